@@ -1,0 +1,16 @@
+// Lab 04, grid rounding: the kernel.
+
+// y[i] = alpha * x[i] + y[i] for every i below n. x and y hold exactly n elements.
+//
+// The launch has one dimension, any local size, and any global size from n up.
+kernel void saxpy(float alpha, global const float *x, global float *y, uint n)
+{
+    // SOLUTION BEGIN
+    //> // TODO: update this work-item's element, if it has one.
+    const size_t i = get_global_id(0);
+
+    // A rounded grid has work-items past the end of the arrays. They must touch nothing.
+    if (i < n)
+        y[i] = alpha * x[i] + y[i];
+    // SOLUTION END
+}
