@@ -1,0 +1,2 @@
+RUNS = add:n=1009
+include ../../harness/lab.mk
