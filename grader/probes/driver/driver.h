@@ -1,0 +1,52 @@
+// The parts of the driver. Each case runs in a process of its own, so a part that cannot go on
+// ends that process: with a finding if the kernel is at fault, and with an error otherwise.
+#ifndef DRIVER_H
+#define DRIVER_H
+
+#include <stdbool.h>
+
+#include "ocl.h"
+
+enum { MOST_ARGUMENTS = 32, LONGEST_NAME = 128, LONGEST_LINE = 1024 };
+
+typedef enum { ROLE_SCALAR, ROLE_INPUT, ROLE_INOUT, ROLE_OUTPUT, ROLE_SCRATCH } argument_role;
+
+typedef struct {
+    argument_role role;
+    char name[LONGEST_NAME];
+    ocl_array array;      // for every role but scratch
+    size_t scratch_bytes; // for scratch
+} launch_argument;
+
+typedef struct {
+    const char *kernel;
+    const char *folder;
+    char options[LONGEST_LINE];
+    cl_uint dimensions;
+    size_t global[3];
+    cl_uint local_dimensions; // 0 leaves the local size to the device
+    size_t local[3];
+    cl_uint argument_count;
+    launch_argument arguments[MOST_ARGUMENTS];
+} launch_case;
+
+// case.c: reads the folder's launch.txt and inputs, and saves its outputs.
+void case_load(launch_case *launch, const char *kernel, const char *folder);
+void case_save_outputs(const launch_case *launch);
+bool case_is_result(const launch_argument *argument);
+
+// compile.c: builds kernel.cl. The caller releases the program, whether or not it was `built`.
+cl_program compile_kernels(const ocl_session *session, const char *options, bool *built);
+
+// signature.c: ends with a finding unless the kernel takes the case's arguments.
+void signature_check(const launch_case *launch, cl_kernel kernel);
+
+// launch.c: runs one case, as a batch asks.
+int launch_run(char *kernel, char *folder, void *unused);
+
+// stop.c: the two ways to end early.
+_Noreturn void stop_with_finding(const char *id, const char *kernel, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+_Noreturn void stop_with_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,153 @@
+// Runs one case: builds the kernel, gives it its arguments, launches it and saves its outputs.
+// The process ends with the case, which releases everything.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "probes/driver/driver.h"
+
+// The program's kernels, as "a;b;c". The caller frees it.
+static char *kernel_names(cl_program program)
+{
+    size_t count = 0;
+    size_t size = 0;
+    OCL_CHECK(clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+    if (count > 0)
+        OCL_CHECK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size));
+    char *names = calloc(size + 1, 1);
+    if (names == NULL)
+        stop_with_error("out of memory");
+    if (count > 0)
+        OCL_CHECK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL));
+    return names;
+}
+
+static _Noreturn void explain_no_kernel(cl_program program, const char *wanted)
+{
+    char list[LONGEST_LINE] = "";
+    char *rest = NULL;
+    for (const char *name = strtok_r(kernel_names(program), ";", &rest); name != NULL;
+         name = strtok_r(NULL, ";", &rest)) {
+        if (strcmp(name, wanted) == 0)
+            stop_with_finding("simulator-failure", wanted,
+                              "The simulator cannot load %s. It may call a function that the "
+                              "simulator lacks, or one that is declared but never defined.",
+                              wanted);
+        const size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s", used > 0 ? ", " : "", name);
+    }
+    stop_with_finding("kernel-missing", wanted, "kernel.cl has no kernel named %s. It has %s.",
+                      wanted, *list != '\0' ? list : "no kernels at all");
+}
+
+static cl_kernel make_kernel(const ocl_session *session, const launch_case *launch)
+{
+    char options[2 * LONGEST_LINE];
+    snprintf(options, sizeof options, "-cl-kernel-arg-info %s", launch->options);
+    bool built = false;
+    cl_program program = compile_kernels(session, options, &built);
+    if (!built)
+        stop_with_finding("kernel-compile-error", launch->kernel, "%s",
+                          ocl_build_log(program, session->device));
+    cl_int error = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, launch->kernel, &error);
+    if (error != CL_SUCCESS)
+        explain_no_kernel(program, launch->kernel);
+    return kernel;
+}
+
+// A buffer cannot be empty, so an empty array is a null pointer: any use of it is out of range.
+static cl_mem make_buffer(const ocl_session *session, const launch_argument *argument)
+{
+    const size_t bytes = ocl_array_bytes(&argument->array);
+    if (bytes == 0)
+        return NULL;
+    const bool filled = argument->role != ROLE_OUTPUT;
+    const cl_mem_flags access = argument->role == ROLE_INPUT ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    cl_int error = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(session->context, access | (filled ? CL_MEM_COPY_HOST_PTR : 0),
+                                   bytes, filled ? argument->array.data : NULL, &error);
+    OCL_CHECK_CODE(error, "clCreateBuffer");
+    return buffer;
+}
+
+// Returns the argument's buffer, if it has one.
+static cl_mem pass_argument(const ocl_session *session, cl_kernel kernel, cl_uint index,
+                            const launch_argument *argument)
+{
+    cl_mem buffer = NULL;
+    if (argument->role == ROLE_SCALAR) {
+        const ocl_array *value = &argument->array;
+        OCL_CHECK(clSetKernelArg(kernel, index, ocl_array_bytes(value), value->data));
+    } else if (argument->role == ROLE_SCRATCH) {
+        const size_t bytes = argument->scratch_bytes > 0 ? argument->scratch_bytes : 1;
+        OCL_CHECK(clSetKernelArg(kernel, index, bytes, NULL));
+    } else {
+        buffer = make_buffer(session, argument);
+        OCL_CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer));
+    }
+    return buffer;
+}
+
+static _Noreturn void explain_refusal(const ocl_session *session, const launch_case *launch,
+                                      cl_kernel kernel, cl_int error)
+{
+    size_t required[3] = {0};
+    cl_ulong needed = 0;
+    cl_ulong available = 0;
+    OCL_CHECK(clGetKernelWorkGroupInfo(kernel, session->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                       sizeof required, required, NULL));
+    OCL_CHECK(clGetKernelWorkGroupInfo(kernel, session->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                       sizeof needed, &needed, NULL));
+    OCL_CHECK(clGetDeviceInfo(session->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available,
+                              &available, NULL));
+    if (needed > available)
+        stop_with_finding("launch-refused", launch->kernel,
+                          "%s needs %llu bytes of local memory, but the device has only %llu.",
+                          launch->kernel, (unsigned long long)needed,
+                          (unsigned long long)available);
+    if (error == CL_INVALID_WORK_GROUP_SIZE && required[0] != 0)
+        stop_with_finding("launch-refused", launch->kernel,
+                          "%s accepts only groups of %zu x %zu x %zu work-items, but the lab "
+                          "launches it with other sizes.",
+                          launch->kernel, required[0], required[1], required[2]);
+    stop_with_finding("launch-refused", launch->kernel, "The launch of %s failed with %s. %s",
+                      launch->kernel, ocl_error_name(error), ocl_error_cause(error));
+}
+
+static void start_kernel(const ocl_session *session, const launch_case *launch, cl_kernel kernel)
+{
+    for (cl_uint i = 0; i < launch->dimensions; i++)
+        if (launch->global[i] == 0)
+            return;
+    const size_t *local = launch->local_dimensions > 0 ? launch->local : NULL;
+    const cl_int error = clEnqueueNDRangeKernel(session->queue, kernel, launch->dimensions, NULL,
+                                                launch->global, local, 0, NULL, NULL);
+    if (error != CL_SUCCESS)
+        explain_refusal(session, launch, kernel, error);
+    OCL_CHECK(clFinish(session->queue));
+}
+
+int launch_run(char *kernel_name, char *folder, void *unused)
+{
+    (void)unused;
+    static launch_case launch;
+    case_load(&launch, kernel_name, folder);
+    const ocl_session session = ocl_open(ocl_choose_device("0"));
+    cl_kernel kernel = make_kernel(&session, &launch);
+    signature_check(&launch, kernel);
+
+    cl_mem buffers[MOST_ARGUMENTS] = {0};
+    for (cl_uint i = 0; i < launch.argument_count; i++)
+        buffers[i] = pass_argument(&session, kernel, i, &launch.arguments[i]);
+    start_kernel(&session, &launch, kernel);
+
+    for (cl_uint i = 0; i < launch.argument_count; i++) {
+        const ocl_array *array = &launch.arguments[i].array;
+        if (buffers[i] != NULL && case_is_result(&launch.arguments[i]))
+            OCL_CHECK(clEnqueueReadBuffer(session.queue, buffers[i], CL_TRUE, 0,
+                                          ocl_array_bytes(array), array->data, 0, NULL, NULL));
+    }
+    case_save_outputs(&launch);
+    return 0;
+}

@@ -1,0 +1,65 @@
+// The driver builds and launches kernels with none of the student's host code (docs/probes.md).
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "probes/batch/batch.h"
+#include "probes/driver/driver.h"
+
+enum { KERNEL_REFUSED = 2, WRONG_CALL = 2 };
+
+static int describe(const char *spec)
+{
+    cl_device_id device = ocl_choose_device(spec);
+    cl_platform_id platform = NULL;
+    char platform_name[LONGEST_LINE];
+    OCL_CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
+    OCL_CHECK(
+        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL));
+    char *device_name = ocl_device_text(device, CL_DEVICE_NAME);
+    printf("%s\n%s\n", platform_name, device_name);
+    free(device_name);
+    return 0;
+}
+
+// PoCL makes native code at a kernel's first launch, or when it is asked for the binary.
+static void make_native_code(cl_program program)
+{
+    size_t size = 0;
+    OCL_CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+}
+
+static int build(const char *spec, const char *options)
+{
+    ocl_session session = ocl_open(ocl_choose_device(spec));
+    bool built = false;
+    cl_program program = compile_kernels(&session, options, &built);
+    char *log = ocl_build_log(program, session.device);
+    fputs(log, stdout);
+    fflush(stdout);
+    free(log);
+    if (built)
+        make_native_code(program);
+    OCL_CHECK(clReleaseProgram(program));
+    ocl_close(&session);
+    return built ? 0 : KERNEL_REFUSED;
+}
+
+int main(int argc, char **argv)
+{
+    const char *command = argc > 1 ? argv[1] : "";
+    clkit_batch batch = {.run = launch_run};
+    if (strcmp(command, "launch") == 0 && argc == 4 &&
+        clkit_batch_parse_seconds(argv[2], &batch.cpu_seconds) &&
+        clkit_batch_parse_seconds(argv[3], &batch.wall_seconds))
+        return clkit_batch_run(&batch);
+    if (strcmp(command, "describe") == 0 && argc == 3)
+        return describe(argv[2]);
+    if (strcmp(command, "build") == 0 && (argc == 3 || argc == 4))
+        return build(argv[2], argc == 4 ? argv[3] : "");
+    fputs("usage: driver launch CPU_SECONDS WALL_SECONDS\n"
+          "       driver describe DEVICE\n"
+          "       driver build DEVICE [OPTIONS]\n",
+          stderr);
+    return WRONG_CALL;
+}
