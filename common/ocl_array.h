@@ -33,6 +33,9 @@ typedef struct {
 size_t ocl_type_size(ocl_type type);
 const char *ocl_type_name(ocl_type type); // as OpenCL C spells it: "uint"
 
+// Fills in everything but `data`, which stays NULL. Refuses a shape that no memory could hold.
+const char *ocl_array_describe(ocl_array *array, ocl_type type, size_t rank, const size_t *shape);
+
 // Makes an array of zeros.
 const char *ocl_array_make(ocl_array *array, ocl_type type, size_t rank, const size_t *shape);
 void ocl_array_free(ocl_array *array);

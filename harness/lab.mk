@@ -1,0 +1,70 @@
+# The rules that every lab shares. A lab's Makefile sets RUNS, a list of TASK[:PARAMETER=N,...],
+# and includes this file.
+#
+#     make                   builds the lab
+#     make run               runs each of RUNS and compares its outputs with the answer
+#     make debug TASK=name   starts one under gdb
+#     make check             grades the lab
+#     make clean
+#
+# Every path is relative, so the checkout's may hold spaces.
+
+# Set these on the command line, as in `make run TASK=saxpy DEVICE=cpu`.
+# Run only this task:
+TASK =
+# Run TASK on this saved case, a folder:
+CASE =
+# An index, a type or part of a name:
+DEVICE =
+# For the random inputs:
+SEED =
+# The folder that holds host.c and kernel.cl:
+SOURCE = .
+# The recipes read them from the environment, where they need no quoting.
+export RUNS TASK CASE DEVICE SEED SOURCE
+
+ROOT := ../..
+LAB := $(lastword $(subst /, ,$(CURDIR)))
+BUILD := $(ROOT)/build/labs/$(LAB)
+
+LAB_FLAGS := -std=c11 -g -Wall -Wextra -Wno-unused-parameter -I. -I$(ROOT)/common -I$(ROOT)/harness
+OPENCL_LIBS := $(if $(filter Darwin,$(shell uname)),-framework OpenCL,-lOpenCL)
+HEADERS := $(wildcard *.h $(ROOT)/common/*.h $(ROOT)/harness/*.h)
+PROGRAM_SOURCES := main.c $(wildcard $(ROOT)/common/*.c $(ROOT)/harness/lab*.c)
+REFERENCE_SOURCES := reference.c \
+	$(wildcard $(ROOT)/common/ocl_array*.c $(ROOT)/harness/reference*.c)
+export LAB_COMPILE = $(CC) $(LAB_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all run debug check clean always
+
+all: $(BUILD)/lab $(BUILD)/reference
+
+# Dates cannot tell that SOURCE names another folder, so this file records what was compiled and
+# how. It is rewritten only when that changes.
+$(BUILD)/host.stamp: always
+	@test -f "$$SOURCE/host.c" || { echo "There is no host.c in the folder $$SOURCE." >&2; exit 2; }
+	@mkdir -p $(@D)
+	@stamp="$$LAB_COMPILE $$SOURCE $$(cksum <"$$SOURCE/host.c")"; \
+		test "$$stamp" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$stamp" >$@
+
+$(BUILD)/lab: $(BUILD)/host.stamp $(PROGRAM_SOURCES) $(HEADERS)
+	@echo "  cc    $@"
+	@$(LAB_COMPILE) "$$SOURCE/host.c" $(PROGRAM_SOURCES) $(OPENCL_LIBS) -lm -o $@
+
+$(BUILD)/reference: $(REFERENCE_SOURCES) $(HEADERS)
+	@echo "  cc    $@"
+	@mkdir -p $(@D)
+	@$(LAB_COMPILE) $(REFERENCE_SOURCES) -lm -o $@
+
+run debug: all
+	@sh $(ROOT)/harness/run-lab.sh $@ $(BUILD)
+
+check:
+	@$(MAKE) -s --no-print-directory -C $(ROOT)
+	@$(ROOT)/build/clkit check $(LAB) --from "$$SOURCE" \
+		$(if $(SEED),--seed "$$SEED") $(if $(DEVICE),--device "$$DEVICE")
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,83 @@
+#!/bin/sh
+# `make run` and `make debug` for one lab:  run-lab.sh run|debug BUILD_FOLDER
+#
+# lab.mk passes RUNS, TASK, CASE, DEVICE, SEED and SOURCE in the environment. Each run gets a
+# folder in BUILD_FOLDER/cases, which holds its case and a copy of kernel.cl.
+set -fu
+
+mode=$1
+build=$2
+: "${RUNS=}" "${TASK=}" "${CASE=}" "${DEVICE=}" "${SEED:=1}" "${SOURCE:=.}"
+
+refuse() {
+    printf '%s\n' "$1" >&2
+    exit 2
+}
+
+# make_case RUN FOLDER
+make_case() {
+    rm -rf "$2" && mkdir -p "$2" || return
+    if [ -n "$CASE" ]; then
+        cp -R "$build/saved-case/." "$2" && rm -rf "$build/saved-case" "$2/out" || return
+    else
+        parameters=$(printf '%s\n' "$1" | sed -e 's/^[^:]*:\{0,1\}//' -e 's/,/ /g')
+        # shellcheck disable=SC2086 # each parameter is a word
+        "$build/reference" make "${1%%:*}" "$SEED" "$2" $parameters || return
+    fi
+    if [ -f "$SOURCE/kernel.cl" ]; then
+        cp -f "$SOURCE/kernel.cl" "$2"
+    fi
+}
+
+# start TASK FOLDER [WRAPPER...]
+start() (
+    task=$1
+    cd "$2" || exit
+    shift 2
+    exec "$@" ../../lab ${DEVICE:+--device "$DEVICE"} "$task" .
+)
+
+# run_and_compare TASK FOLDER
+run_and_compare() {
+    start "$1" "$2" || {
+        echo "WRONG the program ended with status $?"
+        return 1
+    }
+    "$build/reference" compare "$2"
+}
+
+if [ "$mode" = debug ]; then
+    [ -n "$TASK" ] || refuse "Name the task to debug: make debug TASK=name. The runs are: $RUNS"
+    command -v gdb >/dev/null || refuse "gdb is not installed: sudo apt-get install gdb"
+fi
+
+if [ -n "$CASE" ]; then
+    [ -n "$TASK" ] || refuse "CASE needs TASK=name too, to say which task the case is for."
+    [ -d "$CASE/in" ] || refuse "$CASE is not a saved case: it has no folder named in."
+    # Set it aside first, since it may be the very folder that this run replaces.
+    rm -rf "$build/saved-case" && cp -R "$CASE/." "$build/saved-case" || exit
+    RUNS=$TASK
+fi
+
+status=0
+count=0
+found=no
+for run in $RUNS; do
+    count=$((count + 1))
+    name=${run%%:*}
+    [ "${TASK:-$name}" = "$name" ] || continue
+    found=yes
+    folder=$build/cases/$count-$name
+    printf '== %s (%s)\n' "$run" "$folder"
+    if ! make_case "$run" "$folder"; then
+        status=1
+    elif [ "$mode" = debug ]; then
+        start "$name" "$folder" gdb --quiet --args
+        exit
+    else
+        run_and_compare "$name" "$folder" || status=1
+    fi
+done
+
+[ "$found" = yes ] || refuse "There is no run of the task \"$TASK\". The runs are: $RUNS"
+exit "$status"
