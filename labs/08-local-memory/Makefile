@@ -1,0 +1,2 @@
+RUNS = local-size moving-sum:n=70001
+include ../../harness/lab.mk
