@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// A limit of 0 means none, except that output always stops at 256 MiB.
 typedef struct {
     unsigned cpu_seconds;  // for each process
     unsigned wall_seconds; // for the whole command
@@ -55,6 +56,9 @@ typedef struct {
 // As root, the command runs under a user id of its own, which owns the folder's contents while
 // it runs. Afterwards the caller can read and remove all of them, so a folder can serve several
 // commands in turn. They may be links or pipes: open them with care.
+//
+// The folder and the readable paths must exist. chmod is refused, so a program that one call links
+// becomes executable when that call ends. LeakSanitizer needs ptrace: set detect_leaks=0.
 sandbox_outcome sandbox_run(const sandbox_request *request);
 
 // What this machine lets the sandbox use, found by trying each.
