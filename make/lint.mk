@@ -1,0 +1,56 @@
+# Formatting, static analysis and strict compiles. FILES="a.c b.sh" restricts any of them.
+#
+# The starters are left out, since they are generated and a learner edits them in place. So are
+# the folders of deliberate mistakes.
+
+FILES = $(sort $(patsubst ./%,%,$(shell find . \
+	\( -path ./build -o -name .git -o -name node_modules -o -name mistakes \) -prune -o -type f \
+	\( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cl' \
+	-o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
+LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl),$(FILES))
+FORMATTED = $(filter %.c %.h %.cpp %.hpp %.cl,$(LINTED))
+COMPILED = $(filter %.c %.cpp,$(LINTED))
+SHELL_SCRIPTS = $(filter %.sh %.bash %.bats .ci/run,$(LINTED))
+
+# How to parse the file $(1). A solution finds its host.h in the lab's folder.
+lint_flags = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) $(INCLUDES) -Itests/unit \
+	$(patsubst solutions/%,-Ilabs/%,$(filter solutions/%,$(dir $(1))))
+STRICT := -fsyntax-only -Wall -Wextra -Wconversion -Werror
+# The analyzer's default budget of paths is several times slower, mostly on the tests' macros.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
+
+# Makes its targets on all cores, and goes on after a failure so that one run shows everything.
+LINT_JOBS ?= $(shell nproc)
+EACH = --no-print-directory --silent --keep-going --output-sync --jobs=$(LINT_JOBS)
+
+.PHONY: lint typecheck format lint-packages lint-format lint-shell lint-nothing
+
+lint: lint-packages ## check formatting, and run clang-tidy and shellcheck
+	@$(MAKE) $(EACH) lint-format lint-shell $(COMPILED:%=lint-tidy/%)
+
+typecheck: lint-packages ## compile with gcc and clang, with strict warnings as errors
+	@$(MAKE) $(EACH) lint-nothing $(patsubst %,lint-strict/%,$(filter-out tests/%,$(COMPILED)))
+
+format: ## format the C, C++ and OpenCL sources in place
+	@scripts/install-packages.sh lint
+	@$(if $(FORMATTED),clang-format -i $(FORMATTED))
+
+# The sources include the libraries' headers, and the tests include Check's.
+lint-packages:
+	@scripts/install-packages.sh run test lint
+
+lint-format:
+	$(if $(FORMATTED),clang-format --dry-run --Werror $(FORMATTED))
+
+lint-shell:
+	$(if $(SHELL_SCRIPTS),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS))
+
+# Keeps an empty list of files from meaning the default target.
+lint-nothing:
+
+lint-tidy/%:
+	clang-tidy --quiet $* -- $(call lint_flags,$*) $(ANALYZER_BUDGET) -fno-caret-diagnostics
+
+lint-strict/%:
+	gcc $(STRICT) $(call lint_flags,$*) $*
+	clang $(STRICT) $(call lint_flags,$*) $*

@@ -1,0 +1,123 @@
+#!/bin/sh
+# Installs the packages that are missing, and is silent when none is.
+#
+#     install-packages.sh GROUP...    GROUP is run, test or lint
+set -fu
+
+# One package a line: its name on Debian and Ubuntu, then the signs by which to know it on other
+# systems. A sign is a program, a header, or "icd" for any OpenCL driver.
+packages_in() {
+    case $1 in
+    run)
+        echo "build-essential cc c++ make
+pkg-config pkg-config
+ocl-icd-opencl-dev CL/cl.h
+pocl-opencl-icd icd
+oclgrind oclgrind
+liboclgrind-dev oclgrind/Plugin.h
+libjansson-dev jansson.h
+libinih-dev ini.h
+libcsv-dev csv.h
+nettle-dev nettle/sha2.h
+libseccomp-dev seccomp.h
+patch patch
+binutils addr2line"
+        ;;
+    test)
+        echo "check check.h
+bats bats
+jq jq
+tmux tmux
+gdb gdb"
+        ;;
+    lint)
+        echo "clang clang
+clang-format clang-format
+clang-tidy clang-tidy
+shellcheck shellcheck"
+        ;;
+    *) return 1 ;;
+    esac
+}
+
+usage() {
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test or lint" >&2
+    exit 2
+}
+
+has_program() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+has_apt() {
+    has_program apt-get && has_program dpkg-query
+}
+
+has_header() {
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | cc -E - >/dev/null 2>&1
+}
+
+has_driver() {
+    [ -n "${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-}$(ls /etc/OpenCL/vendors 2>/dev/null)" ]
+}
+
+# is_installed PACKAGE SIGN...
+is_installed() {
+    if has_apt; then
+        case $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) in
+        *"ok installed"*) return 0 ;;
+        *) return 1 ;;
+        esac
+    fi
+    shift
+    for sign; do
+        case $sign in
+        icd) has_driver ;;
+        *.h) has_header "$sign" ;;
+        *) has_program "$sign" ;;
+        esac || return 1
+    done
+}
+
+missing_in() {
+    packages_in "$1" | while read -r package signs; do
+        # shellcheck disable=SC2086 # each sign is a word
+        is_installed "$package" $signs </dev/null || printf ' %s' "$package"
+    done
+}
+
+# install_missing [sudo]
+install_missing() {
+    # A new machine has no package lists yet. One stale source need not stop the install.
+    "$@" apt-get update -qq || echo "apt-get update failed; trying the lists that are here." >&2
+    # shellcheck disable=SC2086 # each package is a word
+    "$@" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+[ $# -gt 0 ] || usage
+missing=
+for group; do
+    packages_in "$group" >/dev/null || {
+        echo "There is no group of packages named \"$group\"." >&2
+        usage
+    }
+    missing=$missing$(missing_in "$group")
+done
+[ -n "$missing" ] || exit 0
+
+if ! has_apt; then
+    echo "This system has no apt. Install what Debian and Ubuntu call:$missing" >&2
+    exit 1
+elif [ "$(id -u)" = 0 ]; then
+    echo "Installing:$missing"
+    install_missing
+elif has_program sudo; then
+    echo "Some packages are missing. Running: sudo apt-get install$missing"
+    install_missing sudo
+else
+    echo "Some packages are missing, and there is no sudo. As root, run: apt-get install$missing" >&2
+    exit 1
+fi || {
+    echo "Could not install:$missing" >&2
+    exit 1
+}
