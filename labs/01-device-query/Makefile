@@ -1,0 +1,2 @@
+RUNS = list describe pick
+include ../../harness/lab.mk
