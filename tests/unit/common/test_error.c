@@ -13,7 +13,6 @@ static int check_defined_codes(const char *headers, const char *suffix)
              "cd \"$(pkg-config --variable=includedir OpenCL)/CL\" &&"
              " grep -hE '^#define +CL_[A-Z0-9_]+%s +-[0-9]+' %s"
              " | grep -vE 'CL_BUILD_(NONE|ERROR|IN_PROGRESS) '", // states, not errors
-
              suffix, headers);
     FILE *defines = popen(command, "r"); // NOLINT(cert-env33-c): the command is fixed
     ck_assert_ptr_nonnull(defines);
