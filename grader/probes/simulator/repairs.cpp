@@ -1,0 +1,98 @@
+// Gives fixed values to what Oclgrind leaves to chance, and mends what it computes wrongly.
+#include <algorithm>
+
+#include "watchers.hpp"
+
+namespace clkit
+{
+namespace
+{
+
+// The shuffle that widens a float3 to four lanes leaves the last one as it was on the heap.
+void clear_undefined_lanes(ir::Instruction shuffle, const TypedValue &result)
+{
+    for (unsigned lane = 0; lane < result.num; lane++)
+        if (ir::shuffle_source(shuffle, lane) < 0)
+            memset(result.data + size_t{lane} * result.size, 0, result.size);
+}
+
+// Flipping the sign bit orders signed numbers as unsigned ones.
+uint64_t rank_of(const TypedValue &value, unsigned lane, bool is_signed)
+{
+    lane = value.num > 1 ? lane : 0;
+    return is_signed ? static_cast<uint64_t>(value.getSInt(lane)) ^ (1ULL << 63)
+                     : value.getUInt(lane);
+}
+
+// In min(int4, int) and its kin, Oclgrind reads the scalar as if it were a vector.
+void redo_with_scalar_limits(const WorkItem *item, ir::Instruction call, TypedValue result)
+{
+    const ir::Builtin builtin = ir::builtin(call);
+    if ((builtin.name != "min" && builtin.name != "max" && builtin.name != "clamp") ||
+        !ir::holds_integers(ir::value_of(call)))
+        return;
+    const TypedValue values = item->getOperand(ir::operand(call, 0));
+    const TypedValue low = item->getOperand(ir::operand(call, 1));
+    const TypedValue high = item->getOperand(ir::operand(call, ir::operand_count(call) - 1));
+    if (low.num > 1)
+        return;
+    const bool is_signed = strchr("acsil", builtin.types.back()) != nullptr;
+    for (unsigned lane = 0; lane < result.num; lane++) {
+        uint64_t rank = rank_of(values, lane, is_signed);
+        if (builtin.name != "min")
+            rank = std::max(rank, rank_of(low, lane, is_signed));
+        if (builtin.name != "max")
+            rank = std::min(rank, rank_of(high, lane, is_signed));
+        result.setUInt(is_signed ? rank ^ (1ULL << 63) : rank, lane);
+    }
+}
+
+class Repairs : public Watcher
+{
+  public:
+    using Watcher::Watcher;
+
+    void memoryAllocated(const Memory *memory, size_t address, size_t size, cl_mem_flags,
+                         const uint8_t *initial) override
+    {
+        if (initial == nullptr && size > 0)
+            memset(memory->getPointer(address), UNSET_BYTE, size);
+    }
+
+    // A copy whose load failed goes on to store a scratch buffer of Oclgrind's.
+    void accessed(const Access &access) override
+    {
+        if (access.kind == Access::Write && load_failed_) {
+            memset(const_cast<uint8_t *>(access.data), UNSET_BYTE, access.size);
+            load_failed_ = false;
+        }
+        if (access.kind == Access::Read)
+            load_failed_ = !access.in_range;
+    }
+
+    void instructionExecuted(const WorkItem *item, ir::Instruction instruction,
+                             const TypedValue &result) override
+    {
+        if (load_failed_ && result.size > 0)
+            memset(result.data, UNSET_BYTE, size_t{result.size} * result.num);
+        load_failed_ = false;
+        if (result.num <= 1)
+            return;
+        if (ir::opcode(instruction) == ir::Opcode::Shuffle)
+            clear_undefined_lanes(instruction, result);
+        else
+            redo_with_scalar_limits(item, instruction, result);
+    }
+
+  private:
+    bool load_failed_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Watcher> watch_repairs(const Context *context, Launch &launch)
+{
+    return std::make_unique<Repairs>(context, launch);
+}
+
+} // namespace clkit

@@ -1,0 +1,96 @@
+// Notes which bytes of each buffer kernels have read and written, for the monitor (bridge.h).
+#include <mutex>
+
+#include "bridge.h"
+#include "watchers.hpp"
+
+namespace clkit
+{
+namespace
+{
+
+struct Range {
+    size_t begin = 0;
+    size_t end = 0;
+
+    void cover(size_t from, size_t size)
+    {
+        begin = begin == end ? from : std::min(begin, from);
+        end = std::max(end, from + size);
+    }
+};
+
+struct Touched {
+    Range read;
+    Range written;
+};
+
+struct Buffers {
+    std::mutex mutex;
+    uint64_t last_id = 0;
+    std::unordered_map<uint64_t, Touched> touched;
+};
+
+// Never destroyed: the monitor may ask from an exit handler.
+Buffers &buffers()
+{
+    static auto *const all = new Buffers;
+    return *all;
+}
+
+class Touches : public Watcher
+{
+  public:
+    using Watcher::Watcher;
+
+    void memoryAllocated(const Memory *memory, size_t address, size_t, cl_mem_flags,
+                         const uint8_t *) override
+    {
+        if (!is_global(memory))
+            return;
+        const std::lock_guard<std::mutex> lock(buffers().mutex);
+        ids_.at(memory, address) = ++buffers().last_id;
+    }
+
+    void accessed(const Access &access) override
+    {
+        if (!access.in_range || !is_global(access.memory))
+            return;
+        const std::lock_guard<std::mutex> lock(buffers().mutex);
+        Touched &touched = buffers().touched[ids_.at(access.memory, access.address)];
+        const size_t offset = access.memory->extractOffset(access.address);
+        if (access.kind != Access::Write)
+            touched.read.cover(offset, access.size);
+        if (access.kind != Access::Read)
+            touched.written.cover(offset, access.size);
+    }
+
+  private:
+    PerBuffer<uint64_t> ids_;
+};
+
+} // namespace
+
+std::unique_ptr<Watcher> watch_touches(const Context *context, Launch &launch)
+{
+    return std::make_unique<Touches>(context, launch);
+}
+
+} // namespace clkit
+
+uint64_t clkit_sim_last_buffer(void)
+{
+    const std::lock_guard<std::mutex> lock(clkit::buffers().mutex);
+    return clkit::buffers().last_id;
+}
+
+void clkit_sim_take_touched(uint64_t buffer, size_t range[4])
+{
+    const std::lock_guard<std::mutex> lock(clkit::buffers().mutex);
+    const clkit::Touched touched = clkit::buffers().touched[buffer];
+    clkit::buffers().touched.erase(buffer);
+    range[0] = touched.read.begin;
+    range[1] = touched.read.end;
+    range[2] = touched.written.begin;
+    range[3] = touched.written.end;
+}

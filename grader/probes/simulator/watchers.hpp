@@ -1,0 +1,21 @@
+// The parts of the plug-in, one a concern. Each is in the file of its name.
+#ifndef SIMULATOR_WATCHERS_HPP
+#define SIMULATOR_WATCHERS_HPP
+
+#include "launch.hpp"
+
+namespace clkit
+{
+
+std::unique_ptr<Watcher> watch_bounds(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_hangs(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_images(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_races(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_repairs(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_reports(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_touches(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_unset(const Context *context, Launch &launch);
+
+} // namespace clkit
+
+#endif
