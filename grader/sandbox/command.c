@@ -95,8 +95,8 @@ static void confine(const sandbox_job *job, int channel)
     if (job->landlock_abi > 0)
         require(job, landlock_confine(job, privileged), "apply", "the Landlock rules");
     require(job, set_limits(job), "set", "resource limits");
-    if (job->user == 0 && !job->namespaces && !landlock_scopes_signals(job->landlock_abi))
-        require(job, signals_confine(channel), "install", "the seccomp filter for signals");
+    require(job, questions_install(job, channel), "install",
+            "the seccomp listener that this kernel needs");
     require(job, filter_install(job->filter), "install", "the seccomp filter");
 }
 

@@ -118,15 +118,20 @@ static bool is_program(const entry *file)
            strcmp(start, ELFMAG) == 0;
 }
 
+static bool change_mode(const entry *file, mode_t mode)
+{
+    return fchmodat(file->parent, file->name, mode, 0) == 0;
+}
+
 // Makes a file readable and not set-user-id. A program also gets the right to be executed, which
 // the linker could not give it because chmod is refused.
 static void repair_mode(const entry *file)
 {
     const mode_t mode = (file->status.st_mode & ACCESSPERMS) | S_IRUSR;
     if (mode != (file->status.st_mode & ALLPERMS))
-        fchmodat(file->parent, file->name, mode, 0);
+        change_mode(file, mode);
     if (!(mode & S_IXUSR) && is_program(file))
-        fchmodat(file->parent, file->name, mode | (mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2, 0);
+        change_mode(file, mode | (mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2);
 }
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include <linux/securebits.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -85,6 +86,19 @@ bool identity_assume(uid_t user, bool allow_gpu)
     return syscall(SYS_setgroups, groups.count, groups.ids) == 0 &&
            syscall(SYS_setresgid, user, user, user) == 0 &&
            syscall(SYS_setresuid, user, user, user) == 0;
+}
+
+// Root in a container may not look into another user's processes, but that user may, given all the
+// capabilities that they have. Pass 0 to change back.
+void identity_look_as(uid_t user)
+{
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[2] = {{0}};
+    const bool known = syscall(SYS_capget, &header, sets) == 0;
+    setfsgid(user);
+    setfsuid(user);
+    if (known)
+        syscall(SYS_capset, &header, sets);
 }
 
 static bool set_capabilities(uint32_t kept)

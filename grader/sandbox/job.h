@@ -57,14 +57,18 @@ bool landlock_confine(const sandbox_job *job, bool privileged);
 const call_filter *filter_prepare(bool allow_gpu);
 bool filter_install(const call_filter *filter);
 
-// signals.c
-bool signals_confine(int channel);
-int signals_receive_listener(int channel);
-void signals_answer(int listener);
+// questions.c
+bool questions_install(const sandbox_job *job, int channel);
+int questions_receive_listener(int channel);
+void questions_answer(const sandbox_job *job, int listener);
+
+// rename.c: `from` and `to` are the addresses of two paths in the thread's memory.
+bool rename_for(const sandbox_job *job, pid_t thread, off_t from, off_t to);
 
 // identity.c
 uid_t identity_pick(void);
 bool identity_assume(uid_t user, bool allow_gpu);
+void identity_look_as(uid_t user);
 bool identity_drop_capabilities(bool keep_file_access);
 
 // namespaces.c
@@ -88,6 +92,7 @@ void folder_take_back(int folder, uid_t user, uid_t owner, gid_t group);
 typedef struct {
     unsigned threads;
     size_t memory_bytes;
+    size_t largest_process_bytes;
     size_t unnamed_bytes; // in files that are open but have no name
     double cpu_seconds;
 } session_usage;

@@ -21,7 +21,7 @@
 //     changes to files' attributes, and calls that act on other processes.
 //
 // The first, second and last are always there. Namespaces, the user id and a recent Landlock each
-// keep signals inside; with none of them, signals.c does.
+// keep signals inside; with none of them, questions.c does.
 //
 // CLKIT_SANDBOX_WITHOUT switches layers off, to test what other machines would do. It is a list
 // with commas of `namespaces`, `landlock`, `user` and `landlock-abi=N`.

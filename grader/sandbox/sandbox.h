@@ -49,7 +49,7 @@ typedef struct {
     char *output; // both streams as they came, with a NUL after them; the caller frees it
     size_t output_size;
     double cpu_seconds;
-    size_t peak_memory_bytes;
+    size_t peak_memory_bytes; // approximate: it is sampled, and may count shared pages twice
     char fault[256];
 } sandbox_outcome;
 

@@ -13,16 +13,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MEASURE_EVERY_MS = 20 };
+enum { MEASURE_EVERY_MS = 20, MEMORY_PATIENCE = 10 };
 
 // The descriptors that wake the supervisor. One that is finished or absent is -1.
-enum { CHILDREN, OUTPUT, SIGNAL_REQUESTS, SOURCE_COUNT };
+enum { CHILDREN, OUTPUT, QUESTIONS, SOURCE_COUNT };
 
 typedef struct {
     const sandbox_job *job;
     sandbox_outcome *outcome; // its ending stays SANDBOX_EXITED until there is a reason to stop
     int folder;
     unsigned full_files_before;
+    unsigned times_over_memory; // measurements in a row
     pid_t init;
     pid_t command; // also the id of its session and of its process group
     struct pollfd sources[SOURCE_COUNT];
@@ -61,6 +62,16 @@ static void note_memory(watch *w, size_t bytes)
         stop_for(w, SANDBOX_MEMORY_LIMIT);
 }
 
+// From vfork() to exec, a child shows its parent's memory as its own. So a sum of up to twice the
+// limit counts only if it lasts.
+static void note_memory_sum(watch *w, size_t bytes)
+{
+    const size_t limit = w->job->limits.memory_bytes;
+    w->times_over_memory = bytes > limit ? w->times_over_memory + 1 : 0;
+    if (bytes <= limit || bytes > 2 * limit || w->times_over_memory >= MEMORY_PATIENCE)
+        note_memory(w, bytes);
+}
+
 static void note_cpu(watch *w, double seconds)
 {
     if (seconds > w->outcome->cpu_seconds)
@@ -73,7 +84,8 @@ static void measure(watch *w)
     const session_usage usage = usage_measure(w->job, w->command);
     if (usage.threads > limits->processes)
         stop_for(w, SANDBOX_PROCESS_LIMIT);
-    note_memory(w, usage.memory_bytes);
+    note_memory(w, usage.largest_process_bytes);
+    note_memory_sum(w, usage.memory_bytes);
     note_cpu(w, usage.cpu_seconds);
     if (w->outcome->ending != SANDBOX_EXITED)
         return;
@@ -105,10 +117,10 @@ static bool serve(watch *w, double seconds)
         return true;
     if (w->sources[OUTPUT].revents)
         read_output(w);
-    if (w->sources[SIGNAL_REQUESTS].revents & POLLIN)
-        signals_answer(w->sources[SIGNAL_REQUESTS].fd);
-    else if (w->sources[SIGNAL_REQUESTS].revents)
-        w->sources[SIGNAL_REQUESTS].fd = -1;
+    if (w->sources[QUESTIONS].revents & POLLIN)
+        questions_answer(w->job, w->sources[QUESTIONS].fd);
+    else if (w->sources[QUESTIONS].revents)
+        w->sources[QUESTIONS].fd = -1;
     return !(w->sources[CHILDREN].revents && command_has_ended(w));
 }
 
@@ -205,8 +217,8 @@ static bool start_command(watch *w)
     fcntl(output[0], F_SETFL, O_NONBLOCK);
     w->sources[CHILDREN] = (struct pollfd){.fd = notices, .events = POLLIN};
     w->sources[OUTPUT] = (struct pollfd){.fd = output[0], .events = POLLIN};
-    w->sources[SIGNAL_REQUESTS] =
-        (struct pollfd){.fd = signals_receive_listener(channel[0]), .events = POLLIN};
+    w->sources[QUESTIONS] =
+        (struct pollfd){.fd = questions_receive_listener(channel[0]), .events = POLLIN};
     return true;
 }
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,7 +19,6 @@ typedef struct {
 
 typedef struct {
     bool share_pages; // count a shared page in parts, which is exact but slow
-    size_t largest_process;
     session_usage usage;
 } tally;
 
@@ -65,8 +63,8 @@ static size_t unnamed_bytes(int thread)
 static void add_holdings(tally *total, int thread, const process_status *status)
 {
     const size_t resident = status->fields[RESIDENT_PAGES] * (size_t)getpagesize();
-    if (resident > total->largest_process)
-        total->largest_process = resident;
+    if (resident > total->usage.largest_process_bytes)
+        total->usage.largest_process_bytes = resident;
     total->usage.memory_bytes +=
         total->share_pages ? proportional_bytes(thread, resident) : resident;
     total->usage.unnamed_bytes += unnamed_bytes(thread);
@@ -118,25 +116,16 @@ static tally add_session(pid_t session, bool share_pages)
     return total;
 }
 
-// Root in a container may not look into another user's processes, but that user may.
-static void look_as(uid_t user)
-{
-    setfsgid(user);
-    setfsuid(user);
-}
-
 session_usage usage_measure(const sandbox_job *job, pid_t session)
 {
     if (job->user != 0)
-        look_as(job->user);
+        identity_look_as(job->user);
     tally total = add_session(session, false);
     // Forked processes share most pages, so the quick sum alone must not end the command.
     if (total.usage.memory_bytes > job->limits.memory_bytes &&
         total.usage.threads <= job->limits.processes)
         total = add_session(session, true);
     if (job->user != 0)
-        look_as(0);
-    if (total.usage.memory_bytes < total.largest_process)
-        total.usage.memory_bytes = total.largest_process;
+        identity_look_as(0);
     return total.usage;
 }

@@ -1,0 +1,143 @@
+// Calls that the kernel puts to the supervisor, on machines where no other layer can judge them.
+//
+// Signals, when nothing else keeps them inside: a process may then signal only itself. A filter
+// does not know who is calling, but the supervisor does. The target is a number in a register,
+// which the caller cannot change after the answer.
+//
+// Renames, under the first Landlock: see rename.c.
+#include "sandbox/job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// The call behind the C library's rename().
+#ifdef SYS_rename
+enum { RENAME_CALL = SYS_rename, FROM_ARGUMENT = 0, TO_ARGUMENT = 1 };
+#else
+enum { RENAME_CALL = SYS_renameat, FROM_ARGUMENT = 1, TO_ARGUMENT = 3 };
+#endif
+
+enum { LOW_HALF = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0 };
+
+typedef struct {
+    struct msghdr header;
+    struct iovec data;
+    char byte;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+} descriptor_message;
+
+// Written by hand because it holds this process's id. The main filter checks the architecture.
+static int install(uint32_t for_renames, uint32_t for_signals_to_others, unsigned flags)
+{
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, RENAME_CALL, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, for_renames),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_kill, 4, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_tkill, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_tgkill, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_rt_sigqueueinfo, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_rt_tgsigqueueinfo, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args) + LOW_HALF),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)getpid(), 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, for_signals_to_others),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    const struct sock_fprog program = {COUNT_OF(code), code};
+    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+}
+
+static void prepare_message(descriptor_message *message)
+{
+    memset(message, 0, sizeof *message);
+    message->data = (struct iovec){&message->byte, 1};
+    message->header.msg_iov = &message->data;
+    message->header.msg_iovlen = 1;
+    message->header.msg_control = message->control;
+    message->header.msg_controllen = sizeof message->control;
+}
+
+static bool send_listener(int channel, int listener)
+{
+    descriptor_message message;
+    prepare_message(&message);
+    struct cmsghdr *control = (struct cmsghdr *)message.control;
+    control->cmsg_level = SOL_SOCKET;
+    control->cmsg_type = SCM_RIGHTS;
+    control->cmsg_len = CMSG_LEN(sizeof listener);
+    memcpy(CMSG_DATA(control), &listener, sizeof listener);
+    return sendmsg(channel, &message.header, 0) == 1;
+}
+
+// Where the kernel cannot ask, only the first process can be signalled, and abort() in one of its
+// children ends with another signal than SIGABRT. Renames have no such way out.
+bool questions_install(const sandbox_job *job, int channel)
+{
+    const bool renames = job->landlock_abi == 1;
+    const bool signals =
+        job->user == 0 && !job->namespaces && !landlock_scopes_signals(job->landlock_abi);
+    if (!renames && !signals)
+        return true;
+    const int listener = install(renames ? SECCOMP_RET_USER_NOTIF : SECCOMP_RET_ALLOW,
+                                 signals ? SECCOMP_RET_USER_NOTIF : SECCOMP_RET_ALLOW,
+                                 SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    if (listener >= 0)
+        return send_listener(channel, listener);
+    return !renames && install(SECCOMP_RET_ALLOW, SECCOMP_RET_ERRNO | EPERM, 0) == 0;
+}
+
+// Reads the channel until exec closes it. Returns the listener, or -1 if none was sent.
+int questions_receive_listener(int channel)
+{
+    for (int listener = -1;;) {
+        descriptor_message message;
+        prepare_message(&message);
+        if (recvmsg(channel, &message.header, 0) <= 0)
+            return listener;
+        const struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
+        if (control)
+            memcpy(&listener, CMSG_DATA(control), sizeof listener);
+    }
+}
+
+// Signal 0 sends nothing, and succeeds only if the calling thread belongs to the target.
+static bool signals_itself(const struct seccomp_notif *question)
+{
+    return syscall(SYS_tgkill, (pid_t)question->data.args[0], question->pid, 0) == 0;
+}
+
+static bool carry_out_rename(const sandbox_job *job, const struct seccomp_notif *question)
+{
+    const bool from_working_folder =
+        FROM_ARGUMENT == 0 ||
+        ((int)question->data.args[0] == AT_FDCWD && (int)question->data.args[2] == AT_FDCWD);
+    return from_working_folder &&
+           rename_for(job, (pid_t)question->pid, (off_t)question->data.args[FROM_ARGUMENT],
+                      (off_t)question->data.args[TO_ARGUMENT]);
+}
+
+void questions_answer(const sandbox_job *job, int listener)
+{
+    struct seccomp_notif question = {0};
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &question) != 0)
+        return;
+    struct seccomp_notif_resp done = {.id = question.id};
+    struct seccomp_notif_resp go_on = {.id = question.id,
+                                       .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    struct seccomp_notif_resp refuse = {.id = question.id, .error = -EPERM};
+    struct seccomp_notif_resp *answer;
+    if (question.data.nr == RENAME_CALL)
+        answer = carry_out_rename(job, &question) ? &done : &go_on;
+    else
+        answer = signals_itself(&question) ? &go_on : &refuse;
+    // Kernels before 5.5 do not know how to go on.
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, answer) != 0 && errno == EINVAL)
+        ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &refuse);
+}
