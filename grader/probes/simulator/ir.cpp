@@ -29,6 +29,7 @@ Value LLVMIsAArgument(Value);
 Value LLVMIsABitCastInst(Value);
 Value LLVMIsAConstantExpr(Value);
 Value LLVMIsAGetElementPtrInst(Value);
+Value LLVMIsALoadInst(Value);
 int LLVMIsDeclaration(Value);
 Type LLVMTypeOf(Value);
 int LLVMTypeIsSized(Type);
@@ -162,11 +163,23 @@ unsigned long long constant_integer(Value constant)
     return LLVMConstIntGetZExtValue(constant);
 }
 
-Value base_pointer(Value pointer)
+Value base_pointer(Instruction instruction)
 {
+    const Opcode kind = opcode(instruction);
+    if (kind != Opcode::Load && kind != Opcode::Store)
+        return nullptr;
+    Value pointer = operand(instruction, kind == Opcode::Store ? 1 : 0);
     while (LLVMIsAGetElementPtrInst(pointer) != nullptr || LLVMIsABitCastInst(pointer) != nullptr)
         pointer = LLVMGetOperand(pointer, 0);
     return pointer;
+}
+
+std::string pointer_name(Instruction instruction)
+{
+    const Value base = base_pointer(instruction);
+    if (base == nullptr || LLVMIsALoadInst(base) == nullptr)
+        return "";
+    return source_name(LLVMGetOperand(base, 0));
 }
 
 // The compiler adds parts with dots: "reduce.scratch", "reduce.scratch.1", "n.addr".

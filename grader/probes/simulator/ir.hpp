@@ -75,8 +75,11 @@ bool holds_integers(Value value); // a scalar or a vector of them
 unsigned address_space(Value pointer);
 unsigned long long constant_integer(Value constant);
 
-// The pointer that this one was computed from by indexing and casts.
-Value base_pointer(Value pointer);
+// The pointer that a load or a store indexes from, or null for any other instruction.
+Value base_pointer(Instruction instruction);
+
+// The name of the pointer variable that a load or a store goes through, or nothing.
+std::string pointer_name(Instruction instruction);
 
 // What a pointer parameter or a variable is called in the source.
 std::string source_name(Value variable);

@@ -44,11 +44,13 @@ Array describe_image(ir::Value parameter, const Memory *memory, const oclgrind::
     return array;
 }
 
-// Sub-buffers and aliases share a buffer: take the array that starts nearest below the address.
-bool fits_better(const Array &candidate, const Array &best, size_t address)
+// Sub-buffers and aliases share a buffer: take the array that starts nearest below the address,
+// and of those the one that the source names.
+bool fits_better(const Array &candidate, const Array &best, size_t address,
+                 const std::string &named)
 {
     if (candidate.base == best.base)
-        return candidate.name < best.name;
+        return best.name != named && (candidate.name == named || candidate.name < best.name);
     return address - candidate.base < address - best.base;
 }
 
@@ -160,6 +162,7 @@ Array Launch::array(const Memory *memory, size_t address)
 Array Launch::shared_array(const Memory *memory, size_t address) const
 {
     const oclgrind::Kernel *kernel = invocation_->getKernel();
+    const std::string named = ir::pointer_name(instruction());
     Array best;
     bool found = false;
     for (auto entry = kernel->values_begin(); entry != kernel->values_end(); ++entry) {
@@ -177,7 +180,7 @@ Array Launch::shared_array(const Memory *memory, size_t address) const
                 ? describe_image(variable, memory, reinterpret_cast<const oclgrind::Image *>(base))
                 : describe(variable, memory, base);
         if (memory->extractBuffer(candidate.base) == nearest_buffer(memory, address) &&
-            (!found || fits_better(candidate, best, address))) {
+            (!found || fits_better(candidate, best, address, named))) {
             best = candidate;
             found = true;
         }
@@ -189,12 +192,8 @@ Array Launch::shared_array(const Memory *memory, size_t address) const
 Array Launch::private_array(const Memory *memory, size_t address)
 {
     const WorkItem *item = invocation_->getCurrentWorkItem();
-    const ir::Instruction current = item->getCurrentInstruction();
-    const ir::Opcode opcode = ir::opcode(current);
-    if (opcode == ir::Opcode::Load || opcode == ir::Opcode::Store) {
-        const ir::Value pointer = ir::operand(current, opcode == ir::Opcode::Store ? 1 : 0);
-        address = item->getOperand(ir::base_pointer(pointer)).getPointer();
-    }
+    if (const ir::Value pointer = ir::base_pointer(item->getCurrentInstruction()))
+        address = item->getOperand(pointer).getPointer();
     const size_t base = nearest_buffer(memory, address) * (memory->extractOffset(SIZE_MAX) + 1);
     const ir::Value variable = memory->isAddressValid(base) ? variables_.at(memory, base) : nullptr;
     return variable != nullptr ? describe(variable, memory, base) : Array();

@@ -46,7 +46,7 @@ std::string both_visits(const Launch &launch, const Race &race, const std::strin
     std::string first = visitor(launch, race.earlier);
     std::string second = visitor(launch, race.later);
     if (race.earlier.group == race.later.group) {
-        second += " of the same group";
+        second += race.later.item == Visit::WHOLE_GROUP ? " by its group" : " of the same group";
     } else {
         first += " of group " + launch.id_text(group_of(launch, race.earlier));
         second += " of group " + launch.id_text(group_of(launch, race.later));

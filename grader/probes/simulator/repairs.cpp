@@ -1,5 +1,6 @@
 // Gives fixed values to what Oclgrind leaves to chance, and mends what it computes wrongly.
 #include <algorithm>
+#include <cmath>
 
 #include "watchers.hpp"
 
@@ -25,11 +26,10 @@ uint64_t rank_of(const TypedValue &value, unsigned lane, bool is_signed)
 }
 
 // In min(int4, int) and its kin, Oclgrind reads the scalar as if it were a vector.
-void redo_with_scalar_limits(const WorkItem *item, ir::Instruction call, TypedValue result)
+void redo_limits(const WorkItem *item, ir::Instruction call, const ir::Builtin &builtin,
+                 TypedValue result)
 {
-    const ir::Builtin builtin = ir::builtin(call);
-    if ((builtin.name != "min" && builtin.name != "max" && builtin.name != "clamp") ||
-        !ir::holds_integers(ir::value_of(call)))
+    if (!ir::holds_integers(ir::value_of(call)))
         return;
     const TypedValue values = item->getOperand(ir::operand(call, 0));
     const TypedValue low = item->getOperand(ir::operand(call, 1));
@@ -45,6 +45,50 @@ void redo_with_scalar_limits(const WorkItem *item, ir::Instruction call, TypedVa
             rank = std::min(rank, rank_of(high, lane, is_signed));
         result.setUInt(is_signed ? rank ^ (1ULL << 63) : rank, lane);
     }
+}
+
+// The same goes for ldexp(float4, int).
+void redo_ldexp(const WorkItem *item, ir::Instruction call, TypedValue result)
+{
+    const TypedValue values = item->getOperand(ir::operand(call, 0));
+    const TypedValue exponent = item->getOperand(ir::operand(call, 1));
+    for (unsigned lane = 0; exponent.num == 1 && lane < result.num; lane++)
+        result.setFloat(std::ldexp(values.getFloat(lane), static_cast<int>(exponent.getSInt())),
+                        lane);
+}
+
+// Some builds of Oclgrind round negative floats the wrong way in convert_int_rtn and its kin.
+void redo_rounding(const WorkItem *item, ir::Instruction call, std::string_view name,
+                   TypedValue result)
+{
+    const std::string_view mode = name.substr(name.size() - 4);
+    if ((mode != "_rtn" && mode != "_rtp") || ir::holds_integers(ir::operand(call, 0)) ||
+        !ir::holds_integers(ir::value_of(call)))
+        return;
+    const bool is_signed = name[strlen("convert_")] != 'u';
+    const long double span = std::ldexp(1.0L, static_cast<int>(8 * result.size));
+    const long double lowest = is_signed ? -span / 2 : 0;
+    const TypedValue values = item->getOperand(ir::operand(call, 0));
+    for (unsigned lane = 0; lane < result.num; lane++) {
+        const long double value = std::isnan(values.getFloat(lane)) ? 0 : values.getFloat(lane);
+        const long double whole = std::clamp(mode == "_rtn" ? std::floor(value) : std::ceil(value),
+                                             lowest, lowest + span - 1);
+        if (is_signed)
+            result.setSInt(static_cast<int64_t>(whole), lane);
+        else
+            result.setUInt(static_cast<uint64_t>(whole), lane);
+    }
+}
+
+void redo_builtin(const WorkItem *item, ir::Instruction call, const TypedValue &result)
+{
+    const ir::Builtin builtin = ir::builtin(call);
+    if (builtin.name == "min" || builtin.name == "max" || builtin.name == "clamp")
+        redo_limits(item, call, builtin, result);
+    else if (builtin.name == "ldexp")
+        redo_ldexp(item, call, result);
+    else if (builtin.starts_with("convert_"))
+        redo_rounding(item, call, builtin.name, result);
 }
 
 class Repairs : public Watcher
@@ -76,12 +120,11 @@ class Repairs : public Watcher
         if (load_failed_ && result.size > 0)
             memset(result.data, UNSET_BYTE, size_t{result.size} * result.num);
         load_failed_ = false;
-        if (result.num <= 1)
-            return;
-        if (ir::opcode(instruction) == ir::Opcode::Shuffle)
+        const ir::Opcode opcode = ir::opcode(instruction);
+        if (opcode == ir::Opcode::Shuffle)
             clear_undefined_lanes(instruction, result);
-        else
-            redo_with_scalar_limits(item, instruction, result);
+        else if (opcode == ir::Opcode::Call)
+            redo_builtin(item, instruction, result);
     }
 
   private:

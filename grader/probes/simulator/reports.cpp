@@ -65,8 +65,13 @@ class Reports : public Watcher
     void instructionExecuted(const WorkItem *item, ir::Instruction instruction,
                              const TypedValue &) override
     {
-        if (item->getState() == WorkItem::BARRIER)
-            waiting_[ir::line(instruction)]++;
+        if (item->getState() != WorkItem::BARRIER)
+            return;
+        // To Oclgrind, a barrier in a function is one barrier whichever call led to it.
+        if (waiting_.empty())
+            first_calls_ = item->getCallStack();
+        diverged_ = diverged_ || item->getCallStack() != first_calls_;
+        waiting_[ir::line(instruction)]++;
     }
 
     void workGroupBegin(const WorkGroup *) override
@@ -107,9 +112,10 @@ class Reports : public Watcher
         const std::string name = launch_.id_text(group->getGroupID());
         std::string message =
             reached == size
-                ? format("The %zu work-items of group %s reach line %u, but do not all wait at the "
-                         "same barrier with the same arguments.",
-                         size, name.c_str(), place.line)
+                ? format(
+                      "The %zu work-items of group %s reach line %u, but not all by the same calls "
+                      "and with the same arguments.",
+                      size, name.c_str(), place.line)
                 : format("Only %zu of the %zu work-items of group %s reach%s the barrier on line "
                          "%u.",
                          reached, size, name.c_str(), reached == 1 ? "es" : "", place.line);
@@ -123,7 +129,8 @@ class Reports : public Watcher
 
     bool misaligned_ = false;
     bool diverged_ = false;
-    std::map<unsigned, size_t> waiting_; // how many work-items, by the line of their barrier
+    std::map<unsigned, size_t> waiting_;      // how many work-items, by the line of their barrier
+    std::stack<ir::Instruction> first_calls_; // how the first of them got there
 };
 
 } // namespace

@@ -1,0 +1,267 @@
+#!/usr/bin/env bats
+# The driver, the runner and the simulator's plug-in, on real Oclgrind and PoCL.
+# Each tests/simulator/mistakes/NAME.txt holds the verdicts on the kernels of NAME.cl.
+
+load ../simulator/batch
+
+setup_file() {
+    local root="$BATS_TEST_DIRNAME/../.." folder
+    export FIXTURES="$root/tests/simulator"
+    # LD_PRELOAD splits at spaces, which the checkout's path may hold.
+    PROBES=$(mktemp -d)
+    export PROBES
+    cp "$root"/build/probes/{driver,runner.o,simulator.so} "$PROBES"
+    folder=$(dirname "$(command -v oclgrind)")
+    OCLGRIND_RUNTIME=$(find "$folder"/../lib*/ -maxdepth 3 -name liboclgrind-rt.so -print -quit)
+    export OCLGRIND_RUNTIME
+    export POCL_DEVICES=basic POCL_WORK_GROUP_SPECIALIZATION=0 POCL_CACHE_DIR="$PROBES/cache"
+    make_usual_case "$PROBES/usual"
+
+    local flags=(-std=c11 -D_GNU_SOURCE -I"$root/common" -I"$root/grader")
+    (cd "$PROBES" && cc "${flags[@]}" -c "$root"/common/*.c)
+    cc "${flags[@]}" "$FIXTURES/host.c" "$PROBES"/ocl_*.o -lOpenCL -ldl -lm -o "$PROBES/host"
+    cc "${flags[@]}" "$FIXTURES/lab.c" "$PROBES"/ocl_*.o "$PROBES/runner.o" -Wl,--wrap=main \
+        -lOpenCL -ldl -lm -o "$PROBES/program"
+}
+
+teardown_file() {
+    rm -rf "$PROBES"
+}
+
+setup() {
+    cd "$(mktemp -d "$PROBES/test.XXXXXX")" || return
+}
+
+launch() {
+    simulate "$PROBES/driver" launch 30 120
+}
+
+check_mistakes() {
+    plan_file "$FIXTURES/mistakes/$1.cl"
+    launch
+    verdicts | diff "$FIXTURES/mistakes/$1.txt" -
+}
+
+# judge SOURCE   prints the verdicts on its kernel k
+judge() {
+    printf '%s\n' "$1" >kernel.cl
+    plan k
+    launch
+    verdicts
+}
+
+host() {
+    CLKIT_EVENTS=events.jsonl LD_PRELOAD="$OCLGRIND_RUNTIME $PROBES/simulator.so" \
+        OCLGRIND_PLUGINS="$PROBES/simulator.so" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable \
+        "$PROBES/host" "$@"
+}
+
+plan_tasks() {
+    local task count=0
+    for task; do
+        mkdir $((++count))
+        echo "$task $count"
+    done >plan.txt
+}
+
+USUAL='global const int *in, global int *out, local int *scratch, uint n'
+
+@test "accesses out of range are named by array and index" {
+    check_mistakes bounds
+}
+
+@test "races are told apart by kind" {
+    check_mistakes races
+}
+
+@test "divergent barriers and endless loops are found" {
+    check_mistakes control
+}
+
+@test "unset values are traced to where they were read" {
+    check_mistakes unset
+}
+
+@test "right kernels get no finding, and the same outputs as on PoCL" {
+    plan_file "$FIXTURES"/right/*.cl
+    launch
+    diff /dev/null <(verdicts)
+
+    # These kernels fill their whole output. PoCL links no function that is only `inline`.
+    mkdir pocl && cd pocl
+    sed 's/^inline/static inline/' "$FIXTURES/right/language.cl" >kernel.cl
+    plan structs_and_tables integers scalar_limits swizzles floats switches_and_unions
+    "$PROBES/driver" launch 60 120
+    while read -r name _; do
+        cmp "$name/out/out.npy" "../$name/out/out.npy"
+    done <plan.txt
+}
+
+@test "unset memory and reads out of range give 0xbe" {
+    judge "kernel void k($USUAL) {
+        int unset;
+        if (get_global_id(0) == 0) { out[0] = unset; out[1] = scratch[0]; out[2] = in[n]; }
+    }"
+    [ "$(tail -c 400 k/out/out.npy | LC_ALL=C tr -cd '\276' | wc -c)" -eq 400 ]
+}
+
+@test "the step limit can be scaled or lifted, and a hang skips the kernel's later cases" {
+    echo "kernel void k($USUAL) { for (uint i = 0; get_global_id(0) == 0 && i < 9000; i++) {} }" \
+        >kernel.cl
+    plan k later
+    printf 'k k\nk later\n' >plan.txt
+    CLKIT_STEP_LIMIT=0.01 launch
+    [ "$(cat k/ending.txt later/ending.txt | xargs)" = "exit 97 skipped" ]
+    CLKIT_STEP_LIMIT=0 launch
+    [ "$(cat k/ending.txt later/ending.txt | xargs)" = "exit 0 exit 0" ]
+}
+
+@test "the cause of a hang is reported with it" {
+    CLKIT_STEP_LIMIT=0.01 run judge "kernel void k($USUAL) { for (int i; i < 9; i++) {} }"
+    [[ $output == *kernel-hang*"unset-value 1 1: Work-item 0 reads i"* ]]
+}
+
+@test "right programs get no finding across contexts, reused buffers and images" {
+    cp "$FIXTURES/hosted.cl" kernel.cl
+    run host filled copy images blur sub-buffer copy
+    [ "$status" -eq 0 ]
+    [ "$output" = $'read 0-256, written 256-512\nread 0-0, written 0-0' ]
+    diff /dev/null <(findings events.jsonl)
+}
+
+@test "a buffer that the host fills only in part is unset, whatever was there before" {
+    cp "$FIXTURES/hosted.cl" kernel.cl
+    host half-filled copy
+    [[ $(findings events.jsonl) == "copy unset-value"*"Work-item 32 reads from[32]"* ]]
+}
+
+@test "a program's mistakes with flags and images are reported once each" {
+    cp "$FIXTURES/mistakes/hosted.cl" kernel.cl
+    host filled reads_output filled reads_output sub-buffer past_sub_buffer \
+        images wrong_read_type images linear_on_integers images past_the_edge images rows_collide
+    findings events.jsonl | diff "$FIXTURES/mistakes/hosted.txt" -
+}
+
+@test "a kernel that does not compile gets the log, as valid JSON" {
+    run judge $'kernel void k(void) { "\\\xe9" oops }'
+    [[ $output == "k kernel-compile-error"*oops* ]]
+    iconv -f UTF-8 -t UTF-8 k/events.jsonl >/dev/null
+}
+
+@test "a missing kernel is reported with those that exist" {
+    run judge 'kernel void a(void) {} kernel void b(void) {}'
+    [ "$output" = "k kernel-missing - -: kernel.cl has no kernel named k. It has a, b." ]
+    run judge ''
+    [[ $output == *"It has no kernels at all." ]]
+}
+
+@test "a signature that cannot work is refused" {
+    run judge 'kernel void k(global int *in) {}'
+    [[ $output == *"has 1 parameter, but the lab passes it 4: k(global const int *in,"* ]]
+    for change in 's/const int/const float4/' 's/global int/constant int/' 's/local/global/' \
+        's/uint/ulong/' 's/uint/float/' 's/uint n/global uint *n/' 's/global const int ./image2d_t /'; do
+        run judge "kernel void k($(sed "$change" <<<"$USUAL")) {}"
+        [[ $output == "k kernel-signature - -: Parameter "?" of k is "*" there." ]]
+    done
+}
+
+@test "qualifiers, signedness, vectors and typedefs are the student's choice" {
+    diff /dev/null <(judge 'typedef int interval; typedef uint floaty;
+        kernel void k(constant uint4 *restrict a, volatile global floaty *b, local float *c,
+                      const interval d) {}')
+}
+
+@test "a refused launch says why" {
+    run judge "__attribute__((reqd_work_group_size(64, 1, 1))) kernel void k($USUAL) {}"
+    [[ $output == "k launch-refused"*"only groups of 64 x 1 x 1"* ]]
+    run judge "kernel void k($USUAL) { local int big[9000]; big[0] = 0; }"
+    [[ $output == "k launch-refused"*"bytes of local memory"* ]]
+}
+
+@test "what the simulator cannot run is not blamed on the kernel" {
+    run judge "kernel void k($USUAL) { out[0] = __builtin_popcount(n); }"
+    [[ $output == "k simulator-failure"* ]]
+}
+
+@test "empty arrays, options, inout and CRLF work" {
+    echo 'kernel void k(global const int *in, global int *none, global int *x, uint n)
+          { x[0] += STEP; if (n == 0) none[0] = 1; }' >kernel.cl
+    plan k
+    save_array k/in/in.npy '<i4' 0,
+    save_array k/in/x.npy '<i4' 1, 40
+    printf '%s\r\n' 'options -DSTEP=2' 'global 1' 'input in' 'output none int 0' 'inout x' \
+        'scalar n' >k/launch.txt
+    launch
+    diff /dev/null <(verdicts)
+    cmp <(tail -c 4 k/out/x.npy) <(little_endian 4 42)
+    [ -s k/out/none.npy ]
+    save_array k/in/n.npy '<u4' '' 0
+    launch
+    [[ $(verdicts) == *"writes none[0], but none has no elements." ]]
+}
+
+@test "a faulty case or call is the driver's error, not a finding" {
+    plan k
+    echo 'global many' >k/launch.txt
+    launch
+    [ "$(verdicts)" = "k ends: exit 3" ]
+    grep -q '"many" where a size belongs' k/stderr.txt
+    echo nonsense >plan.txt
+    run launch
+    [ "$status" -eq 2 ]
+    run "$PROBES/driver" launch 0 1
+    [ "$status" -eq 2 ]
+}
+
+@test "describe names the platform and the device" {
+    run simulate "$PROBES/driver" describe 0
+    [ "$output" = $'Oclgrind\nOclgrind Simulator' ]
+    run simulate "$PROBES/driver" describe no-such-device
+    [ "$status" -eq 1 ]
+}
+
+@test "build runs no kernel, and leaves a warm or cold program nothing to compile" {
+    export POCL_CACHE_DIR="$PWD/cache"
+    printf '%s\n' 'kernel void greet(void) { printf("hello\n"); }' >kernel.cl
+    run "$PROBES/driver" build portable
+    [ "$status" -eq 0 ]
+    [[ $output != *hello* ]]
+    find cache -name '*.so' -o -name '*.bc' | sort >built.txt
+    grep -q greet.so built.txt
+
+    plan_tasks launch launch
+    for start in warm cold; do
+        "$PROBES/program" 30 120 portable "$start"
+        [ "$(cat 1/stdout.txt 2/stdout.txt | xargs)" = "hello hello" ]
+    done
+    find cache -name '*.so' -o -name '*.bc' | sort | diff built.txt -
+}
+
+@test "build prints the log of a refused kernel" {
+    echo 'kernel void k(void) { NAME; }' >kernel.cl
+    run simulate "$PROBES/driver" build 0 -DNAME=oops
+    [ "$status" -eq 2 ]
+    [[ $output == *"undeclared identifier 'oops'"* ]]
+}
+
+@test "the runner gives each run its arguments, files and exit handlers" {
+    mkdir 'a b'
+    printf 'echo a b\r\n' >plan.txt
+    "$PROBES/program" 5 60 gpu cold
+    folder="$(pwd -P)/a b"
+    [ "$(cat 'a b/stdout.txt')" = "--device|gpu|a b|$folder/events.jsonl|$folder/settings.txt" ]
+    [ "$(cat 'a b/stderr.txt')" = "exit handlers ran" ]
+}
+
+@test "the runner records each ending, and skips a name only after a limit" {
+    plan_tasks fail fail crash crash spin spin flood echo
+    (ulimit -c 0 -f 1024 && "$PROBES/program" 1 60 0 cold)
+    diff <(cat ./?/ending.txt) <(printf '%s\n' 'exit 5' 'exit 5' 'signal 6' 'signal 6' cpu-limit \
+        skipped file-limit 'exit 0')
+}
+
+@test "the wall limit holds even if a run ignores its alarm" {
+    plan_tasks sleep sleep-through-alarm
+    "$PROBES/program" 5 1 0 cold
+    [ "$(cat ./?/ending.txt | xargs)" = "wall-limit wall-limit" ]
+}

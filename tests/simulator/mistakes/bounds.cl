@@ -1,0 +1,83 @@
+// Accesses outside an array, or against its rules. right/bounds.cl has the controls.
+
+kernel void no_guard(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    out[i] = in[i];
+}
+
+kernel void below_unsigned(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    if (i < n)
+        out[i] = in[i - 1];
+}
+
+kernel void below_signed(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const int i = get_global_id(0);
+    if (i < n)
+        out[i - 1] = in[i];
+}
+
+kernel void past_scratch(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint l = get_local_id(0);
+    scratch[l + 1] = 1;
+}
+
+kernel void past_tile(global const int *in, global int *out, local int *scratch, uint n)
+{
+    local int tile[4][8];
+    const uint l = get_local_id(0);
+    tile[l / 8 + 1][l % 8] = 1;
+}
+
+kernel void past_private(global const int *in, global int *out, local int *scratch, uint n)
+{
+    int first[4] = {1, 2, 3, 4};
+    int second[4] = {5, 6, 7, 8};
+    const uint i = get_global_id(0);
+    if (i < n)
+        out[i] = first[i - 1] + second[0];
+}
+
+constant int table[3] = {1, 2, 3};
+
+kernel void past_table(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    if (i < n)
+        out[i] = table[i % 4];
+}
+
+kernel void vector_tail(global const int *in, global int *out, local int *scratch, uint n)
+{
+    if (get_global_id(0) == 0)
+        out[0] = vload4(0, in + n - 2).x;
+}
+
+kernel void atomic_past_end(global const int *in, global int *out, local int *scratch, uint n)
+{
+    atomic_xchg(&out[n], 1);
+}
+
+kernel void writes_input(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    if (i < n)
+        ((global int *)in)[i] = 0;
+}
+
+kernel void misaligned(global const int *in, global int *out, local int *scratch, uint n)
+{
+    if (get_global_id(0) == 0)
+        out[0] = (*(global const int4 *)(in + 1)).y;
+}
+
+kernel void flood_then_race(global const int *in, global int *out, local int *scratch, uint n)
+{
+    for (uint j = 0; j < 200; j++)
+        out[n + j] = in[n + j];
+    out[0] = get_global_id(0);
+}

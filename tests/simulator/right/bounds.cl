@@ -1,0 +1,34 @@
+// Accesses that come close to the ends of their arrays.
+
+kernel void guarded(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    if (i < n)
+        out[i] = (i > 0 ? in[i - 1] : 0) + (i + 1 < n ? in[i + 1] : 0);
+}
+
+kernel void from_the_end(global const int *in, global int *out, local int *scratch, uint n)
+{
+    global const int *end = in + n;
+    const int i = get_global_id(0);
+    if (i < n)
+        out[i] = end[-1 - i];
+}
+
+kernel void flat_tile(global const int *in, global int *out, local int *scratch, uint n)
+{
+    local int tile[4][8];
+    const uint i = get_global_id(0);
+    const uint l = get_local_id(0);
+    (&tile[0][0])[l] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < n)
+        out[i] = tile[3 - l / 8][l % 8];
+}
+
+kernel void vectors_that_fit(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    if (i < n / 4)
+        ((global int4 *)out)[i] = vload4(0, in + min(4 * i + 1, n - 4));
+}
