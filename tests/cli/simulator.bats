@@ -51,9 +51,7 @@ judge() {
 }
 
 host() {
-    CLKIT_EVENTS=events.jsonl LD_PRELOAD="$OCLGRIND_RUNTIME $PROBES/simulator.so" \
-        OCLGRIND_PLUGINS="$PROBES/simulator.so" OCLGRIND_BUILD_OPTIONS=-cl-opt-disable \
-        "$PROBES/host" "$@"
+    CLKIT_EVENTS=events.jsonl simulate "$PROBES/host" "$@"
 }
 
 plan_tasks() {
@@ -176,6 +174,11 @@ USUAL='global const int *in, global int *out, local int *scratch, uint n'
     [[ $output == "k launch-refused"*"only groups of 64 x 1 x 1"* ]]
     run judge "kernel void k($USUAL) { local int big[9000]; big[0] = 0; }"
     [[ $output == "k launch-refused"*"bytes of local memory"* ]]
+}
+
+@test "a kernel is not charged for the local arrays of one with a longer name" {
+    diff /dev/null <(judge "kernel void k($USUAL) { local int mine[5000]; mine[get_local_id(0)] = 0; }
+        kernel void k_too(void) { local int theirs[5000]; theirs[0] = 0; }")
 }
 
 @test "what the simulator cannot run is not blamed on the kernel" {

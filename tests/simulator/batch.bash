@@ -55,7 +55,7 @@ plan_file() {
 }
 
 simulate() {
-    LD_PRELOAD="$OCLGRIND_RUNTIME" OCLGRIND_PLUGINS="$PROBES/simulator.so" \
+    LD_PRELOAD="$OCLGRIND_RUNTIME $PROBES/simulator.so" OCLGRIND_PLUGINS="$PROBES/simulator.so" \
         OCLGRIND_BUILD_OPTIONS=-cl-opt-disable "$@"
 }
 

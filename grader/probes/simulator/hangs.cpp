@@ -72,10 +72,12 @@ class Hangs : public Watcher
             alone ? launch_.actor()
                   : "Group " + launch_.id_text(item->getWorkGroup()->getGroupID());
         const auto limit = static_cast<unsigned long long>(alone ? item_limit_ : group_limit_);
+        const unsigned line = loop_ != NO_LOOP ? loop_.second : ir::line(launch_.instruction());
+        const std::string where =
+            line != 0 ? format(", and is still running at line %u", line) : "";
         launch_.events().report(
-            {"kernel-hang", launch_.kernel(), loop_.second},
-            format("%s has not finished after %llu steps, and is still running at line %u.",
-                   who.c_str(), limit, loop_.second));
+            {"kernel-hang", launch_.kernel(), line},
+            format("%s has not finished after %llu steps%s.", who.c_str(), limit, where.c_str()));
         // Other watchers hold findings until the launch ends, and one of those may be the cause.
         m_context->notifyKernelEnd(launch_.invocation());
         _exit(CLKIT_KERNEL_HANG_STATUS);

@@ -182,6 +182,11 @@ std::string pointer_name(Instruction instruction)
     return source_name(LLVMGetOperand(base, 0));
 }
 
+bool is_declared_in(Value variable, const std::string &function)
+{
+    return name_of(variable).substr(0, function.size() + 1) == function + '.';
+}
+
 // The compiler adds parts with dots: "reduce.scratch", "reduce.scratch.1", "n.addr".
 std::string source_name(Value variable)
 {

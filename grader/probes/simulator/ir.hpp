@@ -81,6 +81,9 @@ Value base_pointer(Instruction instruction);
 // The name of the pointer variable that a load or a store goes through, or nothing.
 std::string pointer_name(Instruction instruction);
 
+// Whether the function declares this local or constant variable.
+bool is_declared_in(Value variable, const std::string &function);
+
 // What a pointer parameter or a variable is called in the source.
 std::string source_name(Value variable);
 

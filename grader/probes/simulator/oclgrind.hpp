@@ -12,12 +12,12 @@
 namespace oclgrind
 {
 
-// Kernel.h needs LLVM's headers, so the few members that are called here are declared here.
+// Kernel.h needs LLVM's headers, so the few members that the plug-in uses are declared here.
 class Kernel
 {
   public:
     const std::string &getName() const;
-    const llvm::Function *getFunction() const;
+    size_t getLocalMemorySize() const;
     TypedValueMap::const_iterator values_begin() const;
     TypedValueMap::const_iterator values_end() const;
 };

@@ -139,3 +139,18 @@ std::unique_ptr<Watcher> watch_repairs(const Context *context, Launch &launch)
 }
 
 } // namespace clkit
+
+// Oclgrind charges `scan` for the local arrays of `scan_blocks` too, as it compares only the start
+// of their names. This takes the place of its function wherever the plug-in is preloaded.
+size_t oclgrind::Kernel::getLocalMemorySize() const
+{
+    namespace ir = clkit::ir;
+    size_t size = 0;
+    for (auto entry = values_begin(); entry != values_end(); ++entry) {
+        const auto &[variable, value] = *entry;
+        if (ir::is_pointer(variable) && ir::address_space(variable) == AddrSpaceLocal &&
+            (ir::is_parameter(variable) || ir::is_declared_in(variable, getName())))
+            size += value.size;
+    }
+    return size;
+}
