@@ -85,9 +85,9 @@ USUAL='global const int *in, global int *out, local int *scratch, uint n'
     launch
     diff /dev/null <(verdicts)
 
-    # These kernels fill their whole output. PoCL links no function that is only `inline`.
+    # These kernels fill their whole output.
     mkdir pocl && cd pocl
-    sed 's/^inline/static inline/' "$FIXTURES/right/language.cl" >kernel.cl
+    cp "$FIXTURES/right/language.cl" kernel.cl
     plan structs_and_tables integers scalar_limits swizzles floats switches_and_unions
     "$PROBES/driver" launch 60 120
     while read -r name _; do
