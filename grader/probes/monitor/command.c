@@ -1,0 +1,296 @@
+// Puts commands in order and runs them one at a time.
+#include "command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ocl_error.h"
+#include "pending.h"
+
+// The made-up clock leaves time before each command, so that only START gives its duration.
+enum { USUAL_DURATION_NS = 1000, GAP_NS = 50000 };
+
+static command *unfinished; // unset user events and what waits for them, oldest first
+static size_t living_queues;
+static cl_ulong made_up_time = 1000000000;
+
+static void at_queue_death(object *self)
+{
+    queue_record *queue = (queue_record *)self;
+    past_free(&queue->all);
+    past_free(&queue->gate);
+    living_queues--;
+}
+
+void queue_describe(queue_record *queue)
+{
+    static const object_hooks hooks = {.at_death = at_queue_death};
+    cl_command_queue handle = queue->base.handle;
+    real.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                               (void *)&queue->context, NULL);
+    real.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                               (void *)&queue->device, NULL);
+    real.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof queue->properties,
+                               &queue->properties, NULL);
+    queue->base.hooks = &hooks;
+    living_queues++;
+}
+
+static bool is_out_of_order(const queue_record *queue)
+{
+    return queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+bool queue_may_overlap(const queue_record *queue)
+{
+    return living_queues > 1 || is_out_of_order(queue);
+}
+
+static void at_event_death(object *self)
+{
+    command *dead = (command *)self;
+    past_free(&dead->past);
+    if (dead->below && dead->below != self->handle)
+        real.clReleaseEvent(dead->below);
+}
+
+static const object_hooks event_hooks = {.at_death = at_event_death};
+
+static void follow_wait_list(command *self)
+{
+    const request *asked = &self->asked;
+    if ((asked->wait_count == 0) != (asked->waits == NULL)) {
+        call_fail(CL_INVALID_EVENT_WAIT_LIST, "The wait list is %s, but its length is %u.",
+                  asked->waits ? "not NULL" : "NULL", asked->wait_count);
+        return;
+    }
+    for (cl_uint i = 0; i < asked->wait_count && call_ok(); i++) {
+        const command *earlier = object_use(KIND_EVENT, asked->waits[i]);
+        if (!earlier) {
+            *call_errcode() = CL_INVALID_EVENT_WAIT_LIST;
+            return;
+        }
+        if (earlier->base.is_foreign)
+            real.clWaitForEvents(1, &asked->waits[i]);
+        if (earlier->status < 0)
+            self->status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        past_join(&self->past, &earlier->past);
+    }
+}
+
+command *command_new(const request *asked, const void *details, size_t bytes)
+{
+    queue_record *queue = object_use(KIND_QUEUE, asked->queue);
+    command *self = object_new(KIND_EVENT, sizeof *self, queue ? queue->base.parent : NULL);
+    object_hold(&self->base);
+    self->base.hooks = &event_hooks;
+    self->asked = *asked;
+    self->queue = queue;
+    self->status = CL_QUEUED;
+    self->duration = USUAL_DURATION_NS;
+    self->details = duplicate(details, bytes);
+    if (!queue)
+        return self;
+    command_hold(self, &queue->base);
+    self->is_profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
+    bool is_fence = asked->type == CL_COMMAND_MARKER || asked->type == CL_COMMAND_BARRIER;
+    past_join(&self->past, is_fence && asked->wait_count == 0 ? &queue->all : &queue->gate);
+    follow_wait_list(self);
+    return self;
+}
+
+void command_hold(command *self, object *used)
+{
+    self->held = (object **)resize((void *)self->held, self->held_count, self->held_count + 1,
+                                   sizeof(object *));
+    self->held[self->held_count++] = used;
+    object_hold(used);
+}
+
+static bool has_unfinished(const past *commands, const command *except)
+{
+    for (const command *other = unfinished; other; other = other->next_unfinished)
+        if (other != except && past_holds(commands, other->moment))
+            return true;
+    return false;
+}
+
+bool command_must_wait(const command *self)
+{
+    return has_unfinished(&self->past, self);
+}
+
+static void learn(const past *commands)
+{
+    order_learn(commands);
+    pending_deliver();
+}
+
+void command_wait(const past *commands)
+{
+    // Other threads may add to a queue's set while this one sleeps.
+    past awaited = {0};
+    past_join(&awaited, commands);
+    while (has_unfinished(&awaited, NULL))
+        call_wait();
+    learn(&awaited);
+    past_free(&awaited);
+}
+
+void command_notify(command *self)
+{
+    if (self->status > CL_COMPLETE)
+        return;
+    for (callback *due = self->callbacks; due; due = due->next) {
+        if (due->status == CL_COMPLETE)
+            learn(&self->past);
+        if (self->status < 0)
+            due->status = self->status;
+    }
+    callback_schedule(&self->callbacks);
+}
+
+static cl_int run(command *self, bool wants_event)
+{
+    cl_command_queue queue = self->asked.queue;
+    cl_int status = self->action(self, queue, wants_event ? &self->below : NULL);
+    if (status == CL_SUCCESS)
+        status = real.clFinish(queue);
+    self->start = made_up_time + GAP_NS;
+    made_up_time = self->start + self->duration;
+    return status;
+}
+
+// Lets go of all that the command needed in order to run.
+static void retire(command *self)
+{
+    if (self->free_details)
+        self->free_details(self->details);
+    free(self->details);
+    for (size_t i = 0; i < self->held_count; i++)
+        object_drop(self->held[i]);
+    free((void *)self->held);
+    self->queue = NULL;
+    command_notify(self);
+    object_drop(&self->base);
+}
+
+static void set_aside(command *self)
+{
+    command **end = &unfinished;
+    while (*end)
+        end = &(*end)->next_unfinished;
+    *end = self;
+}
+
+// A command that has not run has no real event yet, so a user event lends its handle.
+static void give_event(command *self)
+{
+    cl_event handle = self->below;
+    if (!handle)
+        handle = real.clCreateUserEvent(self->queue->context, NULL);
+    if (!self->below && self->status < 0)
+        real.clSetUserEventStatus(handle, CL_COMPLETE);
+    object_register(&self->base, handle);
+    *self->asked.event = handle;
+}
+
+static void enter_queue(command *self)
+{
+    queue_record *queue = self->queue;
+    past_join(&queue->all, &self->past);
+    if (!is_out_of_order(queue) || self->asked.type == CL_COMMAND_BARRIER)
+        past_join(&queue->gate, &self->past);
+    if (self->asked.event)
+        give_event(self);
+}
+
+void command_submit(command *self, command_action *action)
+{
+    self->action = action;
+    self->has_waited = call_ok() && command_must_wait(self);
+    if (call_ok()) {
+        self->moment = order_place(&self->past, !unfinished);
+        if (!self->has_waited && self->status == CL_QUEUED) {
+            self->status = run(self, self->asked.event != NULL);
+            if (!call_take(self->status))
+                order_withdraw(self->moment);
+        }
+    }
+    if (!call_ok()) {
+        retire(self);
+        return;
+    }
+    enter_queue(self);
+    object_hold(&self->base);
+    if (self->has_waited)
+        set_aside(self);
+    else
+        retire(self);
+    if (self->asked.is_blocking) {
+        command_wait(&self->past);
+        call_take(self->status);
+    }
+    object_drop(&self->base);
+}
+
+cl_int command_do_nothing(command *self, cl_command_queue queue, cl_event *event)
+{
+    (void)self;
+    return event ? real.clEnqueueMarkerWithWaitList(queue, 0, NULL, event) : CL_SUCCESS;
+}
+
+void command_start_user_event(command *self)
+{
+    self->base.hooks = &event_hooks;
+    self->asked.type = CL_COMMAND_USER;
+    self->status = CL_SUBMITTED;
+    self->moment = order_place(&self->past, false);
+    object_hold(&self->base);
+    set_aside(self);
+}
+
+static void run_late(command *self)
+{
+    if (self->status == CL_QUEUED) {
+        self->status = run(self, self->base.handle != NULL);
+        if (self->status < 0) {
+            char message[MESSAGE_BYTES];
+            snprintf(message, sizeof message, "The command from %s failed with %s when it ran. %s",
+                     self->base.site.call, ocl_error_name(self->status),
+                     ocl_error_cause(self->status));
+            report_failed_call("call-failed", &self->base.site, message);
+        }
+    }
+    if (self->base.handle)
+        real.clSetUserEventStatus(self->base.handle, CL_COMPLETE);
+}
+
+static void fail_followers(const command *failed)
+{
+    for (command *other = unfinished; other; other = other->next_unfinished)
+        if (past_holds(&other->past, failed->moment))
+            other->status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+}
+
+void command_end_user_event(command *self, cl_int status)
+{
+    self->status = status;
+    // A command waits only for older ones, so one pass finds all that are now free.
+    for (command **slot = &unfinished; *slot;) {
+        command *next = *slot;
+        bool is_user_event = next->asked.type == CL_COMMAND_USER;
+        if (is_user_event ? next != self : command_must_wait(next)) {
+            slot = &next->next_unfinished;
+            continue;
+        }
+        *slot = next->next_unfinished;
+        if (is_user_event)
+            learn(&next->past);
+        else
+            run_late(next);
+        if (next->status < 0)
+            fail_followers(next);
+        retire(next);
+    }
+}

@@ -1,0 +1,317 @@
+// Follows each object from its creation to its death, and finds leaks and stale handles.
+#include "object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "failure.h"
+#include "kernel.h"
+#include "memory.h"
+
+enum { BUCKETS = 4093, MAX_DEAD = 8192, MAX_DEAD_CONTEXTS = 4, MAX_DEAD_BYTES = 128 << 20 };
+
+// Dead objects that are still alive below, oldest first.
+typedef struct {
+    object *first, *last;
+    size_t count, contexts, bytes;
+} graveyard;
+
+static const struct {
+    const char *noun;
+    cl_int invalid;
+    size_t bytes;
+} kinds[] = {
+    [KIND_DEVICE] = {"sub-device", CL_INVALID_DEVICE, sizeof(object)},
+    [KIND_CONTEXT] = {"context", CL_INVALID_CONTEXT, sizeof(object)},
+    [KIND_QUEUE] = {"command queue", CL_INVALID_COMMAND_QUEUE, sizeof(queue_record)},
+    [KIND_MEMORY] = {"buffer", CL_INVALID_MEM_OBJECT, sizeof(memory)},
+    [KIND_SAMPLER] = {"sampler", CL_INVALID_SAMPLER, sizeof(object)},
+    [KIND_PROGRAM] = {"program", CL_INVALID_PROGRAM, sizeof(object)},
+    [KIND_KERNEL] = {"kernel", CL_INVALID_KERNEL, sizeof(kernel_record)},
+    [KIND_EVENT] = {"event", CL_INVALID_EVENT, sizeof(command)},
+};
+
+static object *buckets[BUCKETS];
+static uint64_t last_serial;
+// Events are many, and must not push buffers out: Oclgrind misjudges a buffer in a reused slot.
+static graveyard dead_events, dead_others;
+
+static cl_int count_below(object_kind kind, void *handle, bool up)
+{
+    switch (kind) {
+    case KIND_DEVICE:
+        return (up ? real.clRetainDevice : real.clReleaseDevice)(handle);
+    case KIND_CONTEXT:
+        return (up ? real.clRetainContext : real.clReleaseContext)(handle);
+    case KIND_QUEUE:
+        return (up ? real.clRetainCommandQueue : real.clReleaseCommandQueue)(handle);
+    case KIND_MEMORY:
+        return (up ? real.clRetainMemObject : real.clReleaseMemObject)(handle);
+    case KIND_SAMPLER:
+        return (up ? real.clRetainSampler : real.clReleaseSampler)(handle);
+    case KIND_PROGRAM:
+        return (up ? real.clRetainProgram : real.clReleaseProgram)(handle);
+    case KIND_KERNEL:
+        return (up ? real.clRetainKernel : real.clReleaseKernel)(handle);
+    default:
+        return (up ? real.clRetainEvent : real.clReleaseEvent)(handle);
+    }
+}
+
+static object **slot_of(const void *handle)
+{
+    object **slot = &buckets[(uintptr_t)handle % BUCKETS];
+    while (*slot && (*slot)->handle != handle)
+        slot = &(*slot)->next_in_bucket;
+    return slot;
+}
+
+static void forget(const void *handle)
+{
+    object **slot = slot_of(handle);
+    object *old = *slot;
+    if (!old)
+        return;
+    *slot = old->next_in_bucket;
+    if (old->is_gone)
+        free(old);
+}
+
+void *object_new(object_kind kind, size_t bytes, object *parent)
+{
+    object *self = allocate(bytes);
+    *self = (object){.kind = kind, .serial = ++last_serial, .site = *call_site()};
+    self->noun = kinds[kind].noun;
+    self->parent = parent;
+    object_hold(parent);
+    return self;
+}
+
+void object_register(object *self, void *handle)
+{
+    forget(handle);
+    self->handle = handle;
+    self->references = 1;
+    *slot_of(handle) = self;
+}
+
+void *object_create(object_kind kind, void *handle, size_t bytes, object *parent)
+{
+    if (!call_ok()) {
+        failure_open(FAILED_CREATION, kind, 0);
+        return NULL;
+    }
+    const failure *earlier = failure_find(FAILED_CREATION, kind, ANY);
+    if (earlier && site_equals(&earlier->site, call_site()))
+        failure_close(FAILED_CREATION, kind, ANY);
+    object *self = object_new(kind, bytes, parent);
+    object_register(self, handle);
+    return self;
+}
+
+void *object_find(object_kind kind, const void *handle)
+{
+    object *self = *slot_of(handle);
+    return self && self->kind == kind ? self : NULL;
+}
+
+bool object_is_alive(const object *self)
+{
+    return self->references > 0 || self->holders > 0;
+}
+
+// Takes in an object from an extension or a later version of OpenCL, and keeps it for good.
+static object *adopt(object_kind kind, void *handle)
+{
+    if (!call_take(count_below(kind, handle, true)))
+        return NULL;
+    object *self = object_new(kind, kinds[kind].bytes, NULL);
+    object_register(self, handle);
+    self->is_foreign = true;
+    if (kind == KIND_QUEUE)
+        queue_describe((queue_record *)self);
+    else if (kind == KIND_MEMORY)
+        memory_describe((memory *)self);
+    else if (kind == KIND_KERNEL)
+        kernel_describe((kernel_record *)self);
+    return self;
+}
+
+static object *look_up(object_kind kind, void *handle)
+{
+    object *self = *slot_of(handle);
+    if (!handle)
+        call_fail(kinds[kind].invalid, "The %s is NULL.", kinds[kind].noun);
+    else if (!self)
+        return call_ok() ? adopt(kind, handle) : NULL;
+    else if (self->kind == kind)
+        return self;
+    else if (self->is_gone)
+        return call_ok() ? adopt(kind, handle) : NULL;
+    else
+        call_fail(kinds[kind].invalid, "It got the %s from %s in place of the %s.", self->noun,
+                  self->site.call, kinds[kind].noun);
+    return NULL;
+}
+
+void *object_use(object_kind kind, void *handle)
+{
+    if (!handle)
+        failure_ignored(failure_find(FAILED_CREATION, kind, ANY), "gave %s the NULL %s",
+                        call_site()->call, kinds[kind].noun);
+    object *self = look_up(kind, handle);
+    if (!self || object_is_alive(self))
+        return self;
+    report_finding("use-after-release", call_site(),
+                   "%s was given the %s from %s, which had already been released.",
+                   call_site()->call, self->noun, self->site.call);
+    call_fail(kinds[kind].invalid, "The %s had been released.", self->noun);
+    return NULL;
+}
+
+static void release_oldest(graveyard *dead)
+{
+    object *self = dead->first;
+    dead->first = self->next_dead;
+    dead->count--;
+    dead->contexts -= self->kind == KIND_CONTEXT;
+    dead->bytes -= self->bytes;
+    count_below(self->kind, self->handle, false);
+    self->is_gone = true;
+    // A large buffer goes at once, so its record stays until the handle comes round again.
+    if (self->kind != KIND_MEMORY)
+        forget(self->handle);
+}
+
+static void bury(object *self)
+{
+    graveyard *dead = self->kind == KIND_EVENT ? &dead_events : &dead_others;
+    *(dead->first ? &dead->last->next_dead : &dead->first) = self;
+    dead->last = self;
+    dead->count++;
+    dead->contexts += self->kind == KIND_CONTEXT;
+    dead->bytes += self->bytes;
+    while (dead->first && (dead->count > MAX_DEAD || dead->contexts > MAX_DEAD_CONTEXTS ||
+                           dead->bytes > MAX_DEAD_BYTES))
+        release_oldest(dead);
+}
+
+static void die_if_unused(object *self)
+{
+    while (self && !object_is_alive(self)) {
+        object *parent = self->parent;
+        if (self->hooks && self->hooks->at_death)
+            self->hooks->at_death(self);
+        if (self->handle)
+            bury(self);
+        else
+            free(self);
+        if (parent)
+            parent->holders--;
+        self = parent;
+    }
+}
+
+void object_retain(object_kind kind, void *handle)
+{
+    object *self = object_use(kind, handle);
+    if (self && self->is_foreign)
+        call_take(count_below(kind, handle, true));
+    else if (self)
+        self->references++;
+}
+
+void object_release(object_kind kind, void *handle)
+{
+    object *self = look_up(kind, handle);
+    if (!self)
+        return;
+    if (self->is_foreign) {
+        call_take(count_below(kind, handle, false));
+    } else if (self->references == 0) {
+        report_finding("double-release", call_site(),
+                       "%s was given the %s from %s, which had already been released.",
+                       call_site()->call, self->noun, self->site.call);
+        call_fail(kinds[kind].invalid, "The %s had been released.", self->noun);
+    } else {
+        self->references--;
+        die_if_unused(self);
+    }
+}
+
+size_t object_reference_count(const object *self)
+{
+    return self->references ? self->references : 1;
+}
+
+void object_hold(object *self)
+{
+    if (self)
+        self->holders++;
+}
+
+void object_drop(object *self)
+{
+    if (self)
+        self->holders--;
+    die_if_unused(self);
+}
+
+void object_disown_all(void)
+{
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (object *self = buckets[i]; self; self = self->next_in_bucket)
+            self->is_inherited = true;
+}
+
+// The living objects that this process answers for. `list` may be NULL.
+static size_t list_own(object **list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < BUCKETS; i++) {
+        for (object *self = buckets[i]; self; self = self->next_in_bucket) {
+            if (self->is_inherited || self->is_foreign || !object_is_alive(self))
+                continue;
+            if (list)
+                list[count] = self;
+            count++;
+        }
+    }
+    return count;
+}
+
+static int compare_ages(const void *a, const void *b)
+{
+    return (*(object *const *)a)->serial < (*(object *const *)b)->serial ? -1 : 1;
+}
+
+// Reports the first object with all the others from its site, and takes those off the list.
+static void report_leak(object **list, size_t count)
+{
+    const object *first = list[0];
+    size_t leaked = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (list[i] && list[i]->references && site_equals(&list[i]->site, &first->site)) {
+            list[i] = NULL;
+            leaked++;
+        }
+    }
+    report_finding("leaked-object", &first->site, "%zu %s%s from %s %s never released.", leaked,
+                   first->noun, leaked == 1 ? "" : "s", first->site.call,
+                   leaked == 1 ? "was" : "were");
+}
+
+void object_report_at_exit(void)
+{
+    object **list = (object **)allocate(list_own(NULL) * sizeof(object *));
+    size_t count = list_own(list);
+    qsort((void *)list, count, sizeof(object *), compare_ages);
+    for (size_t i = 0; i < count; i++)
+        if (list[i]->hooks && list[i]->hooks->at_exit)
+            list[i]->hooks->at_exit(list[i]);
+    for (size_t i = 0; i < count; i++)
+        if (list[i] && list[i]->references)
+            report_leak(list + i, count - i);
+    free((void *)list);
+}

@@ -1,0 +1,60 @@
+// Finds the functions that the monitor forwards to.
+#include "real.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stddef.h>
+#include <string.h>
+
+real_api real;
+
+static void *library(void)
+{
+    if (dlsym(RTLD_NEXT, "clGetPlatformIDs"))
+        return RTLD_NEXT;
+    // A module that was opened with dlopen keeps its loader out of the global search order.
+    return dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+}
+
+bool real_is_present(void)
+{
+    return real.clGetPlatformIDs || dlsym(RTLD_NEXT, "clGetPlatformIDs");
+}
+
+static void find(void *where, const char *name, void *pointer)
+{
+    void *address = dlsym(where, name);
+    memcpy(pointer, (const void *)&address, sizeof address);
+}
+
+void real_load(void)
+{
+#define ENTRY(name) {#name, offsetof(real_api, name)},
+    static const struct {
+        const char *name;
+        size_t offset;
+    } entries[] = {REAL_FUNCTIONS(ENTRY)};
+
+    void *where = library();
+    for (size_t i = 0; where && i < sizeof entries / sizeof *entries; i++)
+        find(where, entries[i].name, (char *)&real + entries[i].offset);
+
+    Dl_info info;
+    real.is_oclgrind = where && dladdr(dlsym(where, "clGetPlatformIDs"), &info) &&
+                       strstr(info.dli_fname, "liboclgrind-rt");
+}
+
+// Oclgrind opens its plug-ins privately, so each loaded library has to be asked.
+void real_find_simulator(void)
+{
+    for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next) {
+        void *handle = *module->l_name ? dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        if (handle && dlsym(handle, "clkit_sim_last_buffer")) {
+            find(handle, "clkit_sim_last_buffer", (void *)&real.last_buffer);
+            find(handle, "clkit_sim_take_touched", (void *)&real.take_touched);
+            return; // and keep it open, since Oclgrind closes it with each context
+        }
+        if (handle)
+            dlclose(handle);
+    }
+}
