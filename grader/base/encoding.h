@@ -1,0 +1,21 @@
+// Text from outside: as editors save it, and as untrusted programs print it.
+#ifndef BASE_ENCODING_H
+#define BASE_ENCODING_H
+
+#include "base/text.h"
+
+// Turns UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark and with any line
+// endings, into UTF-8 with LF. Returns NULL for a file that is not text.
+const char *encoding_clean(pool *p, bytes saved);
+
+// Valid UTF-8 that cannot steer a terminal: every control character but LF and TAB, and every
+// stray byte, becomes '?'. Text past `limit` bytes is cut, and "..." marks the cut.
+const char *encoding_printable(pool *p, const char *text, size_t limit);
+
+// The same, with LF and TAB as spaces.
+const char *encoding_one_line(pool *p, const char *text, size_t limit);
+
+// How many characters valid UTF-8 holds.
+size_t encoding_width(const char *text);
+
+#endif

@@ -1,0 +1,167 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/encoding.h"
+
+const char *path_join(pool *p, const char *folder, const char *name)
+{
+    return text_format(p, "%s%s%s", folder, text_ends(folder, "/") ? "" : "/", name);
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_parent(pool *p, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : text_copy(p, path, (size_t)(slash - path));
+}
+
+const char *path_real(pool *p, const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? pool_adopt(p, real) : NULL;
+}
+
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// O_NONBLOCK keeps a named pipe from blocking the open.
+enum { READ_FLAGS = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
+
+static bool read_open_file(pool *p, int fd, const char *name, size_t limit, bytes *contents,
+                           fault *f)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return fault_input(f, "%s is not a regular file", name);
+    size_t size = (size_t)status.st_size;
+    if (size > limit)
+        return fault_input(f, "%s has %zu bytes, and the limit is %zu", name, size, limit);
+    char *data = pool_alloc(p, size + 1);
+    size_t done = 0;
+    for (ssize_t got = 1; done < size && got > 0; done += (size_t)got) {
+        got = read(fd, data + done, size - done);
+        if (got < 0)
+            return fault_machine(f, "cannot read %s: %s", name, strerror(errno));
+    }
+    *contents = (bytes){data, done};
+    return true;
+}
+
+static bool read_and_close(pool *p, int fd, const char *name, size_t limit, bytes *contents,
+                           fault *f)
+{
+    if (fd < 0 && errno == ELOOP)
+        return fault_input(f, "%s is a symbolic link, and links are not followed", name);
+    if (fd < 0)
+        return fault_input(f, "cannot read %s: %s", name, strerror(errno));
+    bool ok = read_open_file(p, fd, name, limit, contents, f);
+    close(fd);
+    return ok;
+}
+
+bool file_read(pool *p, const char *path, size_t limit, bytes *contents, fault *f)
+{
+    return read_and_close(p, open(path, READ_FLAGS), path, limit, contents, f);
+}
+
+bool file_read_beneath(pool *p, const char *folder, const char *relative, size_t limit,
+                       bytes *contents, fault *f)
+{
+    text_list steps = text_split(p, relative, "/");
+    int fd = open(folder, READ_FLAGS | O_DIRECTORY);
+    for (size_t i = 0; i < steps.count && fd >= 0; i++) {
+        int next = openat(fd, steps.items[i], READ_FLAGS | O_NOFOLLOW);
+        int error = errno;
+        close(fd);
+        errno = error;
+        fd = next;
+    }
+    return read_and_close(p, fd, relative, limit, contents, f);
+}
+
+const char *file_read_text(pool *p, const char *path, size_t limit, fault *f)
+{
+    bytes saved = {0};
+    if (!file_read(p, path, limit, &saved, f))
+        return NULL;
+    const char *text = encoding_clean(p, saved);
+    if (!text)
+        fault_input(f, "%s is not a text file", path);
+    return text;
+}
+
+static bool write_all(int fd, bytes contents)
+{
+    for (size_t done = 0; done < contents.size;) {
+        ssize_t written = write(fd, contents.data + done, contents.size - done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+typedef enum { WRITE_PLAIN, WRITE_DURABLE, WRITE_PUBLIC } write_manner;
+
+static bool replace(const char *path, bytes contents, write_manner manner, fault *f)
+{
+    pool *p = pool_new();
+    unsigned long long unique = (unsigned long long)gettid();
+    if (getrandom(&unique, sizeof unique, 0) < 0)
+        errno = 0;
+    const char *temporary = text_format(p, "%s/.partial-%llx", path_parent(p, path), unique);
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool ok = fd >= 0 && write_all(fd, contents) && (manner != WRITE_DURABLE || fsync(fd) == 0) &&
+              (manner != WRITE_PUBLIC || fchmod(fd, 0755) == 0);
+    if (fd >= 0)
+        ok = close(fd) == 0 && ok;
+    ok = ok && rename(temporary, path) == 0;
+    if (!ok) {
+        fault_machine(f, "cannot write %s: %s", path, strerror(errno));
+        unlink(temporary);
+    }
+    pool_free(p);
+    return ok;
+}
+
+bool file_write(const char *path, bytes contents, fault *f)
+{
+    return replace(path, contents, WRITE_PLAIN, f);
+}
+
+bool file_store(const char *path, bytes contents, fault *f)
+{
+    return replace(path, contents, WRITE_DURABLE, f);
+}
+
+bool file_publish(const char *from, const char *to, fault *f)
+{
+    pool *p = pool_new();
+    bytes contents = {0};
+    bool ok = file_read(p, from, 256 * MIB, &contents, f) && replace(to, contents, WRITE_PUBLIC, f);
+    pool_free(p);
+    return ok;
+}

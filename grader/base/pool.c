@@ -1,0 +1,70 @@
+// Each allocation is a block of its own, so that AddressSanitizer still sees its ends.
+#include "base/pool.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct block {
+    struct block *next;
+    void *memory;
+} block;
+
+struct pool {
+    _Atomic(block *) blocks;
+};
+
+static void *must_have(void *memory)
+{
+    if (!memory) {
+        fputs("clkit: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+pool *pool_new(void)
+{
+    return must_have(calloc(1, sizeof(pool)));
+}
+
+void pool_free(pool *p)
+{
+    block *next = NULL;
+    for (block *b = p->blocks; b; b = next) {
+        next = b->next;
+        free(b->memory);
+        free(b);
+    }
+    free(p);
+}
+
+void *pool_adopt(pool *p, void *memory)
+{
+    block *b = must_have(malloc(sizeof *b));
+    b->memory = must_have(memory);
+    b->next = atomic_exchange(&p->blocks, b);
+    return memory;
+}
+
+void *pool_alloc(pool *p, size_t size)
+{
+    return pool_adopt(p, calloc(1, size ? size : 1));
+}
+
+// A list's capacity is the least power of two that holds it, so it needs no field.
+void *pool_make_room(pool *p, void *items, size_t count, size_t item_size)
+{
+    if (count == 0)
+        return pool_alloc(p, item_size);
+    if ((count & (count - 1)) != 0)
+        return items;
+    return memcpy(pool_alloc(p, 2 * count * item_size), items, count * item_size);
+}
+
+void pool_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(items, count, size, compare);
+}

@@ -1,0 +1,34 @@
+// Pools own memory. Whatever is allocated from a pool lives until the pool is freed, so code that
+// builds a lab or a result has nothing to clean up on its way out. Threads may share a pool.
+// Running out of memory aborts.
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+
+#include <stddef.h>
+
+typedef struct pool pool;
+
+pool *pool_new(void);
+void pool_free(pool *p);
+
+void *pool_alloc(pool *p, size_t size);  // zeroed
+void *pool_adopt(pool *p, void *memory); // takes over memory from malloc, and returns it
+
+// A list is any struct with `items` and `count`. Appending may move the items.
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+#define LIST_APPEND(p, list, item)                                                                 \
+    ((list).items = pool_make_room((p), (list).items, (list).count, sizeof(item)),                 \
+     (list).items[(list).count++] = (item))
+#define LIST_SORT(list, compare)                                                                   \
+    pool_sort((list).items, (list).count, sizeof *(list).items, compare)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void *pool_make_room(pool *p, void *items, size_t count, size_t item_size);
+void pool_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+#endif

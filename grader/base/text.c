@@ -1,0 +1,156 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bytes bytes_of(const char *text)
+{
+    return (bytes){text, strlen(text)};
+}
+
+char *text_format(pool *p, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return pool_adopt(p, length < 0 ? NULL : text);
+}
+
+char *text_copy(pool *p, const char *text, size_t length)
+{
+    return memcpy(pool_alloc(p, length + 1), text, length);
+}
+
+char *text_trim(pool *p, const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t\r\n", text[length - 1]))
+        length--;
+    return text_copy(p, text, length);
+}
+
+char *text_lower(pool *p, const char *text)
+{
+    char *lower = text_copy(p, text, strlen(text));
+    for (char *c = lower; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return lower;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+const char *text_after(const char *text, const char *marker)
+{
+    const char *found = strstr(text, marker);
+    return found ? found + strlen(marker) : NULL;
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool text_to_number(const char *text, uint64_t *number)
+{
+    if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0')
+        return false;
+    errno = 0;
+    *number = strtoull(text, NULL, 10);
+    return errno == 0;
+}
+
+text_list text_split(pool *p, const char *text, const char *separators)
+{
+    text_list pieces = {0};
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
+        text_list_add(p, &pieces, text_copy(p, text, length));
+        text += length;
+    }
+    return pieces;
+}
+
+text_list text_lines(pool *p, const char *text)
+{
+    text_list lines = {0};
+    char *rest = text_copy(p, text, strlen(text));
+    while (rest && *rest)
+        text_list_add(p, &lines, strsep(&rest, "\n"));
+    return lines;
+}
+
+char *text_join(pool *p, text_list list, const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < list.count; i++)
+        size += strlen(list.items[i]) + strlen(separator);
+    char *joined = pool_alloc(p, size);
+    char *end = joined;
+    for (size_t i = 0; i < list.count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? separator : ""), list.items[i]);
+    return joined;
+}
+
+bool text_list_has(text_list list, const char *text)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (text_equal(list.items[i], text))
+            return true;
+    return false;
+}
+
+void text_list_add(pool *p, text_list *list, const char *text)
+{
+    LIST_APPEND(p, *list, text);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void text_list_sort(text_list list)
+{
+    LIST_SORT(list, compare_texts);
+}
+
+const char *text_shell_word(pool *p, const char *text)
+{
+    bool plain = text[0] != '\0';
+    for (const char *c = text; *c; c++)
+        plain = plain && (isalnum((unsigned char)*c) || strchr("/._-+=:,@", *c));
+    if (plain)
+        return text;
+    char *quoted = pool_alloc(p, 4 * strlen(text) + 3);
+    char *end = stpcpy(quoted, "'");
+    for (const char *c = text; *c; c++) {
+        if (*c == '\'')
+            end = stpcpy(end, "'\\''");
+        else
+            *end++ = *c;
+    }
+    *end = '\'';
+    return quoted;
+}

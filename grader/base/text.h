@@ -1,0 +1,44 @@
+// Strings and lists of them. New strings come from a pool.
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/pool.h"
+
+typedef LIST_OF(const char *) text_list;
+
+// Bytes that may hold NULs. One more NUL follows them, so they can be read as a string.
+typedef struct {
+    const char *data;
+    size_t size;
+} bytes;
+
+bytes bytes_of(const char *text);
+
+char *text_format(pool *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *text_copy(pool *p, const char *text, size_t length);
+char *text_trim(pool *p, const char *text);
+char *text_lower(pool *p, const char *text);
+
+bool text_equal(const char *a, const char *b); // NULL equals only NULL
+bool text_starts(const char *text, const char *prefix);
+bool text_ends(const char *text, const char *suffix);
+const char *text_after(const char *text, const char *marker); // or NULL without the marker
+const char *text_plural(size_t count);                        // "s" or ""
+
+// Accepts decimal digits only.
+bool text_to_number(const char *text, uint64_t *number);
+
+text_list text_split(pool *p, const char *text, const char *separators); // drops empty pieces
+text_list text_lines(pool *p, const char *text);                         // keeps empty lines
+char *text_join(pool *p, text_list list, const char *separator);
+bool text_list_has(text_list list, const char *text);
+void text_list_add(pool *p, text_list *list, const char *text);
+void text_list_sort(text_list list);
+
+// One word of a shell command, quoted if it needs to be.
+const char *text_shell_word(pool *p, const char *text);
+
+#endif

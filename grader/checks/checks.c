@@ -1,0 +1,190 @@
+#include "checks/checks.h"
+
+#include <inttypes.h>
+
+#include "checks/catalogue.h"
+#include "checks/verdict.h"
+
+static judge_function *const judges[CHECK_KIND_COUNT] = {
+    [CHECK_KERNEL_OUTPUT] = judge_kernel_output,   [CHECK_KERNEL_SAFETY] = judge_kernel_safety,
+    [CHECK_PROGRAM_OUTPUT] = judge_program_output, [CHECK_PROGRAM_SAFETY] = judge_program_safety,
+    [CHECK_LAUNCH_SHAPE] = judge_launch_shape,     [CHECK_HOST_COUNT] = judge_host_count,
+};
+
+// The first check that needs a broken file fails and says why. The others are skipped.
+static bool file_is_usable(verdict *v, const submission_file *file, const build *b, const char *id,
+                           bool *reported)
+{
+    if (b->fault) {
+        verdict_error(v, b->fault);
+        return false;
+    }
+    if (file->text && !b->refused)
+        return true;
+    diagnosis d = {.id = "missing-file", .message = file->problem, .file = file->name};
+    if (file->text) {
+        d.id = id;
+        d.line = b->line;
+        d.log = b->log;
+        d.message = text_format(v->pool, "%s does not compile%s%s.", file->name,
+                                b->problem ? ": " : "", b->problem ? b->problem : "");
+    }
+    if (*reported)
+        verdict_skip(v, text_format(v->pool, "%s %s.", file->name,
+                                    file->text ? "does not compile" : "is missing"));
+    else
+        verdict_fail(v, NULL, d);
+    *reported = true;
+    return false;
+}
+
+typedef struct {
+    bool host;
+    bool kernel;
+} reported_files;
+
+static bool suite_can_be_judged(verdict *v, const lab_suite *suite, reported_files *reported)
+{
+    const evidence *e = v->evidence;
+    bool usable = true;
+    if (suite->launches)
+        usable = file_is_usable(v, e->kernel_file, &e->kernel, "kernel-compile-error",
+                                &reported->kernel);
+    if (!suite->is_kernel)
+        usable = file_is_usable(v, e->host_file, &e->host, "host-compile-error", &reported->host) &&
+                 usable;
+    if (!usable)
+        return false;
+    if (e->fault)
+        verdict_error(v, e->fault);
+    else if (suite->is_kernel && !e->kit->workshop->oclgrind)
+        verdict_skip(v, "It needs the Oclgrind simulator.");
+    else if (suite->is_kernel && e->simulator_refusal)
+        verdict_error(v, e->simulator_refusal);
+    else
+        return true;
+    return false;
+}
+
+static run_list runs_that_count(pool *p, const evidence *e, const lab_suite *suite)
+{
+    run_list runs = {0};
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (r->data->suite == suite && r->ending != RUN_NOT_MADE && !r->void_result)
+            LIST_APPEND(p, runs, *r);
+    }
+    return runs;
+}
+
+static bool suite_has_cases(const kit *k, const lab_suite *suite)
+{
+    for (size_t i = 0; i < k->cases.count; i++)
+        if (k->cases.items[i].suite == suite)
+            return true;
+    return false;
+}
+
+// A check whose needs are not met earns nothing, but what it has found stands.
+static void apply_needs(verdict *v, const result *so_far)
+{
+    for (size_t i = 0; i < so_far->checks.count; i++) {
+        const check_result *earlier = &so_far->checks.items[i];
+        if (earlier->status == STATUS_PASS || !text_list_has(v->check->needs, earlier->name))
+            continue;
+        verdict_skip(v, text_format(v->pool, "It counts once %s passes.", earlier->name));
+    }
+}
+
+static void judge_check(verdict *v, const result *so_far, reported_files *reported)
+{
+    size_t judged = 0;
+    for (size_t i = 0; i < v->lab->suites.count; i++) {
+        const lab_suite *suite = &v->lab->suites.items[i];
+        if (!lab_check_covers(v->check, suite) || !suite_has_cases(v->evidence->kit, suite))
+            continue;
+        judged++;
+        if (!suite_can_be_judged(v, suite, reported))
+            continue;
+        run_list runs = runs_that_count(v->pool, v->evidence, suite);
+        if (runs.count == 0)
+            verdict_skip(v, "It cannot be judged until the kernel is safe to run.");
+        else
+            judges[v->check->kind](v, suite, runs);
+    }
+    if (judged == 0)
+        verdict_skip(v, "It does not have this case.");
+    if (!v->evidence->kit->only_case)
+        apply_needs(v, so_far);
+    v->result->score = v->result->status == STATUS_PASS ? v->check->points : 0;
+}
+
+static void add_replays(pool *p, result *r, const char *replay)
+{
+    for (size_t n = 0; n < r->checks.count; n++) {
+        for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++) {
+            diagnosis *d = &r->checks.items[n].diagnoses.items[i];
+            if (d->case_name)
+                d->replay = text_format(p, "%s --seed %" PRIu64 " --case %s", replay, r->seed,
+                                        d->case_name);
+        }
+    }
+}
+
+static void add_warnings(pool *p, result *r, const build *b)
+{
+    for (size_t i = 0; i < b->warnings.count; i++)
+        LIST_APPEND(p, r->warnings, b->warnings.items[i]);
+}
+
+result *checks_judge(pool *p, const evidence *e, const char *replay)
+{
+    const kit *k = e->kit;
+    const workshop *w = k->workshop;
+    result *r = pool_alloc(p, sizeof *r);
+    *r = (result){.lab = k->lab->name,
+                  .title = k->lab->title,
+                  .seed = k->seed,
+                  .device = text_format(p, "%s (%s)", w->device, w->platform),
+                  .only_case = k->only_case,
+                  .incomplete = lab_has_kernels(k->lab) ? w->no_simulator : NULL};
+    reported_files reported = {0};
+    for (size_t i = 0; i < k->lab->checks.count; i++) {
+        const lab_check *check = &k->lab->checks.items[i];
+        check_result outcome = {.name = check->name, .max_score = check->points};
+        verdict v = {p, e, k->lab, check, &outcome};
+        judge_check(&v, r, &reported);
+        LIST_APPEND(p, r->checks, outcome);
+    }
+    checks_fold(p, e, r);
+    add_replays(p, r, replay);
+    add_warnings(p, r, &e->kernel);
+    add_warnings(p, r, &e->host);
+    return r;
+}
+
+static bool is_defined(const kit *k, const char *id, unsigned line, fault *f)
+{
+    return catalogue_find(id) || lab_find_diagnosis(k->lab, id) ||
+           ini_fault(f, k->lab->manifest, line,
+                     "this uses the diagnosis '%s', and there is no "
+                     "[diagnosis %s]",
+                     id, id);
+}
+
+bool checks_know_diagnoses(const kit *k, fault *f)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < k->lab->checks.count; i++) {
+        const lab_check *check = &k->lab->checks.items[i];
+        ok = !check->diagnosis || is_defined(k, check->diagnosis, check->line, f);
+    }
+    for (size_t n = 0; n < k->cases.count; n++) {
+        const case_data *data = &k->cases.items[n];
+        for (size_t a = 0; a < data->answers.count; a++)
+            for (size_t i = 0; ok && i < data->answers.items[a].suspects.count; i++)
+                ok = is_defined(k, data->answers.items[a].suspects.items[i].diagnosis,
+                                data->spec->line, f);
+    }
+    return ok;
+}

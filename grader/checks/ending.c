@@ -1,0 +1,51 @@
+// Words for each way in which a run can end badly.
+#include <string.h>
+
+#include "checks/explain.h"
+
+static diagnosis of_exit(pool *p, const run *r)
+{
+    const finding *crash = run_find(r, "crash");
+    if (crash)
+        return diagnosis_of_finding(crash);
+    const char *log = r->errors[0] ? r->errors : NULL;
+    if (r->ending == RUN_SIGNALED)
+        return (diagnosis){.id = "crash",
+                           .message = text_format(p, "The program crashed with signal %d (%s).",
+                                                  r->code, strsignal(r->code)),
+                           .log = log};
+    // After a sanitizer's report, the finding says all that there is to say.
+    return (diagnosis){.id = "exit-status",
+                       .message = text_format(p,
+                                              "The program stopped with status %d before it "
+                                              "had saved its outputs.",
+                                              r->code),
+                       .log = r->findings.count > 0 ? NULL : log};
+}
+
+diagnosis explain_ending(pool *p, const lab *l, const run *r)
+{
+    switch (r->ending) {
+    case RUN_CPU_LIMIT:
+        return (diagnosis){.id = "hang",
+                           .message = text_format(p,
+                                                  "The program was still running after %u "
+                                                  "seconds of CPU time.",
+                                                  l->cpu_seconds)};
+    case RUN_WALL_LIMIT:
+        return (diagnosis){.id = "hang",
+                           .message = "The program stood still, waiting, until its time ran out."};
+    case RUN_MEMORY_LIMIT:
+        return (diagnosis){.id = "memory-limit",
+                           .message = text_format(p, "The program was stopped at %u MiB of memory.",
+                                                  l->memory_mb)};
+    case RUN_PROCESS_LIMIT:
+        return (diagnosis){.id = "process-limit",
+                           .message = "The program was stopped for starting too many processes."};
+    case RUN_OUTPUT_LIMIT:
+        return (diagnosis){.id = "output-limit",
+                           .message = "The program was stopped for printing or writing too much."};
+    default:
+        return of_exit(p, r);
+    }
+}

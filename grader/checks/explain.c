@@ -1,0 +1,215 @@
+#include "checks/explain.h"
+
+#include "checks/catalogue.h"
+#include "checks/pattern.h"
+
+// Findings that break no rule, but say why there is no answer.
+static const finding *obstacle(const run *r)
+{
+    for (size_t i = 0; i < r->findings.count; i++) {
+        const finding *found = &r->findings.items[i];
+        const catalogue_entry *entry = catalogue_find(found->id);
+        if (entry && entry->rule == RULE_NONE && entry->role == ROLE_CAUSE)
+            return found;
+    }
+    return NULL;
+}
+
+// A failed call is a fair suspect only if the program stopped at it, or did not handle it.
+static const finding *fatal_call(const run *r)
+{
+    const finding *last = NULL;
+    for (size_t i = 0; i < r->failed_calls.count; i++) {
+        const finding *call = &r->failed_calls.items[i];
+        if (!catalogue_find(call->id))
+            continue;
+        if (run_find(r, "failed-call-ignored") && !text_equal(call->id, "device-not-found"))
+            return call;
+        last = call;
+    }
+    bool stopped_itself = r->ending == RUN_EXITED && r->code != 0 && r->findings.count == 0;
+    if (last && text_equal(last->id, "device-not-found") && !stopped_itself)
+        return NULL;
+    return last;
+}
+
+static bool is_size_of_an_array(const case_data *data, size_t size, bool in_bytes)
+{
+    for (size_t i = 0; i < data->inputs.count + data->answers.count; i++) {
+        const ocl_array *array = i < data->inputs.count
+                                     ? &data->inputs.items[i].values
+                                     : &data->answers.items[i - data->inputs.count].values;
+        if (array->rank > 0 && size == (in_bytes ? ocl_array_bytes(array) : array->count))
+            return true;
+    }
+    return false;
+}
+
+static diagnosis transfer_cause(pool *p, const run *r)
+{
+    for (size_t i = 0; i < r->transfers.count; i++) {
+        const transfer *t = &r->transfers.items[i];
+        if (t->bytes == 0 || !is_size_of_an_array(r->data, t->bytes, false) ||
+            is_size_of_an_array(r->data, t->bytes, true))
+            continue;
+        return diagnosis_at("bytes-for-elements",
+                            text_format(p,
+                                        "This call copies %zu byte%s %s the device, and the "
+                                        "array has %zu element%s of several bytes each.",
+                                        t->bytes, text_plural(t->bytes), t->to_host ? "from" : "to",
+                                        t->bytes, text_plural(t->bytes)),
+                            &t->place);
+    }
+    return (diagnosis){0};
+}
+
+static diagnosis grid_cause(pool *p, const run *r)
+{
+    for (size_t i = 0; i < r->data->work.count; i++) {
+        const case_work *work = &r->data->work.items[i];
+        const launch *l = run_first_launch(r, work->kernel);
+        size_t columns = work->items[0];
+        size_t rows = work->items[1];
+        if (!l || (l->global[0] >= columns && l->global[1] >= rows))
+            continue;
+        bool swapped =
+            rows > 0 && l->dimensions == 2 && l->global[0] >= rows && l->global[1] >= columns;
+        const char *needed =
+            rows > 0 ? text_format(p, "%zu x %zu", columns, rows) : text_format(p, "%zu", columns);
+        return diagnosis_at(swapped ? "axes-swapped" : "grid-rounded-down",
+                            text_format(p, "You launched %s, and the work needs %s. %s",
+                                        launch_text(p, l), needed,
+                                        swapped ? "The two sizes have changed places."
+                                                : "The grid was rounded down."),
+                            &l->place);
+    }
+    return (diagnosis){0};
+}
+
+static bool read_anything_back(const run *r)
+{
+    for (size_t i = 0; i < r->transfers.count; i++)
+        if (r->transfers.items[i].to_host)
+            return true;
+    return false;
+}
+
+static diagnosis unusable_output(pool *p, const case_answer *answer, const run_output *output)
+{
+    if (output->problem)
+        return (diagnosis){.id = "missing-output",
+                           .message = text_format(p,
+                                                  "The program ended with status 0, but there "
+                                                  "is no output %s: %s.",
+                                                  answer->name, output->problem)};
+    return (diagnosis){.id = "wrong-values",
+                       .message =
+                           text_format(p, "%s has %zu element%s, and should have %zu.",
+                                       answer->name, output->values.count,
+                                       text_plural(output->values.count), answer->values.count)};
+}
+
+static diagnosis wrong_output(pool *p, const run *r, size_t index)
+{
+    const case_answer *answer = &r->data->answers.items[index];
+    if (!compare_is_comparable(answer, &r->outputs[index]))
+        return unusable_output(p, answer, &r->outputs[index]);
+    diagnosis d = {0};
+    comparison c = compare(p, answer, &r->outputs[index].values);
+    if (c.first_bad == c.count)
+        return d;
+    const launch *l = run_first_launch(r, NULL);
+    pattern_name(p, &c, l, &d);
+    compare_add_samples(p, &c, &d);
+    if (r->data->suite->is_kernel) {
+        d.file = LAB_KERNEL_FILE;
+    } else if (text_equal(d.id, "output-never-written") && l && !l->refused &&
+               !read_anything_back(r)) {
+        d.id = "output-not-read-back";
+        d.message =
+            text_format(p, "%s ran, but nothing was read back into %s.", l->kernel, answer->name);
+    }
+    return d;
+}
+
+// How much a diagnosis tells: a cause more than a pattern, and a pattern more than none.
+static int clarity(const diagnosis *d)
+{
+    const catalogue_entry *entry = d->id ? catalogue_find(d->id) : NULL;
+    if (!entry || entry->role != ROLE_SYMPTOM)
+        return d->id ? 3 : 0;
+    return text_equal(d->id, "wrong-values") || text_equal(d->id, "output-never-written") ? 1 : 2;
+}
+
+typedef struct {
+    const run *run;
+    diagnosis cause;  // in the host's calls; its id may be NULL
+    diagnosis effect; // likewise
+} explanation;
+
+static explanation explain_run(const verdict *v, const run *r)
+{
+    pool *p = v->pool;
+    explanation e = {.run = r};
+    const finding *found = obstacle(r);
+    if (found) {
+        e.effect = diagnosis_of_finding(found);
+        return e;
+    }
+    if (!run_succeeded(r))
+        e.effect = explain_ending(p, v->lab, r);
+    for (size_t i = 0; run_succeeded(r) && i < r->data->answers.count; i++) {
+        diagnosis d = wrong_output(p, r, i);
+        if (clarity(&d) > clarity(&e.effect))
+            e.effect = d;
+    }
+    if (r->data->suite->is_kernel)
+        return e;
+    found = fatal_call(r);
+    if (found && !text_equal(found->id, "empty-launch") && !text_equal(found->id, "call-failed"))
+        e.cause = diagnosis_of_finding(found);
+    if (!e.cause.id)
+        e.cause = transfer_cause(p, r);
+    // A small grid is right for a kernel that loops, so it is blamed only for what it explains.
+    bool incomplete = found || e.effect.samples.count > 0;
+    if (!e.cause.id && incomplete)
+        e.cause = grid_cause(p, r);
+    if (!e.cause.id && found)
+        e.cause = diagnosis_of_finding(found);
+    if (found && text_equal(e.effect.id, "exit-status"))
+        e.effect = (diagnosis){0};
+    return e;
+}
+
+static int explanation_clarity(const explanation *e)
+{
+    return text_equal(e->cause.id, "call-failed") ? 2 : clarity(&e->cause) + clarity(&e->effect);
+}
+
+static void report(verdict *v, const explanation *e)
+{
+    if (e->cause.id)
+        verdict_fail(v, e->run, e->cause);
+    if (e->effect.id)
+        verdict_fail(v, e->run, e->effect);
+}
+
+void explain_wrong_runs(verdict *v, run_list runs)
+{
+    explanation smallest = {0};
+    explanation clearest = {0};
+    for (size_t i = 0; i < runs.count; i++) {
+        const run *r = &runs.items[i];
+        if (r->knocked_out || simulator_gave_up(v->evidence, r) || compare_run_is_right(r))
+            continue;
+        explanation e = explain_run(v, r);
+        if (!smallest.run)
+            smallest = e;
+        if (!clearest.run || explanation_clarity(&e) > explanation_clarity(&clearest))
+            clearest = e;
+    }
+    if (clearest.run)
+        report(v, &clearest);
+    if (smallest.run && smallest.run != clearest.run)
+        report(v, &smallest);
+}

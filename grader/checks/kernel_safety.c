@@ -1,0 +1,18 @@
+// kernel-safety: the simulator finds nothing undefined, whatever the outputs are.
+#include "checks/catalogue.h"
+#include "checks/verdict.h"
+
+void judge_kernel_safety(verdict *v, const lab_suite *suite, run_list runs)
+{
+    unsigned rules = lab_check_rules(v->lab, v->check, suite);
+    for (size_t n = 0; n < runs.count; n++) {
+        const run *r = &runs.items[n];
+        for (size_t i = 0; i < r->findings.count; i++)
+            if (catalogue_rule(r->findings.items[i].id) & rules)
+                verdict_fail(v, r, diagnosis_of_finding(&r->findings.items[i]));
+        if (simulator_gave_up(v->evidence, r))
+            verdict_simulator_failed(v, r);
+        else if (!run_succeeded(r) || r->outputs[0].problem)
+            verdict_skip(v, "The kernel did not run to its end.");
+    }
+}

@@ -1,0 +1,196 @@
+#include "checks/verdict.h"
+
+#include "base/encoding.h"
+#include "checks/catalogue.h"
+#include "lab/vocabulary.h"
+
+enum { MOST_DIAGNOSES = 8 };
+
+diagnosis diagnosis_at(const char *id, const char *message, const place *where)
+{
+    return (diagnosis){.id = id, .message = message, .file = where->file, .line = where->line};
+}
+
+diagnosis diagnosis_of_finding(const finding *found)
+{
+    diagnosis d = diagnosis_at(found->id, found->message, &found->place);
+    d.other_line = found->other_line == d.line ? 0 : found->other_line;
+    return d;
+}
+
+static const char *sizes_text(pool *p, const size_t sizes[3], size_t dimensions)
+{
+    text_list parts = {0};
+    for (size_t i = 0; i < dimensions; i++)
+        text_list_add(p, &parts, text_format(p, "%zu", sizes[i]));
+    return text_join(p, parts, " x ");
+}
+
+const char *launch_text(pool *p, const launch *l)
+{
+    const char *items = text_format(p, "%s work-item%s", sizes_text(p, l->global, l->dimensions),
+                                    text_plural(launch_items(l)));
+    size_t group = launch_group_size(l);
+    if (group == 0)
+        return items;
+    size_t groups = launch_items(l) / group;
+    return text_format(p, "%s, %zu group%s of %s", items, groups, text_plural(groups),
+                       sizes_text(p, l->local, l->dimensions));
+}
+
+const launch *run_first_launch(const run *r, const char *kernel)
+{
+    const launch *refused = NULL;
+    for (size_t i = 0; i < r->launches.count; i++) {
+        const launch *l = &r->launches.items[i];
+        if (kernel && !text_equal(l->kernel, kernel))
+            continue;
+        if (!l->refused)
+            return l;
+        refused = refused ? refused : l;
+    }
+    return refused;
+}
+
+static const char *case_text(pool *p, const run *r)
+{
+    const lab_case *spec = r->data->spec;
+    text_list parts = {0};
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        text_list_add(p, &parts,
+                      text_join(p, text_split(p, spec->parameters.items[i], "="), " = "));
+    if (spec->device != vocabulary_default_device())
+        text_list_add(p, &parts, text_format(p, "on %s", spec->device->description));
+    return text_join(p, parts, ", ");
+}
+
+static const char *source_line(const verdict *v, const char *file, unsigned line)
+{
+    const evidence *e = v->evidence;
+    const submission_file *source = text_equal(file, LAB_HOST_FILE)     ? e->host_file
+                                    : text_equal(file, LAB_KERNEL_FILE) ? e->kernel_file
+                                                                        : NULL;
+    if (!source || !source->text || line == 0)
+        return NULL;
+    text_list lines = text_lines(v->pool, source->text);
+    if (line > lines.count)
+        return NULL;
+    return encoding_one_line(v->pool, text_trim(v->pool, lines.items[line - 1]), 160);
+}
+
+static void complete(const verdict *v, const run *r, diagnosis *d)
+{
+    const lab_diagnosis *own = lab_find_diagnosis(v->lab, d->id);
+    const catalogue_entry *entry = catalogue_find(d->id);
+    d->why = own ? own->why : entry ? entry->why : NULL;
+    d->advice = own ? own->advice : entry ? entry->advice : NULL;
+    d->message = encoding_printable(v->pool, d->message, 2000);
+    d->source = d->log ? NULL : source_line(v, d->file, d->line);
+    d->other_source = source_line(v, d->file, d->other_line);
+    if (!r)
+        return;
+    const lab_suite *suite = r->data->suite;
+    d->subject = text_format(v->pool, "%s %s", suite->is_kernel ? "kernel" : "task", suite->name);
+    d->case_name = r->data->spec->name;
+    d->case_text = case_text(v->pool, r);
+}
+
+bool diagnosis_is_repeat(const diagnosis *a, const diagnosis *b)
+{
+    bool same_lines = (a->line == b->line && a->other_line == b->other_line) ||
+                      (a->line == b->other_line && a->other_line == b->line);
+    return text_equal(a->id, b->id) && text_equal(a->file, b->file) && same_lines &&
+           (a->line > 0 || text_equal(a->subject, b->subject));
+}
+
+static void add(verdict *v, const run *r, diagnosis d)
+{
+    complete(v, r, &d);
+    diagnosis_list *list = &v->result->diagnoses;
+    bool id_is_new = true;
+    for (size_t i = 0; i < list->count; i++) {
+        if (diagnosis_is_repeat(&list->items[i], &d))
+            return;
+        id_is_new = id_is_new && !text_equal(list->items[i].id, d.id);
+    }
+    if (id_is_new || list->count < MOST_DIAGNOSES)
+        LIST_APPEND(v->pool, *list, d);
+}
+
+// A failure stands even beside an error: that much is known to be wrong.
+void verdict_fail(verdict *v, const run *r, diagnosis d)
+{
+    v->result->status = STATUS_FAIL;
+    v->result->reason = NULL;
+    add(v, r, d);
+}
+
+void verdict_error(verdict *v, const char *reason)
+{
+    if (v->result->status == STATUS_FAIL)
+        return;
+    v->result->status = STATUS_ERROR;
+    v->result->reason = encoding_printable(v->pool, reason, 2000);
+}
+
+void verdict_skip(verdict *v, const char *reason)
+{
+    if (v->result->status != STATUS_PASS)
+        return;
+    v->result->status = STATUS_SKIP;
+    v->result->reason = reason;
+}
+
+void verdict_simulator_failed(verdict *v, const run *r)
+{
+    const finding *found = run_find(r, "simulator-failure");
+    diagnosis d = {.id = "simulator-failure",
+                   .message = r->ending == RUN_SIGNALED || r->ending == RUN_EXITED
+                                  ? "The simulator crashed on this case."
+                                  : "The simulator ran out of time or memory on this case."};
+    verdict_error(v, "The simulator could not run this code.");
+    if (v->result->status == STATUS_ERROR)
+        add(v, r, found ? diagnosis_of_finding(found) : d);
+}
+
+bool run_has_unsafe_kernel(const run *r)
+{
+    for (size_t i = 0; i < r->findings.count; i++)
+        if (catalogue_rule(r->findings.items[i].id) & KERNEL_RULES)
+            return true;
+    return run_find(r, "kernel-hang") != NULL;
+}
+
+bool kernel_is_unsafe(const evidence *e, const char *kernel)
+{
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (r->data->suite->is_kernel && text_equal(r->data->suite->name, kernel) &&
+            run_has_unsafe_kernel(r))
+            return true;
+    }
+    return false;
+}
+
+static bool device_ran_well(const evidence *e, const case_data *data)
+{
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (r->data == data && !r->simulated && !r->knocked_out && !r->void_result)
+            return run_succeeded(r);
+    }
+    return false;
+}
+
+bool simulator_gave_up(const evidence *e, const run *r)
+{
+    if (!r->simulated || run_has_unsafe_kernel(r))
+        return false;
+    if (run_find(r, "simulator-failure"))
+        return true;
+    if (run_succeeded(r) || r->ending == RUN_OUTPUT_LIMIT)
+        return false;
+    // No student code runs natively in the driver. In the program it does, so the device decides.
+    bool explained = r->findings.count > (run_find(r, "crash") ? 1U : 0U);
+    return r->data->suite->is_kernel || (!explained && device_ran_well(e, r->data));
+}

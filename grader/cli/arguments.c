@@ -1,0 +1,103 @@
+// Parses a command line against a command's table of options.
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+#include "base/encoding.h"
+#include "cli/cli.h"
+#include "engine/jobs.h"
+
+enum { FIRST_OPTION = 256, MOST_JOBS = 1024 };
+
+static size_t option_count(const cli_command *command)
+{
+    size_t count = 0;
+    while (command->options[count].name)
+        count++;
+    return count;
+}
+
+static const struct option *getopt_table(pool *p, const cli_command *command)
+{
+    size_t count = option_count(command);
+    struct option *table = pool_alloc(p, (count + 1) * sizeof *table);
+    for (size_t i = 0; i < count; i++)
+        table[i] = (struct option){command->options[i].name,
+                                   command->options[i].value ? required_argument : no_argument,
+                                   NULL, FIRST_OPTION + (int)i};
+    return table;
+}
+
+bool cli_parse(cli_call *call, int argc, char **argv)
+{
+    const cli_command *command = call->command;
+    const struct option *table = getopt_table(call->pool, command);
+    call->values = pool_alloc(call->pool, option_count(command) * sizeof *call->values);
+    for (int code = 0; (code = getopt_long(argc, argv, ":", table, NULL)) != -1;) {
+        if (code == ':' || (code >= FIRST_OPTION && optarg && optarg[0] == '\0'))
+            return fault_input(&call->fault, "--%s needs a value",
+                               command->options[(code == ':' ? optopt : code) - FIRST_OPTION].name);
+        if (code < FIRST_OPTION)
+            return fault_input(
+                &call->fault, "'clkit %s' has no option %s; see 'clkit %s --help'", command->name,
+                optopt > 0 && optopt < FIRST_OPTION ? text_format(call->pool, "-%c", optopt)
+                                                    : argv[optind - 1],
+                command->name);
+        call->values[code - FIRST_OPTION] = optarg ? optarg : "";
+    }
+    for (int i = optind; i < argc; i++)
+        text_list_add(call->pool, &call->operands, argv[i]);
+    return call->operands.count <= command->most_operands ||
+           fault_input(&call->fault, "'%s' is one argument too many; see 'clkit %s --help'",
+                       call->operands.items[command->most_operands], command->name);
+}
+
+const char *cli_operand(const cli_call *call, size_t index)
+{
+    return index < call->operands.count ? call->operands.items[index] : NULL;
+}
+
+const char *cli_value(const cli_call *call, const char *option)
+{
+    for (size_t i = 0; call->command->options[i].name; i++)
+        if (text_equal(call->command->options[i].name, option))
+            return call->values[i];
+    abort(); // a command asked for an option that is not in its own table
+}
+
+bool cli_number(cli_call *call, const char *option, uint64_t lowest, uint64_t highest,
+                uint64_t *number)
+{
+    const char *text = cli_value(call, option);
+    if (!text || (text_to_number(text, number) && *number >= lowest && *number <= highest))
+        return true;
+    return fault_input(&call->fault,
+                       "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                       option, lowest, highest, text);
+}
+
+bool cli_seed(cli_call *call, uint64_t largest, uint64_t *seed)
+{
+    if (getrandom(seed, sizeof *seed, 0) != sizeof *seed)
+        return fault_machine(&call->fault, "the system gives no random numbers");
+    *seed = *seed % largest + 1;
+    return cli_number(call, "seed", 0, RESULT_LARGEST_SEED, seed);
+}
+
+bool cli_jobs(cli_call *call, unsigned *jobs)
+{
+    uint64_t number = jobs_processor_count();
+    bool ok = cli_number(call, "jobs", 1, MOST_JOBS, &number);
+    *jobs = (unsigned)number;
+    return ok;
+}
+
+exit_status cli_fail(cli_call *call)
+{
+    fflush(stdout);
+    fprintf(stderr, "clkit: %s\n",
+            encoding_printable(call->pool, call->fault.message, sizeof call->fault.message));
+    return call->fault.kind == FAULT_INPUT ? EXIT_BAD_INPUT : EXIT_MACHINE;
+}

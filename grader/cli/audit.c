@@ -1,0 +1,168 @@
+// clkit audit: proves that labs grade as they should.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "engine/engine.h"
+#include "engine/jobs.h"
+#include "engine/variants.h"
+#include "report/report.h"
+
+enum { LARGEST_RANDOM_SEED = 9999 };
+
+typedef struct {
+    cli_call *call;
+    const workshop *workshop;
+    uint64_t seed;
+    unsigned parallel;
+    const char *only; // or NULL
+    const kit *kit;   // of the lab in hand
+    variant_list variants;
+    size_t passed;
+    size_t failed;
+} audit;
+
+static void note(audit *a, const char *name, const char *outcome, const char *complaint)
+{
+    printf("  %s %-44s %s%s%s\n", complaint ? "FAIL" : "ok  ", name, outcome,
+           complaint && outcome[0] ? ": " : "", complaint ? complaint : "");
+    fflush(stdout);
+    *(complaint ? &a->failed : &a->passed) += 1;
+}
+
+static const result *grade_variant(pool *p, size_t index, void *context, fault *f)
+{
+    const audit *a = context;
+    submission files = {0};
+    if (!variants_files(p, a->workshop, a->kit->lab, &a->variants.items[index], &files, f))
+        return NULL;
+    return engine_grade(p, a->kit, &files, &(engine_options){0});
+}
+
+static bool take_variant(size_t index, const result *r, const char *problem, void *context)
+{
+    audit *a = context;
+    const variant *v = &a->variants.items[index];
+    if (!r) {
+        note(a, v->name, "", problem);
+        return true;
+    }
+    pool *p = pool_new();
+    const char *complaint = variants_complaint(p, v, r);
+    const char *causes = v->kind == VARIANT_MISTAKE ? text_join(p, result_causes(p, r), " ") : "";
+    note(a, v->name, text_format(p, "%3u%s%s", result_score(r), causes[0] ? " " : "", causes),
+         complaint);
+    if (complaint || a->only) {
+        putchar('\n');
+        report_text(stdout, r, report_wants_colour(stdout));
+        putchar('\n');
+    }
+    pool_free(p);
+    return true;
+}
+
+static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
+{
+    submission wanted = {0};
+    submission present = {0};
+    if (!variants_starter(p, a->workshop->course, l, &wanted, f) ||
+        !submission_read(p, l->folder, l->files, LINKS_FOLLOWED, &present, f))
+        return false;
+    for (size_t i = 0; i < wanted.count; i++) {
+        bool same = text_equal(wanted.items[i].text, present.items[i].text);
+        note(a, text_format(p, "labs/%s/%s", l->name, wanted.items[i].name),
+             same ? "matches the solution" : "",
+             same ? NULL : "is not the solution's starter; --write-starters would replace it");
+    }
+    return true;
+}
+
+static bool choose_variants(pool *p, audit *a, const lab *l, fault *f)
+{
+    variant_list all = {0};
+    a->variants = all;
+    if (!variants_list(p, a->workshop->course, l, &all, f))
+        return false;
+    for (size_t i = 0; i < all.count; i++)
+        if (!a->only || text_equal(a->only, all.items[i].name) ||
+            text_equal(a->only, path_base(all.items[i].name)) ||
+            text_equal(a->only, path_parent(p, all.items[i].name)))
+            LIST_APPEND(p, a->variants, all.items[i]);
+    return true;
+}
+
+static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
+{
+    if (!choose_variants(p, a, l, f))
+        return false;
+    if (a->variants.count == 0)
+        return true;
+    a->kit = engine_prepare(p, a->workshop, l, a->seed, NULL, f);
+    if (!a->kit)
+        return false;
+    printf("%s (seed %" PRIu64 ")\n", l->name, a->seed);
+    if (!a->only && !cli_value(a->call, "edited-starters") && !compare_starters(p, a, l, f))
+        return false;
+    fflush(stdout);
+    return jobs_run(a->workshop,
+                    &(job_list){a->variants.count, a->parallel, a, grade_variant, take_variant});
+}
+
+static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
+{
+    submission files = {0};
+    if (!variants_starter(p, c, l, &files, f) || !submission_write(&files, l->folder, f))
+        return false;
+    printf("Wrote the starters in %s.\n", l->folder);
+    return true;
+}
+
+// Without a workshop there is nothing to grade, and the job is to write the starters.
+static bool visit_labs(audit *a, const course *c)
+{
+    fault *f = &a->call->fault;
+    text_list names = a->call->operands.count > 0 ? a->call->operands : c->labs;
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        pool *p = pool_new();
+        const lab *l = course_load_lab(p, c, names.items[i], f);
+        ok = l && (a->workshop ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
+        pool_free(p);
+    }
+    return ok;
+}
+
+static exit_status run_audit(cli_call *call)
+{
+    audit a = {.call = call, .only = cli_value(call, "only")};
+    const course *c = course_open(call->pool, &call->fault);
+    if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel))
+        return cli_fail(call);
+    if (cli_value(call, "write-starters"))
+        return visit_labs(&a, c) ? EXIT_OK : cli_fail(call);
+    a.workshop = workshop_open(call->pool, c, NULL, &call->fault);
+    if (!a.workshop)
+        return cli_fail(call);
+    bool ok = a.workshop->oclgrind ? visit_labs(&a, c)
+                                   : fault_machine(&call->fault, "%s", a.workshop->no_simulator);
+    workshop_close(a.workshop);
+    if (ok && a.passed + a.failed == 0)
+        ok = fault_input(&call->fault, "nothing to audit%s%s", a.only ? " is called " : "",
+                         a.only ? a.only : "");
+    if (!ok)
+        return cli_fail(call);
+    printf("%zu passed, %zu failed\n", a.passed, a.failed);
+    return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;
+}
+
+static const cli_option options[] = {
+    {"only", "NAME", "just this patch (or solution, starter), with its feedback"},
+    {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
+    {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},
+    {"jobs", "N", "how many to grade at once; by default one a processor"},
+    {"seed", "N", "draw the inputs from N, to repeat a run"},
+    {0},
+};
+
+const cli_command audit_command = {
+    "audit", "[LAB...]", SIZE_MAX, "Prove that the labs grade as they should", options, run_audit};

@@ -1,0 +1,26 @@
+#include "engine/engine.h"
+
+#include "base/encoding.h"
+#include "checks/checks.h"
+
+const kit *engine_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
+                          const char *only_case, fault *f)
+{
+    const kit *k = kit_prepare(p, w, l, seed, only_case, f);
+    return k && checks_know_diagnoses(k, f) ? k : NULL;
+}
+
+static const char *replay_command(pool *p, const kit *k, const engine_options *options)
+{
+    const char *replay = text_format(p, "clkit check %s", lab_number(p, k->lab));
+    if (options->from)
+        replay = text_format(p, "%s --from %s", replay, text_shell_word(p, options->from));
+    if (options->device)
+        replay = text_format(p, "%s --device %s", replay, text_shell_word(p, options->device));
+    return encoding_one_line(p, replay, 8192);
+}
+
+result *engine_grade(pool *p, const kit *k, const submission *files, const engine_options *options)
+{
+    return checks_judge(p, engine_gather(p, k, files, options), replay_command(p, k, options));
+}

@@ -1,0 +1,24 @@
+// Grading one submission: gather the evidence in the sandbox, then judge it outside.
+#ifndef ENGINE_ENGINE_H
+#define ENGINE_ENGINE_H
+
+#include "evidence/evidence.h"
+
+typedef struct {
+    const char *from;   // the folder to name in replay commands, or NULL
+    const char *device; // the spec to name there, or NULL
+    bool use_two_cores; // lets the device compile while the simulator works
+    bool run_unsafe;    // also runs unsafe kernels on the device, for `outputs_look_right`
+} engine_options;
+
+// A kit whose lab is known to be sound.
+const kit *engine_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
+                          const char *only_case, fault *f);
+
+const evidence *engine_gather(pool *p, const kit *k, const submission *files,
+                              const engine_options *options);
+
+// It cannot fail: a fault of the machine becomes an `error` in the result.
+result *engine_grade(pool *p, const kit *k, const submission *files, const engine_options *options);
+
+#endif

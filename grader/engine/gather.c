@@ -1,0 +1,254 @@
+// The order of work. The simulator goes first: it takes milliseconds where PoCL's compiler takes
+// seconds, and a kernel that it finds unsafe need not run on the device at all. Such a kernel's
+// native result would be luck, so its tasks are judged in the simulator alone, where it repeats.
+#include <pthread.h>
+
+#include "base/folder.h"
+#include "checks/verdict.h"
+#include "engine/engine.h"
+#include "evidence/batch.h"
+
+typedef struct {
+    pool *pool;
+    evidence *e;
+    const engine_options *options;
+    const char *kernel_source; // or NULL
+    build device_build;
+    enum { BUILD_NOT_STARTED, BUILD_IN_THREAD, BUILD_DONE } device_build_state;
+    pthread_t builder;
+} job;
+
+static void *build_for_device(void *argument)
+{
+    job *j = argument;
+    j->device_build = compile_kernel_for_device(j->pool, j->e->kit, j->kernel_source);
+    return NULL;
+}
+
+static const build *device_build(job *j)
+{
+    if (j->device_build_state == BUILD_IN_THREAD)
+        pthread_join(j->builder, NULL);
+    else if (j->device_build_state == BUILD_NOT_STARTED)
+        build_for_device(j);
+    j->device_build_state = BUILD_DONE;
+    return &j->device_build;
+}
+
+// The device has the last word on whether kernel.cl compiles.
+static void heed_device_build(job *j)
+{
+    const build *b = device_build(j);
+    if (!build_succeeded(b) && !j->e->kernel.refused)
+        j->e->kernel = *b;
+}
+
+static void compile_kernel(job *j)
+{
+    evidence *e = j->e;
+    if (!e->kit->workshop->oclgrind) {
+        e->kernel = *device_build(j);
+        return;
+    }
+    e->kernel = compile_kernel_for_simulator(j->pool, e->kit, j->kernel_source);
+    if (build_succeeded(&e->kernel))
+        return;
+    if (!build_succeeded(device_build(j))) {
+        heed_device_build(j);
+        return;
+    }
+    const char *problem = e->kernel.fault ? e->kernel.fault : e->kernel.problem;
+    e->simulator_refusal = text_format(
+        j->pool,
+        "The device compiles kernel.cl, but the simulator does not: %s. That is no fault "
+        "of the kernel; tell your instructor.",
+        problem ? problem : "no reason given");
+    e->kernel = j->device_build;
+}
+
+static bool kernel_is_usable(const job *j)
+{
+    return j->kernel_source && build_succeeded(&j->e->kernel);
+}
+
+static bool can_simulate(const job *j)
+{
+    return kernel_is_usable(j) && j->e->kit->workshop->oclgrind && !j->e->simulator_refusal;
+}
+
+static void make_runs(job *j, batch b, run_list runs)
+{
+    fault f = {0};
+    b.kernel_source = j->kernel_source;
+    for (size_t i = 0; i < runs.count; i++)
+        runs.items[i].simulated = b.backend == ON_SIMULATOR;
+    if (runs.count > 0 && !batch_run(j->pool, j->e->kit, &b, runs, &f))
+        j->e->fault = text_format(j->pool, "%s", f.message);
+    for (size_t i = 0; i < runs.count && !j->e->fault; i++)
+        LIST_APPEND(j->pool, j->e->runs, runs.items[i]);
+}
+
+static void plan(job *j, run_list *runs, const case_data *data, bool knocked_out)
+{
+    run r = {.data = data, .knocked_out = knocked_out, .errors = ""};
+    LIST_APPEND(j->pool, *runs, r);
+}
+
+static void run_kernels(job *j)
+{
+    const kit *k = j->e->kit;
+    run_list runs = {0};
+    for (size_t i = 0; i < k->cases.count; i++) {
+        if (!k->cases.items[i].suite->is_kernel)
+            continue;
+        plan(j, &runs, &k->cases.items[i], false);
+        run_note_planned_launch(j->pool, &runs.items[runs.count - 1]);
+    }
+    make_runs(j, (batch){.backend = ON_SIMULATOR}, runs);
+}
+
+enum { KNOCK_OUT_SMALLEST = 2 };
+
+// On each task's largest case, where nobody is right by chance. A simulated clock would give the
+// right time even for a launch that does nothing, so such cases are left out.
+static void plan_knock_outs(job *j, run_list *runs)
+{
+    const kit *k = j->e->kit;
+    text_list planned = {0};
+    for (size_t i = k->cases.count; i-- > 0;) {
+        const case_data *data = &k->cases.items[i];
+        if (data->suite->is_kernel || !data->suite->launches || data->settings[0] ||
+            text_list_has(planned, data->suite->name) || data->size < KNOCK_OUT_SMALLEST)
+            continue;
+        text_list_add(j->pool, &planned, data->suite->name);
+        plan(j, runs, data, true);
+    }
+}
+
+static void simulate_program(job *j)
+{
+    const kit *k = j->e->kit;
+    run_list runs = {0};
+    for (size_t i = 0; i < k->cases.count; i++) {
+        const case_data *data = &k->cases.items[i];
+        if (!data->suite->is_kernel && data->suite->launches &&
+            data->size <= k->lab->simulate_up_to)
+            plan(j, &runs, data, false);
+    }
+    plan_knock_outs(j, &runs);
+    make_runs(j, (batch){.backend = ON_SIMULATOR, .program = j->e->host.product}, runs);
+}
+
+static bool task_is_unsafe(const evidence *e, const lab_suite *task)
+{
+    for (size_t n = 0; n < e->runs.count; n++) {
+        const run *r = &e->runs.items[n];
+        if (r->data->suite != task)
+            continue;
+        if (run_has_unsafe_kernel(r))
+            return true;
+        for (size_t i = 0; i < r->launches.count; i++)
+            if (kernel_is_unsafe(e, r->launches.items[i].kernel))
+                return true;
+    }
+    return false;
+}
+
+// A host that passed a limit before its first launch would only do so again.
+static bool task_is_stuck(const evidence *e, const lab_suite *task)
+{
+    for (size_t n = 0; n < e->runs.count; n++) {
+        const run *r = &e->runs.items[n];
+        if (r->data->suite == task && r->ending >= RUN_CPU_LIMIT && r->launches.count == 0)
+            return true;
+    }
+    return false;
+}
+
+static run_list plan_device_runs(job *j, bool *needs_kernel)
+{
+    const kit *k = j->e->kit;
+    run_list runs = {0};
+    *needs_kernel = false;
+    for (size_t i = 0; i < k->cases.count; i++) {
+        const lab_suite *suite = k->cases.items[i].suite;
+        if (suite->is_kernel || (suite->launches && !kernel_is_usable(j)) ||
+            task_is_stuck(j->e, suite) || (task_is_unsafe(j->e, suite) && !j->options->run_unsafe))
+            continue;
+        plan(j, &runs, &k->cases.items[i], false);
+        *needs_kernel = *needs_kernel || suite->launches;
+    }
+    if (*needs_kernel && !can_simulate(j))
+        plan_knock_outs(j, &runs);
+    return runs;
+}
+
+static void run_program_on_device(job *j)
+{
+    evidence *e = j->e;
+    bool needs_kernel = false;
+    run_list runs = plan_device_runs(j, &needs_kernel);
+    if (needs_kernel) {
+        heed_device_build(j);
+        runs = plan_device_runs(j, &needs_kernel);
+    }
+    make_runs(j,
+              (batch){.backend = ON_DEVICE,
+                      .program = e->host.product,
+                      .pocl_cache = needs_kernel ? j->device_build.product : NULL},
+              runs);
+    for (size_t i = 0; i < e->runs.count; i++) {
+        run *r = &e->runs.items[i];
+        r->void_result = !r->simulated && task_is_unsafe(e, r->data->suite);
+    }
+}
+
+static bool simulator_failed(const evidence *e)
+{
+    for (size_t i = 0; i < e->runs.count; i++)
+        if (simulator_gave_up(e, &e->runs.items[i]))
+            return true;
+    return false;
+}
+
+static int smaller_case_first(const void *a, const void *b)
+{
+    const run *x = a;
+    const run *y = b;
+    if (x->data != y->data)
+        return x->data < y->data ? -1 : 1;
+    return 2 * (x->knocked_out - y->knocked_out) + (y->simulated - x->simulated);
+}
+
+const evidence *engine_gather(pool *p, const kit *k, const submission *files,
+                              const engine_options *options)
+{
+    evidence *e = pool_alloc(p, sizeof *e);
+    *e = (evidence){.kit = k,
+                    .host_file = submission_find(files, LAB_HOST_FILE),
+                    .kernel_file = submission_find(files, LAB_KERNEL_FILE)};
+    job j = {p, e, options, .kernel_source = e->kernel_file ? e->kernel_file->text : NULL};
+    if (j.kernel_source && e->host_file->text && options->use_two_cores &&
+        pthread_create(&j.builder, NULL, build_for_device, &j) == 0)
+        j.device_build_state = BUILD_IN_THREAD;
+
+    if (j.kernel_source)
+        compile_kernel(&j);
+    if (can_simulate(&j))
+        run_kernels(&j);
+    // Oclgrind compiles a call to a function that does not exist, and fails only when it runs.
+    if (simulator_failed(e))
+        heed_device_build(&j);
+    if (e->host_file->text)
+        e->host = compile_host(p, k, e->host_file->text);
+    if (e->host.product && can_simulate(&j))
+        simulate_program(&j);
+    if (e->host.product) {
+        run_program_on_device(&j);
+        folder_remove(path_parent(p, e->host.product));
+    }
+    if (j.device_build_state == BUILD_IN_THREAD)
+        device_build(&j);
+    LIST_SORT(e->runs, smaller_case_first);
+    return e;
+}

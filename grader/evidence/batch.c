@@ -1,0 +1,134 @@
+#include "evidence/batch.h"
+
+#include "base/encoding.h"
+#include "base/folder.h"
+#include "evidence/environment.h"
+#include "evidence/locate.h"
+
+// CPU time is the real limit. The clock only ends a program that sleeps or is deadlocked, and is
+// long enough that a busy machine does not.
+enum { WALL_TIMES_CPU = 6 };
+
+static const char *run_name(pool *p, size_t index)
+{
+    return text_format(p, "run-%zu", index);
+}
+
+static const char *monitor_settings(pool *p, const run *r)
+{
+    if (r->data->suite->is_kernel)
+        return "";
+    const lab_device *device = r->data->spec->device;
+    return text_format(p, "profile %s %u %u %u\n%s", device->is_gpu ? "gpu" : "cpu",
+                       device->group_limit, device->kernel_group_limit, device->local_bytes,
+                       r->knocked_out ? "knock-out\n" : "");
+}
+
+static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, fault *f)
+{
+    text_list plan = {0};
+    for (size_t i = 0; i < runs.count; i++) {
+        const run *r = &runs.items[i];
+        const char *name = run_name(p, i);
+        if (!case_data_write_inputs(r->data, path_join(p, folder, name), monitor_settings(p, r), f))
+            return false;
+        text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
+    }
+    if (b->pocl_cache && path_is_folder(b->pocl_cache) &&
+        !folder_copy(b->pocl_cache, path_join(p, folder, POCL_CACHE_FOLDER), f))
+        return false;
+    if (b->kernel_source &&
+        !file_write(path_join(p, folder, LAB_KERNEL_FILE), bytes_of(b->kernel_source), f))
+        return false;
+    return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f);
+}
+
+static command make_command(pool *p, const kit *k, const batch *b, size_t run_count)
+{
+    const workshop *w = k->workshop;
+    unsigned cpu_seconds = k->lab->cpu_seconds;
+    const char *cpu = text_format(p, "%u", cpu_seconds);
+    const char *wall = text_format(p, "%u", WALL_TIMES_CPU * cpu_seconds);
+    command c = {.backend = b->backend,
+                 .monitored = b->program != NULL,
+                 .readable = b->program ? path_parent(p, b->program) : NULL,
+                 .cpu_seconds = cpu_seconds + 2,
+                 .wall_seconds = (WALL_TIMES_CPU + (unsigned)run_count) * 2 * cpu_seconds,
+                 .memory_mb = k->lab->memory_mb};
+    if (!b->program)
+        c.argv = words_of(p, workshop_tool(p, w, "driver"), "launch", cpu, wall, NULL);
+    else if (b->backend == ON_SIMULATOR)
+        c.argv = words_of(p, b->program, cpu, wall, "0", "cold", NULL);
+    else
+        c.argv = words_of(p, b->program, cpu, wall, w->device, w->is_pocl ? "warm" : "cold", NULL);
+    return c;
+}
+
+// The batch ended during this run, so the batch's ending is the run's.
+static void blame_run(pool *p, const sandbox_outcome *outcome, run *r)
+{
+    static const run_ending endings[] = {
+        [SANDBOX_EXITED] = RUN_EXITED,
+        [SANDBOX_SIGNALED] = RUN_SIGNALED,
+        [SANDBOX_CPU_LIMIT] = RUN_CPU_LIMIT,
+        [SANDBOX_WALL_LIMIT] = RUN_WALL_LIMIT,
+        [SANDBOX_MEMORY_LIMIT] = RUN_MEMORY_LIMIT,
+        [SANDBOX_PROCESS_LIMIT] = RUN_PROCESS_LIMIT,
+        [SANDBOX_DISK_LIMIT] = RUN_OUTPUT_LIMIT,
+        [SANDBOX_OUTPUT_LIMIT] = RUN_OUTPUT_LIMIT,
+    };
+    r->ending = endings[outcome->ending];
+    r->code = outcome->code;
+    if (r->errors[0] == '\0')
+        r->errors = encoding_printable(p, text_trim(p, outcome->output), 1000);
+}
+
+// Returns how many runs are settled: all, or those up to the one that ended the batch.
+static size_t attempt(pool *p, const kit *k, const batch *b, run_list runs, fault *f)
+{
+    command c = make_command(p, k, b, runs.count);
+    c.folder = workshop_new_folder(p, k->workshop, f);
+    if (!c.folder || !lay_out(p, b, runs, c.folder, f))
+        return 0;
+    sandbox_outcome outcome = workshop_run(p, k->workshop, &c);
+    size_t settled = 0;
+    if (outcome.ending == SANDBOX_FAULT)
+        fault_machine(f, "%s", outcome.fault);
+    while (outcome.ending != SANDBOX_FAULT && settled < runs.count) {
+        run *r = &runs.items[settled];
+        if (!run_read(p, c.folder, run_name(p, settled++), r)) {
+            blame_run(p, &outcome, r);
+            break;
+        }
+    }
+    folder_remove(c.folder);
+    return settled;
+}
+
+// The runs after `last` that belong to other kernels or tasks, moved to the front of the rest.
+static run_list others_after(run *last, const run *end)
+{
+    run_list others = {last + 1, 0};
+    for (run *r = last + 1; r < end; r++) {
+        if (r->data->suite == last->data->suite)
+            continue;
+        run displaced = others.items[others.count];
+        others.items[others.count++] = *r;
+        *r = displaced;
+    }
+    return others;
+}
+
+bool batch_run(pool *p, const kit *k, const batch *b, run_list runs, fault *f)
+{
+    // One task that brings the batch down must not cost the others their runs.
+    for (run_list left = runs; left.count > 0;) {
+        size_t settled = attempt(p, k, b, left, f);
+        if (settled == 0)
+            return false;
+        left = others_after(&left.items[settled - 1], left.items + left.count);
+    }
+    if (b->program)
+        locate_runs(p, k->workshop, b->program, runs);
+    return true;
+}

@@ -1,0 +1,18 @@
+// Makes many runs from one start of the driver or of the student's program.
+#ifndef EVIDENCE_BATCH_H
+#define EVIDENCE_BATCH_H
+
+#include "evidence/kit.h"
+#include "evidence/run.h"
+
+typedef struct {
+    backend backend;
+    const char *program;       // the student's, or NULL for the kernel driver
+    const char *kernel_source; // or NULL
+    const char *pocl_cache;    // to start from a copy of, or NULL
+} batch;
+
+// Each run comes with its case, and is filled in. A fault is never the student's.
+bool batch_run(pool *p, const kit *k, const batch *b, run_list runs, fault *f);
+
+#endif

@@ -1,0 +1,126 @@
+#include "evidence/compile.h"
+
+#include <stdio.h>
+
+#include "base/digest.h"
+#include "base/folder.h"
+#include "evidence/environment.h"
+
+enum { DRIVER_REFUSED_KERNEL = 2 };
+
+#define HOST_WARNINGS                                                                              \
+    "-Wall -Wextra -Wno-unused-parameter -Werror=implicit-function-declaration -fmax-errors=5"
+#define KERNEL_WARNINGS                                                                            \
+    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -Wconditional-uninitialized "           \
+    "-Wfloat-conversion -Wshadow -Wloop-analysis -Wunreachable-code"
+
+bool build_succeeded(const build *b)
+{
+    return !b->refused && !b->fault;
+}
+
+static build machine_fault(pool *p, const fault *f)
+{
+    return (build){.fault = text_format(p, "%s", f->message)};
+}
+
+static const char *folder_with(pool *p, const kit *k, const char *file, const char *source,
+                               fault *f)
+{
+    const char *folder = workshop_new_folder(p, k->workshop, f);
+    return folder && file_write(path_join(p, folder, file), bytes_of(source), f) ? folder : NULL;
+}
+
+// `refusal` is the exit status by which the command blames the source.
+static build run_compiler(pool *p, const kit *k, const command *c, const char *file, int refusal)
+{
+    build b = {0};
+    sandbox_outcome outcome = workshop_run(p, k->workshop, c);
+    build_read_log(p, outcome.output, file, &b);
+    if (outcome.ending == SANDBOX_FAULT) {
+        b.fault = text_format(p, "%s", outcome.fault);
+    } else if (outcome.ending == SANDBOX_SIGNALED) {
+        b.fault = text_format(p, "the compiler crashed on %s", file);
+    } else if (outcome.ending != SANDBOX_EXITED) {
+        b.refused = true;
+        b.problem = "the compiler passed its limit on time, memory or output";
+    } else if (outcome.code == refusal) {
+        b.refused = true;
+    } else if (outcome.code != 0) {
+        b.fault = text_format(p, "the compiler ended with status %d: %s", outcome.code,
+                              b.log ? b.log : "");
+    }
+    return b;
+}
+
+build compile_host(pool *p, const kit *k, const char *source)
+{
+    fault f = {0};
+    const workshop *w = k->workshop;
+    command c = {.argv = kit_compiler(p, k),
+                 .folder = folder_with(p, k, LAB_HOST_FILE, source, &f),
+                 .readable = k->folder};
+    if (!c.folder)
+        return machine_fault(p, &f);
+    const char *rest = text_format(
+        p, HOST_WARNINGS " " LAB_HOST_FILE " %s %s %s -Wl,--wrap=main -lOpenCL -lm -o program",
+        path_join(p, k->folder, "main.o"), workshop_tool(p, w, "runner.o"),
+        workshop_tool(p, w, "libprogram.a"));
+    text_list words = text_split(p, rest, " ");
+    for (size_t i = 0; i < words.count; i++)
+        text_list_add(p, &c.argv, words.items[i]);
+
+    build b = run_compiler(p, k, &c, LAB_HOST_FILE, 1);
+    if (build_succeeded(&b)) {
+        // In a folder of its own, which runs can read but not change.
+        const char *home = workshop_new_public_folder(p, w, &f);
+        b.product = home ? path_join(p, home, "program") : NULL;
+        if (!home || !file_publish(path_join(p, c.folder, "program"), b.product, &f))
+            b = machine_fault(p, &f);
+    }
+    folder_remove(c.folder);
+    return b;
+}
+
+build compile_kernel_for_simulator(pool *p, const kit *k, const char *source)
+{
+    fault f = {0};
+    command c = {.argv = words_of(p, workshop_tool(p, k->workshop, "driver"), "build", "0",
+                                  KERNEL_WARNINGS, NULL),
+                 .folder = folder_with(p, k, LAB_KERNEL_FILE, source, &f),
+                 .backend = ON_SIMULATOR};
+    if (!c.folder)
+        return machine_fault(p, &f);
+    build b = run_compiler(p, k, &c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
+    folder_remove(c.folder);
+    return b;
+}
+
+build compile_kernel_for_device(pool *p, const kit *k, const char *source)
+{
+    const workshop *w = k->workshop;
+    const char *kept = text_format(p, "%s/kernel-%s", w->folder, digest_hex(p, bytes_of(source)));
+    const char *cache = path_join(p, kept, POCL_CACHE_FOLDER);
+    fault f = {0};
+    bytes log = {0};
+    build b = {0};
+    if (file_read(p, path_join(p, kept, "log"), 2 * MIB, &log, &f)) {
+        build_read_log(p, log.data, LAB_KERNEL_FILE, &b);
+        b.product = cache;
+        return b;
+    }
+    command c = {.argv = words_of(p, workshop_tool(p, w, "driver"), "build", w->device, NULL),
+                 .folder = folder_with(p, k, LAB_KERNEL_FILE, source, &f),
+                 .backend = ON_DEVICE};
+    if (!c.folder)
+        return machine_fault(p, &f);
+    b = run_compiler(p, k, &c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
+    if (build_succeeded(&b)) {
+        b.product = cache;
+        // If another job has just made the same, the rename fails and that one serves.
+        if (file_write(path_join(p, c.folder, "log"), bytes_of(b.whole_log), &f))
+            (void)rename(c.folder, kept);
+    }
+    folder_remove(c.folder);
+    return b;
+}

@@ -1,0 +1,33 @@
+// Compiling the student's files, in the sandbox.
+#ifndef EVIDENCE_COMPILE_H
+#define EVIDENCE_COMPILE_H
+
+#include "evidence/kit.h"
+#include "result/result.h"
+
+typedef struct {
+    bool refused;        // the code is at fault
+    const char *fault;   // the machine is, and this says how
+    const char *problem; // the first error
+    unsigned line;
+    const char *log; // what the compiler said of the errors
+    const char *whole_log;
+    warning_list warnings;
+    const char *product; // the program, or PoCL's cache
+} build;
+
+bool build_succeeded(const build *b);
+
+build compile_host(pool *p, const kit *k, const char *source);
+
+// In Oclgrind, with warnings on. It takes milliseconds.
+build compile_kernel_for_simulator(pool *p, const kit *k, const char *source);
+
+// On the device. PoCL takes seconds, so what it makes is kept by the source's digest. No student
+// code runs while it is made, and each job gets a copy, so nothing passes between submissions.
+build compile_kernel_for_device(pool *p, const kit *k, const char *source);
+
+// Finds the errors and warnings about `file` in what gcc or clang printed. Any text is safe.
+void build_read_log(pool *p, const char *log, const char *file, build *b);
+
+#endif

@@ -1,0 +1,76 @@
+#include "evidence/environment.h"
+
+#include <stdlib.h>
+
+// How users point a loader at their drivers. These are the only variables that are passed on.
+static const char *const loader_variables[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
+                                               "OPENCL_VENDOR_PATH"};
+static const char *const driver_variables[] = {"LD_LIBRARY_PATH", "RUSTICL_ENABLE",
+                                               "CUDA_VISIBLE_DEVICES"};
+
+static void pass_on(pool *p, text_list *variables, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *value = getenv(names[i]);
+        if (value)
+            text_list_add(p, variables, text_format(p, "%s=%s", names[i], value));
+    }
+}
+
+static void add_device(pool *p, const workshop *w, const command *c, text_list *variables)
+{
+    pass_on(p, variables, loader_variables, COUNT_OF(loader_variables));
+    if (!w->is_pocl)
+        pass_on(p, variables, driver_variables, COUNT_OF(driver_variables));
+    // The basic device has no threads: results repeat, and a process that has started it can fork.
+    text_list_add(p, variables, "POCL_DEVICES=basic");
+    text_list_add(p, variables, "POCL_WORK_GROUP_SPECIALIZATION=0");
+    text_list_add(p, variables, text_format(p, "POCL_CACHE_DIR=%s/" POCL_CACHE_FOLDER, c->folder));
+}
+
+static void add_simulator(pool *p, const workshop *w, text_list *variables)
+{
+    text_list_add(p, variables,
+                  text_format(p, "OCLGRIND_PLUGINS=%s", workshop_tool(p, w, "simulator.so")));
+    // Optimised builds use instructions that Oclgrind cannot run.
+    text_list_add(p, variables, "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable");
+}
+
+text_list environment_variables(pool *p, const workshop *w, const command *c)
+{
+    text_list variables = {0};
+    text_list preloaded = {0};
+    if (c->monitored) {
+        text_list_add(p, &preloaded, workshop_tool(p, w, "monitor.so"));
+        // The monitor counts OpenCL's leaks, and LeakSanitizer blames PoCL's on the program.
+        // NVIDIA's driver maps memory into the shadow gap.
+        text_list_add(p, &variables,
+                      "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:symbolize=0:"
+                      "malloc_context_size=0:quarantine_size_mb=32:protect_shadow_gap=0:"
+                      "allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1:"
+                      "handle_sigill=1:detect_stack_use_after_return=1:print_legend=0");
+    }
+    if (c->backend == ON_DEVICE)
+        add_device(p, w, c, &variables);
+    if (c->backend == ON_SIMULATOR) {
+        add_simulator(p, w, &variables);
+        text_list_add(p, &preloaded, w->oclgrind);
+        text_list_add(p, &preloaded, workshop_tool(p, w, "simulator.so"));
+    }
+    if (preloaded.count > 0)
+        text_list_add(p, &variables, text_format(p, "LD_PRELOAD=%s", text_join(p, preloaded, ":")));
+    return variables;
+}
+
+text_list environment_readable(pool *p, const workshop *w, const command *c)
+{
+    text_list readable = words_of(p, w->tools, c->readable, NULL);
+    if (c->backend == ON_SIMULATOR)
+        text_list_add(p, &readable, path_parent(p, w->oclgrind));
+    for (size_t i = 0; c->backend == ON_DEVICE && i < COUNT_OF(loader_variables); i++) {
+        const char *value = getenv(loader_variables[i]);
+        if (value && value[0] == '/' && path_exists(value))
+            text_list_add(p, &readable, value);
+    }
+    return readable;
+}

@@ -1,0 +1,12 @@
+// What a sandboxed command needs around it to reach its OpenCL implementation.
+#ifndef EVIDENCE_ENVIRONMENT_H
+#define EVIDENCE_ENVIRONMENT_H
+
+#include "evidence/workshop.h"
+
+#define POCL_CACHE_FOLDER "cache"
+
+text_list environment_variables(pool *p, const workshop *w, const command *c);
+text_list environment_readable(pool *p, const workshop *w, const command *c);
+
+#endif

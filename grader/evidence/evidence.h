@@ -1,0 +1,20 @@
+// All that was seen of one submission. The checks judge from this alone.
+#ifndef EVIDENCE_EVIDENCE_H
+#define EVIDENCE_EVIDENCE_H
+
+#include "evidence/compile.h"
+#include "evidence/run.h"
+#include "submission/submission.h"
+
+typedef struct {
+    const kit *kit;
+    const submission_file *host_file;
+    const submission_file *kernel_file; // NULL in a lab without one
+    build host;
+    build kernel;
+    const char *simulator_refusal; // the device compiles kernel.cl and Oclgrind does not
+    const char *fault;             // why some runs could not be made
+    run_list runs;                 // for each suite, smallest case first
+} evidence;
+
+#endif

@@ -1,0 +1,123 @@
+#include "evidence/kit.h"
+
+#include <inttypes.h>
+
+#include "base/digest.h"
+#include "base/folder.h"
+
+text_list kit_compiler(pool *p, const kit *k)
+{
+    // 1 << 31 and memcpy(NULL, NULL, 0) are undefined on paper only, so they cost no points.
+    return words_of(p, WORKSHOP_CC, "-std=gnu11", "-g", "-fsanitize=address,undefined",
+                    "-fno-sanitize=shift-base,nonnull-attribute", "-fno-sanitize-recover=all",
+                    "-fno-omit-frame-pointer", "-fdiagnostics-color=never",
+                    "-DCL_TARGET_OPENCL_VERSION=120", "-I", k->folder, "-I", k->workshop->tools,
+                    NULL);
+}
+
+static bool copy_course_files(pool *p, const kit *k, const char *folder, fault *f)
+{
+    text_list names = {0};
+    bool ok = folder_list(p, k->lab->folder, &names, f);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *source = path_join(p, k->lab->folder, name);
+        if (text_ends(name, ".h"))
+            ok = file_publish(source, path_join(p, k->folder, name), f);
+    }
+    return ok &&
+           file_publish(path_join(p, k->lab->folder, "main.c"), path_join(p, folder, "main.c"),
+                        f) &&
+           file_publish(path_join(p, k->lab->folder, "reference.c"),
+                        path_join(p, folder, "reference.c"), f);
+}
+
+static bool compile_course_files(pool *p, const kit *k, const char *folder, fault *f)
+{
+    const workshop *w = k->workshop;
+    command main_part = {.argv = kit_compiler(p, k), .folder = folder, .readable = k->folder};
+    text_list_add(p, &main_part.argv, "-c");
+    text_list_add(p, &main_part.argv, "main.c");
+    command reference = main_part;
+    reference.argv =
+        words_of(p, WORKSHOP_CC, "-std=gnu11", "-I", k->folder, "-I", w->tools, "reference.c",
+                 workshop_tool(p, w, "libreference.a"), "-lm", "-o", "reference", NULL);
+    const char *doing = text_format(p, "compiling the course's files in %s", k->lab->folder);
+    return workshop_must_run(p, w, &main_part, doing, f) &&
+           workshop_must_run(p, w, &reference, doing, f) &&
+           file_publish(path_join(p, folder, "main.o"), path_join(p, k->folder, "main.o"), f);
+}
+
+// A hash, so that one case's inputs tell nothing of another's or of the run's seed.
+static uint64_t case_seed(pool *p, const kit *k, const case_data *data)
+{
+    return digest_number(
+        bytes_of(text_format(p, "%" PRIu64 " %s %d %s %s", k->seed, k->lab->name,
+                             data->suite->is_kernel, data->suite->name, data->spec->name)));
+}
+
+static bool generate_case(pool *p, const kit *k, const char *folder, case_data *data, fault *f)
+{
+    command make = {.folder = folder};
+    make.argv = words_of(p, path_join(p, folder, "reference"), "make", data->suite->recipe,
+                         text_format(p, "%" PRIu64, case_seed(p, k, data)), "case", NULL);
+    for (size_t i = 0; i < data->spec->parameters.count; i++)
+        text_list_add(p, &make.argv, data->spec->parameters.items[i]);
+    text_list_add(p, &make.argv,
+                  text_format(p, "max_group=%u", data->spec->device->kernel_group_limit));
+    const char *doing = text_format(p, "%s:%u: the reference", k->lab->manifest, data->spec->line);
+    const char *made = path_join(p, folder, "case");
+    bool ok =
+        workshop_must_run(p, k->workshop, &make, doing, f) && case_data_read(p, made, data, f);
+    folder_remove(made);
+    if (ok && data->answers.count == 0)
+        return fault_input(f, "%s expects no output of this case", doing);
+    if (ok && data->suite->is_kernel && data->launch[0] == '\0')
+        return fault_input(f, "%s does not call ref_launch for this case", doing);
+    return ok;
+}
+
+static int smaller_first(const void *a, const void *b)
+{
+    const case_data *x = a;
+    const case_data *y = b;
+    if (x->size != y->size)
+        return x->size < y->size ? -1 : 1;
+    return (x->spec->line > y->spec->line) - (x->spec->line < y->spec->line);
+}
+
+static bool choose_cases(pool *p, kit *k, fault *f)
+{
+    text_list names = {0};
+    for (size_t s = 0; s < k->lab->suites.count; s++) {
+        const lab_suite *suite = &k->lab->suites.items[s];
+        for (size_t i = 0; i < suite->cases.count; i++) {
+            case_data data = {.suite = suite, .spec = &suite->cases.items[i]};
+            if (!text_list_has(names, data.spec->name))
+                text_list_add(p, &names, data.spec->name);
+            if (!k->only_case || text_equal(k->only_case, data.spec->name))
+                LIST_APPEND(p, k->cases, data);
+        }
+    }
+    return k->cases.count > 0 || fault_input(f, "%s has no case '%s'. Its cases are: %s",
+                                             k->lab->name, k->only_case, text_join(p, names, ", "));
+}
+
+const kit *kit_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
+                       const char *only_case, fault *f)
+{
+    kit *k = pool_alloc(p, sizeof *k);
+    *k = (kit){.workshop = w, .lab = l, .seed = seed};
+    k->only_case = only_case ? text_lower(p, only_case) : NULL;
+    k->folder = workshop_new_public_folder(p, w, f);
+    const char *folder = k->folder ? workshop_new_folder(p, w, f) : NULL;
+    if (!folder)
+        return NULL;
+    bool ok = choose_cases(p, k, f) && copy_course_files(p, k, folder, f) &&
+              compile_course_files(p, k, folder, f);
+    for (size_t i = 0; ok && i < k->cases.count; i++)
+        ok = generate_case(p, k, folder, &k->cases.items[i], f);
+    folder_remove(folder);
+    LIST_SORT(k->cases, smaller_first);
+    return ok ? k : NULL;
+}

@@ -1,0 +1,25 @@
+// A kit is one lab made ready for one seed: the course's side of the program compiled, and every
+// case generated. A class shares one.
+#ifndef EVIDENCE_KIT_H
+#define EVIDENCE_KIT_H
+
+#include "evidence/workshop.h"
+#include "lab/case_data.h"
+
+typedef struct {
+    const workshop *workshop;
+    const lab *lab;
+    uint64_t seed;
+    const char *only_case;    // or NULL
+    const char *folder;       // main.o and the lab's headers
+    LIST_OF(case_data) cases; // smallest first
+} kit;
+
+// `only_case` keeps just the cases of that name.
+const kit *kit_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
+                       const char *only_case, fault *f);
+
+// The compiler and the flags that host code is built with.
+text_list kit_compiler(pool *p, const kit *k);
+
+#endif

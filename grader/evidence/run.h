@@ -1,0 +1,104 @@
+// One run of one case, and all that was seen of it. Whatever it holds came from the sandbox, so
+// its text has been made printable and nothing in it is trusted to be sensible.
+#ifndef EVIDENCE_RUN_H
+#define EVIDENCE_RUN_H
+
+#include "lab/case_data.h"
+
+typedef struct {
+    const char *module;
+    uint64_t offset;
+} frame;
+
+// A place in the student's files. A call stack stands in for it until locate_runs() has run.
+typedef struct {
+    const char *file;
+    unsigned line;
+    LIST_OF(frame) stack;
+} place;
+
+typedef struct {
+    const char *id;
+    const char *message;
+    const char *kernel; // for what was found inside a kernel, else NULL
+    place place;
+    unsigned other_line;
+} finding;
+
+typedef LIST_OF(finding) finding_list;
+
+typedef struct {
+    const char *kernel;
+    size_t dimensions;
+    size_t global[3]; // 1 in unused dimensions
+    size_t local[3];
+    bool has_local;
+    bool asked_limit;
+    bool refused;
+    size_t limit;
+    place place;
+} launch;
+
+typedef struct {
+    bool to_host;
+    size_t bytes;
+    place place;
+} transfer;
+
+typedef struct {
+    const char *measure;
+    uint64_t value;
+} tally;
+
+typedef struct {
+    ocl_array values;
+    const char *problem; // why there are none, or NULL
+} run_output;
+
+typedef enum {
+    RUN_NOT_MADE, // left out after an earlier run passed a limit
+    RUN_EXITED,
+    RUN_SIGNALED,
+    RUN_CPU_LIMIT,
+    RUN_WALL_LIMIT,
+    RUN_MEMORY_LIMIT,
+    RUN_PROCESS_LIMIT,
+    RUN_OUTPUT_LIMIT
+} run_ending;
+
+typedef struct {
+    const case_data *data;
+    bool simulated;
+    bool knocked_out; // its launches did nothing
+    bool void_result; // a kernel with undefined behaviour ran natively, so this proves nothing
+    run_ending ending;
+    int code;           // the exit status or the signal
+    const char *errors; // the end of what it printed to standard error
+    finding_list findings;
+    finding_list failed_calls;
+    LIST_OF(launch) launches;
+    LIST_OF(transfer) transfers;
+    LIST_OF(tally) tallies;
+    run_output *outputs; // one for each of data->answers
+} run;
+
+typedef LIST_OF(run) run_list;
+
+// Reads what a run left in `folder`/`name`. Returns false if it never ended.
+bool run_read(pool *p, const char *folder, const char *name, run *r);
+
+// The readers of its parts. Any text is safe to pass.
+void run_read_events(pool *p, const char *lines, run *r);
+void run_read_sanitizer_report(pool *p, const char *errors, run *r);
+
+// Puts on record the launch that the driver is to make, as the monitor does for a host.
+void run_note_planned_launch(pool *p, run *r);
+
+bool run_succeeded(const run *r);
+const finding *run_find(const run *r, const char *id);
+uint64_t run_tally(const run *r, const char *measure);
+
+size_t launch_items(const launch *l);
+size_t launch_group_size(const launch *l); // 0 without a local size
+
+#endif

@@ -1,0 +1,174 @@
+#include "evidence/workshop.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/encoding.h"
+#include "base/folder.h"
+#include "evidence/environment.h"
+
+#define POCL_PLATFORM "Portable Computing Language"
+
+enum { COMPILER_SECONDS = 30, DEFAULT_MEMORY_MB = 1536 };
+
+text_list words_of(pool *p, ...)
+{
+    text_list words = {0};
+    va_list arguments;
+    va_start(arguments, p);
+    for (const char *word = va_arg(arguments, const char *); word;
+         word = va_arg(arguments, const char *))
+        text_list_add(p, &words, word);
+    va_end(arguments);
+    return words;
+}
+
+const char *workshop_tool(pool *p, const workshop *w, const char *name)
+{
+    return path_join(p, w->tools, name);
+}
+
+const char *workshop_new_folder(pool *p, const workshop *w, fault *f)
+{
+    const char *folder = mkdtemp(text_format(p, "%s/job-XXXXXX", w->folder));
+    if (!folder)
+        fault_machine(f, "cannot make a folder in %s: %s", w->folder, strerror(errno));
+    return folder;
+}
+
+const char *workshop_new_public_folder(pool *p, const workshop *w, fault *f)
+{
+    const char *folder = workshop_new_folder(p, w, f);
+    if (folder)
+        chmod(folder, 0755);
+    return folder;
+}
+
+static const char *const *null_ended(pool *p, text_list list)
+{
+    const char **items = pool_alloc(p, (list.count + 1) * sizeof *items);
+    for (size_t i = 0; i < list.count; i++)
+        items[i] = list.items[i];
+    return items;
+}
+
+sandbox_outcome workshop_run(pool *p, const workshop *w, const command *c)
+{
+    unsigned cpu_seconds = c->cpu_seconds ? c->cpu_seconds : COMPILER_SECONDS;
+    text_list readable = environment_readable(p, w, c);
+    sandbox_request request = {
+        .argv = null_ended(p, c->argv),
+        .environment = null_ended(p, environment_variables(p, w, c)),
+        .folder = c->folder,
+        .readable = null_ended(p, readable),
+        .allow_gpu = c->backend == ON_DEVICE && !w->is_pocl,
+        .limits = {.cpu_seconds = cpu_seconds,
+                   .wall_seconds = c->wall_seconds ? c->wall_seconds : 10 * cpu_seconds,
+                   .memory_bytes = (c->memory_mb ? c->memory_mb : DEFAULT_MEMORY_MB) * MIB,
+                   .processes = c->backend == ON_DEVICE && !w->is_pocl ? 1024 : 64,
+                   .file_bytes = 64 * MIB,
+                   .disk_bytes = 512 * MIB,
+                   .output_bytes = MIB}};
+    sandbox_outcome outcome = sandbox_run(&request);
+    outcome.output = outcome.output ? pool_adopt(p, outcome.output) : pool_alloc(p, 1);
+    return outcome;
+}
+
+const char *workshop_must_run(pool *p, const workshop *w, const command *c, const char *doing,
+                              fault *f)
+{
+    sandbox_outcome outcome = workshop_run(p, w, c);
+    if (outcome.ending == SANDBOX_EXITED && outcome.code == 0)
+        return outcome.output;
+    const char *said = outcome.ending == SANDBOX_FAULT ? outcome.fault : outcome.output;
+    said = encoding_printable(p, text_trim(p, said), 3000);
+    if (outcome.ending == SANDBOX_EXITED)
+        fault_input(f, "%s failed:\n%s", doing, said);
+    else if (outcome.ending == SANDBOX_SIGNALED)
+        fault_input(f, "%s crashed (%s)\n%s", doing, strsignal(outcome.code), said);
+    else
+        fault_machine(f, "%s did not finish: %s", doing, said[0] ? said : "it passed a limit");
+    return NULL;
+}
+
+static bool publish_files(pool *p, const char *from, const char *suffix, const char *to, fault *f)
+{
+    text_list names = {0};
+    bool ok = folder_list(p, from, &names, f);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *source = path_join(p, from, names.items[i]);
+        if (text_ends(source, suffix) && !path_is_folder(source))
+            ok = file_publish(source, path_join(p, to, names.items[i]), f);
+    }
+    return ok;
+}
+
+static void find_simulator(pool *p, workshop *w)
+{
+    static const char *const usual_places[] = {
+        "/usr/lib/oclgrind/liboclgrind-rt.so", "/usr/lib64/liboclgrind-rt.so",
+        "/usr/lib/liboclgrind-rt.so", "/usr/local/lib/liboclgrind-rt.so"};
+    const char *chosen = getenv("CLKIT_OCLGRIND");
+    for (size_t i = 0; i < COUNT_OF(usual_places) && !w->oclgrind; i++)
+        w->oclgrind = path_real(p, chosen ? chosen : usual_places[i]);
+    if (!w->oclgrind)
+        w->no_simulator = "Oclgrind is not installed. Install the packages oclgrind and "
+                          "liboclgrind-dev, then run make.";
+    else if (!path_exists(workshop_tool(p, w, "simulator.so")))
+        w->no_simulator = "The plug-in for Oclgrind is not built. Install the package "
+                          "liboclgrind-dev, then run make.";
+    if (w->no_simulator)
+        w->oclgrind = NULL;
+}
+
+static bool no_device(pool *p, const char *wanted, const char *said, fault *f)
+{
+    said = encoding_printable(p, text_trim(p, said), 2000);
+    if (wanted && !strstr(said, "pocl-opencl-icd"))
+        return fault_input(f, "%s", said);
+    return fault_machine(f,
+                         "%s\nInstall PoCL, which runs OpenCL on the CPU:\n"
+                         "  sudo apt-get install pocl-opencl-icd ocl-icd-opencl-dev",
+                         strstr(said, "pocl-opencl-icd") ? "there is no OpenCL platform." : said);
+}
+
+// Asked inside the sandbox, so that the answer is one that jobs can use.
+static bool find_device(pool *p, workshop *w, const char *wanted, fault *f)
+{
+    w->is_pocl = wanted == NULL;
+    command describe = {.argv = words_of(p, workshop_tool(p, w, "driver"), "describe",
+                                         wanted ? wanted : POCL_PLATFORM, NULL),
+                        .folder = workshop_new_folder(p, w, f),
+                        .backend = ON_DEVICE};
+    if (!describe.folder)
+        return false;
+    sandbox_outcome outcome = workshop_run(p, w, &describe);
+    if (outcome.ending == SANDBOX_FAULT)
+        return fault_machine(f, "the sandbox cannot run a program: %s", outcome.fault);
+    text_list names = text_lines(p, outcome.output);
+    if (outcome.ending != SANDBOX_EXITED || outcome.code != 0 || names.count < 2)
+        return no_device(p, wanted, outcome.output, f);
+    w->platform = encoding_one_line(p, names.items[names.count - 2], 200);
+    w->device = encoding_one_line(p, names.items[names.count - 1], 200);
+    return wanted && text_equal(w->platform, POCL_PLATFORM) ? find_device(p, w, NULL, f) : true;
+}
+
+const workshop *workshop_open(pool *p, const course *c, const char *device, fault *f)
+{
+    workshop *w = pool_alloc(p, sizeof *w);
+    w->course = c;
+    w->folder = folder_temporary(p, f);
+    w->tools = w->folder ? workshop_new_public_folder(p, w, f) : NULL;
+    if (!w->tools || !publish_files(p, c->probes, "", w->tools, f))
+        return NULL;
+    find_simulator(p, w);
+    return find_device(p, w, device, f) ? w : NULL;
+}
+
+void workshop_close(const workshop *w)
+{
+    folder_remove(w->folder);
+}

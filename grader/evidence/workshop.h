@@ -1,0 +1,62 @@
+// The workshop: a temporary folder with copies of the probes, and what this machine offers.
+//
+// Jobs read the probes from here and not from the checkout, which a job's user id may be unable to
+// enter and whose path LD_PRELOAD may be unable to name.
+#ifndef EVIDENCE_WORKSHOP_H
+#define EVIDENCE_WORKSHOP_H
+
+#include "lab/course.h"
+#include "sandbox/sandbox.h"
+
+// Host code is built by the compiler that built build/probes/libprogram.a: their sanitizers must
+// match.
+#define WORKSHOP_CC "gcc"
+
+typedef struct {
+    const course *course;
+    const char *folder;
+    const char *tools;        // the probes and the course's headers
+    const char *oclgrind;     // its library, or NULL
+    const char *no_simulator; // why not, and how to get it
+    const char *device;       // its full name
+    const char *platform;
+    bool is_pocl;
+} workshop;
+
+typedef enum { ON_NOTHING, ON_SIMULATOR, ON_DEVICE } backend;
+
+// One command for the sandbox.
+typedef struct {
+    text_list argv;
+    const char *folder;
+    backend backend;
+    bool monitored;
+    const char *readable; // one more folder, or NULL
+    unsigned cpu_seconds; // 0 for a compiler's allowance
+    unsigned wall_seconds;
+    unsigned memory_mb;
+} command;
+
+// `device` is a spec as ocl_choose_device() takes it, or NULL for PoCL.
+const workshop *workshop_open(pool *p, const course *c, const char *device, fault *f);
+void workshop_close(const workshop *w);
+
+// A new, empty folder that only its owner can enter.
+const char *workshop_new_folder(pool *p, const workshop *w, fault *f);
+
+// A new folder that every job's user id can read.
+const char *workshop_new_public_folder(pool *p, const workshop *w, fault *f);
+
+const char *workshop_tool(pool *p, const workshop *w, const char *name);
+
+// The outcome's output belongs to the pool.
+sandbox_outcome workshop_run(pool *p, const workshop *w, const command *c);
+
+// For the course's own commands: anything but status 0 is a fault. `doing` starts the message.
+const char *workshop_must_run(pool *p, const workshop *w, const command *c, const char *doing,
+                              fault *f);
+
+// A list from the arguments, which end with NULL.
+text_list words_of(pool *p, ...) __attribute__((sentinel));
+
+#endif

@@ -1,0 +1,30 @@
+# The course's side of every lab, built ahead so that a check compiles only the lab's own files.
+# The grader links these with gcc, so gcc builds them: two compilers' sanitizers do not mix.
+
+HARNESS_HEADERS := $(wildcard common/*.h harness/*.h)
+PROGRAM_SOURCES := $(COMMON_SOURCES) $(wildcard harness/lab*.c)
+REFERENCE_SOURCES := $(wildcard harness/reference*.c common/ocl_array*.c)
+
+probes: build/probes/libprogram.a build/probes/libreference.a \
+	$(addprefix build/probes/,$(notdir $(HARNESS_HEADERS)))
+
+build/probes/libprogram.a: $(PROGRAM_SOURCES:%.c=build/obj/program/%.o)
+build/probes/libreference.a: $(call objects,$(REFERENCE_SOURCES))
+build/probes/%.a:
+	@mkdir -p $(@D)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+build/obj/program/%.o: %.c
+	@echo "  cc    $< (for labs)"
+	@mkdir -p $(@D)
+	@gcc -std=c11 $(WARNINGS) $(INCLUDES) -O1 -g -fsanitize=address -fno-omit-frame-pointer \
+		-MMD -MP -c $< -o $@
+
+build/probes/%.h: common/%.h
+	@mkdir -p $(@D)
+	@cp $< $@
+
+build/probes/%.h: harness/%.h
+	@mkdir -p $(@D)
+	@cp $< $@

@@ -1,0 +1,22 @@
+// Reports. Each is a function of the result record alone.
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "result/result.h"
+
+// Feedback for a student.
+void report_text(FILE *out, const result *r, bool colour);
+
+// Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
+bool report_wants_colour(FILE *out);
+
+// grades.csv. A record that is no grade has an empty score.
+void report_csv_header(FILE *out);
+void report_csv_row(FILE *out, const result *r);
+
+// Prints words in lines of at most 80 columns, each after `indent` spaces. `label` starts the first.
+void report_paragraph(FILE *out, int indent, const char *label, const char *text);
+
+#endif

@@ -1,0 +1,230 @@
+// The record as JSON. One table a struct names its plain fields, for writing and reading alike.
+#include <jansson.h>
+#include <limits.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "result/result.h"
+
+typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS } field_type;
+
+typedef struct {
+    const char *key;
+    field_type type;
+    size_t offset;
+} field;
+
+static const field sample_fields[] = {
+    {"element", REQUIRED_TEXT, offsetof(sample, element)},
+    {"expected", REQUIRED_TEXT, offsetof(sample, expected)},
+    {"actual", REQUIRED_TEXT, offsetof(sample, actual)},
+    {0},
+};
+
+static const field diagnosis_fields[] = {
+    {"id", REQUIRED_TEXT, offsetof(diagnosis, id)},
+    {"message", REQUIRED_TEXT, offsetof(diagnosis, message)},
+    {"file", TEXT, offsetof(diagnosis, file)},
+    {"line", LINE, offsetof(diagnosis, line)},
+    {"source", TEXT, offsetof(diagnosis, source)},
+    {"other_line", LINE, offsetof(diagnosis, other_line)},
+    {"other_source", TEXT, offsetof(diagnosis, other_source)},
+    {"why", TEXT, offsetof(diagnosis, why)},
+    {"try", TEXT, offsetof(diagnosis, advice)},
+    {"subject", TEXT, offsetof(diagnosis, subject)},
+    {"case", TEXT, offsetof(diagnosis, case_name)},
+    {"case_text", TEXT, offsetof(diagnosis, case_text)},
+    {"log", TEXT, offsetof(diagnosis, log)},
+    {"replay", TEXT, offsetof(diagnosis, replay)},
+    {"follows_from", TEXT, offsetof(diagnosis, follows_from)},
+    {0},
+};
+
+static const field check_fields[] = {
+    {"name", REQUIRED_TEXT, offsetof(check_result, name)},
+    {"score", POINTS, offsetof(check_result, score)},
+    {"max_score", POINTS, offsetof(check_result, max_score)},
+    {"reason", TEXT, offsetof(check_result, reason)},
+    {0},
+};
+
+static const field warning_fields[] = {
+    {"file", REQUIRED_TEXT, offsetof(warning, file)},
+    {"line", LINE, offsetof(warning, line)},
+    {"message", REQUIRED_TEXT, offsetof(warning, message)},
+    {0},
+};
+
+static const field result_fields[] = {
+    {"lab", REQUIRED_TEXT, offsetof(result, lab)},
+    {"title", TEXT, offsetof(result, title)},
+    {"student", TEXT, offsetof(result, student)},
+    {"device", TEXT, offsetof(result, device)},
+    {"only_case", TEXT, offsetof(result, only_case)},
+    {"incomplete", TEXT, offsetof(result, incomplete)},
+    {0},
+};
+
+// ---- Writing ----
+
+static json_t *put_fields(json_t *object, const field *fields, const void *record)
+{
+    for (const field *f = fields; f->key; f++) {
+        const void *member = (const char *)record + f->offset;
+        if (f->type == TEXT || f->type == REQUIRED_TEXT) {
+            const char *text = *(const char *const *)member;
+            if (text)
+                json_object_set_new(object, f->key, json_string(text));
+        } else if (f->type == POINTS || *(const unsigned *)member != 0) {
+            json_object_set_new(object, f->key, json_integer(*(const unsigned *)member));
+        }
+    }
+    return object;
+}
+
+static json_t *put_array(json_t *object, const char *key)
+{
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+static json_t *diagnosis_to_json(const diagnosis *d)
+{
+    json_t *object = put_fields(json_object(), diagnosis_fields, d);
+    json_t *samples = d->samples.count > 0 ? put_array(object, "samples") : NULL;
+    for (size_t i = 0; i < d->samples.count; i++)
+        json_array_append_new(samples,
+                              put_fields(json_object(), sample_fields, &d->samples.items[i]));
+    return object;
+}
+
+static json_t *check_to_json(const check_result *check)
+{
+    json_t *object =
+        json_pack("{s:s, s:s}", "name", check->name, "status", result_status_name(check->status));
+    json_t *diagnoses = put_array(put_fields(object, check_fields, check), "diagnoses");
+    for (size_t i = 0; i < check->diagnoses.count; i++)
+        json_array_append_new(diagnoses, diagnosis_to_json(&check->diagnoses.items[i]));
+    return object;
+}
+
+const char *result_to_json(pool *p, const result *r)
+{
+    json_t *object = json_pack("{s:i, s:s, s:I, s:i, s:i, s:s}", "format", RESULT_FORMAT, "lab",
+                               r->lab, "seed", (json_int_t)r->seed, "score", (int)result_score(r),
+                               "max_score", (int)result_max_score(r), "status", result_standing(r));
+    json_t *checks = put_array(put_fields(object, result_fields, r), "checks");
+    for (size_t i = 0; i < r->checks.count; i++)
+        json_array_append_new(checks, check_to_json(&r->checks.items[i]));
+    json_t *warnings = put_array(object, "warnings");
+    for (size_t i = 0; i < r->warnings.count; i++)
+        json_array_append_new(warnings,
+                              put_fields(json_object(), warning_fields, &r->warnings.items[i]));
+    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
+    json_decref(object);
+    return text_format(p, "%s\n", text);
+}
+
+// ---- Reading ----
+
+typedef struct {
+    pool *pool;
+    const char *bad_key; // the first that was missing or of the wrong type
+} reader;
+
+static void reject(reader *in, const char *key)
+{
+    if (!in->bad_key)
+        in->bad_key = key;
+}
+
+static void get_fields(reader *in, const json_t *object, const field *fields, void *record)
+{
+    for (const field *f = fields; f->key; f++) {
+        void *member = (char *)record + f->offset;
+        const json_t *value = json_object_get(object, f->key);
+        json_int_t number = json_integer_value(value);
+        bool wants_text = f->type == TEXT || f->type == REQUIRED_TEXT;
+        if (wants_text && json_is_string(value))
+            *(const char **)member = encoding_printable(in->pool, json_string_value(value), MIB);
+        else if (!wants_text && json_is_integer(value) && number >= 0 && number <= INT_MAX)
+            *(unsigned *)member = (unsigned)number;
+        else if (value || f->type == REQUIRED_TEXT || f->type == POINTS)
+            reject(in, f->key);
+    }
+}
+
+static diagnosis get_diagnosis(reader *in, const json_t *object)
+{
+    diagnosis d = {0};
+    get_fields(in, object, diagnosis_fields, &d);
+    const json_t *samples = json_object_get(object, "samples");
+    for (size_t i = 0; i < json_array_size(samples); i++) {
+        sample s = {0};
+        get_fields(in, json_array_get(samples, i), sample_fields, &s);
+        LIST_APPEND(in->pool, d.samples, s);
+    }
+    return d;
+}
+
+static check_status get_status(reader *in, const json_t *object)
+{
+    const char *name = json_string_value(json_object_get(object, "status"));
+    for (check_status status = STATUS_PASS; status <= STATUS_ERROR; status++)
+        if (text_equal(name, result_status_name(status)))
+            return status;
+    reject(in, "status");
+    return STATUS_ERROR;
+}
+
+static check_result get_check(reader *in, const json_t *object)
+{
+    check_result check = {.status = get_status(in, object)};
+    get_fields(in, object, check_fields, &check);
+    const json_t *diagnoses = json_object_get(object, "diagnoses");
+    for (size_t i = 0; i < json_array_size(diagnoses); i++) {
+        diagnosis d = get_diagnosis(in, json_array_get(diagnoses, i));
+        LIST_APPEND(in->pool, check.diagnoses, d);
+    }
+    return check;
+}
+
+static result *get_result(reader *in, const json_t *object)
+{
+    result *r = pool_alloc(in->pool, sizeof *r);
+    get_fields(in, object, result_fields, r);
+    r->seed = (uint64_t)json_integer_value(json_object_get(object, "seed"));
+    const json_t *checks = json_object_get(object, "checks");
+    if (!json_is_array(checks))
+        reject(in, "checks");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        check_result check = get_check(in, json_array_get(checks, i));
+        LIST_APPEND(in->pool, r->checks, check);
+    }
+    const json_t *warnings = json_object_get(object, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        warning w = {0};
+        get_fields(in, json_array_get(warnings, i), warning_fields, &w);
+        LIST_APPEND(in->pool, r->warnings, w);
+    }
+    return r;
+}
+
+const result *result_from_json(pool *p, const char *name, bytes json, fault *f)
+{
+    json_error_t error;
+    json_t *object = json_loadb(json.data, json.size, 0, &error);
+    if (!object) {
+        fault_input(f, "%s:%d: not a result record: %s", name, error.line, error.text);
+        return NULL;
+    }
+    json_int_t format = json_integer_value(json_object_get(object, "format"));
+    reader in = {.pool = p, .bad_key = format < 1 ? "format" : NULL};
+    const result *r = get_result(&in, object);
+    json_decref(object);
+    if (format > RESULT_FORMAT)
+        fault_input(f, "%s has format %lld, which needs a newer clkit", name, format);
+    else if (in.bad_key)
+        fault_input(f, "%s is not a result record: '%s' is missing or wrong", name, in.bad_key);
+    return format > RESULT_FORMAT || in.bad_key ? NULL : r;
+}

@@ -1,0 +1,75 @@
+#include "result/result.h"
+
+unsigned result_score(const result *r)
+{
+    unsigned score = 0;
+    for (size_t i = 0; i < r->checks.count; i++)
+        score += r->checks.items[i].score;
+    return score;
+}
+
+unsigned result_max_score(const result *r)
+{
+    unsigned score = 0;
+    for (size_t i = 0; i < r->checks.count; i++)
+        score += r->checks.items[i].max_score;
+    return score;
+}
+
+bool result_has_status(const result *r, check_status status)
+{
+    for (size_t i = 0; i < r->checks.count; i++)
+        if (r->checks.items[i].status == status)
+            return true;
+    return false;
+}
+
+const diagnosis *result_find_diagnosis(const result *r, const char *id)
+{
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const diagnosis_list *list = &r->checks.items[i].diagnoses;
+        for (size_t d = 0; d < list->count; d++)
+            if (text_equal(list->items[d].id, id))
+                return &list->items[d];
+    }
+    return NULL;
+}
+
+const char *result_status_name(check_status status)
+{
+    static const char *const names[] = {"pass", "fail", "skip", "error"};
+    return names[status];
+}
+
+const char *result_standing(const result *r)
+{
+    if (result_has_status(r, STATUS_ERROR))
+        return "error";
+    return r->incomplete || r->only_case ? "incomplete" : "graded";
+}
+
+bool result_store(const result *r, const char *path, fault *f)
+{
+    pool *p = pool_new();
+    bool ok = file_store(path, bytes_of(result_to_json(p, r)), f);
+    pool_free(p);
+    return ok;
+}
+
+const result *result_load(pool *p, const char *path, fault *f)
+{
+    bytes json = {0};
+    return file_read(p, path, 16 * MIB, &json, f) ? result_from_json(p, path, json, f) : NULL;
+}
+
+text_list result_causes(pool *p, const result *r)
+{
+    text_list ids = {0};
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const diagnosis_list *list = &r->checks.items[i].diagnoses;
+        for (size_t d = 0; d < list->count; d++)
+            if (!list->items[d].follows_from && !text_list_has(ids, list->items[d].id))
+                text_list_add(p, &ids, list->items[d].id);
+    }
+    return ids;
+}

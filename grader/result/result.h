@@ -1,0 +1,98 @@
+// The result record: all that is known about one submission to one lab. Every report is a function
+// of this alone. docs/results.md describes its JSON form.
+//
+// Text in a record is printable UTF-8. An optional string is NULL and an unknown line is 0.
+#ifndef RESULT_RESULT_H
+#define RESULT_RESULT_H
+
+#include "base/file.h"
+
+enum { RESULT_FORMAT = 1 };
+
+// The largest whole number that every JSON reader holds exactly.
+#define RESULT_LARGEST_SEED ((UINT64_C(1) << 53) - 1)
+
+typedef enum {
+    STATUS_PASS,
+    STATUS_FAIL,
+    STATUS_SKIP, // something that it needs failed or is not installed
+    STATUS_ERROR // the grader or the machine is at fault
+} check_status;
+
+typedef struct {
+    const char *element; // "y[960]"
+    const char *expected;
+    const char *actual;
+} sample;
+
+typedef struct {
+    const char *id;
+    const char *message; // what happened
+    const char *why;
+    const char *advice; // what to try
+    const char *file;
+    unsigned line;
+    unsigned other_line; // the second half of a race
+    const char *source;  // the text of `line`
+    const char *other_source;
+    const char *subject; // "kernel saxpy" or "task saxpy"
+    const char *case_name;
+    const char *case_text; // "n = 1000, local = 64"
+    const char *log;       // lines to show as they are, such as a compiler's
+    LIST_OF(sample) samples;
+    const char *replay;
+    const char *follows_from; // the id of the diagnosis that explains this one
+} diagnosis;
+
+typedef LIST_OF(diagnosis) diagnosis_list;
+
+typedef struct {
+    const char *name;
+    check_status status;
+    unsigned score;
+    unsigned max_score;
+    const char *reason; // for a check that did not pass and has no diagnosis of its own
+    diagnosis_list diagnoses;
+} check_result;
+
+// A compiler's warning. It costs no points.
+typedef struct {
+    const char *file;
+    unsigned line;
+    const char *message;
+} warning;
+
+typedef LIST_OF(warning) warning_list;
+
+typedef struct {
+    const char *lab;
+    const char *title;
+    const char *student;
+    uint64_t seed;
+    const char *device;
+    const char *only_case;  // set when one case was replayed, so that the score is no grade
+    const char *incomplete; // why some checks could not run on this machine
+    LIST_OF(check_result) checks;
+    warning_list warnings;
+} result;
+
+unsigned result_score(const result *r);
+unsigned result_max_score(const result *r);
+bool result_has_status(const result *r, check_status status);
+const diagnosis *result_find_diagnosis(const result *r, const char *id);
+
+// The distinct ids of the diagnoses that no other explains.
+text_list result_causes(pool *p, const result *r);
+
+const char *result_status_name(check_status status);
+
+// "graded", "incomplete" or "error". Only the first is a grade.
+const char *result_standing(const result *r);
+
+const char *result_to_json(pool *p, const result *r);
+const result *result_from_json(pool *p, const char *name, bytes json, fault *f);
+
+bool result_store(const result *r, const char *path, fault *f);
+const result *result_load(pool *p, const char *path, fault *f);
+
+#endif
