@@ -5,9 +5,21 @@
 
 include make/build.mk
 include make/test.mk
--include make/lint.mk
+include make/lint.mk
 
-.PHONY: help clean
+.PHONY: demo bench docs help clean
+# A second make, since what is built depends on what has been installed.
+demo: ## install what is missing, then grade a small sample class
+	@scripts/install-packages.sh run
+	@$(MAKE) --no-print-directory --jobs=$(shell nproc) all
+	@scripts/demo.sh
+
+bench: all ## time clkit check beside a plain script
+	@scripts/bench.sh
+
+docs: all ## write docs/diagnoses.md
+	@build/clkit explain --markdown >docs/diagnoses.md
+
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(MAKEFILE_LIST) | \
 		awk -F'|' '{ printf "  make %-14s %s\n", $$1, $$2 }'

@@ -61,6 +61,9 @@ static const char *case_text(pool *p, const run *r)
                       text_join(p, text_split(p, spec->parameters.items[i], "="), " = "));
     if (spec->device != vocabulary_default_device())
         text_list_add(p, &parts, text_format(p, "on %s", spec->device->description));
+    // The student's own run may look right, and they should know why this one differs.
+    if (r->simulated && !r->data->suite->is_kernel && !r->knocked_out)
+        text_list_add(p, &parts, "in the simulator");
     return text_join(p, parts, ", ");
 }
 
@@ -75,7 +78,12 @@ static const char *source_line(const verdict *v, const char *file, unsigned line
     text_list lines = text_lines(v->pool, source->text);
     if (line > lines.count)
         return NULL;
-    return encoding_one_line(v->pool, text_trim(v->pool, lines.items[line - 1]), 160);
+    // "OCL_CHECK(" alone would tell nothing, so the call on the next line is shown with it.
+    const char *text = text_trim(v->pool, lines.items[line - 1]);
+    if (line < lines.count && (text_ends(text, "(") || text_ends(text, "=")))
+        text = text_format(v->pool, "%s%s%s", text, text_ends(text, "=") ? " " : "",
+                           text_trim(v->pool, lines.items[line]));
+    return encoding_one_line(v->pool, text, 160);
 }
 
 static void complete(const verdict *v, const run *r, diagnosis *d)

@@ -52,7 +52,7 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
     const char *causes = v->kind == VARIANT_MISTAKE ? text_join(p, result_causes(p, r), " ") : "";
     note(a, v->name, text_format(p, "%3u%s%s", result_score(r), causes[0] ? " " : "", causes),
          complaint);
-    if (complaint || a->only) {
+    if (complaint || (a->only && a->variants.count == 1)) {
         putchar('\n');
         report_text(stdout, r, report_wants_colour(stdout));
         putchar('\n');
@@ -93,19 +93,20 @@ static bool choose_variants(pool *p, audit *a, const lab *l, fault *f)
 
 static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
 {
+    bool minds_drift =
+        a->only ? text_equal(a->only, "drift") : !cli_value(a->call, "edited-starters");
     if (!choose_variants(p, a, l, f))
+        return false;
+    if (minds_drift || a->variants.count > 0)
+        printf("%s (seed %" PRIu64 ")\n", l->name, a->seed);
+    if (minds_drift && !compare_starters(p, a, l, f))
         return false;
     if (a->variants.count == 0)
         return true;
-    a->kit = engine_prepare(p, a->workshop, l, a->seed, NULL, f);
-    if (!a->kit)
-        return false;
-    printf("%s (seed %" PRIu64 ")\n", l->name, a->seed);
-    if (!a->only && !cli_value(a->call, "edited-starters") && !compare_starters(p, a, l, f))
-        return false;
     fflush(stdout);
-    return jobs_run(a->workshop,
-                    &(job_list){a->variants.count, a->parallel, a, grade_variant, take_variant});
+    a->kit = engine_prepare(p, a->workshop, l, a->seed, NULL, f);
+    return a->kit && jobs_run(a->workshop, &(job_list){a->variants.count, a->parallel, a,
+                                                       grade_variant, take_variant});
 }
 
 static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
@@ -156,7 +157,7 @@ static exit_status run_audit(cli_call *call)
 }
 
 static const cli_option options[] = {
-    {"only", "NAME", "just this patch (or solution, starter), with its feedback"},
+    {"only", "NAME", "just a patch, solution, starter, mistakes, alternatives or drift"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
     {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},
     {"jobs", "N", "how many to grade at once; by default one a processor"},

@@ -26,11 +26,11 @@ static bool find_folders(pool *p, course *c, fault *f)
         return fault_machine(f, "the probes are not built; run make");
     c->probes = path_join(p, build, "probes");
     const char *chosen = getenv("CLKIT_COURSE");
-    c->root = chosen ? path_real(p, chosen) : find_above_program(p, "labs");
+    c->root = chosen ? path_real(p, chosen) : find_above_program(p, "harness/lab.mk");
     if (!c->root && chosen)
         return fault_input(f, "CLKIT_COURSE names %s, which does not exist", chosen);
     if (!c->root)
-        return fault_machine(f, "there is no labs/ folder above this program; set CLKIT_COURSE");
+        return fault_machine(f, "there is no course above this program; set CLKIT_COURSE");
     return true;
 }
 
