@@ -9,6 +9,14 @@ SCENE(failed_launch_then_read, "failed-call-ignored")
     fetch(queue, out);
 }
 
+SCENE(failed_launch_then_wait, "failed-call-ignored")
+{
+    const size_t size = TOO_LARGE;
+    cl_event event = (cl_event)numbers; // stands for what an unset variable holds
+    clEnqueueNDRangeKernel(queue, twice(in, out), 1, NULL, &size, &size, 0, NULL, &event);
+    EXPECT(clWaitForEvents(1, &event) == CL_INVALID_EVENT);
+}
+
 SCENE(failed_launch_then_retry, RIGHT)
 {
     cl_kernel kernel = twice(in, out);

@@ -187,3 +187,27 @@ SCENE(life_of_all_kernels_in_a_program, RIGHT)
     for (size_t i = 0; i < 3; i++)
         OK(clReleaseKernel(kernels[i]));
 }
+
+static void CL_CALLBACK check_build(cl_program program, void *unused)
+{
+    (void)unused;
+    cl_build_status status;
+    OK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                             NULL));
+}
+
+SCENE(life_of_a_linked_program, RIGHT)
+{
+    const char *source = "kernel void k(global int *to) { to[0] = 5; }";
+    cl_program part = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    OK(clCompileProgram(part, 1, &device, NULL, 0, NULL, NULL, check_build, NULL));
+    cl_program whole = clLinkProgram(context, 1, &device, NULL, 1, &part, NULL, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(whole, "k", NULL);
+    OK(clReleaseProgram(part));
+    OK(clReleaseProgram(whole));
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+    OK(clReleaseKernel(kernel));
+    fetch(queue, out);
+    EXPECT(results[0] == 5);
+}

@@ -126,6 +126,23 @@ SCENE(order_is_cancelled_by_a_user_event, RIGHT)
     EXPECT(holds_multiples(results, 1));
 }
 
+static void CL_CALLBACK negate_first(void *block)
+{
+    int *values = *(int **)block;
+    values[1] = -values[1];
+}
+
+SCENE(order_of_a_native_kernel, RIGHT)
+{
+    cl_mem block = in;
+    const void *place = &block;
+    OK(clEnqueueNativeKernel(queue, negate_first, &block, sizeof(cl_mem), 1, &in, &place,
+                             NO_EVENTS));
+    OK(clEnqueueMigrateMemObjects(queue, 1, &in, CL_MIGRATE_MEM_OBJECT_HOST, NO_EVENTS));
+    fetch(queue, in);
+    EXPECT(results[1] == -1);
+}
+
 static void *copy_often(void *gate)
 {
     int copy[N];

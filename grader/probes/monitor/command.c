@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "failure.h"
 #include "ocl_error.h"
 #include "pending.h"
 
@@ -218,6 +219,8 @@ void command_submit(command *self, command_action *action)
         }
     }
     if (!call_ok()) {
+        if (self->asked.event)
+            failure_open(FAILED_CREATION, KIND_EVENT, 0);
         retire(self);
         return;
     }

@@ -112,8 +112,8 @@ static bool is_written(const usage *use)
 static void make_good(const usage *use)
 {
     uint64_t serial = use->memory->root->base.serial;
-    const failure *refused = failure_find(FAILED_LAUNCH, serial, ANY);
-    if (refused && is_written(use))
+    const failure *refused;
+    while (is_written(use) && (refused = failure_find(FAILED_LAUNCH, serial, ANY)))
         failure_close(FAILED_LAUNCH, ANY, refused->detail);
 }
 

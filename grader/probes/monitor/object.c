@@ -138,16 +138,23 @@ static object *adopt(object_kind kind, void *handle)
     return self;
 }
 
+// A failed enqueue leaves whatever was in the variable for its event.
+static bool is_unset(object_kind kind, const void *handle)
+{
+    return !handle ||
+           (kind == KIND_EVENT && !*slot_of(handle) && failure_find(FAILED_CREATION, kind, ANY));
+}
+
 static object *look_up(object_kind kind, void *handle)
 {
     object *self = *slot_of(handle);
     if (!handle)
         call_fail(kinds[kind].invalid, "The %s is NULL.", kinds[kind].noun);
-    else if (!self)
-        return call_ok() ? adopt(kind, handle) : NULL;
-    else if (self->kind == kind)
+    else if (self && self->kind == kind)
         return self;
-    else if (self->is_gone)
+    else if (is_unset(kind, handle))
+        call_fail(kinds[kind].invalid, "The event was never set.");
+    else if (!self || self->is_gone)
         return call_ok() ? adopt(kind, handle) : NULL;
     else
         call_fail(kinds[kind].invalid, "It got the %s from %s in place of the %s.", self->noun,
@@ -157,9 +164,9 @@ static object *look_up(object_kind kind, void *handle)
 
 void *object_use(object_kind kind, void *handle)
 {
-    if (!handle)
-        failure_ignored(failure_find(FAILED_CREATION, kind, ANY), "gave %s the NULL %s",
-                        call_site()->call, kinds[kind].noun);
+    if (is_unset(kind, handle))
+        failure_ignored(failure_find(FAILED_CREATION, kind, ANY),
+                        "gave %s the %s that it never got", call_site()->call, kinds[kind].noun);
     object *self = look_up(kind, handle);
     if (!self || object_is_alive(self))
         return self;
