@@ -90,13 +90,14 @@ SCENE(machine_answers, RIGHT)
             OK(clGetDeviceInfo(device, name, 0, NULL, &size));
 }
 
-SCENE(machine_error_is_ignored, "failed-call-ignored")
+SCENE(machine_error_is_kept_for_later, RIGHT)
 {
     cl_device_id devices[2];
     find_devices(devices);
     size_t size;
-    clGetDeviceInfo(devices[0], CL_DEVICE_LOCAL_MEM_SIZE, 0, NULL, &size);
+    cl_int first = clGetDeviceInfo(devices[0], CL_DEVICE_LOCAL_MEM_SIZE, 0, NULL, &size);
     ask(devices[0], CL_DEVICE_TYPE);
+    EXPECT(first == CL_OUT_OF_HOST_MEMORY);
 }
 
 // The monitor's table of sizes must agree with the implementation.

@@ -186,12 +186,24 @@ size_t kernel_group_limit(const kernel_record *kernel, cl_device_id device)
     return smaller(limit, settings.profile.kernel_group);
 }
 
+// OpenCL lets NULL stand for a kernel's only device, but Oclgrind does not.
+static cl_device_id only_device(const kernel_record *kernel)
+{
+    cl_device_id device = NULL;
+    if (real.is_oclgrind && kernel->base.parent)
+        real.clGetProgramInfo(kernel->base.parent->handle, CL_PROGRAM_DEVICES, sizeof(cl_device_id),
+                              (void *)&device, NULL);
+    return device;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, QUERY_PARAMETERS)
 {
     ENTER(clGetKernelWorkGroupInfo, kernel, device, QUERY_ARGUMENTS);
     query asked = QUERY_ABOUT(kernel);
     const kernel_record *self = object_use(KIND_KERNEL, kernel);
+    if (self && !device)
+        device = only_device(self);
     FORWARD(real.clGetKernelWorkGroupInfo(kernel, device, QUERY_ARGUMENTS));
     bool is_multiple = param_name == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
     if (self && call_ok() && (is_multiple || param_name == CL_KERNEL_WORK_GROUP_SIZE)) {

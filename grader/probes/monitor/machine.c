@@ -170,14 +170,20 @@ static cl_ulong device_number(const made_up_device *device, cl_uint name)
     }
 }
 
+cl_int machine_broken_status(const query *asked)
+{
+    for (size_t i = 0; i < settings.broken_query_count; i++) {
+        const broken_query *broken = &settings.broken_queries[i];
+        if (&settings.devices[broken->device] == asked->subject && broken->parameter == asked->name)
+            return broken->code;
+    }
+    return CL_SUCCESS;
+}
+
 void machine_describe_device(const query *asked)
 {
     const made_up_device *device = asked->subject;
-    for (size_t i = 0; i < settings.broken_query_count; i++) {
-        const broken_query *broken = &settings.broken_queries[i];
-        if (&settings.devices[broken->device] == device && broken->parameter == asked->name)
-            call_fail(broken->code, "The device could not answer.");
-    }
+    call_fail(machine_broken_status(asked), "The device could not answer.");
     const parameter *known = parameter_numbered(asked->name);
     const size_t items[] = {device->items[0], device->items[1], device->items[2]};
     const cl_device_partition_property no_partition = 0;

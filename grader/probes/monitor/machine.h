@@ -13,4 +13,7 @@ void machine_list_devices(cl_platform_id platform, cl_device_type type, cl_uint 
 void machine_describe_platform(const query *asked);
 void machine_describe_device(const query *asked);
 
+// The code that a broken-query setting gives this query, or CL_SUCCESS.
+cl_int machine_broken_status(const query *asked);
+
 #endif

@@ -34,7 +34,7 @@ static const struct {
 
 static object *buckets[BUCKETS];
 static uint64_t last_serial;
-// Events are many, and must not push buffers out: Oclgrind misjudges a buffer in a reused slot.
+// Events are many, and must not push the others out.
 static graveyard dead_events, dead_others;
 
 static cl_int count_below(object_kind kind, void *handle, bool up)

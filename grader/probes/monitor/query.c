@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "failure.h"
+#include "machine.h"
 #include "object.h"
 #include "parameter.h"
 
@@ -65,7 +66,8 @@ static void follow_failures(const query *asked, const parameter *known)
         failure_ignored(earlier, "asked for %s", known ? known->name : "another value");
     }
     failure_close(FAILED_QUERY, ANY, ANY);
-    if (!call_ok() && is_required(known))
+    // After a failure that is not its fault, a program may ask on and return the first error.
+    if (!call_ok() && is_required(known) && machine_broken_status(asked) == CL_SUCCESS)
         failure_open(FAILED_QUERY, subject, asked->name);
 }
 
@@ -76,7 +78,7 @@ cl_int query_end(const query *asked)
         call_about("%s", known->name);
     else
         call_about("parameter 0x%x", asked->name);
-    if (known && asked->value)
+    if (known && asked->value && machine_broken_status(asked) == CL_SUCCESS)
         check_size(asked, known);
     follow_failures(asked, known);
     return call_end();
