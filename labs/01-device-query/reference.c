@@ -21,7 +21,7 @@ enum { KIND_OTHER, KIND_CPU, KIND_GPU, KIND_ACCELERATOR };
 // capital also has the DEFAULT bit, and | starts the next platform.
 static const char *const layouts[] = {
     "cGag",       // 0: one platform
-    "C",          // 1: one device
+    "c",          // 1: one device
     "cc||aGg|Ag", // 2: the first GPU comes after an empty platform, and is the default
     "|aCc|",      // 3: no GPU, and empty platforms at both ends
     "g|gc",       // 4: no accelerator, and no default
@@ -126,11 +126,18 @@ static void suspect_int(ref_case *c, const char *name, int32_t value, const char
     *(int32_t *)ref_suspect(c, name, diagnosis, message) = value;
 }
 
+static void expect_device_count(ref_case *c, size_t count)
+{
+    expect_int(c, "device_count", (int32_t)count);
+    if (count > 0)
+        suspect_int(c, "device_count", 0, "devices-missed",
+                    "list_devices found none of this machine's devices.");
+}
+
 // ---- list ----
 
 static void suspect_short_list(ref_case *c, const machine *m, size_t found, const char *which)
 {
-    // An empty list has too many causes to name one.
     if (found == 0 || found >= m->count)
         return;
     char message[MESSAGE_BYTES];
@@ -143,7 +150,7 @@ static void make_list(ref_case *c)
 {
     machine m;
     make_machine(c, &m);
-    expect_int(c, "device_count", (int32_t)m.count);
+    expect_device_count(c, m.count);
     int32_t *numbers = ref_expect(c, "listed_device_numbers", OCL_INT, SAVED_DEVICES);
 
     size_t on_first_platform = 0;
@@ -223,7 +230,7 @@ static void make_describe(ref_case *c)
 {
     machine m;
     make_machine(c, &m);
-    expect_int(c, "device_count", (int32_t)m.count);
+    expect_device_count(c, m.count);
     expect_names(c, &m);
     expect_kinds(c, &m);
     expect_limits(c, &m);
@@ -252,7 +259,7 @@ static void make_broken(ref_case *c)
     static const int32_t codes[] = {DEVICE_NOT_AVAILABLE, OUT_OF_RESOURCES, OUT_OF_HOST_MEMORY};
     machine m = {0};
     ref_simulate(c, "platform Made-up platform");
-    expect_int(c, "device_count", SAVED_DEVICES);
+    expect_device_count(c, SAVED_DEVICES);
 
     const size_t first = draw(c, 0, SAVED_DEVICES - 1);
     for (size_t i = 0; i < SAVED_DEVICES; i++) {
@@ -295,6 +302,9 @@ static void expect_pick(ref_case *c, const machine *m, const char *output, unsig
                     "although there are others.");
     } else {
         expect_int(c, output, match);
+        suspect_int(c, output, -1, "devices-missed",
+                    "pick_device returned CL_DEVICE_NOT_FOUND although a device has the wanted "
+                    "type.");
         const int32_t exact = first_of_type(m, wanted, 0);
         if (exact > match)
             suspect_int(c, output, exact, "type-is-a-bit-mask",
