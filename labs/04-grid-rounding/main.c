@@ -49,8 +49,8 @@ static double best_time(lab_run *run, const char *output, grid_style style)
 static void cliff_task(lab_run *run)
 {
     double *ms = lab_output(run, "ms", OCL_DOUBLE, 2);
-    ms[EXACT_GRID] = best_time(run, "y_exact", EXACT_GRID);
     ms[ROUNDED_GRID] = best_time(run, "y_rounded", ROUNDED_GRID);
+    ms[EXACT_GRID] = best_time(run, "y_exact", EXACT_GRID);
 
     printf("saxpy on %u elements\n", lab_uint(run, "n"));
     printf("  exact grid, no local size  %9.3f ms\n", ms[EXACT_GRID]);

@@ -99,7 +99,7 @@ static const shift_rule right_lane_mistakes[] = {
 };
 
 static const shift_rule sieve_mistakes[] = {
-    {"shift-count-wrapped", "Offsets from 32 up set bits too: offset 33 set bit 1.", .wrap = 32},
+    {"shift-count-wrapped", "The shift was 32 bits wide, so offset 33 set bit 1.", .wrap = 32},
     {"shift-limit-off-by-one", "An offset of exactly 32 set bit 0.", .limit = 33, .wrap = 32},
     {"shift-limit-off-by-one", "An offset of exactly 31 set no bit.", .limit = 31},
     {"shift-count-clamped", "Offsets from 32 up set bit 31.", .clamp = 31},
