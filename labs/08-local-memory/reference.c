@@ -72,7 +72,7 @@ static stencil make_windows(ref_case *c, size_t local)
 
     const stencil s = {in, (long)n, (long)radius};
     fill_windows(s, ref_expect(c, "out", OCL_INT, n), s.radius, s.radius);
-    if (n > 1 && radius > 0) {
+    if (radius > 0) {
         suspect_short_windows(c, s);
         suspect_repeated_ends(c, s);
         suspect_empty_halo(c, s, (long)local);
