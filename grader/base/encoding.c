@@ -76,9 +76,11 @@ const char *encoding_clean(pool *p, bytes saved)
     for (const char *in = text_starts(text, "\xef\xbb\xbf") ? text + 3 : text; *in; in++) {
         if (in[0] != '\r')
             *out++ = *in;
-        else if (in[1] != '\n')
+        else if (in[1] != '\n' && !text_starts(in, "\r\r\n")) // CRLF, converted once or twice
             *out++ = '\n';
     }
+    if (out > text && out[-1] == '\x1a') // the end-of-file mark of DOS
+        out--;
     *out = '\0';
     return text;
 }

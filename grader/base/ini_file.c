@@ -14,6 +14,7 @@ typedef struct {
     ini_file *file;
     text_list lines;
     unsigned line; // the one that inih is working on
+    size_t key_indent;
     fault *fault;
     bool failed;
 } parser;
@@ -34,10 +35,16 @@ static ini_section *current_section(const parser *s)
     return count > 0 ? &s->file->sections.items[count - 1] : NULL;
 }
 
+static size_t indent(const parser *s)
+{
+    return strspn(s->lines.items[s->line - 1], " \t\f\v");
+}
+
+// inih takes any indented line to continue a value. Here it must be deeper than the value's key.
 static bool continues_value(const parser *s)
 {
     const ini_section *section = current_section(s);
-    return section && section->entries.count > 0 && strspn(s->lines.items[s->line - 1], " \t") > 0;
+    return section && section->entries.count > 0 && indent(s) > s->key_indent;
 }
 
 static void note_section(parser *s, const char *heading)
@@ -61,9 +68,10 @@ static char *feed_line(char *buffer, int size, void *stream)
                                "a line may hold %d bytes; go on in an indented line", LONGEST_LINE);
         return NULL;
     }
-    const char *start = line + strspn(line, " \t");
-    if (*start == '[' && !continues_value(s))
-        note_section(s, start + 1);
+    if (!continues_value(s))
+        line += indent(s);
+    if (*line == '[')
+        note_section(s, line + 1);
     snprintf(buffer, (size_t)size, "%s\n", line);
     return buffer;
 }
@@ -82,14 +90,28 @@ static int take_entry(void *user, const char *heading, const char *key, const ch
     } else {
         ini_entry entry = {text_lower(s->pool, key), text_trim(s->pool, value), s->line};
         LIST_APPEND(s->pool, section->entries, entry);
+        s->key_indent = indent(s);
     }
     return 1;
+}
+
+// Text copied from a web page brings no-break spaces, which nobody can see in a complaint.
+static const char *with_plain_spaces(pool *p, const char *text)
+{
+    char *plain = pool_alloc(p, strlen(text) + 1);
+    for (char *out = plain; *text; out++) {
+        bool is_no_break = text_starts(text, "\xc2\xa0");
+        *out = is_no_break ? ' ' : *text;
+        text += is_no_break ? 2 : 1;
+    }
+    return plain;
 }
 
 bool ini_file_parse(pool *p, const char *path, const char *text, ini_file *file, fault *f)
 {
     *file = (ini_file){.path = path};
-    parser s = {.pool = p, .file = file, .lines = text_lines(p, text), .fault = f};
+    parser s = {
+        .pool = p, .file = file, .lines = text_lines(p, with_plain_spaces(p, text)), .fault = f};
     int bad_line = ini_parse_stream(feed_line, &s, take_entry, &s);
     if (bad_line > 0)
         return ini_fault(f, path, (unsigned)bad_line, "expected 'key = value' or '[section]'");

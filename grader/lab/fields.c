@@ -69,7 +69,10 @@ const char *fields_text(fields *s, const char *key, const char *fallback)
 
 text_list fields_words(fields *s, const char *key, const char *fallback)
 {
-    return text_split(s->pool, fields_text(s, key, fallback), " \t,");
+    text_list words = text_split(s->pool, fields_text(s, key, fallback), " \t,");
+    if (words.count == 0 && !fallback)
+        fields_fail(s, fields_line(s, key), "this section needs a value for '%s'", key);
+    return words;
 }
 
 uint64_t fields_number(fields *s, const char *key, const char *fallback, uint64_t lowest,

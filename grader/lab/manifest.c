@@ -36,6 +36,9 @@ static void read_parameter(fields *s, const lab_suite *suite, lab_case *c, const
             fields_fail(s, c->line, "unknown device '%s'; the devices are %s", value, choices);
     } else if (value && text_to_number(value, &number)) {
         fields_check_name(s, c->line, "parameter", name);
+        for (size_t i = 0; i < c->parameters.count; i++)
+            if (text_starts(c->parameters.items[i], text_format(s->pool, "%s=", name)))
+                fields_fail(s, c->line, "this case sets '%s' twice", name);
         text_list_add(s->pool, &c->parameters, word);
     } else {
         fields_fail(s, c->line, "expected NAME=NUMBER, without spaces, not '%s'", word);

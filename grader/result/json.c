@@ -67,6 +67,15 @@ static const field result_fields[] = {
 
 // ---- Writing ----
 
+// jansson drops a string that is not UTF-8, and a path or a folder's name may not be.
+static json_t *text_to_json(const char *text)
+{
+    pool *p = pool_new();
+    json_t *value = json_string(encoding_printable(p, text, MIB));
+    pool_free(p);
+    return value;
+}
+
 static json_t *put_fields(json_t *object, const field *fields, const void *record)
 {
     for (const field *f = fields; f->key; f++) {
@@ -74,7 +83,7 @@ static json_t *put_fields(json_t *object, const field *fields, const void *recor
         if (f->type == TEXT || f->type == REQUIRED_TEXT) {
             const char *text = *(const char *const *)member;
             if (text)
-                json_object_set_new(object, f->key, json_string(text));
+                json_object_set_new(object, f->key, text_to_json(text));
         } else if (f->type == POINTS || *(const unsigned *)member != 0) {
             json_object_set_new(object, f->key, json_integer(*(const unsigned *)member));
         }
@@ -100,8 +109,8 @@ static json_t *diagnosis_to_json(const diagnosis *d)
 
 static json_t *check_to_json(const check_result *check)
 {
-    json_t *object =
-        json_pack("{s:s, s:s}", "name", check->name, "status", result_status_name(check->status));
+    json_t *object = json_pack("{s:o, s:s}", "name", text_to_json(check->name), "status",
+                               result_status_name(check->status));
     json_t *diagnoses = put_array(put_fields(object, check_fields, check), "diagnoses");
     for (size_t i = 0; i < check->diagnoses.count; i++)
         json_array_append_new(diagnoses, diagnosis_to_json(&check->diagnoses.items[i]));
@@ -110,9 +119,10 @@ static json_t *check_to_json(const check_result *check)
 
 const char *result_to_json(pool *p, const result *r)
 {
-    json_t *object = json_pack("{s:i, s:s, s:I, s:i, s:i, s:s}", "format", RESULT_FORMAT, "lab",
-                               r->lab, "seed", (json_int_t)r->seed, "score", (int)result_score(r),
-                               "max_score", (int)result_max_score(r), "status", result_standing(r));
+    json_t *object =
+        json_pack("{s:i, s:o, s:I, s:i, s:i, s:s}", "format", RESULT_FORMAT, "lab",
+                  text_to_json(r->lab), "seed", (json_int_t)r->seed, "score", (int)result_score(r),
+                  "max_score", (int)result_max_score(r), "status", result_standing(r));
     json_t *checks = put_array(put_fields(object, result_fields, r), "checks");
     for (size_t i = 0; i < r->checks.count; i++)
         json_array_append_new(checks, check_to_json(&r->checks.items[i]));
@@ -181,6 +191,8 @@ static check_result get_check(reader *in, const json_t *object)
 {
     check_result check = {.status = get_status(in, object)};
     get_fields(in, object, check_fields, &check);
+    if (check.score > check.max_score)
+        reject(in, "score");
     const json_t *diagnoses = json_object_get(object, "diagnoses");
     for (size_t i = 0; i < json_array_size(diagnoses); i++) {
         diagnosis d = get_diagnosis(in, json_array_get(diagnoses, i));
@@ -193,7 +205,10 @@ static result *get_result(reader *in, const json_t *object)
 {
     result *r = pool_alloc(in->pool, sizeof *r);
     get_fields(in, object, result_fields, r);
-    r->seed = (uint64_t)json_integer_value(json_object_get(object, "seed"));
+    const json_t *seed = json_object_get(object, "seed");
+    r->seed = (uint64_t)json_integer_value(seed);
+    if (!json_is_integer(seed) || r->seed > RESULT_LARGEST_SEED)
+        reject(in, "seed");
     const json_t *checks = json_object_get(object, "checks");
     if (!json_is_array(checks))
         reject(in, "checks");

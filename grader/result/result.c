@@ -58,8 +58,8 @@ bool result_store(const result *r, const char *path, fault *f)
 
 const result *result_load(pool *p, const char *path, fault *f)
 {
-    bytes json = {0};
-    return file_read(p, path, 16 * MIB, &json, f) ? result_from_json(p, path, json, f) : NULL;
+    const char *json = file_read_text(p, path, 16 * MIB, f);
+    return json ? result_from_json(p, path, bytes_of(json), f) : NULL;
 }
 
 text_list result_causes(pool *p, const result *r)
