@@ -1,0 +1,165 @@
+#!/usr/bin/env bats
+# Code that does not build or end well, broken labs, and machines that lack something.
+# Every runaway program here also stops by itself.
+
+load grader
+
+check_host_that() {
+    use_tiny_course
+    host_that mine "$1"
+    clkit 1 check 1 --from mine
+}
+
+@test "a compile error in host.c has its line, and the kernel keeps its points" {
+    use_tiny_course
+    answer 2-on-device mine
+    edit mine/host.c 's/clReleaseKernel(kernel)/clReleaseKernel(kernal)/'
+    clkit 1 check 2 --from mine
+    says "host.c:14: host-compile-error"
+    says kernal
+    says "Score: 50/100"
+}
+
+@test "a compile error in kernel.cl has its line, and is shown once" {
+    use_tiny_course
+    answer 2-on-device mine
+    edit mine/kernel.cl 's/x\[i\]/x[j]/'
+    clkit 1 check 2 --from mine
+    says "kernel.cl:4: kernel-compile-error"
+    says "undeclared identifier 'j'"
+    [ "$(grep -c kernel-compile-error <<<"$output")" -eq 1 ]
+    says "Score: 0/100"
+}
+
+@test "missing and unreadable files are each named" {
+    use_tiny_course
+    mkdir mine
+    printf '\177ELF\0\0\0' >mine/host.c
+    clkit 1 check 2 --from mine
+    says "The submission has no kernel.cl."
+    says "host.c is not a text file."
+    says "Score: 0/100"
+}
+
+@test "a crash has its line" {
+    check_host_that '*(volatile int *)(16 * (n - n + 1)) = 1;'
+    says "host.c:7: crash"
+    says "segmentation fault"
+}
+
+@test "a write past an array has its line" {
+    check_host_that 'y[n] = 1;'
+    says "host.c:7: host-out-of-range"
+    says "writes 4 bytes"
+}
+
+@test "a hang is stopped at the lab's limit" {
+    check_host_that 'for (volatile long i = 0; i < 60000000000; i++) {}'
+    says "hang The program was still running after 2 seconds"
+}
+
+@test "exit(0) before the outputs are saved earns nothing" {
+    check_host_that 'exit(0);'
+    says missing-output
+    says "Score: 0/100"
+}
+
+@test "a failing exit shows what the program said, without its control codes" {
+    check_host_that 'fputs("\033[2Jno luck\n", stderr); exit(5);'
+    says "stopped with status 5"
+    says "?[2Jno luck"
+}
+
+@test "a memory hog is stopped" {
+    check_host_that 'for (int i = 0; i < 48; i++) memset(malloc(16 << 20), 1, 16 << 20);
+        int sleep(int); sleep(20);'
+    says "memory-limit The program was stopped at 512 MiB"
+}
+
+@test "a flood of output is stopped" {
+    check_host_that 'static char b[1 << 20]; for (int i = 0; i < 200; i++) fwrite(b, 1, sizeof b, stdout);'
+    says output-limit
+    [ "${#output}" -lt 4000 ]
+}
+
+@test "a submission can neither include nor read a file outside its job" {
+    use_tiny_course
+    secret=$SCRATCH/secret.h
+    echo '#error swordfish' >"$secret"
+    chmod 600 "$secret"
+
+    answer 2-on-device includer
+    edit includer/host.c "1i #include \"$secret\""
+    edit includer/kernel.cl "1i #include \"$secret\""
+    clkit 1 check 2 --from includer
+    says host-compile-error
+    says kernel-compile-error
+    never_says swordfish
+
+    host_that reader "char text[40] = \"shut\"; FILE *f = fopen(\"$secret\", \"r\");
+        if (f) fgets(text, 40, f);
+        fprintf(stderr, \"got %s\", text); exit(1);"
+    clkit 1 check 1 --from reader
+    says "got shut"
+}
+
+@test "a mistake in lab.ini is named with its line" {
+    use_tiny_course
+    host_that mine ''
+    edit "$HOST_LAB/lab.ini" 's/^points = 70/pionts = 70/'
+    clkit 2 check 1 --from mine
+    says "1-on-host/lab.ini:14: unknown key 'pionts'"
+    edit "$HOST_LAB/lab.ini" 's/pionts/points/; s/n=10/m=10/'
+    clkit 2 check 1 --from mine
+    says "1-on-host/lab.ini:10: the reference failed"
+}
+
+@test "with no OpenCL platform it says what to install" {
+    use_tiny_course
+    host_that mine ''
+    export OCL_ICD_VENDORS=$SCRATCH/vendors
+    mkdir -m 755 "$OCL_ICD_VENDORS"
+    clkit 3 check 1 --from mine
+    says "no OpenCL platform"
+    says "apt-get install pocl-opencl-icd"
+    never_says Score
+}
+
+@test "without Oclgrind its checks are skipped and the result is incomplete" {
+    use_tiny_course
+    answer 2-on-device mine
+    CLKIT_OCLGRIND=/nonexistent clkit 3 check 2 --from mine
+    says "PASS outputs"
+    says "SKIP kernel-outputs"
+    says "This result is incomplete. Oclgrind is not installed."
+    never_says FAIL
+}
+
+@test "a kernel that only the simulator refuses is an error and no failure" {
+    use_tiny_course
+    answer 2-on-device mine
+    # Oclgrind compiles for SPIR, and PoCL for the processor.
+    edit mine/kernel.cl '1i #if defined(__SPIR__) || defined(__SPIR64__)\n#error not here\n#endif'
+    clkit 3 check 2 --from mine
+    says "ERROR kernel-outputs"
+    says "This is not a grade"
+    never_says FAIL
+}
+
+@test "no temporary folder is left after kill -9" {
+    use_tiny_course
+    host_that mine 'int sleep(int); sleep(10);'
+    "$CLKIT" check 1 --from mine >/dev/null 2>&1 3>&- &
+    grader=$!
+    until compgen -G "$TMPDIR/clkit-*/*/run-0/stdout.txt" >/dev/null; do
+        kill -0 "$grader"
+        sleep 0.1
+    done
+    kill -9 "$grader"
+    wait "$grader" || true
+    for _ in $(seq 600); do
+        [ -n "$(ls -A "$TMPDIR")" ] || break
+        sleep 0.1
+    done
+    [ -z "$(ls -A "$TMPDIR")" ]
+}

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# The grader's includes point one way.
+
+setup() {
+    cd "$BATS_TEST_DIRNAME/../.." || return
+}
+
+# What a folder may include besides its own headers. A folder that is not listed gets nothing.
+allowed_for() {
+    local middle='base/|lab/|sandbox/|submission/|result/'
+    case $1 in
+    lab) echo 'base/|ocl_array\.h' ;;
+    sandbox | submission | result) echo 'base/' ;;
+    evidence) echo "$middle" ;;
+    checks) echo "$middle|evidence/" ;;
+    engine) echo "$middle|evidence/|checks/" ;;
+    report) echo 'base/|result/' ;;
+    cli) echo "$middle|evidence/|checks/|engine/|report/" ;;
+    *) echo "$1/" ;;
+    esac
+}
+
+# Prints each include that a folder of the tree in $1 may not have.
+stray_includes() {
+    local folder layer
+    for folder in "$1"/*/; do
+        layer=$(basename "$folder")
+        [ "$layer" != probes ] || continue
+        grep -rnE '^ *# *include *"' "$folder" |
+            grep -vE "include *\"($layer/|$(allowed_for "$layer"))[^/]*\"" || true
+    done
+}
+
+@test "each layer includes only those below it" {
+    run stray_includes grader
+    echo "$output"
+    [ -z "$output" ]
+}
+
+@test "an include that points upward would be caught" {
+    tree=$(mktemp -d)
+    mkdir "$tree/report"
+    printf '#include "%s"\n' base/text.h lab/lab.h base/../cli/cli.h >"$tree/report/page.c"
+    run stray_includes "$tree"
+    rm -r "$tree"
+    [ "${#lines[@]}" -eq 2 ]
+}
+
+@test "probes include only their own headers and the common helper" {
+    while IFS='"' read -r place header _; do
+        echo "$place$header"
+        [[ $header != *..* ]]
+        [[ -f $(dirname "${place%%:*}")/$header || -f common/$header ||
+            ($header == probes/* && -f grader/$header) ]]
+    done < <(grep -rE '^ *# *include *"' grader/probes)
+}
+
+@test "the course material includes nothing from the grader" {
+    layers=$(cd grader && printf '%s|' */)
+    run grep -rnE "include *\"(${layers}[./]*grader/)" common harness
+    [ "$status" -eq 1 ]
+}
+
+# A forked child's _exit() ends only that child.
+@test "only cli/ and probes/ call exit()" {
+    run grep -rnE '^[^/"]*\b(exit|quick_exit|errx?) *\(' grader --exclude-dir=cli --exclude-dir=probes
+    echo "$output"
+    [ "$status" -eq 1 ]
+}
