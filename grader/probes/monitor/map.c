@@ -170,7 +170,7 @@ static region enqueue_map(const request *asked, const area *part, cl_map_flags f
     command *self = command_new(asked, (const void *)&map, sizeof(mapping *));
     flags = flags ? flags : CL_MAP_READ | CL_MAP_WRITE;
     check_map(part, flags);
-    bool is_listed = call_ok();
+    bool is_listed = part->memory && call_ok();
     if (is_listed) {
         memory *root = part->memory->root;
         *map = (mapping){.device = *part, .flags = flags, .site = *call_site()};

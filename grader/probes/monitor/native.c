@@ -60,7 +60,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void(CL_CALLBACK *u
             (cl_mem *)duplicate((const void *)mem_list, details->count * sizeof(cl_mem));
         details->places = (const void **)allocate(details->count * sizeof(void *));
     }
-    for (cl_uint i = 0; i < details->count; i++) {
+    for (cl_uint i = 0; mem_list && args_mem_loc && i < details->count; i++) {
         command_hold(self, object_use(KIND_MEMORY, mem_list[i]));
         details->places[i] = details->block + ((const char *)args_mem_loc[i] - (const char *)args);
     }

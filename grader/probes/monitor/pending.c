@@ -1,6 +1,7 @@
 // Finds read-not-waited and write-not-waited.
 #include "pending.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -102,6 +103,7 @@ static void reveal(transfer *self)
 static void end_transfer(transfer **slot)
 {
     transfer *self = *slot;
+    assert(self);
     reveal(self);
     *slot = self->next;
     transfer_count--;
