@@ -1,26 +1,37 @@
 // Words for each way in which a run can end badly.
 #include <string.h>
 
+#include "checks/catalogue.h"
 #include "checks/explain.h"
+
+const finding *run_stopping_finding(const run *r)
+{
+    for (size_t i = 0; !run_succeeded(r) && i < r->findings.count; i++) {
+        const finding *found = &r->findings.items[i];
+        if (catalogue_rule(found->id) == RULE_MEMORY || text_ends(found->id, "-not-waited") ||
+            text_equal(found->id, "crash"))
+            return found;
+    }
+    return NULL;
+}
 
 static diagnosis of_exit(pool *p, const run *r)
 {
-    const finding *crash = run_find(r, "crash");
-    if (crash)
-        return diagnosis_of_finding(crash);
+    const finding *stopper = run_stopping_finding(r);
+    if (stopper)
+        return diagnosis_of_finding(stopper);
     const char *log = r->errors[0] ? r->errors : NULL;
     if (r->ending == RUN_SIGNALED)
         return (diagnosis){.id = "crash",
                            .message = text_format(p, "The program crashed with signal %d (%s).",
                                                   r->code, strsignal(r->code)),
                            .log = log};
-    // After a sanitizer's report, the finding says all that there is to say.
     return (diagnosis){.id = "exit-status",
                        .message = text_format(p,
                                               "The program stopped with status %d before it "
                                               "had saved its outputs.",
                                               r->code),
-                       .log = r->findings.count > 0 ? NULL : log};
+                       .log = log};
 }
 
 diagnosis explain_ending(pool *p, const lab *l, const run *r)

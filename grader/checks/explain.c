@@ -15,22 +15,21 @@ static const finding *obstacle(const run *r)
     return NULL;
 }
 
-// A failed call is a fair suspect only if the program stopped at it, or did not handle it.
+// A failed call is a fair suspect only if the program gave up at it, or did not handle it.
 static const finding *fatal_call(const run *r)
 {
+    bool ignored = run_find(r, "failed-call-ignored") != NULL;
+    bool gave_up = r->ending == RUN_EXITED && r->code != 0 && !run_stopping_finding(r);
     const finding *last = NULL;
     for (size_t i = 0; i < r->failed_calls.count; i++) {
         const finding *call = &r->failed_calls.items[i];
-        if (!catalogue_find(call->id))
+        if (!catalogue_find(call->id) || (text_equal(call->id, "device-not-found") && !gave_up))
             continue;
-        if (run_find(r, "failed-call-ignored") && !text_equal(call->id, "device-not-found"))
+        if (ignored)
             return call;
         last = call;
     }
-    bool stopped_itself = r->ending == RUN_EXITED && r->code != 0 && r->findings.count == 0;
-    if (last && text_equal(last->id, "device-not-found") && !stopped_itself)
-        return NULL;
-    return last;
+    return gave_up || run_succeeded(r) ? last : NULL;
 }
 
 static bool is_size_of_an_array(const case_data *data, size_t size, bool in_bytes)
@@ -147,36 +146,42 @@ typedef struct {
     diagnosis effect; // likewise
 } explanation;
 
+// What is seen to be wrong: how the run ended, or else its most telling wrong output.
+static diagnosis find_effect(const verdict *v, const run *r)
+{
+    if (!run_succeeded(r))
+        return explain_ending(v->pool, v->lab, r);
+    diagnosis effect = {0};
+    for (size_t i = 0; i < r->data->answers.count; i++) {
+        diagnosis d = wrong_output(v->pool, r, i);
+        if (clarity(&d) > clarity(&effect))
+            effect = d;
+    }
+    return effect;
+}
+
+// What in the host's calls would have that effect.
+static diagnosis find_cause(pool *p, const run *r, const diagnosis *effect, const finding *call)
+{
+    bool call_says_why =
+        call && !text_equal(call->id, "empty-launch") && !text_equal(call->id, "call-failed");
+    diagnosis cause = call_says_why ? diagnosis_of_finding(call) : transfer_cause(p, r);
+    // A small grid is right for a kernel that loops, so it is blamed only for wrong values.
+    if (!cause.id && (call || effect->samples.count > 0))
+        cause = grid_cause(p, r);
+    return cause.id || !call ? cause : diagnosis_of_finding(call);
+}
+
 static explanation explain_run(const verdict *v, const run *r)
 {
-    pool *p = v->pool;
-    explanation e = {.run = r};
     const finding *found = obstacle(r);
-    if (found) {
-        e.effect = diagnosis_of_finding(found);
+    explanation e = {.run = r, .effect = found ? diagnosis_of_finding(found) : find_effect(v, r)};
+    if (found || r->data->suite->is_kernel)
         return e;
-    }
-    if (!run_succeeded(r))
-        e.effect = explain_ending(p, v->lab, r);
-    for (size_t i = 0; run_succeeded(r) && i < r->data->answers.count; i++) {
-        diagnosis d = wrong_output(p, r, i);
-        if (clarity(&d) > clarity(&e.effect))
-            e.effect = d;
-    }
-    if (r->data->suite->is_kernel)
-        return e;
-    found = fatal_call(r);
-    if (found && !text_equal(found->id, "empty-launch") && !text_equal(found->id, "call-failed"))
-        e.cause = diagnosis_of_finding(found);
-    if (!e.cause.id)
-        e.cause = transfer_cause(p, r);
-    // A small grid is right for a kernel that loops, so it is blamed only for what it explains.
-    bool incomplete = found || e.effect.samples.count > 0;
-    if (!e.cause.id && incomplete)
-        e.cause = grid_cause(p, r);
-    if (!e.cause.id && found)
-        e.cause = diagnosis_of_finding(found);
-    if (found && text_equal(e.effect.id, "exit-status"))
+    // The lab's own reading of the values beats a guess from a call that was handled.
+    const finding *call = lab_find_diagnosis(v->lab, e.effect.id) ? NULL : fatal_call(r);
+    e.cause = find_cause(v->pool, r, &e.effect, call);
+    if (call && text_equal(e.effect.id, "exit-status"))
         e.effect = (diagnosis){0};
     return e;
 }

@@ -187,6 +187,8 @@ static const char *imprecise(const picture *v)
     long double worst = 0;
     for (size_t i = c->first_bad; i <= c->last_bad; i++) {
         long double expected = ocl_array_get(&c->answer->values, i);
+        if (c->cells[i] != CELL_RIGHT && !isfinite(expected))
+            return NULL;
         if (c->cells[i] != CELL_RIGHT)
             worst = fmaxl(worst, fabsl((ocl_array_get(c->actual, i) - expected) / expected));
     }

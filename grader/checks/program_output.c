@@ -2,9 +2,46 @@
 #include "checks/compare.h"
 #include "checks/explain.h"
 
+static bool is_clean_and_right(const run *r)
+{
+    return r->findings.count == 0 && compare_run_is_right(r);
+}
+
+// A case that gives the answer in the simulator, with nothing found, and wrong values on the device,
+// with nothing found either. Both ran the same well-defined code, so one of them is broken.
+static const run *contradiction(run_list runs)
+{
+    for (size_t i = 1; i < runs.count; i++) {
+        const run *simulated = &runs.items[i - 1];
+        const run *native = &runs.items[i];
+        if (native->data == simulated->data && simulated->simulated && !native->simulated &&
+            !native->knocked_out && is_clean_and_right(simulated) && run_succeeded(native) &&
+            native->findings.count == 0 && !compare_run_is_right(native))
+            return native;
+    }
+    return NULL;
+}
+
+static bool simulator_sees_no_fault(run_list runs)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (runs.items[i].simulated && !runs.items[i].knocked_out &&
+            !is_clean_and_right(&runs.items[i]))
+            return false;
+    return true;
+}
+
 void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
 {
-    (void)suite;
+    const run *disputed = simulator_sees_no_fault(runs) ? contradiction(runs) : NULL;
+    if (disputed) {
+        verdict_error(v, text_format(v->pool,
+                                     "Case %s of task %s is right in the simulator, which finds "
+                                     "nothing undefined, and wrong on the device. The device's "
+                                     "compiler may be at fault; tell your instructor.",
+                                     disputed->data->spec->name, suite->name));
+        return;
+    }
     explain_wrong_runs(v, runs);
     size_t judged = 0;
     for (size_t i = 0; i < runs.count; i++) {

@@ -66,7 +66,7 @@ static bool find_students(cli_call *call, class_run *class)
                              &call->fault))
         return false;
     for (size_t i = 0; i < ignored.count; i++)
-        fprintf(stderr, "clkit: %s is not a folder, so it is not graded\n",
+        fprintf(stderr, "clkit: %s is a file or a link and not a folder, so it is not graded\n",
                 encoding_one_line(call->pool, ignored.items[i], 300));
     return true;
 }

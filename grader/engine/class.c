@@ -22,7 +22,8 @@ bool class_list_students(pool *p, const char *source, const char *out, text_list
         const char *path = path_join(p, source, name);
         bool is_output = path_exists(out) && text_equal(path_real(p, path), path_real(p, out));
         if (name[0] != '.' && !text_equal(name, "__MACOSX") && !is_output)
-            text_list_add(p, path_is_folder(path) ? students : ignored, name);
+            text_list_add(p, path_is_folder(path) && !path_is_link(path) ? students : ignored,
+                          name);
     }
     return students->count > 0 ||
            fault_input(f, "%s has no subfolders; it should hold one for each student", source);

@@ -1,6 +1,7 @@
 #include "evidence/compile.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/digest.h"
 #include "base/folder.h"
@@ -10,9 +11,19 @@ enum { DRIVER_REFUSED_KERNEL = 2 };
 
 #define HOST_WARNINGS                                                                              \
     "-Wall -Wextra -Wno-unused-parameter -Werror=implicit-function-declaration -fmax-errors=5"
-#define KERNEL_WARNINGS                                                                            \
-    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -Wconditional-uninitialized "           \
-    "-Wfloat-conversion -Wshadow -Wloop-analysis -Wunreachable-code"
+
+// Oclgrind ignores -W options, so pragmas turn the warnings on. Including the student's file after
+// them keeps its line numbers.
+#define WARNED_FILE "student.cl"
+static const char kernel_with_warnings[] =
+    "#pragma clang diagnostic warning \"-Wall\"\n"
+    "#pragma clang diagnostic warning \"-Wconditional-uninitialized\"\n"
+    "#pragma clang diagnostic warning \"-Wfloat-conversion\"\n"
+    "#pragma clang diagnostic warning \"-Wloop-analysis\"\n"
+    "#pragma clang diagnostic warning \"-Wshadow\"\n"
+    "#pragma clang diagnostic warning \"-Wtautological-unsigned-zero-compare\"\n"
+    "#pragma clang diagnostic warning \"-Wunreachable-code\"\n"
+    "#include \"" WARNED_FILE "\"\n";
 
 bool build_succeeded(const build *b)
 {
@@ -37,11 +48,14 @@ static build run_compiler(pool *p, const kit *k, const command *c, const char *f
     build b = {0};
     sandbox_outcome outcome = workshop_run(p, k->workshop, c);
     build_read_log(p, outcome.output, file, &b);
+    // gcc outlives a part of itself that passes a limit, and says so with a status of its own.
+    bool part_stopped = outcome.code != refusal && outcome.code != 0 &&
+                        strstr(outcome.output, "limit exceeded signal terminated program");
     if (outcome.ending == SANDBOX_FAULT) {
         b.fault = text_format(p, "%s", outcome.fault);
     } else if (outcome.ending == SANDBOX_SIGNALED) {
         b.fault = text_format(p, "the compiler crashed on %s", file);
-    } else if (outcome.ending != SANDBOX_EXITED) {
+    } else if (outcome.ending != SANDBOX_EXITED || part_stopped) {
         b.refused = true;
         b.problem = "the compiler passed its limit on time, memory or output";
     } else if (outcome.code == refusal) {
@@ -85,11 +99,11 @@ build compile_host(pool *p, const kit *k, const char *source)
 build compile_kernel_for_simulator(pool *p, const kit *k, const char *source)
 {
     fault f = {0};
-    command c = {.argv = words_of(p, workshop_tool(p, k->workshop, "driver"), "build", "0",
-                                  KERNEL_WARNINGS, NULL),
-                 .folder = folder_with(p, k, LAB_KERNEL_FILE, source, &f),
+    const char *driver = workshop_tool(p, k->workshop, "driver");
+    command c = {.argv = words_of(p, driver, "build", "0", "-I .", NULL),
+                 .folder = folder_with(p, k, LAB_KERNEL_FILE, kernel_with_warnings, &f),
                  .backend = ON_SIMULATOR};
-    if (!c.folder)
+    if (!c.folder || !file_write(path_join(p, c.folder, WARNED_FILE), bytes_of(source), &f))
         return machine_fault(p, &f);
     build b = run_compiler(p, k, &c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
     folder_remove(c.folder);

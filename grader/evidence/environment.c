@@ -25,6 +25,8 @@ static void add_device(pool *p, const workshop *w, const command *c, text_list *
     // The basic device has no threads: results repeat, and a process that has started it can fork.
     text_list_add(p, variables, "POCL_DEVICES=basic");
     text_list_add(p, variables, "POCL_WORK_GROUP_SPECIALIZATION=0");
+    // PoCL 3.1's optimiser miscompiles right code, such as the textbook interleaved reduction.
+    text_list_add(p, variables, "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable");
     text_list_add(p, variables, text_format(p, "POCL_CACHE_DIR=%s/" POCL_CACHE_FOLDER, c->folder));
 }
 

@@ -232,10 +232,10 @@ static void put_total(const page *g, const result *r)
 
 void report_text(FILE *out, const result *r, bool colour)
 {
-    page g = {.pool = pool_new(), .out = out, .colour = colour};
+    page g = {.pool = pool_new(), .out = out, .colour = colour, .after_details = true};
     const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
-    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n\n", styled(&g, BOLD, title),
-            r->student ? ", for " : "", r->student ? r->student : "", r->seed);
+    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title), r->student ? ", for " : "",
+            r->student ? r->student : "", r->seed);
     for (int order = 0; order <= 3; order++) {
         for (size_t i = 0; i < r->checks.count; i++) {
             const check_result *check = &r->checks.items[i];

@@ -91,14 +91,14 @@ load grader
     use_tiny_course
     answer 2-on-device mine
     edit mine/host.c 's/clReleaseProgram.*/& int idle;/; s/$/\r/; 1s/^/\xef\xbb\xbf/'
-    edit mine/kernel.cl 's/y\[i\] = .*/& i == 0;/; s/$/\r/'
+    edit mine/kernel.cl 's/y\[i\] = .*/& int spare;/; s/$/\r/'
     iconv -f UTF-8 -t UTF-16 mine/kernel.cl >mine/Kernel.CL
     rm mine/kernel.cl
     edit "$DEVICE_LAB/lab.ini" 's/$/\r/; 1s/^/\xef\xbb\xbf/'
     clkit 0 check 2 --from mine
     says "costs no points"
     matches "host.c:15: unused variable .{1,3}idle"
-    says "kernel.cl:4: equality comparison result unused"
+    says "kernel.cl:4: unused variable 'spare'"
     says "Score: 100/100"
 }
 

@@ -18,8 +18,8 @@ std::string extent_text(const Array &array)
     const std::vector<size_t> &extents = array.layout.extents;
     const size_t count = array.element_count();
     if (array.size % array.layout.element_size != 0)
-        return format("only %zu bytes, and an element takes %zu", array.size,
-                      array.layout.element_size);
+        return format("only %zu byte%s, and an element takes %zu", array.size,
+                      array.size == 1 ? "" : "s", array.layout.element_size);
     if (extents.size() == 2 && extents[0] * extents[1] == count)
         return format("only %zu x %zu elements", extents[0], extents[1]);
     if (count == 0)
