@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "engine/jobs.h"
 #include "engine/variants.h"
+#include "lab/starter.h"
 #include "report/report.h"
 
 enum { LARGEST_RANDOM_SEED = 9999 };
@@ -64,13 +65,16 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
 static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
 {
     submission wanted = {0};
-    submission present = {0};
-    if (!variants_starter(p, a->workshop->course, l, &wanted, f) ||
-        !submission_read(p, l->folder, l->files, LINKS_FOLLOWED, &present, f))
+    if (!variants_starter(p, a->workshop->course, l, &wanted, f))
         return false;
     for (size_t i = 0; i < wanted.count; i++) {
-        bool same = text_equal(wanted.items[i].text, present.items[i].text);
-        note(a, text_format(p, "labs/%s/%s", l->name, wanted.items[i].name),
+        const submission_file *file = &wanted.items[i];
+        const char *spare = text_format(p, "%s/" STARTER_FOLDER "/%s", l->folder, file->name);
+        fault absent = {0};
+        bool same = text_equal(file->text, file_read_text(p, spare, MIB, &absent)) &&
+                    text_equal(file->text, file_read_text(p, path_join(p, l->folder, file->name),
+                                                          MIB, &absent));
+        note(a, text_format(p, "labs/%s/%s", l->name, file->name),
              same ? "matches the solution" : "",
              same ? NULL : "is not the solution's starter; --write-starters would replace it");
     }
@@ -112,7 +116,8 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
 static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
 {
     submission files = {0};
-    if (!variants_starter(p, c, l, &files, f) || !submission_write(&files, l->folder, f))
+    if (!variants_starter(p, c, l, &files, f) || !submission_write(&files, l->folder, f) ||
+        !submission_write(&files, path_join(p, l->folder, STARTER_FOLDER), f))
         return false;
     printf("Wrote the starters in %s.\n", l->folder);
     return true;

@@ -4,6 +4,9 @@
 
 #include "base/file.h"
 
+// A second copy in each lab's folder, which nobody edits: a student has no solution to reset from.
+#define STARTER_FOLDER ".starter"
+
 #define STARTER_FENCE_BEGIN "// SOLUTION BEGIN"
 #define STARTER_FENCE_END "// SOLUTION END"
 
