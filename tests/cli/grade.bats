@@ -15,7 +15,7 @@ has_row() { grep -qF -- "$1" out/grades.csv || { cat out/grades.csv && false; };
     touch class/notes.txt
 
     clkit 0 grade class --lab 1 --out out --seed 5 --jobs 2
-    says "notes.txt is not a folder"
+    says "notes.txt is a file or a link"
     [[ $(head -n 1 out/grades.csv) == student,name,lab,score,max_score,status* ]]
     [ "$(wc -l <out/grades.csv)" -eq 6 ]
     has_row "right,right,1-on-host,100,100,graded"
