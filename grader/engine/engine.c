@@ -20,7 +20,12 @@ static const char *replay_command(pool *p, const kit *k, const engine_options *o
     return encoding_one_line(p, replay, 8192);
 }
 
+result *engine_judge(pool *p, const evidence *e, const engine_options *options)
+{
+    return checks_judge(p, e, replay_command(p, e->kit, options));
+}
+
 result *engine_grade(pool *p, const kit *k, const submission *files, const engine_options *options)
 {
-    return checks_judge(p, engine_gather(p, k, files, options), replay_command(p, k, options));
+    return engine_judge(p, engine_gather(p, k, files, options), options);
 }

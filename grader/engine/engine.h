@@ -18,6 +18,9 @@ const kit *engine_prepare(pool *p, const workshop *w, const lab *l, uint64_t see
 const evidence *engine_gather(pool *p, const kit *k, const submission *files,
                               const engine_options *options);
 
+result *engine_judge(pool *p, const evidence *e, const engine_options *options);
+
+// Gathers and judges.
 // It cannot fail: a fault of the machine becomes an `error` in the result.
 result *engine_grade(pool *p, const kit *k, const submission *files, const engine_options *options);
 

@@ -156,7 +156,7 @@ static bool find_device(pool *p, workshop *w, const char *wanted, fault *f)
     return wanted && text_equal(w->platform, POCL_PLATFORM) ? find_device(p, w, NULL, f) : true;
 }
 
-const workshop *workshop_open(pool *p, const course *c, const char *device, fault *f)
+workshop *workshop_open_without_device(pool *p, const course *c, fault *f)
 {
     workshop *w = pool_alloc(p, sizeof *w);
     w->course = c;
@@ -165,7 +165,13 @@ const workshop *workshop_open(pool *p, const course *c, const char *device, faul
     if (!w->tools || !publish_files(p, c->probes, "", w->tools, f))
         return NULL;
     find_simulator(p, w);
-    return find_device(p, w, device, f) ? w : NULL;
+    return w;
+}
+
+const workshop *workshop_open(pool *p, const course *c, const char *device, fault *f)
+{
+    workshop *w = workshop_open_without_device(p, c, f);
+    return w && find_device(p, w, device, f) ? w : NULL;
 }
 
 void workshop_close(const workshop *w)

@@ -39,6 +39,10 @@ typedef struct {
 
 // `device` is a spec as ocl_choose_device() takes it, or NULL for PoCL.
 const workshop *workshop_open(pool *p, const course *c, const char *device, fault *f);
+
+// For commands that are ON_NOTHING or ON_SIMULATOR. It opens even where there is no OpenCL driver.
+workshop *workshop_open_without_device(pool *p, const course *c, fault *f);
+
 void workshop_close(const workshop *w);
 
 // A new, empty folder that only its owner can enter.

@@ -196,6 +196,17 @@ static int order_of(const check_result *check)
     return holds_cause(check) ? 1 : check->status == STATUS_SKIP ? 3 : 2;
 }
 
+const check_result *report_first_problem(const result *r)
+{
+    const check_result *first = NULL;
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const check_result *check = &r->checks.items[i];
+        if (check->status != STATUS_PASS && (!first || order_of(check) < order_of(first)))
+            first = check;
+    }
+    return first;
+}
+
 static void put_warnings(const page *g, const result *r)
 {
     if (r->warnings.count > 0)

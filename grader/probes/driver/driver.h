@@ -42,7 +42,7 @@ cl_program compile_kernels(const ocl_session *session, const char *options, bool
 void signature_check(const launch_case *launch, cl_kernel kernel);
 
 // launch.c: runs one case, as a batch asks.
-int launch_run(char *kernel, char *folder, void *unused);
+int launch_run(char *kernel, char *folder, void *device);
 
 // stop.c: the two ways to end early.
 _Noreturn void stop_with_finding(const char *id, const char *kernel, const char *format, ...)

@@ -128,12 +128,11 @@ static void start_kernel(const ocl_session *session, const launch_case *launch, 
     OCL_CHECK(clFinish(session->queue));
 }
 
-int launch_run(char *kernel_name, char *folder, void *unused)
+int launch_run(char *kernel_name, char *folder, void *device)
 {
-    (void)unused;
     static launch_case launch;
     case_load(&launch, kernel_name, folder);
-    const ocl_session session = ocl_open(ocl_choose_device("0"));
+    const ocl_session session = ocl_open(ocl_choose_device(device));
     cl_kernel kernel = make_kernel(&session, &launch);
     signature_check(&launch, kernel);
 

@@ -48,16 +48,19 @@ static int build(const char *spec, const char *options)
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    clkit_batch batch = {.run = launch_run};
+    clkit_batch batch = {.run = launch_run, .data = "0"};
     if (strcmp(command, "launch") == 0 && argc == 4 &&
         clkit_batch_parse_seconds(argv[2], &batch.cpu_seconds) &&
         clkit_batch_parse_seconds(argv[3], &batch.wall_seconds))
         return clkit_batch_run(&batch);
+    if (strcmp(command, "run") == 0 && (argc == 4 || argc == 5))
+        return launch_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
     if (strcmp(command, "describe") == 0 && argc == 3)
         return describe(argv[2]);
     if (strcmp(command, "build") == 0 && (argc == 3 || argc == 4))
         return build(argv[2], argc == 4 ? argv[3] : "");
     fputs("usage: driver launch CPU_SECONDS WALL_SECONDS\n"
+          "       driver run KERNEL FOLDER [DEVICE]\n"
           "       driver describe DEVICE\n"
           "       driver build DEVICE [OPTIONS]\n",
           stderr);

@@ -62,7 +62,9 @@ void stop_with_finding(const char *id, const char *kernel, const char *format, .
     va_end(arguments);
 
     const char *path = getenv("CLKIT_EVENTS");
-    FILE *file = path != NULL ? fopen(path, "a") : NULL;
+    if (path == NULL)
+        stop_with_error("%s: %s", id, message);
+    FILE *file = fopen(path, "a");
     if (file == NULL)
         stop_with_error("cannot open the events file to report this: %s", message);
     fprintf(file, "{\"event\":\"finding\",\"id\":\"%s\",\"kernel\":", id);
