@@ -1,6 +1,7 @@
 // program-output: the whole program gives the answer, and gets it from the device.
 #include "checks/compare.h"
 #include "checks/explain.h"
+#include "checks/knock_out.h"
 
 static bool is_clean_and_right(const run *r)
 {
@@ -47,12 +48,13 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
         judged += !r->knocked_out && !simulator_gave_up(v->evidence, r);
-        if (r->knocked_out && compare_run_is_right(r))
-            verdict_fail(v, r,
-                         (diagnosis){.id = "answer-from-host",
-                                     .file = LAB_HOST_FILE,
-                                     .message = "The grader made every launch do nothing, and the "
-                                                "program still gave the right answer."});
+        const char *host_work = r->knocked_out ? knock_out_host_work(v->pool, r) : NULL;
+        if (host_work) {
+            const char *message =
+                text_format(v->pool, "The grader made every launch do nothing, and %s.", host_work);
+            verdict_fail(
+                v, r, diagnosis_at("answer-from-host", message, &(place){.file = LAB_HOST_FILE}));
+        }
     }
     if (judged == 0)
         verdict_skip(v, "It cannot be judged until the kernel is safe to run.");

@@ -107,22 +107,36 @@ static void run_kernels(job *j)
     make_runs(j, (batch){.backend = ON_SIMULATOR}, runs);
 }
 
-enum { KNOCK_OUT_SMALLEST = 2 };
+// A host may finish a handful of values itself, but not this many.
+enum { WORTH_A_LAUNCH = 100 };
 
-// On each task's largest case, where nobody is right by chance. A simulated clock would give the
-// right time even for a launch that does nothing, so such cases are left out.
-static void plan_knock_outs(job *j, run_list *runs)
+// On a task's largest case, and on its smallest that is worth a launch. A simulated clock would give
+// the right time even for a launch that does nothing, so such cases are left out.
+static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
 {
     const kit *k = j->e->kit;
-    text_list planned = {0};
-    for (size_t i = k->cases.count; i-- > 0;) {
+    const case_data *smallest = NULL;
+    const case_data *largest = NULL;
+    for (size_t i = 0; i < k->cases.count; i++) {
         const case_data *data = &k->cases.items[i];
-        if (data->suite->is_kernel || !data->suite->launches || data->settings[0] ||
-            text_list_has(planned, data->suite->name) || data->size < KNOCK_OUT_SMALLEST)
+        if (data->suite != task || data->settings[0] || data->size < 2)
             continue;
-        text_list_add(j->pool, &planned, data->suite->name);
-        plan(j, runs, data, true);
+        largest = data;
+        if (!smallest && data->size >= WORTH_A_LAUNCH)
+            smallest = data;
     }
+    if (smallest && smallest != largest)
+        plan(j, runs, smallest, true);
+    if (largest)
+        plan(j, runs, largest, true);
+}
+
+static void plan_knock_outs(job *j, run_list *runs)
+{
+    const lab *l = j->e->kit->lab;
+    for (size_t i = 0; i < l->suites.count; i++)
+        if (!l->suites.items[i].is_kernel && l->suites.items[i].launches)
+            plan_knock_outs_of(j, &l->suites.items[i], runs);
 }
 
 static void simulate_program(job *j)
