@@ -2,9 +2,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/audit_table.h"
 #include "cli/cli.h"
 #include "engine/engine.h"
+#include "engine/equivalents.h"
 #include "engine/jobs.h"
+#include "engine/outputs_alone.h"
 #include "engine/variants.h"
 #include "lab/starter.h"
 #include "report/report.h"
@@ -17,8 +20,10 @@ typedef struct {
     uint64_t seed;
     unsigned parallel;
     const char *only; // or NULL
+    uint64_t sample;  // how many mutants a lab, or 0 for all
     const kit *kit;   // of the lab in hand
     variant_list variants;
+    audit_table table; // its last row is of the lab in hand
     size_t passed;
     size_t failed;
 } audit;
@@ -31,13 +36,43 @@ static void note(audit *a, const char *name, const char *outcome, const char *co
     *(complaint ? &a->failed : &a->passed) += 1;
 }
 
+static bool shows_one(const audit *a)
+{
+    return a->only && a->variants.count == 1;
+}
+
 static const result *grade_variant(pool *p, size_t index, void *context, fault *f)
 {
     const audit *a = context;
+    const variant *v = &a->variants.items[index];
     submission files = {0};
-    if (!variants_files(p, a->workshop, a->kit->lab, &a->variants.items[index], &files, f))
+    if (!variants_files(p, a->workshop, a->kit->lab, v, &files, f))
         return NULL;
-    return engine_grade(p, a->kit, &files, &(engine_options){0});
+    if (a->workshop->plain)
+        return outputs_alone_grade(p, a->kit, &files, f);
+    engine_options options = {.stop_at_loss = v->mutant && !shows_one(a)};
+    return engine_grade(p, a->kit, &files, &options);
+}
+
+// Outputs alone are measured, not held to account: they may miss any wrong answer.
+static bool is_only_counted(const audit *a, const variant *v)
+{
+    return a->workshop->plain && (v->kind == VARIANT_MISTAKE || (v->mutant && !v->equivalent));
+}
+
+static const char *outcome_of(pool *p, const audit *a, const variant *v, const result *r)
+{
+    if (v->mutant && !variants_compiled(r))
+        return "does not compile, so is not counted";
+    if (is_only_counted(a, v))
+        return variants_caught(r) ? "caught" : "missed";
+    if (v->equivalent && !variants_caught(r))
+        return "equivalent";
+    const char *causes = text_join(p, result_causes(p, r), " ");
+    if (v->mutant && variants_caught(r))
+        return text_format(p, "caught %s", causes);
+    bool tells = v->kind == VARIANT_MISTAKE && causes[0];
+    return text_format(p, "%3u%s%s", result_score(r), tells ? " " : "", tells ? causes : "");
 }
 
 static bool take_variant(size_t index, const result *r, const char *problem, void *context)
@@ -49,11 +84,13 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
         return true;
     }
     pool *p = pool_new();
-    const char *complaint = variants_complaint(p, v, r);
-    const char *causes = v->kind == VARIANT_MISTAKE ? text_join(p, result_causes(p, r), " ") : "";
-    note(a, v->name, text_format(p, "%3u%s%s", result_score(r), causes[0] ? " " : "", causes),
-         complaint);
-    if (complaint || (a->only && a->variants.count == 1)) {
+    const char *complaint = is_only_counted(a, v) ? NULL : variants_complaint(p, v, r);
+    note(a, v->name, outcome_of(p, a, v, r), complaint);
+    audit_row_count(&a->table.items[a->table.count - 1], v, r);
+    if (v->mutant && (complaint || shows_one(a)))
+        printf("\n%s\n", v->mutant->diff);
+    bool survived = v->mutant && result_score(r) == result_max_score(r);
+    if ((complaint && !survived) || shows_one(a)) {
         putchar('\n');
         report_text(stdout, r, report_wants_colour(stdout));
         putchar('\n');
@@ -81,17 +118,34 @@ static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
     return true;
 }
 
-static bool choose_variants(pool *p, audit *a, const lab *l, fault *f)
+static bool wants_mutants(const audit *a)
 {
+    return cli_value(a->call, "mutate") || a->sample > 0 || text_equal(a->only, "mutants");
+}
+
+static bool is_chosen(pool *p, const audit *a, const variant *v)
+{
+    if (a->only)
+        return text_equal(a->only, v->name) || text_equal(a->only, path_base(v->name)) ||
+               text_equal(a->only, path_parent(p, v->name));
+    // The solution shows that a plain run can pass.
+    return !a->workshop->plain || (v->kind != VARIANT_STARTER && v->kind != VARIANT_ALTERNATIVE);
+}
+
+static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, fault *f)
+{
+    const course *c = a->workshop->course;
+    bool may_name_mutant = a->only && text_after(a->only, ":");
     variant_list all = {0};
     a->variants = all;
-    if (!variants_list(p, a->workshop->course, l, &all, f))
+    if (!variants_list(p, c, l, &all, f) ||
+        ((wants_mutants(a) || may_name_mutant) && !variants_add_mutants(p, c, l, &all, strays, f)))
         return false;
     for (size_t i = 0; i < all.count; i++)
-        if (!a->only || text_equal(a->only, all.items[i].name) ||
-            text_equal(a->only, path_base(all.items[i].name)) ||
-            text_equal(a->only, path_parent(p, all.items[i].name)))
+        if (is_chosen(p, a, &all.items[i]))
             LIST_APPEND(p, a->variants, all.items[i]);
+    if (a->sample > 0)
+        a->variants = variants_sample(p, a->variants, a->sample, a->seed);
     return true;
 }
 
@@ -99,14 +153,19 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
 {
     bool minds_drift =
         a->only ? text_equal(a->only, "drift") : !cli_value(a->call, "edited-starters");
-    if (!choose_variants(p, a, l, f))
+    text_list strays = {0};
+    if (!choose_variants(p, a, l, &strays, f))
         return false;
-    if (minds_drift || a->variants.count > 0)
+    if (minds_drift || a->variants.count > 0 || strays.count > 0)
         printf("%s (seed %" PRIu64 ")\n", l->name, a->seed);
     if (minds_drift && !compare_starters(p, a, l, f))
         return false;
+    for (size_t i = 0; i < strays.count; i++)
+        note(a, strays.items[i], "", "is in " EQUIVALENTS_FILE ", but there is no such mutant");
     if (a->variants.count == 0)
         return true;
+    audit_row row = {.lab = text_format(a->call->pool, "%s", l->name)};
+    LIST_APPEND(a->call->pool, a->table, row);
     fflush(stdout);
     a->kit = engine_prepare(p, a->workshop, l, a->seed, NULL, f);
     return a->kit && jobs_run(a->workshop, &(job_list){a->variants.count, a->parallel, a,
@@ -138,15 +197,27 @@ static bool visit_labs(audit *a, const course *c)
     return ok;
 }
 
+static const workshop *open_workshop(cli_call *call, const course *c)
+{
+    const workshop *opened = workshop_open(call->pool, c, NULL, &call->fault);
+    if (!opened || !cli_value(call, "outputs-alone"))
+        return opened;
+    workshop *plain = pool_alloc(call->pool, sizeof *plain);
+    *plain = *opened;
+    plain->plain = true;
+    return plain;
+}
+
 static exit_status run_audit(cli_call *call)
 {
     audit a = {.call = call, .only = cli_value(call, "only")};
     const course *c = course_open(call->pool, &call->fault);
-    if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel))
+    if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel) ||
+        !cli_number(call, "sample", 1, UINT32_MAX, &a.sample))
         return cli_fail(call);
     if (cli_value(call, "write-starters"))
         return visit_labs(&a, c) ? EXIT_OK : cli_fail(call);
-    a.workshop = workshop_open(call->pool, c, NULL, &call->fault);
+    a.workshop = open_workshop(call, c);
     if (!a.workshop)
         return cli_fail(call);
     bool ok = a.workshop->oclgrind ? visit_labs(&a, c)
@@ -157,12 +228,17 @@ static exit_status run_audit(cli_call *call)
                          a.only ? a.only : "");
     if (!ok)
         return cli_fail(call);
+    if ((wants_mutants(&a) || a.workshop->plain) && !shows_one(&a))
+        audit_table_print(a.table);
     printf("%zu passed, %zu failed\n", a.passed, a.failed);
     return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;
 }
 
 static const cli_option options[] = {
-    {"only", "NAME", "just a patch, solution, starter, mistakes, alternatives or drift"},
+    {"only", "NAME", "just one by name, or mistakes, alternatives, mutants or drift"},
+    {"mutate", NULL, "also grade mutants of the solution, which must lose points"},
+    {"sample", "N", "take only N mutants a lab, chosen by the seed"},
+    {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
     {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},
     {"jobs", "N", "how many to grade at once; by default one a processor"},

@@ -8,7 +8,7 @@ typedef struct {
     const char *from;   // the folder to name in replay commands, or NULL
     const char *device; // the spec to name there, or NULL
     bool use_two_cores; // lets the device compile while the simulator works
-    bool run_unsafe;    // also runs unsafe kernels on the device, for `outputs_look_right`
+    bool stop_at_loss;  // makes no more runs once a check has failed, so the score is no grade
 } engine_options;
 
 // A kit whose lab is known to be sound.

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/folder.h"
+#include "checks/checks.h"
 #include "checks/verdict.h"
 #include "engine/engine.h"
 #include "evidence/batch.h"
@@ -187,7 +188,7 @@ static run_list plan_device_runs(job *j, bool *needs_kernel)
     for (size_t i = 0; i < k->cases.count; i++) {
         const lab_suite *suite = k->cases.items[i].suite;
         if (suite->is_kernel || (suite->launches && !kernel_is_usable(j)) ||
-            task_is_stuck(j->e, suite) || (task_is_unsafe(j->e, suite) && !j->options->run_unsafe))
+            task_is_stuck(j->e, suite) || task_is_unsafe(j->e, suite))
             continue;
         plan(j, &runs, &k->cases.items[i], false);
         *needs_kernel = *needs_kernel || suite->launches;
@@ -234,6 +235,14 @@ static int smaller_case_first(const void *a, const void *b)
     return 2 * (x->knocked_out - y->knocked_out) + (y->simulated - x->simulated);
 }
 
+static bool may_stop(job *j)
+{
+    if (!j->options->stop_at_loss)
+        return false;
+    LIST_SORT(j->e->runs, smaller_case_first);
+    return result_has_status(checks_judge(j->pool, j->e, ""), STATUS_FAIL);
+}
+
 const evidence *engine_gather(pool *p, const kit *k, const submission *files,
                               const engine_options *options)
 {
@@ -253,14 +262,14 @@ const evidence *engine_gather(pool *p, const kit *k, const submission *files,
     // Oclgrind compiles a call to a function that does not exist, and fails only when it runs.
     if (simulator_failed(e))
         heed_device_build(&j);
-    if (e->host_file->text)
+    if (e->host_file->text && !may_stop(&j))
         e->host = compile_host(p, k, e->host_file->text);
     if (e->host.product && can_simulate(&j))
         simulate_program(&j);
-    if (e->host.product) {
+    if (e->host.product && !may_stop(&j))
         run_program_on_device(&j);
+    if (e->host.product)
         folder_remove(path_parent(p, e->host.product));
-    }
     if (j.device_build_state == BUILD_IN_THREAD)
         device_build(&j);
     LIST_SORT(e->runs, smaller_case_first);

@@ -1,8 +1,11 @@
 #include "engine/variants.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/folder.h"
+#include "engine/equivalents.h"
 #include "lab/starter.h"
 
 bool variants_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
@@ -78,6 +81,51 @@ bool variants_list(pool *p, const course *c, const lab *l, variant_list *list, f
            list_patches(p, folder, "mistakes", VARIANT_MISTAKE, list, f);
 }
 
+bool variants_add_mutants(pool *p, const course *c, const lab *l, variant_list *list,
+                          text_list *strays, fault *f)
+{
+    submission files = {0};
+    text_list equivalent = {0};
+    text_list made = {0};
+    if (!variants_solution(p, c, l, &files, f) ||
+        !equivalents_read(p, course_solution_folder(p, c, l), &equivalent, f))
+        return false;
+    for (size_t n = 0; n < files.count; n++) {
+        mutant_list mutants = mutants_make(p, files.items[n].name, files.items[n].text);
+        for (size_t i = 0; i < mutants.count; i++) {
+            const mutant *m = &mutants.items[i];
+            variant v = {.kind = VARIANT_MUTANT,
+                         .name = path_join(p, "mutants", m->name),
+                         .mutant = m,
+                         .equivalent = text_list_has(equivalent, m->name)};
+            LIST_APPEND(p, *list, v);
+            text_list_add(p, &made, m->name);
+        }
+    }
+    for (size_t i = 0; i < equivalent.count; i++)
+        if (!text_list_has(made, equivalent.items[i]))
+            text_list_add(p, strays, equivalent.items[i]);
+    return true;
+}
+
+// Each mutant draws a ticket, and the lowest tickets win.
+variant_list variants_sample(pool *p, variant_list all, size_t size, uint64_t seed)
+{
+    uint64_t *tickets = pool_alloc(p, all.count * sizeof *tickets);
+    for (size_t i = 0; i < all.count; i++)
+        tickets[i] =
+            digest_number(bytes_of(text_format(p, "%" PRIu64 " %s", seed, all.items[i].name)));
+    variant_list kept = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        size_t ahead = 0;
+        for (size_t other = 0; other < all.count; other++)
+            ahead += all.items[other].mutant && tickets[other] < tickets[i];
+        if (!all.items[i].mutant || ahead < size)
+            LIST_APPEND(p, kept, all.items[i]);
+    }
+    return kept;
+}
+
 // The part of a patch that is about one file, or NULL.
 static const char *diff_of(pool *p, const char *patch, const char *file)
 {
@@ -123,8 +171,30 @@ bool variants_files(pool *p, const workshop *w, const lab *l, const variant *v, 
 {
     if (v->kind == VARIANT_STARTER)
         return variants_starter(p, w->course, l, files, f);
-    return variants_solution(p, w->course, l, files, f) &&
-           (!v->patch || apply_patch(p, w, v, files, f));
+    if (!variants_solution(p, w->course, l, files, f))
+        return false;
+    for (size_t i = 0; v->mutant && i < files->count; i++)
+        if (text_equal(files->items[i].name, v->mutant->file))
+            files->items[i].text = v->mutant->text;
+    return !v->patch || apply_patch(p, w, v, files, f);
+}
+
+bool variants_compiled(const result *r)
+{
+    return !result_find_diagnosis(r, "host-compile-error") &&
+           !result_find_diagnosis(r, "kernel-compile-error");
+}
+
+bool variants_caught(const result *r)
+{
+    return result_score(r) < result_max_score(r) && !result_has_status(r, STATUS_ERROR);
+}
+
+static const char *mutant_complaint(const variant *v, const result *r)
+{
+    if (v->equivalent)
+        return variants_caught(r) ? "is caught, but " EQUIVALENTS_FILE " lists it" : NULL;
+    return variants_caught(r) ? NULL : "survived";
 }
 
 static const char *mistake_complaint(pool *p, const variant *v, const result *r)
@@ -143,8 +213,9 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
         return "a check ended in an error";
     if (v->kind == VARIANT_MISTAKE)
         return mistake_complaint(p, v, r);
-    if (result_find_diagnosis(r, "host-compile-error") ||
-        result_find_diagnosis(r, "kernel-compile-error"))
+    if (v->kind == VARIANT_MUTANT)
+        return mutant_complaint(v, r);
+    if (!variants_compiled(r))
         return "does not compile";
     if (v->kind != VARIANT_ALTERNATIVE && r->warnings.count > 0)
         return "has warnings";

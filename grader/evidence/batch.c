@@ -14,9 +14,23 @@ static const char *run_name(pool *p, size_t index)
     return text_format(p, "run-%zu", index);
 }
 
-static const char *monitor_settings(pool *p, const run *r)
+// A task that launches nothing may be about the device's limits, so even a plain run keeps them.
+static bool has_profile(const workshop *w, const run *r)
 {
-    if (r->data->suite->is_kernel)
+    return !r->data->suite->is_kernel && (!w->plain || !r->data->suite->launches);
+}
+
+static bool needs_monitor(const workshop *w, run_list runs)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (has_profile(w, &runs.items[i]) || runs.items[i].data->settings[0])
+            return true;
+    return false;
+}
+
+static const char *monitor_settings(pool *p, const workshop *w, const run *r)
+{
+    if (!has_profile(w, r))
         return "";
     const lab_device *device = r->data->spec->device;
     return text_format(p, "profile %s %u %u %u\n%s", device->is_gpu ? "gpu" : "cpu",
@@ -24,13 +38,15 @@ static const char *monitor_settings(pool *p, const run *r)
                        r->knocked_out ? "knock-out\n" : "");
 }
 
-static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, fault *f)
+static bool lay_out(pool *p, const workshop *w, const batch *b, run_list runs, const char *folder,
+                    fault *f)
 {
     text_list plan = {0};
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
         const char *name = run_name(p, i);
-        if (!case_data_write_inputs(r->data, path_join(p, folder, name), monitor_settings(p, r), f))
+        if (!case_data_write_inputs(r->data, path_join(p, folder, name), monitor_settings(p, w, r),
+                                    f))
             return false;
         text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
     }
@@ -43,17 +59,17 @@ static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, 
     return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f);
 }
 
-static command make_command(pool *p, const kit *k, const batch *b, size_t run_count)
+static command make_command(pool *p, const kit *k, const batch *b, run_list runs)
 {
     const workshop *w = k->workshop;
     unsigned cpu_seconds = k->lab->cpu_seconds;
     const char *cpu = text_format(p, "%u", cpu_seconds);
     const char *wall = text_format(p, "%u", WALL_TIMES_CPU * cpu_seconds);
     command c = {.backend = b->backend,
-                 .monitored = b->program != NULL,
+                 .monitored = b->program && needs_monitor(w, runs),
                  .readable = b->program ? path_parent(p, b->program) : NULL,
                  .cpu_seconds = cpu_seconds + 2,
-                 .wall_seconds = (WALL_TIMES_CPU + (unsigned)run_count) * 2 * cpu_seconds,
+                 .wall_seconds = (WALL_TIMES_CPU + (unsigned)runs.count) * 2 * cpu_seconds,
                  .memory_mb = k->lab->memory_mb};
     if (!b->program)
         c.argv = words_of(p, workshop_tool(p, w, "driver"), "launch", cpu, wall, NULL);
@@ -86,9 +102,9 @@ static void blame_run(pool *p, const sandbox_outcome *outcome, run *r)
 // Returns how many runs are settled: all, or those up to the one that ended the batch.
 static size_t attempt(pool *p, const kit *k, const batch *b, run_list runs, fault *f)
 {
-    command c = make_command(p, k, b, runs.count);
+    command c = make_command(p, k, b, runs);
     c.folder = workshop_new_folder(p, k->workshop, f);
-    if (!c.folder || !lay_out(p, b, runs, c.folder, f))
+    if (!c.folder || !lay_out(p, k->workshop, b, runs, c.folder, f))
         return 0;
     sandbox_outcome outcome = workshop_run(p, k->workshop, &c);
     size_t settled = 0;

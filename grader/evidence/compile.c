@@ -79,7 +79,7 @@ build compile_host(pool *p, const kit *k, const char *source)
     const char *rest = text_format(
         p, HOST_WARNINGS " " LAB_HOST_FILE " %s %s %s -Wl,--wrap=main -lOpenCL -lm -o program",
         path_join(p, k->folder, "main.o"), workshop_tool(p, w, "runner.o"),
-        workshop_tool(p, w, "libprogram.a"));
+        workshop_tool(p, w, w->plain ? "libplain.a" : "libprogram.a"));
     text_list words = text_split(p, rest, " ");
     for (size_t i = 0; i < words.count; i++)
         text_list_add(p, &c.argv, words.items[i]);

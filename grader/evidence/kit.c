@@ -8,7 +8,8 @@
 text_list kit_compiler(pool *p, const kit *k)
 {
     // 1 << 31 and memcpy(NULL, NULL, 0) are undefined on paper only, so they cost no points.
-    return words_of(p, WORKSHOP_CC, "-std=gnu11", "-g", "-fsanitize=address,undefined",
+    return words_of(p, WORKSHOP_CC, "-std=gnu11", "-g",
+                    k->workshop->plain ? "-fno-sanitize=all" : "-fsanitize=address,undefined",
                     "-fno-sanitize=shift-base,nonnull-attribute", "-fno-sanitize-recover=all",
                     "-fno-omit-frame-pointer", "-fdiagnostics-color=never", "-I", k->folder, "-I",
                     k->workshop->tools, NULL);

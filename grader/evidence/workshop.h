@@ -21,6 +21,7 @@ typedef struct {
     const char *device;       // its full name
     const char *platform;
     bool is_pocl;
+    bool plain; // no sanitizers, and the monitor only where a case needs its simulations
 } workshop;
 
 typedef enum { ON_NOTHING, ON_SIMULATOR, ON_DEVICE } backend;

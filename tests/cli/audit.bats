@@ -79,3 +79,58 @@ add_patch() {
     clkit 2 audit 1
     says "needs the instructor's copy"
 }
+
+# Of its four mutants, one drops a guard that does nothing, and one reads and writes past the end.
+lab_with_needless_guard() {
+    sound_lab
+    edit "$SOLUTION/host.c" 's/y\[i\] = 2/if (x) &/'
+    GUARD=host.c:twice:drop-guard:1
+}
+
+call_equivalent() {
+    printf '[equivalent]\nformat = 1\n' >"$SOLUTION/equivalent.ini"
+    printf '[mutant]\nname = %s\nreason = It changes nothing.\n' "$@" >>"$SOLUTION/equivalent.ini"
+}
+
+@test "a mutant that survives fails, until it is on record as equivalent" {
+    lab_with_needless_guard
+    clkit 1 audit 1 --only mutants
+    says "FAIL mutants/$GUARD 100: survived"
+    says "+ if (1) y[i] = 2 * x[i];"
+    says "ok mutants/host.c:twice:move-boundary:1 caught host-out-of-range"
+    call_equivalent "$GUARD"
+    clkit 0 audit 1 --mutate
+    says "ok solution 100"
+    says "| Total | 4 | 3 | 1 |"
+    clkit 0 audit 1 --only mutants --sample 2
+    says "2 passed, 0 failed"
+}
+
+@test "a record of a mutant that is caught, or of none, fails" {
+    lab_with_needless_guard
+    call_equivalent host.c:twice:off-by-one:1 host.c:gone:drop-guard:1
+    clkit 1 audit 1 --only host.c:twice:off-by-one:1
+    says "is caught, but equivalent.ini lists it"
+    says "+ for (size_t i = 1; i < n; i++)"
+    says "FAIL host.c:gone:drop-guard:1 is in equivalent.ini, but there is no such mutant"
+}
+
+@test "a mutant that does not compile is not counted" {
+    sound_lab
+    edit "$SOLUTION/host.c" 's/y\[i\] = 2 \* x\[i\];/& _Static_assert(1 <= 1, "");/'
+    clkit 0 audit 1 --only mutants
+    says "move-boundary:2 does not compile"
+    says "| Total | 3 | 3 | 0 |"
+}
+
+@test "outputs alone catch wrong values, and miss a read out of range" {
+    sound_lab
+    add_patch mistakes/thrice "Diagnosis: wrong-values" '3 * x[i]'
+    add_patch mistakes/peek "Diagnosis: host-out-of-range" '2 * x[i], (void)*(volatile int *)(x + n)'
+    clkit 0 audit 1 --only peek
+    clkit 0 audit 1 --outputs-alone
+    says "ok solution 100"
+    says "ok mistakes/thrice caught"
+    says "ok mistakes/peek missed"
+    says "| Total | 2 | 1 |"
+}

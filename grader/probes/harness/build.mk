@@ -5,10 +5,12 @@ HARNESS_HEADERS := $(wildcard common/*.h harness/*.h)
 PROGRAM_SOURCES := $(COMMON_SOURCES) $(wildcard harness/lab*.c)
 REFERENCE_SOURCES := $(wildcard harness/reference*.c common/ocl_array*.c)
 
-probes: build/probes/libprogram.a build/probes/libreference.a \
+probes: build/probes/libprogram.a build/probes/libplain.a build/probes/libreference.a \
 	$(addprefix build/probes/,$(notdir $(HARNESS_HEADERS)))
 
 build/probes/libprogram.a: $(PROGRAM_SOURCES:%.c=build/obj/program/%.o)
+# Without a sanitizer, for `clkit audit --outputs-alone`.
+build/probes/libplain.a: $(call objects,$(PROGRAM_SOURCES))
 build/probes/libreference.a: $(call objects,$(REFERENCE_SOURCES))
 build/probes/%.a:
 	@mkdir -p $(@D)
