@@ -10,15 +10,15 @@
 enum { SAVED_DEVICES = 8, NAME_BYTES = 6000, MESSAGE_BYTES = 200 };
 
 // The values of OpenCL's constants, since a reference is built without its headers.
-enum { TYPE_DEFAULT = 1, TYPE_CPU = 2, TYPE_GPU = 4, TYPE_ACCELERATOR = 8 };
+enum { TYPE_DEFAULT = 1, TYPE_CPU = 2, TYPE_GPU = 4, TYPE_ACCELERATOR = 8, TYPE_CUSTOM = 16 };
 enum { MEMORY_LOCAL = 1, MEMORY_GLOBAL = 2 };
 enum { DEVICE_NOT_AVAILABLE = -2, OUT_OF_RESOURCES = -5, OUT_OF_HOST_MEMORY = -6 };
 
 // As in host.h.
 enum { KIND_OTHER, KIND_CPU, KIND_GPU, KIND_ACCELERATOR };
 
-// The parameter `machine` chooses one. A letter is a device (c: CPU, g: GPU, a: accelerator), a
-// capital also has the DEFAULT bit, and | starts the next platform.
+// The parameter `machine` chooses one. A letter is a device (c: CPU, g: GPU, a: accelerator,
+// x: custom), a capital also has the DEFAULT bit, and | starts the next platform.
 static const char *const layouts[] = {
     "cGag",       // 0: one platform
     "c",          // 1: one device
@@ -26,6 +26,7 @@ static const char *const layouts[] = {
     "|aCc|",      // 3: no GPU, and empty platforms at both ends
     "g|gc",       // 4: no accelerator, and no default
     "|",          // 5: no device
+    "xc",         // 6: a device of none of the three kinds
 };
 
 typedef struct {
@@ -66,6 +67,8 @@ static void draw_name(ref_case *c, char *name, size_t number)
 static unsigned type_of(char letter)
 {
     const unsigned is_default = strchr("CGA", letter) != NULL ? TYPE_DEFAULT : 0;
+    if (letter == 'x')
+        return TYPE_CUSTOM;
     if (strchr("cC", letter) != NULL)
         return TYPE_CPU | is_default;
     return (strchr("gG", letter) != NULL ? TYPE_GPU : TYPE_ACCELERATOR) | is_default;
@@ -189,6 +192,8 @@ static void expect_kinds(ref_case *c, const machine *m)
     for (size_t i = 0; i < m->count; i++) {
         const unsigned type = m->devices[i].type;
         kinds[i] = type & TYPE_CPU ? KIND_CPU : type & TYPE_GPU ? KIND_GPU : KIND_ACCELERATOR;
+        if (type == TYPE_CUSTOM)
+            kinds[i] = KIND_OTHER;
     }
     uint64_t *compared = ref_suspect(c, "kind", "type-is-a-bit-mask",
                                      "The device whose type also has the bit "
