@@ -18,6 +18,7 @@ setup() {
     [ "$count" -ge 35 ]
 }
 
+# shellcheck disable=SC2016 # the backticks are Markdown
 @test "every link between pages leads somewhere" {
     local page target count=0
     for page in README.md docs/*.md labs/*/README.md; do
