@@ -7,7 +7,8 @@ const catalogue_entry host_diagnoses[] = {
      "A failed call does nothing and prints nothing. The program then works on stale or unset "
      "data, far from the cause.",
      "Check the code of every call, and stop or recover when it is not CL_SUCCESS."},
-    {"call-failed", RULE_NONE, ROLE_CAUSE, "", "An OpenCL call fails, and the run with it.",
+    {"call-failed", RULE_NONE, ROLE_CAUSE, "double-release use-after-release query-wrong-size",
+     "An OpenCL call fails, and the run with it.",
      "OpenCL checks arguments only when the call is made, and the code is all that it tells you.",
      "Look up the code on the call's reference page, which lists what gives it."},
     {"device-not-found", RULE_NONE, ROLE_CAUSE, "",

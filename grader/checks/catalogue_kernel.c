@@ -75,7 +75,8 @@ const catalogue_entry kernel_diagnoses[] = {
      "Follow a work-item that takes the other side of each if, return and loop test above the "
      "barrier. Guard the work, and not the waiting."},
     {"unset-value", RULE_UNSET, ROLE_CAUSE,
-     "race- out-of-range- divergent-barrier only-first-group-written bytes-for-elements",
+     "race- out-of-range- divergent-barrier only-first-group-written bytes-for-elements "
+     "launch-while-mapped",
      "A kernel uses a value that nothing has set.",
      "New memory often holds zeros on a CPU. On a GPU it holds what the last kernel left there.",
      "Trace the value back to where it should have been written. Do all work-items write theirs, "
