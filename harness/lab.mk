@@ -14,6 +14,8 @@
 TASK =
 # Run TASK on this saved case, a folder:
 CASE =
+# Or run only this kernel on it, without host.c:
+KERNEL =
 # An index, a type or part of a name:
 DEVICE =
 # For the random inputs:
@@ -21,7 +23,7 @@ SEED =
 # The folder that holds host.c and kernel.cl:
 SOURCE = .
 # The recipes read them from the environment, where they need no quoting.
-export RUNS TASK CASE DEVICE SEED SOURCE
+export RUNS TASK CASE KERNEL DEVICE SEED SOURCE
 
 ROOT := ../..
 LAB := $(lastword $(subst /, ,$(CURDIR)))
@@ -58,7 +60,11 @@ $(BUILD)/reference: $(REFERENCE_SOURCES) $(HEADERS)
 	@mkdir -p $(@D)
 	@$(LAB_COMPILE) $(REFERENCE_SOURCES) -lm -o $@
 
-run debug: all
+# The grader's driver launches a kernel as a saved case describes.
+$(ROOT)/build/probes/driver:
+	@$(MAKE) -s --no-print-directory -C $(ROOT) build/probes/driver
+
+run debug: $(if $(KERNEL),$(BUILD)/reference $(ROOT)/build/probes/driver,all)
 	@sh $(ROOT)/harness/run-lab.sh $@ $(BUILD)
 
 check:

@@ -1,13 +1,13 @@
 #!/bin/sh
 # `make run` and `make debug` for one lab:  run-lab.sh run|debug BUILD_FOLDER
 #
-# lab.mk passes RUNS, TASK, CASE, DEVICE, SEED and SOURCE in the environment. Each run gets a
-# folder in BUILD_FOLDER/cases, which holds its case and a copy of kernel.cl.
+# lab.mk passes RUNS, TASK, CASE, KERNEL, DEVICE, SEED and SOURCE in the environment. Each run
+# gets a folder in BUILD_FOLDER/cases, which holds its case and a copy of kernel.cl.
 set -fu
 
 mode=$1
 build=$2
-: "${RUNS=}" "${TASK=}" "${CASE=}" "${DEVICE=}" "${SEED:=1}" "${SOURCE:=.}"
+: "${RUNS=}" "${TASK=}" "${CASE=}" "${KERNEL=}" "${DEVICE=}" "${SEED:=1}" "${SOURCE:=.}"
 
 refuse() {
     printf '%s\n' "$1" >&2
@@ -34,6 +34,9 @@ start() (
     task=$1
     cd "$2" || exit
     shift 2
+    if [ -n "$KERNEL" ]; then
+        exec "$@" ../../../../probes/driver run "$task" . ${DEVICE:+"$DEVICE"}
+    fi
     exec "$@" ../../lab ${DEVICE:+--device "$DEVICE"} "$task" .
 )
 
@@ -45,6 +48,25 @@ run_and_compare() {
     }
     "$build/reference" compare "$2"
 }
+
+# debug TASK FOLDER
+debug() {
+    if [ -z "$KERNEL" ]; then
+        start "$1" "$2" gdb --quiet --args
+        return
+    fi
+    # PoCL runs a kernel as ordinary code. These keep its lines and its source for gdb.
+    export POCL_EXTRA_BUILD_FLAGS="-g -cl-opt-disable" POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES=1
+    export POCL_MAX_PTHREAD_COUNT=1 POCL_CACHE_DIR="$PWD/$2/cache"
+    echo "Type run. On PoCL, gdb then stops in $KERNEL."
+    start "$1" "$2" gdb --quiet -ex "set breakpoint pending on" -ex "break $KERNEL" --args
+}
+
+if [ -n "$KERNEL" ]; then
+    [ -f "$CASE/launch.txt" ] ||
+        refuse "KERNEL needs CASE=folder, a kernel's case that 'clkit check --save' wrote."
+    TASK=$KERNEL
+fi
 
 if [ "$mode" = debug ]; then
     [ -n "$TASK" ] || refuse "Name the task to debug: make debug TASK=name. The runs are: $RUNS"
@@ -72,7 +94,7 @@ for run in $RUNS; do
     if ! make_case "$run" "$folder"; then
         status=1
     elif [ "$mode" = debug ]; then
-        start "$name" "$folder" gdb --quiet --args
+        debug "$name" "$folder"
         exit
     else
         run_and_compare "$name" "$folder" || status=1

@@ -39,6 +39,11 @@ struct cli_command {
 };
 
 extern const cli_command check_command;
+extern const cli_command list_command;
+extern const cli_command watch_command;
+extern const cli_command hint_command;
+extern const cli_command reset_command;
+extern const cli_command doctor_command;
 extern const cli_command grade_command;
 extern const cli_command audit_command;
 extern const cli_command explain_command;

@@ -8,6 +8,11 @@
 
 static const cli_command *const commands[] = {
     &check_command,
+    &list_command,
+    &watch_command,
+    &hint_command,
+    &reset_command,
+    &doctor_command,
     &explain_command,
     &grade_command,
     &audit_command,

@@ -148,7 +148,6 @@ load grader
     done <<'END'
 |Usage: clkit COMMAND
 chekc|there is no command 'chekc'
-check|name a lab
 check 77|there is no lab '77'. The labs are: 1-on-host 2-on-device
 check 1 2|'2' is one argument too many
 check 1 --colour|has no option --colour

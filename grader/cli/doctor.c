@@ -1,0 +1,287 @@
+// clkit doctor: tries each thing that the course needs, and says how to mend what does not work.
+//
+// Its own small C programs run outside the sandbox, so that one broken part does not hide another.
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/encoding.h"
+#include "base/folder.h"
+#include "cli/cli.h"
+#include "evidence/workshop.h"
+#include "lab/case_data.h"
+
+#define INSTALL "sudo apt-get install "
+#define SANITIZE "-fsanitize=address,undefined"
+
+enum { ITEMS = 4, LONGEST_DETAIL = 1000, PROGRAM_SECONDS = 120 };
+
+static const char plain_source[] = "#include <stdio.h>\n"
+                                   "int main(void) { return puts(__VERSION__) < 0; }\n";
+
+static const char overflow_source[] = "#include <stdlib.h>\n"
+                                      "const char *__asan_default_options(void)\n"
+                                      "{ return \"symbolize=0:detect_leaks=0\"; }\n"
+                                      "int main(int argc, char **argv)\n"
+                                      "{ char *bytes = malloc(argc); return bytes[argc]; }\n";
+
+static const char platforms_source[] =
+    "#define CL_TARGET_OPENCL_VERSION 120\n"
+    "#include <CL/cl.h>\n"
+    "#include <stdio.h>\n"
+    "int main(void) {\n"
+    "    cl_platform_id ids[16];\n"
+    "    cl_uint count = 0;\n"
+    "    clGetPlatformIDs(16, ids, &count);\n"
+    "    for (cl_uint i = 0; i < count && i < 16; i++) {\n"
+    "        char name[256] = \"\";\n"
+    "        clGetPlatformInfo(ids[i], CL_PLATFORM_NAME, sizeof name, name, NULL);\n"
+    "        puts(name);\n"
+    "    }\n"
+    "}\n";
+
+static const char kernel_source[] =
+    "kernel void square(global int *y) { int i = get_global_id(0); y[i] = i * i; }\n"
+    "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n";
+
+typedef struct {
+    pool *pool;
+    const char *folder;
+    const char *detail; // what the last trial found, for better or worse
+} clinic;
+
+static bool found(clinic *c, bool ok, const char *detail)
+{
+    c->detail = text_format(c->pool, "%s", detail);
+    return ok;
+}
+
+_Noreturn static void become(const char *folder, char *const *argv)
+{
+    int log = chdir(folder) == 0 ? open("log", O_WRONLY | O_CREAT | O_TRUNC, 0600) : -1;
+    alarm(PROGRAM_SECONDS);
+    if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0)
+        execvp(argv[0], argv);
+    perror(argv[0]);
+    _exit(EXIT_MACHINE);
+}
+
+// What the command prints becomes the detail.
+static bool succeeds(clinic *c, const char *line)
+{
+    text_list argv = text_split(c->pool, line, " ");
+    text_list_add(c->pool, &argv, NULL);
+    pid_t child = fork();
+    if (child == 0)
+        become(c->folder, (char *const *)argv.items);
+    int status = -1;
+    if (child > 0)
+        waitpid(child, &status, 0);
+    fault f = {0};
+    bytes log = bytes_of("");
+    file_read(c->pool, path_join(c->pool, c->folder, "log"), MIB, &log, &f);
+    return found(c, status == 0, text_trim(c->pool, log.data));
+}
+
+static bool compiles(clinic *c, const char *name, const char *source, const char *flags)
+{
+    fault f = {0};
+    if (!file_write(text_format(c->pool, "%s/%s.c", c->folder, name), bytes_of(source), &f))
+        return found(c, false, f.message);
+    return succeeds(c, text_format(c->pool, WORKSHOP_CC " %s.c %s -o %s", name, flags, name));
+}
+
+static bool try_compiler(clinic *c)
+{
+    return compiles(c, "plain", plain_source, "") && succeeds(c, "./plain") &&
+           found(c, true, text_format(c->pool, WORKSHOP_CC " %s builds a program", c->detail));
+}
+
+static bool try_sanitizers(clinic *c)
+{
+    if (!compiles(c, "overflow", overflow_source, SANITIZE))
+        return false;
+    if (!succeeds(c, "./overflow") && strstr(c->detail, "heap-buffer-overflow"))
+        return found(c, true, "they catch a planted overflow");
+    return found(c, false, text_format(c->pool, "they miss a planted overflow\n%s", c->detail));
+}
+
+static bool try_headers(clinic *c)
+{
+    return compiles(c, "headers", platforms_source, "-c") && found(c, true, "CL/cl.h compiles");
+}
+
+static bool try_loader(clinic *c)
+{
+    return compiles(c, "platforms", platforms_source, "-lOpenCL") &&
+           found(c, true, "a program links with -lOpenCL");
+}
+
+static bool try_platforms(clinic *c)
+{
+    return succeeds(c, "./platforms") && (c->detail[0] || found(c, false, "there are none"));
+}
+
+static const char *protections_text(pool *p)
+{
+    sandbox_protections has = sandbox_probe();
+    const char *names[] = {"seccomp", "Landlock", "a user id for each job", "namespaces"};
+    const bool in_force[] = {has.seccomp, has.landlock_abi > 0, has.own_user, has.namespaces};
+    text_list on = words_of(p, "limits", NULL);
+    text_list off = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        text_list_add(p, in_force[i] ? &on : &off, names[i]);
+    const char *text = text_format(p, "in force: %s", text_join(p, on, ", "));
+    if (off.count > 0)
+        text = text_format(p, "%s\nnot in force: %s", text, text_join(p, off, ", "));
+    if (has.landlock_abi == 0 && !has.own_user)
+        text = text_format(p, "%s\nYour files are not protected: check only code that you trust.",
+                           text);
+    return text;
+}
+
+static bool try_sandbox(clinic *c)
+{
+    const char *folder = path_join(c->pool, c->folder, "sandbox");
+    fault f = {0};
+    if (!folder_make(folder, &f))
+        return found(c, false, f.message);
+    sandbox_outcome outcome =
+        sandbox_run(&(sandbox_request){.argv = (const char *[]){"true", NULL},
+                                       .folder = folder,
+                                       .limits.wall_seconds = PROGRAM_SECONDS});
+    if (outcome.output)
+        pool_adopt(c->pool, outcome.output);
+    if (outcome.ending == SANDBOX_EXITED && outcome.code == 0)
+        return found(c, true, protections_text(c->pool));
+    return found(c, false, text_format(c->pool, "it cannot run a program: %s", outcome.fault));
+}
+
+// Launches a kernel as the grader would. Returns the case's folder, or NULL.
+static const char *launch(clinic *c, const workshop *w, backend where, const char *kernel)
+{
+    pool *p = c->pool;
+    fault f = {0};
+    const char *plan =
+        text_format(p, "global %d\nlocal %d\noutput y int %d\n", ITEMS, ITEMS, ITEMS);
+    command driver = {.argv = words_of(p, workshop_tool(p, w, "driver"), "run", kernel, ".",
+                                       where == ON_DEVICE ? w->device : "0", NULL),
+                      .folder = workshop_new_folder(p, w, &f),
+                      .backend = where};
+    bool ready =
+        driver.folder &&
+        file_write(path_join(p, driver.folder, "launch.txt"), bytes_of(plan), &f) &&
+        file_write(path_join(p, driver.folder, LAB_KERNEL_FILE), bytes_of(kernel_source), &f);
+    const char *said = ready ? workshop_must_run(p, w, &driver, "running a kernel", &f) : NULL;
+    return found(c, said != NULL, said ? said : f.message) ? driver.folder : NULL;
+}
+
+static bool holds_squares(pool *p, const char *folder)
+{
+    fault f = {0};
+    bytes file = {0};
+    ocl_array y = {0};
+    bool right = file_read_beneath(p, folder, "out/y.npy", MIB, &file, &f) &&
+                 !case_data_parse_array(p, file, &y) && y.count == ITEMS;
+    for (size_t i = 0; right && i < ITEMS; i++)
+        right = ocl_array_get(&y, i) == (long double)(i * i);
+    return right;
+}
+
+static bool try_pocl(clinic *c)
+{
+    fault f = {0};
+    const course *here = course_open(c->pool, &f);
+    const workshop *w = here ? workshop_open(c->pool, here, NULL, &f) : NULL;
+    if (!w)
+        return found(c, false, text_copy(c->pool, f.message, strcspn(f.message, "\n")));
+    const char *folder = launch(c, w, ON_DEVICE, "square");
+    bool right = folder && holds_squares(c->pool, folder);
+    if (folder)
+        found(c, right, right ? "it builds and runs a kernel" : "a kernel gives wrong values");
+    workshop_close(w);
+    return right;
+}
+
+static bool try_simulator(clinic *c)
+{
+    fault f = {0};
+    const course *here = course_open(c->pool, &f);
+    const workshop *w = here ? workshop_open_without_device(c->pool, here, &f) : NULL;
+    if (!w)
+        return found(c, false, f.message);
+    bool caught = false;
+    if (!w->oclgrind) {
+        found(c, false, text_copy(c->pool, w->no_simulator, strcspn(w->no_simulator, ".")));
+    } else if (launch(c, w, ON_SIMULATOR, "collide")) {
+        caught = strstr(c->detail, "race-") != NULL;
+        found(c, caught, caught ? "Oclgrind finds a planted race" : "it misses a planted race");
+    }
+    workshop_close(w);
+    return caught;
+}
+
+typedef struct {
+    const char *name;
+    const char *needs; // an earlier trial, or NULL
+    bool (*works)(clinic *c);
+    const char *fix;
+} trial;
+
+static const trial trials[] = {
+    {"compiler", NULL, try_compiler, INSTALL "build-essential"},
+    {"sanitizers", "compiler", try_sanitizers,
+     INSTALL "--reinstall gcc\nThey need gcc's libasan and libubsan, and no ulimit -v."},
+    {"headers", "compiler", try_headers, INSTALL "opencl-c-headers"},
+    {"loader", "headers", try_loader, INSTALL "ocl-icd-opencl-dev"},
+    {"platforms", "loader", try_platforms,
+     INSTALL "pocl-opencl-icd\nUnset OCL_ICD_VENDORS if it is set."},
+    {"sandbox", NULL, try_sandbox,
+     "use a Linux kernel, or a container, that allows seccomp filters"},
+    {"PoCL", "sandbox", try_pocl, INSTALL "pocl-opencl-icd && make"},
+    {"simulator", "sandbox", try_simulator, INSTALL "oclgrind liboclgrind-dev\nmake clean && make"},
+};
+
+static void print_lines(pool *p, const char *mark, const char *name, const char *text)
+{
+    text_list lines = text_split(p, encoding_printable(p, text, LONGEST_DETAIL), "\n");
+    printf("%-5s %-11s %s\n", mark, name, lines.count > 0 ? lines.items[0] : "it failed silently");
+    for (size_t i = 1; i < lines.count; i++)
+        printf("%-17s %s\n", "", lines.items[i]);
+    fflush(stdout);
+}
+
+static exit_status run_doctor(cli_call *call)
+{
+    pool *p = call->pool;
+    clinic c = {.pool = p, .folder = folder_temporary(p, &call->fault)};
+    if (!c.folder)
+        return cli_fail(call);
+    text_list working = {0};
+    size_t problems = 0;
+    for (const trial *t = trials; t < trials + COUNT_OF(trials); t++) {
+        if (t->needs && !text_list_has(working, t->needs)) {
+            print_lines(p, "SKIP", t->name, text_format(p, "needs the %s", t->needs));
+        } else if (t->works(&c)) {
+            print_lines(p, "OK", t->name, c.detail);
+            text_list_add(p, &working, t->name);
+        } else {
+            print_lines(p, "FAIL", t->name, c.detail);
+            print_lines(p, "", "Fix:", t->fix);
+            problems++;
+        }
+    }
+    folder_remove(c.folder);
+    if (problems > 0)
+        printf("\n%zu problem%s to fix.\n", problems, text_plural(problems));
+    else
+        puts("\nThis machine is ready.");
+    return problems > 0 ? EXIT_MACHINE : EXIT_OK;
+}
+
+static const cli_option options[] = {{0}};
+
+const cli_command doctor_command = {
+    "doctor", "", 0, "Try all that the course needs on this machine", options, run_doctor};

@@ -1,0 +1,124 @@
+// clkit hint: one more hint for the check that holds the root cause.
+#include "base/encoding.h"
+#include "cli/student.h"
+#include "engine/engine.h"
+#include "engine/jobs.h"
+#include "report/report.h"
+
+static const diagnosis *cause_in(const check_result *check)
+{
+    for (size_t i = 0; i < check->diagnoses.count; i++)
+        if (!check->diagnoses.items[i].follows_from)
+            return &check->diagnoses.items[i];
+    return NULL;
+}
+
+// Counts one more hint as given, and returns how many are due. Where the count cannot be kept, the
+// later hints would never come, so all are due.
+static size_t count_hint(FILE *out, pool *p, const course *c, const lab *l, const lab_check *check)
+{
+    progress saved = {0};
+    fault f = {0};
+    if (progress_load(p, c->root, l->name, &saved, &f)) {
+        size_t *given = progress_hints(p, &saved, check->name);
+        *given = *given < check->hints.count ? *given + 1 : check->hints.count;
+        if (progress_store(&saved, c->root, l->name, &f))
+            return *given;
+    }
+    fprintf(out, "Hints cannot be counted, so here are all of them: %s.\n\n",
+            encoding_printable(p, f.message, sizeof f.message));
+    return check->hints.count;
+}
+
+static void print_failure(FILE *out, pool *p, const lab *l, const check_result *failed)
+{
+    const diagnosis *cause = cause_in(failed);
+    const char *detail = cause ? cause->message : failed->reason;
+    const char *verb = failed->status == STATUS_FAIL ? "fails" : "could not run";
+    const char *text = text_format(p, "%s: the check %s %s. %s", l->name, failed->name, verb,
+                                   detail ? detail : "");
+    report_paragraph(out, 0, "", encoding_printable(p, text, 4 * KIB));
+    fputc('\n', out);
+}
+
+void student_give_hint(FILE *out, pool *p, const course *c, const lab *l, const result *r)
+{
+    const check_result *failed = report_first_problem(r);
+    if (!failed) {
+        fprintf(out, "%s passes every check, so you need no hint.\n", l->name);
+        return;
+    }
+    print_failure(out, p, l, failed);
+    const lab_check *check = lab_find_check(l, failed->name);
+    if (failed->status != STATUS_FAIL || !check) {
+        fputs("No hint can help with that. Try 'clkit doctor'.\n", out);
+        return;
+    }
+    size_t total = check->hints.count;
+    size_t due = total > 0 ? count_hint(out, p, c, l, check) : 0;
+    for (size_t i = 0; i < due; i++) {
+        report_paragraph(out, 0, text_format(p, "Hint %zu of %zu: ", i + 1, total),
+                         check->hints.items[i]);
+        fputc('\n', out);
+    }
+    const diagnosis *cause = cause_in(failed);
+    if (due < total)
+        fputs("Ask again for the next hint.\n", out);
+    else
+        fprintf(out, "%s For more: clkit explain %s\n",
+                total > 0 ? "That was the last hint." : "This check has no hints.",
+                cause ? encoding_one_line(p, cause->id, KIB) : "");
+}
+
+static const result *check_now(cli_call *call, const course *c, const lab *l)
+{
+    pool *p = call->pool;
+    submission files = {0};
+    uint64_t seed = 0;
+    if (!cli_seed(call, LARGEST_RANDOM_SEED, &seed) ||
+        !submission_read(p, l->folder, l->files, LINKS_FOLLOWED, &files, &call->fault))
+        return NULL;
+    student_tell(p, "Checking your files first.");
+    const workshop *w = workshop_open(p, c, NULL, &call->fault);
+    if (!w)
+        return NULL;
+    engine_options options = {.use_two_cores = jobs_processor_count() > 1};
+    const kit *k = engine_prepare(p, w, l, seed, NULL, &call->fault);
+    const result *r = k ? engine_grade(p, k, &files, &options) : NULL;
+    workshop_close(w);
+    if (r)
+        student_tell(p, student_record(p, c, l, &files, r));
+    return r;
+}
+
+// Whether the last check still speaks for the files, the lab and the machine.
+static bool is_fresh(const standing *s)
+{
+    if ((s->state != LAB_SCORED && s->state != LAB_DONE) || s->last->incomplete)
+        return false;
+    const check_result *failed = report_first_problem(s->last);
+    return !failed || lab_find_check(s->lab, failed->name);
+}
+
+static exit_status run_hint(cli_call *call)
+{
+    const course *c = course_open(call->pool, &call->fault);
+    const lab *l = c ? student_choose_lab(call, c) : NULL;
+    standing s = {0};
+    if (!l || !student_standing(call->pool, c, l->name, &s, &call->fault))
+        return cli_fail(call);
+    const result *r = is_fresh(&s) ? s.last : check_now(call, c, l);
+    if (!r)
+        return cli_fail(call);
+    student_give_hint(stdout, call->pool, c, l, r);
+    const check_result *failed = report_first_problem(r);
+    return !failed || failed->status == STATUS_FAIL ? EXIT_OK : EXIT_MACHINE;
+}
+
+static const cli_option options[] = {
+    {"seed", "N", "draw the inputs from N, if the files must be checked first"},
+    {0},
+};
+
+const cli_command hint_command = {"hint",  "[LAB]", 1, "Get the next hint for the check that fails",
+                                  options, run_hint};

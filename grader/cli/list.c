@@ -1,0 +1,92 @@
+// clkit list: the labs, and where the student stands in each.
+#include "base/encoding.h"
+#include "cli/student.h"
+
+enum { WIDTH = 80, MARK_WIDTH = 2, GAP = 2, NARROWEST_TITLE = 12 };
+
+static const char *state_text(pool *p, const standing *s)
+{
+    if (s->problem)
+        return "progress unreadable";
+    if (s->state == LAB_NOT_STARTED)
+        return "not started";
+    if (s->state == LAB_DONE)
+        return "done";
+    if (!s->last)
+        return "edited, not checked yet";
+    if (s->state == LAB_EDITED)
+        return "edited since the last check";
+    return text_format(p, "%u/%u%s", result_score(s->last), result_max_score(s->last),
+                       s->last->incomplete ? ", incomplete" : "");
+}
+
+// Pads or cuts by characters, where printf would count bytes.
+static const char *fitted(pool *p, const char *text, size_t width)
+{
+    const char *shown = encoding_one_line(p, text, KIB);
+    for (size_t limit = 4 * width; encoding_width(shown) > width && limit > 0; limit--)
+        shown = encoding_one_line(p, text, limit);
+    return text_format(p, "%s%*s", shown, (int)(width - encoding_width(shown)), "");
+}
+
+static void print_rows(FILE *out, pool *p, const standing *labs, size_t count, const standing *next)
+{
+    size_t name_width = 0;
+    size_t state_width = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t name = encoding_width(labs[i].lab->name);
+        size_t state = encoding_width(state_text(p, &labs[i]));
+        name_width = name > name_width ? name : name_width;
+        state_width = state > state_width ? state : state_width;
+    }
+    size_t used = MARK_WIDTH + name_width + state_width + 2 * GAP;
+    size_t title_width = used + NARROWEST_TITLE < WIDTH ? WIDTH - used : NARROWEST_TITLE;
+    for (const standing *s = labs; s < labs + count; s++)
+        fprintf(out, "%s %s  %s  %s\n", s == next ? ">" : " ", fitted(p, s->lab->name, name_width),
+                fitted(p, s->lab->title, title_width), state_text(p, s));
+}
+
+static void print_total(FILE *out, const standing *labs, size_t count)
+{
+    size_t done = 0;
+    unsigned points = 0;
+    for (size_t i = 0; i < count; i++) {
+        done += labs[i].state == LAB_DONE;
+        points += labs[i].last ? result_score(labs[i].last) : 0;
+    }
+    fprintf(out, "\nTotal: %zu of %zu lab%s done, %u/%zu points.\n", done, count,
+            text_plural(count), points, count * LAB_POINTS);
+}
+
+bool student_print_list(FILE *out, pool *p, const course *c, fault *f)
+{
+    size_t count = c->labs.count;
+    standing *labs = pool_alloc(p, count * sizeof *labs);
+    const standing *next = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!student_standing(p, c, c->labs.items[i], &labs[i], f))
+            return false;
+        if (!next && labs[i].state != LAB_DONE)
+            next = &labs[i];
+    }
+    print_rows(out, p, labs, count, next);
+    print_total(out, labs, count);
+    if (next)
+        fprintf(out, "Next: %s. Its lesson is labs/%s/README.md.\n", next->lab->name,
+                next->lab->name);
+    for (size_t i = 0; i < count; i++)
+        if (labs[i].problem)
+            fprintf(out, "%s\n", encoding_printable(p, labs[i].problem, 8 * KIB));
+    return true;
+}
+
+static exit_status run_list(cli_call *call)
+{
+    const course *c = course_open(call->pool, &call->fault);
+    return c && student_print_list(stdout, call->pool, c, &call->fault) ? EXIT_OK : cli_fail(call);
+}
+
+static const cli_option options[] = {{0}};
+
+const cli_command list_command = {
+    "list", "", 0, "Show the labs, your progress and what is next", options, run_list};

@@ -1,0 +1,114 @@
+#include "cli/student.h"
+
+#include "base/digest.h"
+#include "base/encoding.h"
+#include "lab/starter.h"
+
+// Of the text as it is graded, so that a change of line endings is no edit.
+static const char *digest_of(pool *p, const submission *files)
+{
+    const char *all = "";
+    for (size_t i = 0; i < files->count; i++) {
+        const submission_file *file = &files->items[i];
+        all = text_format(p, "%s%s %s\n", all, file->name,
+                          file->text ? digest_hex(p, bytes_of(file->text)) : "none");
+    }
+    return digest_hex(p, bytes_of(all));
+}
+
+static const char *digest_folder(pool *p, const lab *l, const char *folder)
+{
+    submission files = {0};
+    fault unreadable = {0};
+    submission_read(p, folder, l->files, LINKS_FOLLOWED, &files, &unreadable);
+    return digest_of(p, &files);
+}
+
+bool student_is_done(const result *r)
+{
+    return !r->incomplete && result_score(r) == result_max_score(r);
+}
+
+static lab_state state_of(pool *p, const lab *l, const progress *saved)
+{
+    const char *digest = digest_folder(p, l, l->folder);
+    if (saved->result && text_equal(saved->digest, digest))
+        return student_is_done(saved->result) ? LAB_DONE : LAB_SCORED;
+    const char *starter = digest_folder(p, l, path_join(p, l->folder, STARTER_FOLDER));
+    return text_equal(digest, starter) ? LAB_NOT_STARTED : LAB_EDITED;
+}
+
+bool student_standing(pool *p, const course *c, const char *name, standing *s, fault *f)
+{
+    *s = (standing){.lab = course_load_lab(p, c, name, f)};
+    if (!s->lab)
+        return false;
+    progress saved = {0};
+    fault unreadable = {0};
+    if (!progress_load(p, c->root, name, &saved, &unreadable))
+        s->problem = text_format(p, "%s.", unreadable.message);
+    s->state = state_of(p, s->lab, &saved);
+    s->last = s->state == LAB_NOT_STARTED ? NULL : saved.result;
+    return true;
+}
+
+bool student_next_lab(pool *p, const course *c, const char *after, const char **name, fault *f)
+{
+    size_t start = 0;
+    for (size_t i = 0; i < c->labs.count; i++)
+        if (text_equal(c->labs.items[i], after))
+            start = i + 1;
+    *name = NULL;
+    for (size_t i = 0; i < c->labs.count && !*name; i++) {
+        standing s = {0};
+        const char *candidate = c->labs.items[(start + i) % c->labs.count];
+        if (!student_standing(p, c, candidate, &s, f))
+            return false;
+        if (s.state != LAB_DONE && !text_equal(candidate, after))
+            *name = candidate;
+    }
+    return true;
+}
+
+void student_tell(pool *p, const char *text)
+{
+    if (!text)
+        return;
+    fflush(stdout);
+    fprintf(stderr, "%s\n", encoding_printable(p, text, 8 * KIB));
+}
+
+const lab *student_choose_lab(cli_call *call, const course *c)
+{
+    pool *p = call->pool;
+    const char *name = cli_operand(call, 0);
+    if (name || course_current_lab(p, c) || c->labs.count == 0)
+        return course_load_lab(p, c, name, &call->fault);
+    if (!student_next_lab(p, c, NULL, &name, &call->fault))
+        return NULL;
+    if (name) {
+        student_tell(p,
+                     text_format(p, "Your current lab is %s, the first that is not done.", name));
+    } else {
+        name = c->labs.items[c->labs.count - 1];
+        student_tell(p, text_format(p, "Every lab is done. This is the last, %s.", name));
+    }
+    return course_load_lab(p, c, name, &call->fault);
+}
+
+const char *student_record(pool *p, const course *c, const lab *l, const submission *files,
+                           const result *r)
+{
+    // An error is no grade, so it must not replace one.
+    if (result_has_status(r, STATUS_ERROR))
+        return NULL;
+    progress saved = {0};
+    fault f = {0};
+    if (progress_load(p, c->root, l->name, &saved, &f)) {
+        saved.result = r;
+        saved.digest = digest_of(p, files);
+        if (progress_store(&saved, c->root, l->name, &f))
+            return NULL;
+    }
+    return text_format(p, "This check is not recorded: %s.", f.message);
+}

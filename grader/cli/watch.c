@@ -1,0 +1,287 @@
+// clkit watch: checks a lab again at each save. The workshop and the kit last from one check to the
+// next, and with them the inputs and every kernel that PoCL has compiled.
+#include <signal.h>
+
+#include "base/encoding.h"
+#include "base/memory_file.h"
+#include "cli/screen.h"
+#include "cli/student.h"
+#include "cli/watcher.h"
+#include "report/report.h"
+
+#define KEYS "h hint   l list   f feedback   n next lab   r run again   q quit"
+
+enum { PAGE_LINES = 15 };
+
+typedef struct {
+    const workshop *workshop;
+    uint64_t seed;
+    screen screen;
+    watcher watcher;
+    pool *lab_pool; // holds the kit and its lab
+    const kit *kit;
+    pool *pool; // holds all that belongs to one check
+    submission files;
+    const result *result; // NULL until the files as they are have been checked
+    bool hint_wanted;
+    int last_key;
+} session;
+
+static void show_fault(session *s, const fault *f)
+{
+    const char *text = encoding_printable(s->pool, f->message, sizeof f->message);
+    screen_set_body(&s->screen, text_format(s->pool, "clkit: %s\n", text), 0);
+    screen_set_status(&s->screen, "That did not work. Press r to check again.");
+}
+
+static void show_heading(session *s)
+{
+    const lab *l = s->kit->lab;
+    const char *score = s->result ? text_format(s->pool, "   %u/%u", result_score(s->result),
+                                                result_max_score(s->result))
+                                  : "";
+    const char *name = text_format(s->pool, "%s: %s", l->name, l->title);
+    screen_set_heading(&s->screen,
+                       text_format(s->pool, "%s%s", encoding_one_line(s->pool, name, 200), score));
+}
+
+static const char *feedback_text(pool *p, const result *r, bool colour)
+{
+    memory_file text;
+    report_text(memory_file_open(&text), r, colour);
+    return memory_file_close(p, &text).data;
+}
+
+static size_t first_failing_line(pool *p, const char *feedback)
+{
+    text_list lines = text_lines(p, feedback);
+    for (size_t i = 0; i < lines.count; i++)
+        if (text_starts(lines.items[i], "FAIL ") || text_starts(lines.items[i], "ERROR "))
+            return i;
+    return 0;
+}
+
+// A page has the title in its heading already.
+static const char *feedback_body(const session *s, bool colour)
+{
+    const char *text = feedback_text(s->pool, s->result, colour);
+    const char *rest = text_after(text, "\n\n");
+    return s->screen.is_page && rest ? rest : text;
+}
+
+static void show_feedback(session *s)
+{
+    if (!s->result)
+        return;
+    const char *waiting = text_format(s->pool, "Save %s to check again.",
+                                      text_join(s->pool, s->kit->lab->files, " or "));
+    screen_set_body(&s->screen, feedback_body(s, s->screen.colour),
+                    first_failing_line(s->pool, feedback_body(s, false)));
+    screen_set_status(&s->screen, student_is_done(s->result)
+                                      ? "This lab is done. Press n for the next."
+                                      : waiting);
+}
+
+static void show_hint(session *s)
+{
+    s->hint_wanted = !s->result;
+    if (s->hint_wanted) {
+        screen_set_status(&s->screen, "The hint will come when the check has ended.");
+        return;
+    }
+    memory_file text;
+    student_give_hint(memory_file_open(&text), s->pool, s->workshop->course, s->kit->lab,
+                      s->result);
+    screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
+}
+
+static void show_list(session *s)
+{
+    memory_file text;
+    fault f = {0};
+    bool ok = student_print_list(memory_file_open(&text), s->pool, s->workshop->course, &f);
+    screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
+    if (!ok)
+        show_fault(s, &f);
+}
+
+static void forget_check(session *s)
+{
+    watcher_stop_check(&s->watcher);
+    pool_free(s->pool);
+    s->pool = pool_new();
+    s->result = NULL;
+}
+
+static void start_check(session *s)
+{
+    const lab *l = s->kit->lab;
+    fault f = {0};
+    forget_check(s);
+    show_heading(s);
+    // The folder is followed afresh, in case something has replaced it.
+    if (watcher_follow(&s->watcher, l, &f) &&
+        submission_read(s->pool, l->folder, l->files, LINKS_FOLLOWED, &s->files, &f) &&
+        watcher_start_check(&s->watcher, s->kit, &s->files, &f))
+        screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
+    else
+        show_fault(s, &f);
+}
+
+static void finish_check(session *s)
+{
+    fault f = {0};
+    s->result = watcher_result(s->pool, &s->watcher, &f);
+    if (!s->result) {
+        show_fault(s, &f);
+        return;
+    }
+    const char *warning =
+        student_record(s->pool, s->workshop->course, s->kit->lab, &s->files, s->result);
+    show_heading(s);
+    show_feedback(s);
+    if (warning)
+        screen_set_status(&s->screen, encoding_one_line(s->pool, warning, 800));
+    if (s->hint_wanted)
+        show_hint(s);
+}
+
+static bool open_lab(session *s, const char *name, fault *f)
+{
+    pool *p = pool_new();
+    const lab *l = course_load_lab(p, s->workshop->course, name, f);
+    const kit *k = l ? engine_prepare(p, s->workshop, l, s->seed, NULL, f) : NULL;
+    if (!k || !watcher_follow(&s->watcher, l, f)) {
+        pool_free(p);
+        return false;
+    }
+    pool_free(s->lab_pool);
+    s->lab_pool = p;
+    s->kit = k;
+    return true;
+}
+
+static const char *reason_to_stay(const session *s)
+{
+    if (!s->result)
+        return "Not yet: this lab's check has not ended.";
+    if (student_is_done(s->result))
+        return NULL;
+    const check_result *failed = report_first_problem(s->result);
+    return failed ? text_format(s->pool, "Not yet: the check %s does not pass.", failed->name)
+                  : "Not yet: some checks could not run. Try 'clkit doctor'.";
+}
+
+static void go_to_next_lab(session *s)
+{
+    const char *reason = reason_to_stay(s);
+    const char *name = NULL;
+    fault f = {0};
+    if (reason) {
+        screen_set_status(&s->screen, reason);
+    } else if (!student_next_lab(s->pool, s->workshop->course, s->kit->lab->name, &name, &f) ||
+               (name && !open_lab(s, name, &f))) {
+        show_fault(s, &f);
+    } else if (name) {
+        screen_set_body(&s->screen,
+                        text_format(s->pool, "The lesson is labs/%s/README.md.\n", name), 0);
+        start_check(s);
+    } else {
+        screen_set_status(&s->screen, "Every lab is done. Well done!");
+    }
+}
+
+// An arrow key sends ESC, then [ or O, then a capital letter.
+static int scroll_for(int key, int last_key)
+{
+    bool is_arrow = last_key == '[' || last_key == 'O';
+    if (key == 'k' || (is_arrow && key == 'A'))
+        return -1;
+    if (key == 'j' || (is_arrow && key == 'B'))
+        return 1;
+    return key == ' ' ? PAGE_LINES : 0;
+}
+
+static void press(session *s, int key)
+{
+    static const struct {
+        int key;
+        void (*act)(session *s);
+    } keys[] = {{'h', show_hint},
+                {'l', show_list},
+                {'f', show_feedback},
+                {'n', go_to_next_lab},
+                {'r', start_check}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].key == key)
+            keys[i].act(s);
+    screen_scroll(&s->screen, scroll_for(key, s->last_key));
+    s->last_key = key;
+}
+
+static void pause_for_shell(session *s)
+{
+    screen_suspend(&s->screen);
+    watcher_obey(SIGTSTP);
+    screen_resume(&s->screen);
+}
+
+// Returns the signal that ended it, or 0 for the key q.
+static int follow_events(session *s)
+{
+    for (;;) {
+        screen_draw(&s->screen);
+        watch_event event = watcher_wait(&s->watcher);
+        if (event.kind == WATCH_SAVE)
+            forget_check(s);
+        else if (event.kind == WATCH_SETTLED)
+            start_check(s);
+        else if (event.kind == WATCH_CHECKED)
+            finish_check(s);
+        else if (event.kind == WATCH_KEY && event.value == 'q')
+            return 0;
+        else if (event.kind == WATCH_KEY)
+            press(s, event.value);
+        else if (event.value == SIGTSTP)
+            pause_for_shell(s);
+        else if (event.value != SIGWINCH)
+            return event.value;
+    }
+}
+
+static exit_status run_watch(cli_call *call)
+{
+    session s = {0};
+    const course *c = course_open(call->pool, &call->fault);
+    const lab *l = c ? student_choose_lab(call, c) : NULL;
+    if (!l || !cli_seed(call, LARGEST_RANDOM_SEED, &s.seed))
+        return cli_fail(call);
+    s.workshop = workshop_open(call->pool, c, NULL, &call->fault);
+    if (!s.workshop)
+        return cli_fail(call);
+    s.pool = pool_new();
+    s.lab_pool = pool_new();
+    bool ok = watcher_open(&s.watcher, &call->fault) && open_lab(&s, l->name, &call->fault);
+    int ending_signal = 0;
+    if (ok) {
+        screen_open(&s.screen, KEYS);
+        start_check(&s);
+        ending_signal = follow_events(&s);
+        watcher_stop_check(&s.watcher);
+        screen_close(&s.screen);
+    }
+    workshop_close(s.workshop);
+    pool_free(s.pool);
+    pool_free(s.lab_pool);
+    if (ending_signal)
+        watcher_obey(ending_signal);
+    return ok ? EXIT_OK : cli_fail(call);
+}
+
+static const cli_option options[] = {
+    {"seed", "N", "draw the inputs from N"},
+    {0},
+};
+
+const cli_command watch_command = {"watch", "[LAB]",  1, "Check a lab again each time you save",
+                                   options, run_watch};

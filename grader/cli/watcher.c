@@ -1,0 +1,176 @@
+#include "cli/watcher.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/inotify.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/jobs.h"
+
+// An editor may take several steps to save, and may save several files at once.
+enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };
+
+bool watcher_open(watcher *w, fault *f)
+{
+    static const int wanted[] = {SIGINT,  SIGTERM, SIGHUP,   SIGQUIT,
+                                 SIGPIPE, SIGTSTP, SIGWINCH, SIGCHLD};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        sigaddset(&set, wanted[i]);
+    *w = (watcher){.folder = -1, .keys = STDIN_FILENO};
+    if ((w->saves = inotify_init1(IN_CLOEXEC)) < 0 ||
+        (w->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) < 0 ||
+        (w->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0 ||
+        (w->record = memfd_create("result", MFD_CLOEXEC)) < 0)
+        return fault_machine(f, "cannot watch for saves: %s", strerror(errno));
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    return true;
+}
+
+// The folder and not its files, since many editors save by renaming a new file over the old.
+bool watcher_follow(watcher *w, const lab *l, fault *f)
+{
+    int folder =
+        inotify_add_watch(w->saves, l->folder, IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE);
+    if (folder < 0)
+        return fault_machine(f, "cannot watch %s: %s", l->folder, strerror(errno));
+    if (w->folder >= 0 && w->folder != folder)
+        inotify_rm_watch(w->saves, w->folder);
+    w->folder = folder;
+    w->lab = l;
+    return true;
+}
+
+static bool is_save(const watcher *w, const struct inotify_event *event)
+{
+    for (size_t i = 0; event->len > 0 && event->wd == w->folder && i < w->lab->files.count; i++)
+        if (strcasecmp(event->name, w->lab->files.items[i]) == 0)
+            return true;
+    return event->mask & IN_Q_OVERFLOW;
+}
+
+static bool read_saves(const watcher *w)
+{
+    _Alignas(struct inotify_event) char buffer[4096];
+    ssize_t size = read(w->saves, buffer, sizeof buffer);
+    bool saved = false;
+    for (ssize_t at = 0; at < size;) {
+        const struct inotify_event *event = (const void *)(buffer + at);
+        saved = saved || is_save(w, event);
+        at += (ssize_t)(sizeof *event + event->len);
+    }
+    if (saved)
+        timerfd_settime(w->timer, 0, &(struct itimerspec){.it_value.tv_nsec = SETTLE_NANOSECONDS},
+                        NULL);
+    return saved;
+}
+
+static bool read_signal(watcher *w, watch_event *event)
+{
+    struct signalfd_siginfo info;
+    if (read(w->signals, &info, sizeof info) != sizeof info)
+        return false;
+    *event = (watch_event){WATCH_SIGNAL, (int)info.ssi_signo};
+    if (event->value != SIGCHLD)
+        return true;
+    if (w->checker == 0 || waitpid(w->checker, NULL, WNOHANG) != w->checker)
+        return false;
+    w->checker = 0;
+    event->kind = WATCH_CHECKED;
+    return true;
+}
+
+static bool read_key(watcher *w, watch_event *event)
+{
+    unsigned char key = 0;
+    if (read(w->keys, &key, 1) != 1)
+        w->keys = -1;
+    *event = (watch_event){WATCH_KEY, key};
+    return w->keys >= 0;
+}
+
+watch_event watcher_wait(watcher *w)
+{
+    for (;;) {
+        struct pollfd ready[] = {{w->saves, POLLIN, 0},
+                                 {w->signals, POLLIN, 0},
+                                 {w->timer, POLLIN, 0},
+                                 {w->keys, POLLIN, 0}};
+        watch_event event = {0};
+        uint64_t ticks = 0;
+        if (poll(ready, COUNT_OF(ready), -1) < 0)
+            continue;
+        if (ready[0].revents && read_saves(w))
+            return (watch_event){WATCH_SAVE, 0};
+        if (ready[1].revents && read_signal(w, &event))
+            return event;
+        if (ready[2].revents && read(w->timer, &ticks, sizeof ticks) > 0)
+            return (watch_event){WATCH_SETTLED, 0};
+        if (ready[3].revents && read_key(w, &event))
+            return event;
+    }
+}
+
+void watcher_obey(int signal_number)
+{
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, signal_number);
+    raise(signal_number);
+    sigprocmask(SIG_UNBLOCK, &one, NULL);
+    sigprocmask(SIG_BLOCK, &one, NULL);
+}
+
+_Noreturn static void be_checker(const watcher *w, const kit *k, const submission *files,
+                                 pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+    pool *p = pool_new();
+    engine_options options = {.use_two_cores = jobs_processor_count() > 1};
+    bytes json = bytes_of(result_to_json(p, engine_grade(p, k, files, &options)));
+    _exit(pwrite(w->record, json.data, json.size, 0) < 0);
+}
+
+bool watcher_start_check(watcher *w, const kit *k, const submission *files, fault *f)
+{
+    watcher_stop_check(w);
+    pid_t parent = getpid();
+    pid_t child = ftruncate(w->record, 0) == 0 ? fork() : -1;
+    if (child < 0)
+        return fault_machine(f, "cannot start a check: %s", strerror(errno));
+    if (child == 0)
+        be_checker(w, k, files, parent);
+    w->checker = child;
+    return true;
+}
+
+// The sandbox ends whatever the checker was running.
+void watcher_stop_check(watcher *w)
+{
+    if (w->checker == 0)
+        return;
+    kill(w->checker, SIGKILL);
+    waitpid(w->checker, NULL, 0);
+    w->checker = 0;
+}
+
+const result *watcher_result(pool *p, const watcher *w, fault *f)
+{
+    off_t size = lseek(w->record, 0, SEEK_END);
+    char *json = size > 0 ? pool_alloc(p, (size_t)size + 1) : NULL;
+    if (json && pread(w->record, json, (size_t)size, 0) == size)
+        return result_from_json(p, "the check's result", bytes_of(json), f);
+    fault_machine(f, "the grader ended without a result");
+    return NULL;
+}

@@ -1,0 +1,48 @@
+// All that `clkit watch` waits for, as one stream of events: saves, keys, signals, and the end of
+// the check that it runs in the background.
+#ifndef CLI_WATCHER_H
+#define CLI_WATCHER_H
+
+#include <sys/types.h>
+
+#include "engine/engine.h"
+
+typedef enum {
+    WATCH_SAVE,    // one of the lab's files changed
+    WATCH_SETTLED, // and a burst of such changes has ended
+    WATCH_KEY,
+    WATCH_SIGNAL,
+    WATCH_CHECKED
+} watch_event_kind;
+
+typedef struct {
+    watch_event_kind kind;
+    int value; // the key or the signal
+} watch_event;
+
+typedef struct {
+    int saves;
+    int folder; // the watch that `saves` has on the lab's folder
+    int timer;
+    int signals;
+    int keys; // -1 once the input has ended
+    const lab *lab;
+    pid_t checker; // 0 when no check is running
+    int record;    // a file in memory, where the checker leaves its result
+} watcher;
+
+// From here on, the signals that end, stop or resize the program arrive as events.
+bool watcher_open(watcher *w, fault *f);
+bool watcher_follow(watcher *w, const lab *l, fault *f);
+watch_event watcher_wait(watcher *w);
+
+// Lets a signal that arrived as an event have its usual effect.
+void watcher_obey(int signal_number);
+
+bool watcher_start_check(watcher *w, const kit *k, const submission *files, fault *f);
+void watcher_stop_check(watcher *w);
+
+// After WATCH_CHECKED.
+const result *watcher_result(pool *p, const watcher *w, fault *f);
+
+#endif

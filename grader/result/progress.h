@@ -1,0 +1,32 @@
+// What a student's course remembers of one lab, in .clkit/progress/LAB.json under its root.
+//
+//     {"format": 1, "digest": "...", "hints": {"CHECK": 2}, "result": {the record}}
+#ifndef RESULT_PROGRESS_H
+#define RESULT_PROGRESS_H
+
+#include "result/result.h"
+
+#define PROGRESS_FOLDER ".clkit"
+
+enum { PROGRESS_FORMAT = 1 };
+
+typedef struct {
+    const char *check;
+    size_t given;
+} hint_count;
+
+typedef struct {
+    const result *result; // of the last full check, or NULL
+    const char *digest;   // of the files that it checked
+    LIST_OF(hint_count) hints;
+} progress;
+
+// A lab with no file has made no progress, which is no fault. Store only what has been loaded, so
+// that a damaged or newer file is never written over.
+bool progress_load(pool *p, const char *root, const char *lab, progress *saved, fault *f);
+bool progress_store(const progress *saved, const char *root, const char *lab, fault *f);
+
+// How many of a check's hints have been given. The count may be changed.
+size_t *progress_hints(pool *p, progress *saved, const char *check);
+
+#endif

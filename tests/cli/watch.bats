@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# clkit watch, in a real terminal of 80 by 24 and without one.
+
+load grader
+load loop
+
+terminal() { tmux -S "$SCRATCH/tmux" -f /dev/null "$@"; }
+screen() { terminal capture-pane -p "$@"; }
+press() { terminal send-keys "$@"; }
+type_line() { press -l "$1" && press Enter; }
+
+teardown() {
+    [ ! -S "$SCRATCH/tmux" ] || terminal kill-server
+    [ -z "${WATCH:-}" ] || kill "$WATCH"
+    cd / && rm -rf "$SCRATCH"
+}
+
+eventually() {
+    for _ in $(seq 1200); do
+        "$@" && return
+        sleep 0.05
+    done
+    printf 'never true: %s\n%s\n' "$*" "$output" >&2
+    return 1
+}
+
+is_shown() { output=$(screen) && [[ $output == *"$1"* ]]; }
+shows() { eventually is_shown "$1"; }
+is_logged() { output=$(cat log) && [[ $output == *"$1"* ]]; }
+has_tidied() { [ -z "$(find "$TMPDIR" -maxdepth 1 -name "clkit-*")" ]; }
+
+# dash, since bash would itself repair a terminal that was left in a mess.
+open_terminal() {
+    use_student_course
+    export CLKIT
+    terminal new-session -d -x 80 -y 24 "env PS1='ready> ' dash -i" 3>&-
+    shows "ready>"
+    type_line "stty -g >before"
+}
+
+# shellcheck disable=SC2016 # for the terminal's shell
+start_watch() {
+    type_line "clear; ${1:-} "'sh -c '\''echo $$ >pid; exec "$CLKIT" watch'\'
+    shows "Save host.c"
+}
+
+has_own_page() { [ "$(terminal display -p '#{alternate_on}#{cursor_flag}')" = "$1" ]; }
+
+terminal_is_restored() {
+    eventually has_own_page 01
+    rm -f after
+    type_line "stty -g >after"
+    eventually test -s after
+    cmp before after
+}
+
+@test "hint, list, next, a save by rename, and quit" {
+    open_terminal
+    start_watch
+    says "1-on-host: On the host 0/100"
+    [[ $(screen -e) == *$'\e[31m'* ]]
+    press n
+    shows "Not yet: the check outputs does not pass."
+    press h
+    shows "Hint 1 of 2"
+    press h
+    shows "Hint 2 of 2"
+    press l
+    shows "Total: 0 of 2 labs done"
+    press f
+    shows "FAIL"
+    solve draft
+    mv draft/host.c "$HOST_LAB/host.c"
+    shows "This lab is done"
+    press n
+    shows "2-again: Once more   0/100"
+    solve "$NEXT_LAB"
+    shows "This lab is done"
+    press n
+    shows "Every lab is done"
+    press q
+    terminal_is_restored
+    clkit 0 list
+    says "2 of 2 labs done"
+}
+
+@test "a long report starts at its cause and scrolls, and NO_COLOR holds" {
+    open_terminal
+    edit "$HOST_LAB/lab.ini" 's/^points = 70/points = 40/; /^needs/d'
+    for n in $(seq 30); do
+        printf '[check more-%s]\nkind = program-output\ntask = twice\npoints = 1\n' "$n"
+    done >>"$HOST_LAB/lab.ini"
+    host_that "$HOST_LAB" 'if (n == 10) { char *gone = malloc(1); free(gone); y[0] = *gone; }'
+    start_watch NO_COLOR=1
+    says "host.c:7: host-use-after-free"
+    says "q quit"
+    [[ $(screen -e) != *$'\e'* ]]
+    press Down Down Down Down
+    eventually eval '! is_shown "host.c:7:"'
+    press f
+    shows "host.c:7: host-use-after-free"
+}
+
+@test "Ctrl-Z, Ctrl-C and SIGTERM give the terminal back" {
+    open_terminal
+    start_watch
+    press C-z
+    terminal_is_restored
+    type_line fg
+    shows "q quit"
+    press l
+    shows "Total:"
+    press C-c
+    terminal_is_restored
+    start_watch
+    kill -TERM "$(cat pid)"
+    terminal_is_restored
+    eventually has_tidied
+}
+
+@test "without a terminal it prints lines, and a save replaces a check that is under way" {
+    use_student_course
+    edit "$HOST_LAB/lab.ini" 's/cpu-seconds = 2/cpu-seconds = 60/'
+    host_that "$HOST_LAB" 'for (;;) {}'
+    "$CLKIT" watch 1 </dev/null >log 2>&1 3>&- &
+    WATCH=$!
+    eventually is_logged "Checking 1-on-host"
+    for _ in 1 2 3 4 5; do solve "$HOST_LAB"; done
+    eventually is_logged "This lab is done"
+    says "Score: 100/100"
+    never_says "FAIL"
+    never_says $'\e'
+    rm "$HOST_LAB/host.c"
+    eventually is_logged "missing-file"
+}
