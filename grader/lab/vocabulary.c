@@ -34,6 +34,7 @@ static const lab_device devices[] = {
     {"large", "a GPU with groups of at most 1024", true, 1024, 1024, 48 * 1024},
     {"small", "a CPU with groups of at most 64 and 4 KiB of local memory", false, 64, 64, 4 * 1024},
     {"tight", "a GPU that runs this kernel in groups of at most 24", true, 256, 24, 32 * 1024},
+    {"odd", "a GPU that runs this kernel in groups of at most 45", true, 256, 45, 32 * 1024},
 };
 
 bool vocabulary_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices)
