@@ -32,7 +32,7 @@ static bool is_upstream(const evidence *e, const diagnosis *cause, const diagnos
            task_launches(e, text_after(effect->subject, " "), text_after(cause->subject, " "));
 }
 
-static bool follows_by_rule(pool *p, const diagnosis *cause, const diagnosis *effect)
+bool diagnosis_follows(pool *p, const diagnosis *cause, const diagnosis *effect)
 {
     text_list ids = text_split(p, entry_of(effect)->follows, " ");
     for (size_t i = 0; i < ids.count; i++)
@@ -49,7 +49,7 @@ static bool explains(pool *p, const evidence *e, const diagnosis *cause, const d
     bool upstream = is_upstream(e, cause, effect);
     if (!upstream && !text_equal(cause->subject, effect->subject))
         return false;
-    if (follows_by_rule(p, cause, effect))
+    if (diagnosis_follows(p, cause, effect))
         return true;
     diagnosis_role role = entry_of(cause)->role;
     if (role == ROLE_HARMLESS)

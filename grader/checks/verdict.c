@@ -67,23 +67,28 @@ static const char *case_text(pool *p, const run *r)
     return text_join(p, parts, ", ");
 }
 
+const char *source_excerpt(pool *p, const char *source, unsigned line)
+{
+    if (!source || line == 0)
+        return NULL;
+    text_list lines = text_lines(p, source);
+    if (line > lines.count)
+        return NULL;
+    // "OCL_CHECK(" alone would tell nothing, so the call on the next line is shown with it.
+    const char *text = text_trim(p, lines.items[line - 1]);
+    if (line < lines.count && (text_ends(text, "(") || text_ends(text, "=")))
+        text = text_format(p, "%s%s%s", text, text_ends(text, "=") ? " " : "",
+                           text_trim(p, lines.items[line]));
+    return encoding_one_line(p, text, 160);
+}
+
 static const char *source_line(const verdict *v, const char *file, unsigned line)
 {
     const evidence *e = v->evidence;
     const submission_file *source = text_equal(file, LAB_HOST_FILE)     ? e->host_file
                                     : text_equal(file, LAB_KERNEL_FILE) ? e->kernel_file
                                                                         : NULL;
-    if (!source || !source->text || line == 0)
-        return NULL;
-    text_list lines = text_lines(v->pool, source->text);
-    if (line > lines.count)
-        return NULL;
-    // "OCL_CHECK(" alone would tell nothing, so the call on the next line is shown with it.
-    const char *text = text_trim(v->pool, lines.items[line - 1]);
-    if (line < lines.count && (text_ends(text, "(") || text_ends(text, "=")))
-        text = text_format(v->pool, "%s%s%s", text, text_ends(text, "=") ? " " : "",
-                           text_trim(v->pool, lines.items[line]));
-    return encoding_one_line(v->pool, text, 160);
+    return source ? source_excerpt(v->pool, source->text, line) : NULL;
 }
 
 static void complete(const verdict *v, const run *r, diagnosis *d)

@@ -34,6 +34,12 @@ void verdict_error(verdict *v, const char *reason);
 diagnosis diagnosis_at(const char *id, const char *message, const place *where);
 diagnosis diagnosis_of_finding(const finding *found);
 
+// A line of a file as a diagnosis shows it, or NULL if there is no such line.
+const char *source_excerpt(pool *p, const char *source, unsigned line);
+
+// Whether the catalogue says that `effect` can follow from `cause`.
+bool diagnosis_follows(pool *p, const diagnosis *cause, const diagnosis *effect);
+
 // The same mistake in another case, or a race seen from its other side.
 bool diagnosis_is_repeat(const diagnosis *a, const diagnosis *b);
 

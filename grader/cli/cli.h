@@ -47,6 +47,7 @@ extern const cli_command doctor_command;
 extern const cli_command grade_command;
 extern const cli_command audit_command;
 extern const cli_command explain_command;
+extern const cli_command inspect_command;
 
 bool cli_parse(cli_call *call, int argc, char **argv);
 

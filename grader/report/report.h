@@ -12,6 +12,9 @@ void report_text(FILE *out, const result *r, bool colour);
 // The first check that did not pass, in the order of that feedback, or NULL.
 const check_result *report_first_problem(const result *r);
 
+// What `clkit inspect` found: diagnoses without points.
+void report_inspection(FILE *out, const result *r, bool colour);
+
 // Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
 bool report_wants_colour(FILE *out);
 

@@ -259,3 +259,18 @@ void report_text(FILE *out, const result *r, bool colour)
     put_total(&g, r);
     pool_free(g.pool);
 }
+
+void report_inspection(FILE *out, const result *r, bool colour)
+{
+    page g = {.pool = pool_new(), .out = out, .colour = colour};
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const check_result *check = &r->checks.items[i];
+        fprintf(out, "\n%s\n", styled(&g, check->status == STATUS_PASS ? GREEN : BOLD, r->title));
+        if (check->reason)
+            report_paragraph(out, 0, "", check->reason);
+        if (check->diagnoses.count > 0)
+            fputc('\n', out);
+        put_diagnoses(&g, check);
+    }
+    pool_free(g.pool);
+}

@@ -123,6 +123,8 @@ const char *result_to_json(pool *p, const result *r)
         json_pack("{s:i, s:o, s:I, s:i, s:i, s:s}", "format", RESULT_FORMAT, "lab",
                   text_to_json(r->lab), "seed", (json_int_t)r->seed, "score", (int)result_score(r),
                   "max_score", (int)result_max_score(r), "status", result_standing(r));
+    if (r->exit_status)
+        json_object_set_new(object, "exit_status", json_integer(*r->exit_status));
     json_t *checks = put_array(put_fields(object, result_fields, r), "checks");
     for (size_t i = 0; i < r->checks.count; i++)
         json_array_append_new(checks, check_to_json(&r->checks.items[i]));

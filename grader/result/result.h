@@ -72,6 +72,7 @@ typedef struct {
     const char *device;
     const char *only_case;  // set when one case was replayed, so that the score is no grade
     const char *incomplete; // why some checks could not run on this machine
+    const int *exit_status; // of the program that `clkit inspect` ran, else NULL
     LIST_OF(check_result) checks;
     warning_list warnings;
 } result;

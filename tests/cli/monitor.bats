@@ -72,18 +72,18 @@ check_scenes() {
 
 @test "findings and right controls on PoCL" {
     echo 'profile gpu 256 256 32768' >settings.txt
-    on_pocl wait order map life failed query sizes
+    on_pocl wait order map life failed query sizes api
     check_scenes
 }
 
 @test "findings and right controls on Oclgrind" {
     echo 'profile gpu 256 256 32768' >settings.txt
-    on_oclgrind wait order map life failed query
+    on_oclgrind wait order map life failed query api cells
     check_scenes
 }
 
 @test "findings and right controls on PoCL's threads, with no sanitizer and no settings" {
-    on_threads_without_sanitizer wait order map life failed query
+    on_threads_without_sanitizer wait order map life failed query api
     check_scenes
 }
 

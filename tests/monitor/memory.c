@@ -182,9 +182,9 @@ SCENE(life_of_many_objects_reuses_handles, RIGHT)
 
 SCENE(life_of_all_kernels_in_a_program, RIGHT)
 {
-    cl_kernel kernels[3];
-    OK(clCreateKernelsInProgram(built_program(), 3, kernels, NULL));
-    for (size_t i = 0; i < 3; i++)
+    cl_kernel kernels[4];
+    OK(clCreateKernelsInProgram(built_program(), 4, kernels, NULL));
+    for (size_t i = 0; i < 4; i++)
         OK(clReleaseKernel(kernels[i]));
 }
 

@@ -1,6 +1,8 @@
 // Plays scenes, each in a forked child whose events go to NAME.jsonl.
 //
 //     stage PREFIX...    prints "NAME FINDINGS" for each scene whose name starts with a prefix
+//     stage --list       prints that for every scene, and plays none
+//     stage --only NAME  plays one scene in this process, with the files that it was given
 //
 // A child's output goes to NAME.txt, and its exit status to NAME.status.
 #include <stdio.h>
@@ -14,6 +16,8 @@ enum { MOST = 16 };
 static const char *source =
     "kernel void twice(global const int *from, global int *to)\n"
     "{ to[get_global_id(0)] = 2 * from[get_global_id(0)]; }\n"
+    "kernel void alternate(global const int *from, global int *to, int odd)\n"
+    "{ size_t i = 2 * get_global_id(0) + odd; to[i] = 2 * from[i]; }\n"
     "kernel void group_size(global const int *from, global int *to)\n"
     "{ to[get_global_id(0)] = get_local_size(0); }\n"
     "kernel void tiled(global const int *from, global int *to, local int *tile)\n"
@@ -160,6 +164,15 @@ static const char *file_of(const scene *played, const char *extension)
     return path;
 }
 
+static _Noreturn void play_here(const scene *played)
+{
+    atexit(close_stage);
+    if (strncmp(played->name, "machine", strlen("machine")) != 0)
+        open_stage();
+    played->play();
+    exit(0);
+}
+
 static void play(const scene *played)
 {
     printf("%s %s\n", played->name, played->findings);
@@ -167,11 +180,7 @@ static void play(const scene *played)
     if (fork() == 0) {
         setenv("CLKIT_EVENTS", file_of(played, "jsonl"), 1);
         EXPECT(freopen(file_of(played, "txt"), "w", stderr) != NULL);
-        atexit(close_stage);
-        if (strncmp(played->name, "machine", strlen("machine")) != 0)
-            open_stage();
-        played->play();
-        exit(0);
+        play_here(played);
     }
     int status = 0;
     wait(&status);
@@ -182,6 +191,14 @@ static void play(const scene *played)
 
 int main(int argc, char **argv)
 {
+    for (const scene *next = scenes; next; next = next->next) {
+        if (argc == 2 && strcmp(argv[1], "--list") == 0)
+            printf("%s %s\n", next->name, next->findings);
+        if (argc == 3 && strcmp(argv[1], "--only") == 0 && strcmp(argv[2], next->name) == 0)
+            play_here(next);
+    }
+    if (argc > 1 && argv[1][0] == '-')
+        return argc != 2;
     // The children must not inherit this process's choice of files. Only `basic` survives a fork.
     const char *devices = getenv("POCL_DEVICES");
     if (devices && strcmp(devices, "basic") == 0 && clGetPlatformIDs(1, &platform, NULL) == 0)

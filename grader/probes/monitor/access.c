@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "failure.h"
 
@@ -17,6 +18,34 @@ typedef struct access {
     struct access *next;
 } access;
 
+static size_t mark_bytes(const touch *made)
+{
+    return (region_end(&made->bytes) + 7) / 8;
+}
+
+static bool is_marked(const touch *made, size_t byte)
+{
+    return !made->marks || (made->marks[byte / 8] >> byte % 8 & 1);
+}
+
+static bool shares_a_mark(const touch *marked, const touch *other)
+{
+    for (size_t row = 0; row < region_row_count(&other->bytes); row++) {
+        size_t start = region_row_start(&other->bytes, row);
+        size_t end = smaller(start + other->bytes.width, region_end(&marked->bytes));
+        for (size_t byte = start; byte < end; byte++)
+            if (is_marked(marked, byte) && is_marked(other, byte))
+                return true;
+    }
+    return false;
+}
+
+static void free_access(access *self)
+{
+    free(self->touch.marks);
+    free(self);
+}
+
 static bool surely_conflict(const touch *a, const touch *b)
 {
     if ((!a->is_write && !b->is_write) || (a->is_vague && b->is_vague))
@@ -24,7 +53,9 @@ static bool surely_conflict(const touch *a, const touch *b)
     if (a->is_vague || b->is_vague)
         return a->is_vague ? region_covers(&b->bytes, &a->bytes)
                            : region_covers(&a->bytes, &b->bytes);
-    return region_overlaps(&a->bytes, &b->bytes);
+    if (!region_overlaps(&a->bytes, &b->bytes))
+        return false;
+    return a->marks ? shares_a_mark(a, b) : !b->marks || shares_a_mark(b, a);
 }
 
 static void describe(char text[NAME_BYTES], const access *made)
@@ -57,6 +88,9 @@ static bool replaces(const touch *later, const touch *earlier)
 {
     if (earlier->is_write && !later->is_write)
         return false;
+    if (later->marks)
+        return earlier->marks && mark_bytes(later) == mark_bytes(earlier) &&
+               memcmp(later->marks, earlier->marks, mark_bytes(later)) == 0;
     if (later->is_vague)
         return earlier->is_vague && region_covers(&earlier->bytes, &later->bytes);
     return !earlier->is_vague && region_covers(&later->bytes, &earlier->bytes);
@@ -68,6 +102,8 @@ void access_note(const command *by, memory *root, const touch *made)
         return;
     access *added = allocate(sizeof *added);
     *added = (access){*made, by->moment, by->base.site.call, by->asked.queue, root->accesses};
+    if (made->marks)
+        added->touch.marks = duplicate(made->marks, mark_bytes(made));
     root->accesses = added;
     size_t kept = 0;
     for (access **slot = &added->next; *slot;) {
@@ -78,7 +114,7 @@ void access_note(const command *by, memory *root, const touch *made)
         if (order_is_known(earlier->moment) || (is_ordered && replaces(made, &earlier->touch)) ||
             ++kept > MAX_ACCESSES) {
             *slot = earlier->next;
-            free(earlier);
+            free_access(earlier);
         } else {
             slot = &earlier->next;
         }
@@ -118,6 +154,6 @@ void access_forget(memory *root)
     while (root->accesses) {
         access *first = root->accesses;
         root->accesses = first->next;
-        free(first);
+        free_access(first);
     }
 }

@@ -8,11 +8,12 @@
 typedef struct {
     region bytes;
     bool is_write;
-    bool is_vague;      // it touches some of the bytes, and which is unknown
-    const char *kernel; // or NULL
+    bool is_vague;        // it touches some of the bytes, and which is unknown
+    const char *kernel;   // or NULL
+    unsigned char *marks; // for a span with gaps, a bit for each byte up to its end; else NULL
 } touch;
 
-// Checks the touch against those of commands that may run at the same time, and keeps it.
+// Checks the touch against those of commands that may run at the same time, and keeps a copy.
 void access_note(const command *by, memory *root, const touch *made);
 
 // The same for transfers, copies and fills.

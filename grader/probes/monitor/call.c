@@ -15,6 +15,7 @@
 
 #include "callback.h"
 #include "failure.h"
+#include "journal.h"
 #include "kernel.h"
 #include "object.h"
 #include "ocl_error.h"
@@ -59,6 +60,7 @@ static void notice_new_process(void)
     pending_disown_all();
     failure_forget_all();
     kernel_forget_history();
+    journal_forget();
 }
 
 bool call_begin(const char *name)
@@ -73,6 +75,7 @@ bool call_begin(const char *name)
     if (!real.clGetPlatformIDs)
         real_load();
     notice_new_process();
+    journal_begin_call();
     return true;
 }
 
@@ -83,6 +86,7 @@ cl_int call_end(void)
         report_successful_call(call.site.call);
     else
         report_failed_call(call.id ? call.id : "call-failed", &call.site, call_failure());
+    journal_end_call(call.id ? call.id : "call-failed");
     bool has_callbacks = callback_claim_due();
     pthread_cond_broadcast(&call_ended);
     monitor_unlock();
@@ -195,6 +199,7 @@ static void end_process(int status, void *unused)
         pending_report_at_exit();
         object_report_at_exit();
     }
+    journal_exit(status);
     report_counts();
     if (!was_inside)
         monitor_unlock();

@@ -9,6 +9,18 @@
 enum { MAX_DIMENSIONS = 16, ALL_TYPE_BITS = 2 * CL_DEVICE_TYPE_CUSTOM - 1 };
 
 static bool has_found_device;
+static cl_device_type searched_type = CL_DEVICE_TYPE_ALL;
+
+static cl_device_type offered_types(void)
+{
+    return settings.any_type ? CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU : settings.profile.type;
+}
+
+static cl_device_type shown_type(void)
+{
+    return offered_types() & searched_type ? offered_types() & searched_type
+                                           : settings.profile.type;
+}
 
 device_limits device_limits_of(cl_device_id device)
 {
@@ -41,7 +53,7 @@ cl_device_type device_type_below(cl_device_type type)
         call_fail(CL_INVALID_DEVICE_TYPE, "0x%llx is not a device type.", (unsigned long long)type);
     if (!settings.profile.type || machine_is_made_up())
         return type;
-    if (type & settings.profile.type)
+    if (type & offered_types())
         return CL_DEVICE_TYPE_ALL;
     if (!(type & CL_DEVICE_TYPE_DEFAULT))
         call_take(CL_DEVICE_NOT_FOUND);
@@ -51,6 +63,8 @@ cl_device_type device_type_below(cl_device_type type)
 void device_note_search(cl_device_type type)
 {
     has_found_device |= call_ok();
+    if (call_ok())
+        searched_type = type;
     if (call_status() == CL_DEVICE_NOT_FOUND)
         call_explain("device-not-found", "The platform has no %s.",
                      type == CL_DEVICE_TYPE_GPU   ? "GPU"
@@ -106,7 +120,7 @@ static void adjust_answer(cl_device_id device, const query *asked)
         real.clGetDeviceInfo(device, asked->name, sizeof properties, &properties, NULL);
         query_answer_number(asked, properties | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     } else if (asked->name == CL_DEVICE_TYPE && settings.profile.type) {
-        query_answer_number(asked, settings.profile.type);
+        query_answer_number(asked, shown_type());
     } else if (asked->name == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
         query_answer_number(asked, device_limits_of(device).group);
     } else if (asked->name == CL_DEVICE_LOCAL_MEM_SIZE) {

@@ -87,6 +87,8 @@ static void measure(const command *launch, usage *use)
     }
     if (is_simulated(used)) {
         size_t range[4];
+        use->read.marks = real.copy_marks(used->root->simulator_id, false);
+        use->written.marks = real.copy_marks(used->root->simulator_id, true);
         real.take_touched(used->root->simulator_id, range);
         use->read.bytes = region_span(range[0], range[1] - range[0]);
         use->written.bytes = region_span(range[2], range[3] - range[2]);
@@ -167,7 +169,10 @@ void footprint_end(footprint *self, const char *kernel, bool has_run)
 {
     if (has_run)
         check_launch(self, kernel);
-    for (size_t i = 0; i < self->count; i++)
+    for (size_t i = 0; i < self->count; i++) {
         free(self->usages[i].before);
+        free(self->usages[i].read.marks);
+        free(self->usages[i].written.marks);
+    }
     free(self);
 }

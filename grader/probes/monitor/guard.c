@@ -114,6 +114,11 @@ void guard_lower(const region *host)
     }
 }
 
+bool guard_is_exact(void)
+{
+    return asan_poison != NULL;
+}
+
 bool guard_is_mapped(const region *host)
 {
     size_t first = host->start - host->start % page_bytes();

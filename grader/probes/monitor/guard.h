@@ -11,6 +11,9 @@ void guard_start(bool (*touched)(size_t address), void (*freed)(const region *bl
 void guard_raise(const region *host);
 void guard_lower(const region *host);
 
+// Whether every byte can be guarded, and not only whole pages.
+bool guard_is_exact(void);
+
 // Whether the memory is still mapped. If so it can be read, though it may have a new owner.
 bool guard_is_mapped(const region *host);
 

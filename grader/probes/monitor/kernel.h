@@ -19,6 +19,7 @@ typedef struct kernel_history {
     char *name;
     bool asked_limit;
     uint64_t last_arguments; // a hash of those of the latest successful launch
+    uint64_t last_program;   // the serial of the one that the journal last named
     struct kernel_history *next;
 } kernel_history;
 

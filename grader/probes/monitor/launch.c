@@ -5,6 +5,7 @@
 #include "failure.h"
 #include "footprint.h"
 #include "grid.h"
+#include "journal.h"
 #include "memory.h"
 #include "settings.h"
 
@@ -49,6 +50,7 @@ static cl_int launch_below(const command *self, cl_command_queue queue, cl_event
 static cl_int run_launch(command *self, cl_command_queue queue, cl_event *event)
 {
     const launch_details *details = self->details;
+    journal_launch(details->kernel);
     footprint *touched = footprint_begin(self, details->arguments, details->argument_count);
     cl_int status = settings.knock_out ? command_do_nothing(self, queue, event)
                                        : launch_below(self, queue, event);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "guard.h"
+#include "watch.h"
 
 enum { GARBAGE_BYTE = 0xdb, MAX_TRANSFERS = 1024 };
 
@@ -18,6 +19,7 @@ typedef struct transfer {
     moment moment;
     site site;
     region host, guarded;
+    watch watch;
     unsigned char *packed;
     struct transfer *next;
 } transfer;
@@ -77,16 +79,20 @@ static bool is_unchanged(const transfer *self)
     return difference == 0;
 }
 
-static void hide(const transfer *self)
+static void hide(transfer *self)
 {
     for (size_t row = 0; row < region_row_count(&self->host); row++)
         memset(region_host_row(&self->host, row), GARBAGE_BYTE, self->host.width);
     guard_raise(&self->guarded);
+    if (!guard_is_exact())
+        watch_start(&self->watch, &self->host);
 }
 
 // Checks that the program left the memory alone, and if so gives it a read's data.
 static void reveal(transfer *self)
 {
+    if (watch_end(&self->watch, &self->site))
+        report(self, "its host memory was used");
     if (self->is_lost)
         return;
     bool is_there = guard_is_mapped(&self->host) && (self->is_read || !guard_is_dead(&self->host));
@@ -154,7 +160,7 @@ unsigned char *pending_take(const command *taker, const region *host)
         }
     }
     region_gather(host, packed);
-    for (const transfer *self = transfers; self; self = self->next)
+    for (transfer *self = transfers; self; self = self->next)
         if (is_read_into(self, host))
             hide(self);
     pthread_mutex_unlock(&lock);

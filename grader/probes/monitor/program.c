@@ -5,6 +5,7 @@
 
 #include "callback.h"
 #include "failure.h"
+#include "journal.h"
 #include "settings.h"
 
 typedef void(CL_CALLBACK *program_notify)(cl_program, void *);
@@ -77,6 +78,7 @@ static void note_build(object *program, program_notify notify, void *user_data)
     else
         failure_open(FAILED_BUILD, program->serial, 0);
 
+    journal_build(program->handle);
     cl_int status = call_status();
     bool has_run = status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE ||
                    status == CL_COMPILE_PROGRAM_FAILURE || status == CL_LINK_PROGRAM_FAILURE;

@@ -52,6 +52,7 @@ void real_find_simulator(void)
         if (handle && dlsym(handle, "clkit_sim_last_buffer")) {
             find(handle, "clkit_sim_last_buffer", (void *)&real.last_buffer);
             find(handle, "clkit_sim_take_touched", (void *)&real.take_touched);
+            find(handle, "clkit_sim_copy_marks", (void *)&real.copy_marks);
             return; // and keep it open, since Oclgrind closes it with each context
         }
         if (handle)

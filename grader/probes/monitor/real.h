@@ -49,6 +49,7 @@ typedef struct {
     // From the simulator's plug-in, and NULL without it.
     uint64_t (*last_buffer)(void);
     void (*take_touched)(uint64_t buffer, size_t range[4]);
+    unsigned char *(*copy_marks)(uint64_t buffer, int written);
 } real_api;
 
 extern real_api real;

@@ -186,6 +186,18 @@ void report_failed_call(const char *id, const site *where, const char *message)
         write_message("call-failed", id, where, message);
 }
 
+void report_note(const char *event, const site *where, const char *const *fields)
+{
+    line out;
+    begin(&out, event);
+    for (; fields[0]; fields += 2)
+        add_string(&out, fields[0], fields[1]);
+    add(&out, "\"process\":%d%s", (int)getpid(), where ? "," : "");
+    if (where)
+        add_frames(&out, where);
+    finish(&out);
+}
+
 void report_launch(const site *where, const launch_report *launch)
 {
     state.launches += launch->status == 0;

@@ -35,6 +35,11 @@ void report_start(void);
 void report_finding(const char *id, const site *where, const char *format, ...) PRINTF_LIKE(3, 4);
 
 void report_failed_call(const char *id, const site *where, const char *message);
+
+// An event with this process's id and with `fields`, which are keys and values and then NULL.
+// `where` may be NULL.
+void report_note(const char *event, const site *where, const char *const *fields);
+
 void report_launch(const site *where, const launch_report *launch);
 void report_transfer(const site *where, bool is_read, size_t offset, size_t bytes,
                      size_t buffer_bytes);

@@ -62,6 +62,13 @@ static bool read_knock_out(char *text)
     return !*take_word(&text);
 }
 
+static bool read_inspect(char *text)
+{
+    settings.any_type = settings.watchpoints = true;
+    settings.journal = must_have(strdup(text));
+    return *text == '/';
+}
+
 static bool read_duration(char *text)
 {
     const char *kernel = take_word(&text);
@@ -125,6 +132,7 @@ static const char *read_line(char *text)
     } forms[] = {
         {"profile", read_profile, "profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES"},
         {"knock-out", read_knock_out, "knock-out alone"},
+        {"inspect", read_inspect, "inspect and an absolute folder"},
         {"duration", read_duration, "duration KERNEL NS NS"},
         {"platform", read_platform, "platform NAME"},
         {"device", read_device, "device, nine numbers and a name, after a platform"},
@@ -138,7 +146,8 @@ static const char *read_line(char *text)
     for (size_t i = 0; i < COUNT(forms); i++)
         if (strcmp(keyword, forms[i].keyword) == 0)
             return forms[i].read(text) ? NULL : forms[i].form;
-    return *keyword ? "profile, knock-out, duration, platform, device or broken-query" : NULL;
+    return *keyword ? "profile, knock-out, inspect, duration, platform, device or broken-query"
+                    : NULL;
 }
 
 void settings_load(void)

@@ -33,6 +33,9 @@ typedef struct {
 typedef struct {
     device_profile profile; // its limits are SIZE_MAX if none is set
     bool knock_out;
+    bool any_type; // the device is a GPU or a CPU, whichever the program asks for
+    bool watchpoints;
+    char *journal; // a folder, or NULL
     kernel_duration *durations;
     made_up_platform *platforms;
     made_up_device *devices;

@@ -17,6 +17,11 @@ uint64_t clkit_sim_last_buffer(void);
 // have touched since the last call for it. A range whose begin equals its end is empty.
 void clkit_sim_take_touched(uint64_t buffer, size_t range[4]);
 
+// Which bytes of one of those ranges were touched: a bit for each byte of the buffer, lowest first,
+// up to the range's end. It is NULL if the range has no gaps. Ask before taking the range, and free
+// the result.
+unsigned char *clkit_sim_copy_marks(uint64_t buffer, int written);
+
 #ifdef __cplusplus
 }
 #endif

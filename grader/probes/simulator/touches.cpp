@@ -1,4 +1,6 @@
 // Notes which bytes of each buffer kernels have read and written, for the monitor (bridge.h).
+#include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 #include "bridge.h"
@@ -12,11 +14,19 @@ namespace
 struct Range {
     size_t begin = 0;
     size_t end = 0;
+    size_t marked = 0;
+    std::vector<unsigned char> marks; // a bit for each byte
 
     void cover(size_t from, size_t size)
     {
         begin = begin == end ? from : std::min(begin, from);
         end = std::max(end, from + size);
+        marks.resize((end + 7) / 8);
+        for (size_t byte = from; byte < from + size; byte++) {
+            const auto bit = static_cast<unsigned char>(1U << byte % 8);
+            marked += (marks[byte / 8] & bit) == 0 ? 1U : 0U;
+            marks[byte / 8] |= bit;
+        }
     }
 };
 
@@ -87,10 +97,21 @@ uint64_t clkit_sim_last_buffer(void)
 void clkit_sim_take_touched(uint64_t buffer, size_t range[4])
 {
     const std::lock_guard<std::mutex> lock(clkit::buffers().mutex);
-    const clkit::Touched touched = clkit::buffers().touched[buffer];
+    const clkit::Touched touched = std::move(clkit::buffers().touched[buffer]);
     clkit::buffers().touched.erase(buffer);
     range[0] = touched.read.begin;
     range[1] = touched.read.end;
     range[2] = touched.written.begin;
     range[3] = touched.written.end;
+}
+
+unsigned char *clkit_sim_copy_marks(uint64_t buffer, int written)
+{
+    const std::lock_guard<std::mutex> lock(clkit::buffers().mutex);
+    const clkit::Touched &touched = clkit::buffers().touched[buffer];
+    const clkit::Range &range = written != 0 ? touched.written : touched.read;
+    void *copy = range.marked < range.end - range.begin ? malloc(range.marks.size()) : nullptr;
+    if (copy != nullptr)
+        memcpy(copy, range.marks.data(), range.marks.size());
+    return static_cast<unsigned char *>(copy);
 }

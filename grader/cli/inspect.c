@@ -1,0 +1,57 @@
+// clkit inspect: runs any OpenCL program under the simulator and the monitor.
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "inspect/inspect.h"
+#include "lab/vocabulary.h"
+#include "report/report.h"
+
+static bool read_request(cli_call *call, inspect_request *request)
+{
+    const char *given = cli_value(call, "format");
+    const char *format = given ? text_lower(call->pool, given) : "text";
+    request->keep_stdout_clear = text_equal(format, "json");
+    if (!request->keep_stdout_clear && !text_equal(format, "text"))
+        return fault_input(&call->fault, "--format takes text or json, not '%s'", given);
+
+    const char *profile = cli_value(call, "profile");
+    const char *choices = NULL;
+    request->profile = vocabulary_device(call->pool, profile ? profile : "large", &choices);
+    if (!request->profile)
+        return fault_input(&call->fault, "--profile takes one of %s, not '%s'", choices, profile);
+
+    request->argv = call->operands;
+    return request->argv.count > 0 ||
+           fault_input(&call->fault, "name a command to run, as in 'clkit inspect -- ./program'");
+}
+
+static exit_status run_inspect(cli_call *call)
+{
+    inspect_request request = {0};
+    const course *c = read_request(call, &request) ? course_open(call->pool, &call->fault) : NULL;
+    const result *r = c ? inspect(call->pool, c, &request, &call->fault) : NULL;
+    if (!r)
+        return cli_fail(call);
+    if (request.keep_stdout_clear)
+        fputs(result_to_json(call->pool, r), stdout);
+    else
+        report_inspection(stdout, r, report_wants_colour(stdout));
+    if (result_has_status(r, STATUS_ERROR))
+        return EXIT_MACHINE;
+    return result_has_status(r, STATUS_FAIL) ? EXIT_FINDINGS : EXIT_OK;
+}
+
+static const cli_option options[] = {
+    {"format", "F", "text (the default) or json"},
+    {"profile", "NAME", "the device's limits: large (the default), medium, small or tight"},
+    {0},
+};
+
+const cli_command inspect_command = {
+    .name = "inspect",
+    .operands = "-- COMMAND...",
+    .most_operands = SIZE_MAX,
+    .summary = "Look for mistakes in any OpenCL program",
+    .options = options,
+    .run = run_inspect,
+};

@@ -1,0 +1,89 @@
+// Runs the program with the probes added to the user's own environment.
+#include "inspect/inspect.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "inspect/judge.h"
+#include "inspect/process.h"
+
+// NAME=VALUE, with the user's value between the two given parts. Any part may be empty.
+static const char *around(pool *p, const char *name, const char *separator, const char *before,
+                          const char *after)
+{
+    const char *parts[] = {before, getenv(name), after};
+    text_list present = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i] && parts[i][0])
+            text_list_add(p, &present, parts[i]);
+    return text_format(p, "%s=%s", name, text_join(p, present, separator));
+}
+
+static const char *unless_set(pool *p, const char *name, const char *value)
+{
+    const char *own = getenv(name);
+    return text_format(p, "%s=%s", name, own && own[0] ? own : value);
+}
+
+static text_list variables_for(pool *p, const workshop *w, const char *folder,
+                               const lab_device *profile)
+{
+    const char *plugin = workshop_tool(p, w, "simulator.so");
+    const char *probes = text_format(p, "%s:%s:%s:%s", workshop_tool(p, w, "redirect.so"),
+                                     workshop_tool(p, w, "monitor.so"), w->oclgrind, plugin);
+    // LeakSanitizer would blame the simulator's leaks on the program.
+    const char *log = text_format(p, "symbolize=0:log_path='%s/" JOURNAL_SANITIZER "'", folder);
+    const char *needed = text_format(p, "verify_asan_link_order=0:detect_leaks=0:%s", log);
+    return words_of(p, around(p, "LD_PRELOAD", ":", NULL, probes),
+                    around(p, "ASAN_OPTIONS", ":",
+                           "allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1",
+                           needed),
+                    around(p, "UBSAN_OPTIONS", ":", NULL, log),
+                    around(p, "OCLGRIND_BUILD_OPTIONS", " ", NULL, "-cl-opt-disable"),
+                    text_format(p, "OCLGRIND_PLUGINS=%s", plugin),
+                    text_format(p, "OCLGRIND_MAX_WGSIZE=%u", profile->group_limit),
+                    text_format(p, "OCLGRIND_LOCAL_MEM_SIZE=%u", profile->local_bytes),
+                    unless_set(p, "OCLGRIND_GLOBAL_MEM_SIZE", "1073741824"),
+                    unless_set(p, "CLKIT_STEP_LIMIT", "0"),
+                    text_format(p, "CLKIT_EVENTS=%s/" JOURNAL_EVENTS, folder),
+                    text_format(p, "CLKIT_SETTINGS=%s/settings.txt", folder), NULL);
+}
+
+static bool write_settings(pool *p, const char *folder, const lab_device *profile, fault *f)
+{
+    const char *settings = text_format(p, "profile %s %u %u %u\ninspect %s\n",
+                                       profile->is_gpu ? "gpu" : "cpu", profile->group_limit,
+                                       profile->kernel_group_limit, profile->local_bytes, folder);
+    return file_write(path_join(p, folder, "settings.txt"), bytes_of(settings), f);
+}
+
+static const result *inspect_in(pool *p, const workshop *w, const inspect_request *request,
+                                fault *f)
+{
+    if (!w->oclgrind) {
+        fault_machine(f, "%s", w->no_simulator);
+        return NULL;
+    }
+    const char *folder = workshop_new_folder(p, w, f);
+    int status = 0;
+    if (!folder || !write_settings(p, folder, request->profile, f) ||
+        !process_run(p, request->argv, variables_for(p, w, folder, request->profile),
+                     request->keep_stdout_clear ? STDERR_FILENO : STDOUT_FILENO, &status, f))
+        return NULL;
+    journal *seen = journal_read(p, folder, status, f);
+    if (!seen)
+        return NULL;
+    result *r = judge_journal(p, seen, request->argv);
+    r->device = text_format(p, "Oclgrind, as %s", request->profile->description);
+    return r;
+}
+
+const result *inspect(pool *p, const course *c, const inspect_request *request, fault *f)
+{
+    const workshop *w = workshop_open_without_device(p, c, f);
+    if (!w)
+        return NULL;
+    const result *r = inspect_in(p, w, request, f);
+    workshop_close(w);
+    return r;
+}

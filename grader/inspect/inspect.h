@@ -1,0 +1,17 @@
+// Inspecting a user's own program: run it, read what the probes saw, and judge that.
+#ifndef INSPECT_INSPECT_H
+#define INSPECT_INSPECT_H
+
+#include "evidence/workshop.h"
+#include "result/result.h"
+
+typedef struct {
+    text_list argv;
+    const lab_device *profile;
+    bool keep_stdout_clear; // the program's standard output goes to the standard error
+} inspect_request;
+
+// The result has one check. It is a fault if the command or the simulator cannot be started.
+const result *inspect(pool *p, const course *c, const inspect_request *request, fault *f);
+
+#endif
