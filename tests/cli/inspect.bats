@@ -242,3 +242,11 @@ END
     [ "$status" -eq 3 ]
     [[ $output == *"Oclgrind is not installed"* ]]
 }
+
+@test "a kernel that the simulator cannot run gives 3" {
+    echo 'kernel void k(global const int *in, global int *out, local int *scratch, uint n)
+          { out[0] = __builtin_popcount(n); }' >odd.cl
+    run "$CLKIT" inspect -- "$BIN/launch" odd.cl k
+    [ "$status" -eq 3 ]
+    [[ $output == *simulator-failure*"cannot run kernel k"* && $output != *call-failed* ]]
+}

@@ -6,6 +6,7 @@
 
 #include "device.h"
 #include "failure.h"
+#include "journal.h"
 #include "query.h"
 #include "settings.h"
 
@@ -94,6 +95,7 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
     call_about("kernel %.100s", kernel_name ? kernel_name : "NULL");
     object *parent = use_built_program(program);
     cl_kernel kernel = CREATE(clCreateKernel, program, kernel_name);
+    journal_create_kernel(program, kernel_name);
     add_kernel(kernel, parent);
     return call_end_with(kernel, errcode_ret);
 }
