@@ -99,8 +99,9 @@ build compile_host(pool *p, const kit *k, const char *source)
 build compile_kernel_for_simulator(pool *p, const kit *k, const char *source)
 {
     fault f = {0};
+    const char *options = text_format(p, "-I . %s", k->lab->build_options.items[0]);
     const char *driver = workshop_tool(p, k->workshop, "driver");
-    command c = {.argv = words_of(p, driver, "build", "0", "-I .", NULL),
+    command c = {.argv = words_of(p, driver, "build", "0", options, NULL),
                  .folder = folder_with(p, k, LAB_KERNEL_FILE, kernel_with_warnings, &f),
                  .backend = ON_SIMULATOR};
     if (!c.folder || !file_write(path_join(p, c.folder, WARNED_FILE), bytes_of(source), &f))
@@ -113,7 +114,9 @@ build compile_kernel_for_simulator(pool *p, const kit *k, const char *source)
 build compile_kernel_for_device(pool *p, const kit *k, const char *source)
 {
     const workshop *w = k->workshop;
-    const char *kept = text_format(p, "%s/kernel-%s", w->folder, digest_hex(p, bytes_of(source)));
+    const char *recipe =
+        text_format(p, "%s\n%s", text_join(p, k->lab->build_options, "\n"), source);
+    const char *kept = text_format(p, "%s/kernel-%s", w->folder, digest_hex(p, bytes_of(recipe)));
     const char *cache = path_join(p, kept, POCL_CACHE_FOLDER);
     fault f = {0};
     bytes log = {0};
@@ -128,6 +131,8 @@ build compile_kernel_for_device(pool *p, const kit *k, const char *source)
                  .backend = ON_DEVICE};
     if (!c.folder)
         return machine_fault(p, &f);
+    for (size_t i = 0; i < k->lab->build_options.count; i++)
+        text_list_add(p, &c.argv, k->lab->build_options.items[i]);
     b = run_compiler(p, k, &c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
     if (build_succeeded(&b)) {
         b.product = cache;

@@ -93,6 +93,7 @@ typedef struct {
     const char *manifest; // the path of lab.ini
     const char *title;
     text_list files;
+    text_list build_options; // the ways in which hosts build kernel.cl; never empty
     unsigned simulate_up_to;
     unsigned cpu_seconds;
     unsigned memory_mb;

@@ -29,18 +29,28 @@ static void make_native_code(cl_program program)
     OCL_CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
 }
 
-static int build(const char *spec, const char *options)
+static bool build_once(const ocl_session *session, const char *options, bool prints_log)
 {
-    ocl_session session = ocl_open(ocl_choose_device(spec));
     bool built = false;
-    cl_program program = compile_kernels(&session, options, &built);
-    char *log = ocl_build_log(program, session.device);
-    fputs(log, stdout);
+    cl_program program = compile_kernels(session, options, &built);
+    char *log = ocl_build_log(program, session->device);
+    if (prints_log)
+        fputs(log, stdout);
     fflush(stdout);
     free(log);
     if (built)
         make_native_code(program);
     OCL_CHECK(clReleaseProgram(program));
+    return built;
+}
+
+// The first set of options gives the verdict. The others only fill the cache.
+static int build(const char *spec, int option_sets, char **options)
+{
+    ocl_session session = ocl_open(ocl_choose_device(spec));
+    bool built = build_once(&session, option_sets > 0 ? options[0] : "", true);
+    for (int i = 1; built && i < option_sets; i++)
+        build_once(&session, options[i], false);
     ocl_close(&session);
     return built ? 0 : KERNEL_REFUSED;
 }
@@ -57,12 +67,12 @@ int main(int argc, char **argv)
         return launch_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
     if (strcmp(command, "describe") == 0 && argc == 3)
         return describe(argv[2]);
-    if (strcmp(command, "build") == 0 && (argc == 3 || argc == 4))
-        return build(argv[2], argc == 4 ? argv[3] : "");
+    if (strcmp(command, "build") == 0 && argc >= 3)
+        return build(argv[2], argc - 3, argv + 3);
     fputs("usage: driver launch CPU_SECONDS WALL_SECONDS\n"
           "       driver run KERNEL FOLDER [DEVICE]\n"
           "       driver describe DEVICE\n"
-          "       driver build DEVICE [OPTIONS]\n",
+          "       driver build DEVICE [OPTIONS...]\n",
           stderr);
     return WRONG_CALL;
 }
