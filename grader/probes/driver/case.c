@@ -94,6 +94,17 @@ static void add_argument(launch_case *launch, argument_role role, char *line)
         stop_with_error("launch.txt gives no size for %s", name);
 }
 
+static void read_warp_model(launch_case *launch, char *line)
+{
+    read_sizes(line, launch->warp_model, 2);
+    for (size_t i = 0; i < 2; i++) {
+        const size_t size = launch->warp_model[i];
+        if (size == 0 || size > 1024 || (size & (size - 1)) != 0)
+            stop_with_error("launch.txt must count with two powers of two up to 1024, as in "
+                            "\"count 32 32\"");
+    }
+}
+
 static void read_line(launch_case *launch, char *line)
 {
     line[strcspn(line, "\r\n")] = '\0';
@@ -102,6 +113,8 @@ static void read_line(launch_case *launch, char *line)
     const char *word = next_word(&line);
     if (strcmp(word, "options") == 0)
         snprintf(launch->options, sizeof launch->options, "%s", line);
+    else if (strcmp(word, "count") == 0)
+        read_warp_model(launch, line);
     else if (strcmp(word, "global") == 0)
         launch->dimensions = read_sizes(line, launch->global, 3);
     else if (strcmp(word, "local") == 0)

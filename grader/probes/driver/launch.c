@@ -128,10 +128,20 @@ static void start_kernel(const ocl_session *session, const launch_case *launch, 
     OCL_CHECK(clFinish(session->queue));
 }
 
+// The plug-in reads this when a context is made.
+static void ask_for_counts(const launch_case *launch)
+{
+    char model[LONGEST_NAME];
+    snprintf(model, sizeof model, "%zu %zu", launch->warp_model[0], launch->warp_model[1]);
+    if (launch->warp_model[0] != 0 && setenv("CLKIT_COUNT", model, 1) != 0)
+        stop_with_error("out of memory");
+}
+
 int launch_run(char *kernel_name, char *folder, void *device)
 {
     static launch_case launch;
     case_load(&launch, kernel_name, folder);
+    ask_for_counts(&launch);
     const ocl_session session = ocl_open(ocl_choose_device(device));
     cl_kernel kernel = make_kernel(&session, &launch);
     signature_check(&launch, kernel);

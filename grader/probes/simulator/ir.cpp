@@ -3,6 +3,8 @@
 
 #include <oclgrind/common.h>
 
+using clkit::ir::Block;
+using clkit::ir::Instruction;
 using clkit::ir::Value;
 using Type = const llvm::Type *;
 
@@ -10,19 +12,27 @@ extern "C" {
 unsigned LLVMCountIncoming(Value);
 unsigned long long LLVMConstIntGetZExtValue(Value);
 unsigned LLVMGetArrayLength(Type);
+Value LLVMGetBasicBlockParent(Block);
+Value LLVMGetBasicBlockTerminator(Block);
 Value LLVMGetCalledValue(Value);
 unsigned LLVMGetDebugLocLine(Value);
 Type LLVMGetElementType(Type);
-const llvm::BasicBlock *LLVMGetIncomingBlock(Value, unsigned);
+Block LLVMGetEntryBasicBlock(Value);
+Block LLVMGetIncomingBlock(Value, unsigned);
 Value LLVMGetIncomingValue(Value, unsigned);
 int LLVMGetInstructionOpcode(Value);
+Block LLVMGetInstructionParent(Instruction);
 int LLVMGetMaskValue(Value, unsigned);
+Instruction LLVMGetNextInstruction(Instruction);
 unsigned LLVMGetNumArgOperands(Value);
 int LLVMGetNumOperands(Value);
+unsigned LLVMGetNumSuccessors(Value);
 Value LLVMGetOperand(Value, unsigned);
 Value LLVMGetParam(Value, unsigned);
 unsigned LLVMGetPointerAddressSpace(Type);
+Instruction LLVMGetPreviousInstruction(Instruction);
 const char *LLVMGetStructName(Type);
+Block LLVMGetSuccessor(Value, unsigned);
 int LLVMGetTypeKind(Type);
 const char *LLVMGetValueName2(Value, size_t *);
 Value LLVMIsAArgument(Value);
@@ -92,6 +102,35 @@ Value incoming(Instruction phi, const llvm::BasicBlock *from)
 int shuffle_source(Instruction shuffle, unsigned lane)
 {
     return LLVMGetMaskValue(value_of(shuffle), lane);
+}
+
+Instruction next(Instruction instruction)
+{
+    return LLVMGetNextInstruction(instruction);
+}
+
+Instruction previous(Instruction instruction)
+{
+    return LLVMGetPreviousInstruction(instruction);
+}
+
+Block block_of(Instruction instruction)
+{
+    return LLVMGetInstructionParent(instruction);
+}
+
+Block entry_block(Block block)
+{
+    return LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
+}
+
+std::vector<Block> successors(Block block)
+{
+    const Value last = LLVMGetBasicBlockTerminator(block);
+    std::vector<Block> found(LLVMGetNumSuccessors(last));
+    for (unsigned i = 0; i < found.size(); i++)
+        found[i] = LLVMGetSuccessor(last, i);
+    return found;
 }
 
 Value called_function(Instruction call)

@@ -20,6 +20,7 @@ namespace clkit::ir
 
 using Value = const llvm::Value *;
 using Instruction = const llvm::Instruction *;
+using Block = const llvm::BasicBlock *;
 
 // The numbers of LLVMOpcode.
 enum class Opcode {
@@ -33,6 +34,9 @@ enum class Opcode {
     Load = 27,
     Store = 28,
     ElementAddress = 29,
+    Truncate = 30,
+    ZeroExtend = 31,
+    SignExtend = 32,
     BitCast = 41,
     Phi = 44,
     Call = 45,
@@ -53,6 +57,14 @@ Value operand(Instruction instruction, unsigned index);
 unsigned operand_count(Instruction instruction); // for a call, its arguments
 Value incoming(Instruction phi, const llvm::BasicBlock *from);
 int shuffle_source(Instruction shuffle, unsigned lane); // negative for a lane left undefined
+
+// Neighbours in the same block, or null.
+Instruction next(Instruction instruction);
+Instruction previous(Instruction instruction);
+
+Block block_of(Instruction instruction);
+Block entry_block(Block block); // the first of its function
+std::vector<Block> successors(Block block);
 
 // The function that a call enters, or null if it calls a built-in.
 Value called_function(Instruction call);

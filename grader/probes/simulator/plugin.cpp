@@ -14,8 +14,8 @@ namespace
 // In the order in which they hear of everything. Repairs change values, so they come first. Unset
 // values come after races, which explain some of them.
 constexpr std::unique_ptr<Watcher> (*WATCHERS[])(const Context *, Launch &) = {
-    watch_repairs, watch_bounds,  watch_images,  watch_races,
-    watch_unset,   watch_reports, watch_touches, watch_hangs,
+    watch_repairs, watch_bounds,  watch_images, watch_races, watch_unset,
+    watch_reports, watch_touches, watch_costs,  watch_hangs,
 };
 
 // Oclgrind has no call that removes its own plug-ins. An explicit instantiation may name a private
@@ -48,7 +48,10 @@ class Installation
         remove_own_plugins(*context);
         context->registerPlugin(&launch_);
         for (const auto make : WATCHERS) {
-            watchers_.push_back(make(context, launch_));
+            std::unique_ptr<Watcher> watcher = make(context, launch_);
+            if (watcher == nullptr)
+                continue;
+            watchers_.push_back(std::move(watcher));
             launch_.add(watchers_.back().get());
             context->registerPlugin(watchers_.back().get());
         }

@@ -1,4 +1,5 @@
 // The parts of the plug-in, one a concern. Each is in the file of its name.
+// One that the environment has not asked for is null.
 #ifndef SIMULATOR_WATCHERS_HPP
 #define SIMULATOR_WATCHERS_HPP
 
@@ -8,6 +9,7 @@ namespace clkit
 {
 
 std::unique_ptr<Watcher> watch_bounds(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_costs(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_hangs(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_images(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_races(const Context *context, Launch &launch);
