@@ -1,9 +1,13 @@
 #include "checks/catalogue.h"
 
 const catalogue_part catalogue[] = {
-    {"Inside a kernel", kernel_diagnoses},   {"In host code", host_diagnoses},
-    {"In a launch", launch_diagnoses},       {"In an output", output_diagnoses},
-    {"Building and running", run_diagnoses}, {NULL, NULL},
+    {"Inside a kernel", kernel_diagnoses},
+    {"In host code", host_diagnoses},
+    {"In a launch", launch_diagnoses},
+    {"In an output", output_diagnoses},
+    {"In what a kernel costs", cost_diagnoses},
+    {"Building and running", run_diagnoses},
+    {NULL, NULL},
 };
 
 const catalogue_entry *catalogue_find(const char *id)

@@ -29,6 +29,7 @@ extern const catalogue_entry kernel_diagnoses[];
 extern const catalogue_entry host_diagnoses[];
 extern const catalogue_entry launch_diagnoses[];
 extern const catalogue_entry output_diagnoses[];
+extern const catalogue_entry cost_diagnoses[];
 extern const catalogue_entry run_diagnoses[];
 
 extern const catalogue_part catalogue[]; // ends with a NULL title

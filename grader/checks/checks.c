@@ -9,6 +9,7 @@ static judge_function *const judges[CHECK_KIND_COUNT] = {
     [CHECK_KERNEL_OUTPUT] = judge_kernel_output,   [CHECK_KERNEL_SAFETY] = judge_kernel_safety,
     [CHECK_PROGRAM_OUTPUT] = judge_program_output, [CHECK_PROGRAM_SAFETY] = judge_program_safety,
     [CHECK_LAUNCH_SHAPE] = judge_launch_shape,     [CHECK_HOST_COUNT] = judge_host_count,
+    [CHECK_KERNEL_COUNT] = judge_kernel_count,
 };
 
 // The first check that needs a broken file fails and says why. The others are skipped.
@@ -98,6 +99,11 @@ static void apply_needs(verdict *v, const result *so_far)
 
 static void judge_check(verdict *v, const result *so_far, reported_files *reported)
 {
+    // The counts of a kernel that is not yet right would only distract.
+    if (v->check->kind == CHECK_KERNEL_COUNT && !v->evidence->kit->only_case)
+        apply_needs(v, so_far);
+    if (v->result->status != STATUS_PASS)
+        return;
     size_t judged = 0;
     for (size_t i = 0; i < v->lab->suites.count; i++) {
         const lab_suite *suite = &v->lab->suites.items[i];
@@ -116,7 +122,8 @@ static void judge_check(verdict *v, const result *so_far, reported_files *report
         verdict_skip(v, "It does not have this case.");
     if (!v->evidence->kit->only_case)
         apply_needs(v, so_far);
-    v->result->score = v->result->status == STATUS_PASS ? v->check->points : 0;
+    if (v->result->status == STATUS_PASS)
+        v->result->score = v->check->points;
 }
 
 static void add_replays(pool *p, result *r, const char *replay)

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "checks/catalogue.h"
+#include "checks/compare.h"
 #include "lab/vocabulary.h"
 
 enum { MOST_DIAGNOSES = 8 };
@@ -172,6 +173,11 @@ bool run_has_unsafe_kernel(const run *r)
         if (catalogue_rule(r->findings.items[i].id) & KERNEL_RULES)
             return true;
     return run_find(r, "kernel-hang") != NULL;
+}
+
+bool run_is_sound(const run *r)
+{
+    return compare_run_is_right(r) && !run_has_unsafe_kernel(r);
 }
 
 bool kernel_is_unsafe(const evidence *e, const char *kernel)

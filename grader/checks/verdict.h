@@ -17,6 +17,7 @@ typedef void judge_function(verdict *v, const lab_suite *suite, run_list runs);
 
 judge_function judge_kernel_output;
 judge_function judge_kernel_safety;
+judge_function judge_kernel_count;
 judge_function judge_program_output;
 judge_function judge_program_safety;
 judge_function judge_launch_shape;
@@ -57,5 +58,8 @@ bool kernel_is_unsafe(const evidence *e, const char *kernel);
 
 // Whether a kernel did something undefined in this run, or hung.
 bool run_has_unsafe_kernel(const run *r);
+
+// Whether the run gave the answer, and its kernels did nothing undefined.
+bool run_is_sound(const run *r);
 
 #endif

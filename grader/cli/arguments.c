@@ -86,6 +86,15 @@ bool cli_seed(cli_call *call, uint64_t largest, uint64_t *seed)
     return cli_number(call, "seed", 0, RESULT_LARGEST_SEED, seed);
 }
 
+bool cli_wants_json(cli_call *call, bool *json)
+{
+    const char *given = cli_value(call, "format");
+    const char *format = given ? text_lower(call->pool, given) : "text";
+    *json = text_equal(format, "json");
+    return *json || text_equal(format, "text") ||
+           fault_input(&call->fault, "--format takes text or json, not '%s'", given);
+}
+
 bool cli_jobs(cli_call *call, unsigned *jobs)
 {
     uint64_t number = jobs_processor_count();

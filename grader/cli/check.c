@@ -29,15 +29,6 @@ static exit_status status_of(const result *r)
     return full_marks ? EXIT_OK : EXIT_FINDINGS;
 }
 
-static bool wants_json(cli_call *call, bool *json)
-{
-    const char *given = cli_value(call, "format");
-    const char *format = given ? text_lower(call->pool, given) : "text";
-    *json = text_equal(format, "json");
-    return *json || text_equal(format, "text") ||
-           fault_input(&call->fault, "--format takes text or json, not '%s'", given);
-}
-
 static bool read_work(cli_call *call, attempt *a)
 {
     pool *p = call->pool;
@@ -90,7 +81,7 @@ static exit_status run_check(cli_call *call)
     uint64_t seed = 0;
     attempt a = {0};
     const char *save = cli_value(call, "save");
-    if (!wants_json(call, &json) || !cli_seed(call, LARGEST_RANDOM_SEED, &seed) ||
+    if (!cli_wants_json(call, &json) || !cli_seed(call, LARGEST_RANDOM_SEED, &seed) ||
         !read_work(call, &a) || (save && !folder_make(save, &call->fault)) ||
         !grade(call, &a, seed))
         return cli_fail(call);

@@ -46,6 +46,7 @@ extern const cli_command reset_command;
 extern const cli_command doctor_command;
 extern const cli_command grade_command;
 extern const cli_command audit_command;
+extern const cli_command count_command;
 extern const cli_command explain_command;
 extern const cli_command inspect_command;
 
@@ -60,6 +61,9 @@ bool cli_number(cli_call *call, const char *option, uint64_t lowest, uint64_t hi
 
 // --seed, or else a random one of at most `largest`.
 bool cli_seed(cli_call *call, uint64_t largest, uint64_t *seed);
+
+// --format, which is text or json.
+bool cli_wants_json(cli_call *call, bool *json);
 
 // --jobs, or else the number of processors.
 bool cli_jobs(cli_call *call, unsigned *jobs);

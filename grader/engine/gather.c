@@ -92,6 +92,7 @@ static void make_runs(job *j, batch b, run_list runs)
 static void plan(job *j, run_list *runs, const case_data *data, bool knocked_out)
 {
     run r = {.data = data, .knocked_out = knocked_out, .errors = ""};
+    r.counted = lab_counts_case(j->e->kit->lab, data->spec);
     LIST_APPEND(j->pool, *runs, r);
 }
 

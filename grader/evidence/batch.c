@@ -38,6 +38,16 @@ static const char *monitor_settings(pool *p, const workshop *w, const run *r)
                        r->knocked_out ? "knock-out\n" : "");
 }
 
+static bool write_case(pool *p, const workshop *w, const run *r, const char *folder, fault *f)
+{
+    case_data data = *r->data;
+    const lab_device *device = data.spec->device;
+    if (r->counted)
+        data.launch =
+            text_format(p, "count %u %u\n%s", device->warp_width, device->banks, data.launch);
+    return case_data_write_inputs(&data, folder, monitor_settings(p, w, r), f);
+}
+
 static bool lay_out(pool *p, const workshop *w, const batch *b, run_list runs, const char *folder,
                     fault *f)
 {
@@ -45,8 +55,7 @@ static bool lay_out(pool *p, const workshop *w, const batch *b, run_list runs, c
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
         const char *name = run_name(p, i);
-        if (!case_data_write_inputs(r->data, path_join(p, folder, name), monitor_settings(p, w, r),
-                                    f))
+        if (!write_case(p, w, r, path_join(p, folder, name), f))
             return false;
         text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
     }

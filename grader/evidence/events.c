@@ -7,7 +7,7 @@
 #include "base/encoding.h"
 #include "evidence/run.h"
 
-enum { MOST_EVENTS = 5000, LONGEST_EVENT = 64 * 1024, MOST_FRAMES = 32, LONGEST_MESSAGE = 2000 };
+enum { MOST_EVENTS = 5000, LONGEST_EVENT = 1 << 20, MOST_FRAMES = 32, LONGEST_MESSAGE = 2000 };
 
 static const char *text_field(pool *p, const json_t *event, const char *key)
 {
@@ -85,14 +85,27 @@ static void read_transfer(pool *p, const json_t *event, run *r)
     LIST_APPEND(p, r->transfers, t);
 }
 
-static void read_counts(pool *p, const json_t *event, run *r)
+static tally_list read_tallies(pool *p, const json_t *object, const char *key)
 {
-    json_t *counts = json_object_get(event, "counts");
-    r->tallies.count = 0;
+    json_t *counts = json_object_get(object, key);
+    tally_list tallies = {0};
     for (void *it = json_object_iter(counts); it; it = json_object_iter_next(counts, it)) {
         tally t = {encoding_one_line(p, json_object_iter_key(it), 100),
                    as_number(json_object_iter_value(it))};
-        LIST_APPEND(p, r->tallies, t);
+        LIST_APPEND(p, tallies, t);
+    }
+    return tallies;
+}
+
+static void read_costs(pool *p, const json_t *event, run *r)
+{
+    r->tallies = read_tallies(p, event, "totals");
+    r->lines.count = 0;
+    const json_t *lines = json_object_get(event, "lines");
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *item = json_array_get(lines, i);
+        line_tallies line = {line_field(item, "line"), read_tallies(p, item, "counts")};
+        LIST_APPEND(p, r->lines, line);
     }
 }
 
@@ -108,7 +121,9 @@ static void read_event(pool *p, const json_t *event, run *r)
     else if (text_equal(kind, "transfer"))
         read_transfer(p, event, r);
     else if (text_equal(kind, "counts"))
-        read_counts(p, event, r);
+        r->tallies = read_tallies(p, event, "counts");
+    else if (text_equal(kind, "costs") && r->counted)
+        read_costs(p, event, r);
 }
 
 void run_read_events(pool *p, const char *lines, run *r)

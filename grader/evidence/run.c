@@ -104,12 +104,17 @@ const finding *run_find(const run *r, const char *id)
     return NULL;
 }
 
+uint64_t tally_of(tally_list tallies, const char *measure)
+{
+    for (size_t i = 0; i < tallies.count; i++)
+        if (text_equal(tallies.items[i].measure, measure))
+            return tallies.items[i].value;
+    return 0;
+}
+
 uint64_t run_tally(const run *r, const char *measure)
 {
-    for (size_t i = 0; i < r->tallies.count; i++)
-        if (text_equal(r->tallies.items[i].measure, measure))
-            return r->tallies.items[i].value;
-    return 0;
+    return tally_of(r->tallies, measure);
 }
 
 size_t launch_items(const launch *l)

@@ -50,6 +50,14 @@ typedef struct {
     uint64_t value;
 } tally;
 
+typedef LIST_OF(tally) tally_list;
+
+// What the simulator counted on one line of the kernel.
+typedef struct {
+    unsigned line;
+    tally_list tallies;
+} line_tallies;
+
 typedef struct {
     ocl_array values;
     const char *problem; // why there are none, or NULL
@@ -69,6 +77,7 @@ typedef enum {
 typedef struct {
     const case_data *data;
     bool simulated;
+    bool counted;     // the simulator is asked for the kernel's costs
     bool knocked_out; // its launches did nothing
     bool void_result; // a kernel with undefined behaviour ran natively, so this proves nothing
     run_ending ending;
@@ -78,7 +87,8 @@ typedef struct {
     finding_list failed_calls;
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
-    LIST_OF(tally) tallies;
+    tally_list tallies; // the monitor's for a program, and the simulator's for a kernel
+    LIST_OF(line_tallies) lines;
     run_output *outputs; // one for each of data->answers
 } run;
 
@@ -97,6 +107,7 @@ void run_note_planned_launch(pool *p, run *r);
 bool run_succeeded(const run *r);
 const finding *run_find(const run *r, const char *id);
 uint64_t run_tally(const run *r, const char *measure);
+uint64_t tally_of(tally_list tallies, const char *measure); // 0 if it is not there
 
 size_t launch_items(const launch *l);
 size_t launch_group_size(const launch *l); // 0 without a local size

@@ -26,6 +26,14 @@ const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name)
     return NULL;
 }
 
+const lab_case *lab_find_case(const lab_suite *suite, const char *name)
+{
+    for (size_t i = 0; i < suite->cases.count; i++)
+        if (text_equal(suite->cases.items[i].name, name))
+            return &suite->cases.items[i];
+    return NULL;
+}
+
 const lab_check *lab_find_check(const lab *l, const char *name)
 {
     for (size_t i = 0; i < l->checks.count; i++)
@@ -40,6 +48,14 @@ const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id)
         if (text_equal(l->diagnoses.items[i].id, id))
             return &l->diagnoses.items[i];
     return NULL;
+}
+
+bool lab_counts_case(const lab *l, const lab_case *c)
+{
+    for (size_t i = 0; i < l->checks.count; i++)
+        if (l->checks.items[i].counted == c)
+            return true;
+    return false;
 }
 
 bool lab_check_covers(const lab_check *check, const lab_suite *suite)

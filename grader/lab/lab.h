@@ -32,6 +32,7 @@ typedef enum {
 typedef enum {
     CHECK_KERNEL_OUTPUT,
     CHECK_KERNEL_SAFETY,
+    CHECK_KERNEL_COUNT,
     CHECK_PROGRAM_OUTPUT,
     CHECK_PROGRAM_SAFETY,
     CHECK_LAUNCH_SHAPE,
@@ -39,7 +40,7 @@ typedef enum {
     CHECK_KIND_COUNT
 } lab_check_kind;
 
-// A device as the monitor makes the program see it.
+// A device as the monitor makes the program see it, and as the simulator counts for it.
 typedef struct {
     const char *name;
     const char *description;
@@ -47,6 +48,8 @@ typedef struct {
     unsigned group_limit;
     unsigned kernel_group_limit;
     unsigned local_bytes;
+    unsigned warp_width;
+    unsigned banks;
 } lab_device;
 
 typedef struct {
@@ -78,6 +81,9 @@ typedef struct {
     uint64_t at_least;
     uint64_t at_most;
     const char *diagnosis;
+    const lab_case *counted; // in a kernel-count check, with the next two
+    uint64_t full;           // at most this earns all the points
+    uint64_t zero;           // at least this earns none
     unsigned line;
 } lab_check;
 
@@ -108,9 +114,11 @@ const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault 
 const char *lab_number(pool *p, const lab *l); // "04"
 bool lab_has_kernels(const lab *l);
 const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name);
+const lab_case *lab_find_case(const lab_suite *suite, const char *name);
 const lab_check *lab_find_check(const lab *l, const char *name);
 const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id);
 
+bool lab_counts_case(const lab *l, const lab_case *c);
 bool lab_check_covers(const lab_check *check, const lab_suite *suite);
 
 // The rules that this check holds one of its suites to.

@@ -27,12 +27,12 @@ static void read_lab_section(fields *s, lab *l)
     l->memory_mb = (unsigned)fields_number(s, "memory-mb", "1536", 256, 65536);
 }
 
-static void read_parameter(fields *s, const lab_suite *suite, lab_case *c, const char *word)
+static void read_parameter(fields *s, lab_case *c, const char *word)
 {
     const char *value = text_after(word, "=");
     const char *name = text_copy(s->pool, word, strcspn(word, "="));
     uint64_t number = 0;
-    if (value && text_equal(name, "device") && !suite->is_kernel) {
+    if (value && text_equal(name, "device")) {
         const char *choices = NULL;
         c->device = vocabulary_device(s->pool, value, &choices);
         if (!c->device)
@@ -60,7 +60,7 @@ static void read_case(fields *s, lab_suite *suite, const ini_entry *entry)
                         suite->cases.items[i].line);
     text_list words = text_split(s->pool, entry->value, " \t,");
     for (size_t i = 0; i < words.count; i++)
-        read_parameter(s, suite, &c, words.items[i]);
+        read_parameter(s, &c, words.items[i]);
     LIST_APPEND(s->pool, suite->cases, c);
 }
 
@@ -130,6 +130,49 @@ static void read_links(fields *s, const lab *l, lab_check *check)
                         check->needs.items[i]);
 }
 
+static bool needs_right_outputs(const lab *l, const lab_check *check, const lab_suite *kernel)
+{
+    for (size_t i = 0; i < check->needs.count; i++) {
+        const lab_check *needed = lab_find_check(l, check->needs.items[i]);
+        if (needed->kind == CHECK_KERNEL_OUTPUT && lab_check_covers(needed, kernel))
+            return true;
+    }
+    return false;
+}
+
+static void read_counted_case(fields *s, const lab *l, lab_check *check)
+{
+    if (check->suites.count > 1)
+        fields_fail(s, fields_line(s, "kernel"), "a kernel-count check counts one kernel");
+    const char *name = text_lower(s->pool, fields_text(s, "case", NULL));
+    if (s->failed)
+        return;
+    const lab_suite *kernel = lab_find_suite(l, true, check->suites.items[0]);
+    check->counted = lab_find_case(kernel, name);
+    if (!check->counted)
+        fields_fail(s, fields_line(s, "case"), "[kernel %s] has no case '%s'", kernel->name, name);
+    if (!needs_right_outputs(l, check, kernel))
+        fields_fail(s, fields_line(s, "needs"),
+                    "a kernel that does nothing has the lowest counts, so 'needs' must name a "
+                    "kernel-output check of '%s'",
+                    kernel->name);
+}
+
+static void read_thresholds(fields *s, lab_check *check)
+{
+    const char *measure = fields_text(s, "measure", NULL);
+    const char *choices = NULL;
+    check->measure = vocabulary_measure(s->pool, measure, &choices);
+    if (!check->measure)
+        fields_fail(s, fields_line(s, "measure"), "unknown measure '%s'; the measures are %s",
+                    measure, choices);
+    check->full = fields_number(s, "full", NULL, 0, UINT32_MAX);
+    check->zero = fields_number(s, "zero", NULL, 0, UINT32_MAX);
+    if (check->zero <= check->full)
+        fields_fail(s, fields_line(s, "zero"),
+                    "'zero' must be more than 'full', since a lower count is better");
+}
+
 static void read_check(fields *s, lab *l)
 {
     lab_check check = {.name = s->section->name, .line = s->section->line};
@@ -150,6 +193,10 @@ static void read_check(fields *s, lab *l)
     read_links(s, l, &check);
     if (check.kind == CHECK_HOST_COUNT)
         read_range(s, &check);
+    if (check.kind == CHECK_KERNEL_COUNT) {
+        read_counted_case(s, l, &check);
+        read_thresholds(s, &check);
+    }
     LIST_APPEND(s->pool, l->checks, check);
 }
 

@@ -5,6 +5,7 @@
 const kind_form kind_forms[CHECK_KIND_COUNT] = {
     [CHECK_KERNEL_OUTPUT] = {"kernel-output", true, RULE_NONE, ""},
     [CHECK_KERNEL_SAFETY] = {"kernel-safety", true, KERNEL_RULES, "rules"},
+    [CHECK_KERNEL_COUNT] = {"kernel-count", true, RULE_NONE, "case measure full zero"},
     [CHECK_PROGRAM_OUTPUT] = {"program-output", false, RULE_NONE, ""},
     [CHECK_PROGRAM_SAFETY] = {"program-safety", false, HOST_RULES, "rules"},
     [CHECK_LAUNCH_SHAPE] = {"launch-shape", false, LAUNCH_RULES, "rules"},
@@ -30,11 +31,41 @@ static const struct {
 };
 
 static const lab_device devices[] = {
-    {"medium", "a GPU with groups of at most 256", true, 256, 256, 32 * 1024},
-    {"large", "a GPU with groups of at most 1024", true, 1024, 1024, 48 * 1024},
-    {"small", "a CPU with groups of at most 64 and 4 KiB of local memory", false, 64, 64, 4 * 1024},
-    {"tight", "a GPU that runs this kernel in groups of at most 24", true, 256, 24, 32 * 1024},
-    {"odd", "a GPU that runs this kernel in groups of at most 45", true, 256, 45, 32 * 1024},
+    {"medium", "a GPU with groups of at most 256", true, 256, 256, 32 * 1024, 32, 32},
+    {"large", "a GPU with groups of at most 1024", true, 1024, 1024, 48 * 1024, 32, 32},
+    {"small", "a CPU with groups of at most 64 and 4 KiB of local memory", false, 64, 64, 4 * 1024,
+     32, 32},
+    {"tight", "a GPU that runs this kernel in groups of at most 24", true, 256, 24, 32 * 1024, 32,
+     32},
+    {"odd", "a GPU that runs this kernel in groups of at most 45", true, 256, 45, 32 * 1024, 32,
+     32},
+    {"wide", "a GPU with warps of 64", true, 256, 256, 32 * 1024, 64, 32},
+};
+
+// What the simulator's plug-in counts (docs/cost-model.md).
+const char *const kernel_measures[] = {
+    "load-requests",
+    "load-sectors",
+    "load-sectors-least",
+    "load-bytes",
+    "store-requests",
+    "store-sectors",
+    "store-sectors-least",
+    "store-bytes",
+    "local-requests",
+    "local-passes",
+    "bank-conflicts",
+    "global-atomics",
+    "global-collisions",
+    "hottest-atomic",
+    "local-atomics",
+    "local-collisions",
+    "barriers",
+    "instructions",
+    "idle-lanes",
+    "longest-chain",
+    "cost",
+    NULL,
 };
 
 bool vocabulary_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices)
@@ -58,6 +89,18 @@ const lab_device *vocabulary_device(pool *p, const char *name, const char **choi
         if (strcasecmp(name, devices[i].name) == 0)
             return &devices[i];
         text_list_add(p, &names, devices[i].name);
+    }
+    *choices = text_join(p, names, ", ");
+    return NULL;
+}
+
+const char *vocabulary_measure(pool *p, const char *name, const char **choices)
+{
+    text_list names = {0};
+    for (const char *const *measure = kernel_measures; *measure; measure++) {
+        if (strcasecmp(name, *measure) == 0)
+            return *measure;
+        text_list_add(p, &names, *measure);
     }
     *choices = text_join(p, names, ", ");
     return NULL;

@@ -1,4 +1,4 @@
-// The fixed names that a lab.ini may use: kinds of check, rules and devices.
+// The fixed names that a lab.ini may use: kinds of check, rules, devices and measures.
 #ifndef LAB_VOCABULARY_H
 #define LAB_VOCABULARY_H
 
@@ -13,9 +13,12 @@ typedef struct {
 
 extern const kind_form kind_forms[CHECK_KIND_COUNT];
 
+extern const char *const kernel_measures[]; // ends with NULL
+
 // Each finds a name, or returns false or NULL and lists the choices.
 bool vocabulary_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices);
 const lab_device *vocabulary_device(pool *p, const char *name, const char **choices);
+const char *vocabulary_measure(pool *p, const char *name, const char **choices);
 
 unsigned vocabulary_rule(const char *name); // RULE_NONE if there is no such rule
 const char *vocabulary_rule_names(pool *p, unsigned rules);

@@ -186,6 +186,12 @@ static void put_check(page *g, const check_result *check)
             check->name, points);
     if (check->reason)
         report_paragraph(g->out, INDENT, "", check->reason);
+    const check_count *count = &check->count;
+    if (count->measure && !has_details)
+        put_line(g, styled(g, DIM,
+                           text_format(g->pool,
+                                       "%s is %" PRIu64 "; up to %" PRIu64 " earns all the points.",
+                                       count->measure, count->value, count->full)));
     put_diagnoses(g, check);
 }
 

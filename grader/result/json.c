@@ -6,7 +6,7 @@
 #include "base/encoding.h"
 #include "result/result.h"
 
-typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS } field_type;
+typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT } field_type;
 
 typedef struct {
     const char *key;
@@ -48,6 +48,14 @@ static const field check_fields[] = {
     {0},
 };
 
+static const field count_fields[] = {
+    {"measure", REQUIRED_TEXT, offsetof(check_count, measure)},
+    {"value", COUNT, offsetof(check_count, value)},
+    {"full", COUNT, offsetof(check_count, full)},
+    {"zero", COUNT, offsetof(check_count, zero)},
+    {0},
+};
+
 static const field warning_fields[] = {
     {"file", REQUIRED_TEXT, offsetof(warning, file)},
     {"line", LINE, offsetof(warning, line)},
@@ -84,6 +92,9 @@ static json_t *put_fields(json_t *object, const field *fields, const void *recor
             const char *text = *(const char *const *)member;
             if (text)
                 json_object_set_new(object, f->key, text_to_json(text));
+        } else if (f->type == COUNT) {
+            const uint64_t count = *(const uint64_t *)member;
+            json_object_set_new(object, f->key, json_integer((json_int_t)count));
         } else if (f->type == POINTS || *(const unsigned *)member != 0) {
             json_object_set_new(object, f->key, json_integer(*(const unsigned *)member));
         }
@@ -111,7 +122,11 @@ static json_t *check_to_json(const check_result *check)
 {
     json_t *object = json_pack("{s:o, s:s}", "name", text_to_json(check->name), "status",
                                result_status_name(check->status));
-    json_t *diagnoses = put_array(put_fields(object, check_fields, check), "diagnoses");
+    put_fields(object, check_fields, check);
+    if (check->count.measure)
+        json_object_set_new(object, "count",
+                            put_fields(json_object(), count_fields, &check->count));
+    json_t *diagnoses = put_array(object, "diagnoses");
     for (size_t i = 0; i < check->diagnoses.count; i++)
         json_array_append_new(diagnoses, diagnosis_to_json(&check->diagnoses.items[i]));
     return object;
@@ -159,9 +174,11 @@ static void get_fields(reader *in, const json_t *object, const field *fields, vo
         bool wants_text = f->type == TEXT || f->type == REQUIRED_TEXT;
         if (wants_text && json_is_string(value))
             *(const char **)member = encoding_printable(in->pool, json_string_value(value), MIB);
+        else if (f->type == COUNT && json_is_integer(value) && number >= 0)
+            *(uint64_t *)member = (uint64_t)number;
         else if (!wants_text && json_is_integer(value) && number >= 0 && number <= INT_MAX)
             *(unsigned *)member = (unsigned)number;
-        else if (value || f->type == REQUIRED_TEXT || f->type == POINTS)
+        else if (value || (f->type != TEXT && f->type != LINE))
             reject(in, f->key);
     }
 }
@@ -195,6 +212,8 @@ static check_result get_check(reader *in, const json_t *object)
     get_fields(in, object, check_fields, &check);
     if (check.score > check.max_score)
         reject(in, "score");
+    if (json_object_get(object, "count"))
+        get_fields(in, json_object_get(object, "count"), count_fields, &check.count);
     const json_t *diagnoses = json_object_get(object, "diagnoses");
     for (size_t i = 0; i < json_array_size(diagnoses); i++) {
         diagnosis d = get_diagnosis(in, json_array_get(diagnoses, i));

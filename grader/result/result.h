@@ -46,6 +46,14 @@ typedef struct {
 
 typedef LIST_OF(diagnosis) diagnosis_list;
 
+// What a kernel-count check measured, and its thresholds.
+typedef struct {
+    const char *measure; // NULL if nothing was counted
+    uint64_t value;
+    uint64_t full;
+    uint64_t zero;
+} check_count;
+
 typedef struct {
     const char *name;
     check_status status;
@@ -53,6 +61,7 @@ typedef struct {
     unsigned max_score;
     const char *reason; // for a check that did not pass and has no diagnosis of its own
     diagnosis_list diagnoses;
+    check_count count;
 } check_result;
 
 // A compiler's warning. It costs no points.

@@ -96,7 +96,7 @@ static const struct {
     {"n=1", "n=1,000", "6: expected NAME=NUMBER"},
     {"n=1", "=1", "6: a parameter needs a name"},
     {"local=1", "n=2", "6: this case sets 'n' twice"},
-    {"local=1", "device=small", "6: expected NAME=NUMBER"},
+    {"local=1", "device=huge", "6: unknown device 'huge'"},
     {"=small", "=huge", "8: unknown device 'huge'; the devices are medium"},
     {"=small", "=small\nlaunches = maybe", "9: 'launches' must be yes or no"},
     {"= kernel-output", "= speed", "10: unknown kind 'speed'"},

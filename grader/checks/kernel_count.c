@@ -1,0 +1,47 @@
+// kernel-count: the points fall from all to none as a count of one case goes from `full` to `zero`.
+#include <inttypes.h>
+
+#include "checks/compare.h"
+#include "checks/cost.h"
+#include "checks/verdict.h"
+
+static unsigned points_earned(const lab_check *check, uint64_t count)
+{
+    if (count >= check->zero)
+        return 0;
+    return (unsigned)(check->points * (check->zero - count) / (check->zero - check->full));
+}
+
+static void judge_count(verdict *v, const run *r)
+{
+    const lab_check *check = v->check;
+    uint64_t count = run_tally(r, check->measure);
+    v->result->count = (check_count){check->measure, count, check->full, check->zero};
+    if (count <= check->full)
+        return;
+    diagnosis d = cost_explain(v->pool, r, check->measure, check->full);
+    d.message = text_format(v->pool,
+                            "%s In all, %s is %" PRIu64 ". Up to %" PRIu64
+                            " earns all the points, and %" PRIu64 " or more earns none.",
+                            d.message, check->measure, count, check->full, check->zero);
+    verdict_fail(v, r, d);
+    v->result->score = points_earned(check, count);
+}
+
+void judge_kernel_count(verdict *v, const lab_suite *suite, run_list runs)
+{
+    const run *r = NULL;
+    for (size_t i = 0; i < runs.count; i++)
+        if (runs.items[i].data->spec == v->check->counted)
+            r = &runs.items[i];
+    if (!r)
+        verdict_skip(v, "The case that it counts did not run.");
+    else if (simulator_gave_up(v->evidence, r))
+        verdict_simulator_failed(v, r);
+    else if (!compare_run_is_right(r) || kernel_is_unsafe(v->evidence, suite->name))
+        verdict_skip(v, "It is counted once the kernel is right and safe.");
+    else if (r->tallies.count == 0)
+        verdict_error(v, "The simulator gave no counts. Run make to rebuild its plug-in.");
+    else
+        judge_count(v, r);
+}

@@ -1,0 +1,103 @@
+// clkit count: prints what the simulator counts for a lab's kernels. It gives no grade.
+#include <stdio.h>
+
+#include "checks/verdict.h"
+#include "cli/count_table.h"
+#include "cli/student.h"
+#include "evidence/batch.h"
+
+// Counts that depend on the inputs are then the same from one call to the next.
+enum { DEFAULT_SEED = 1 };
+
+static bool plan_runs(cli_call *call, const kit *k, run_list *runs)
+{
+    for (size_t i = 0; i < k->cases.count; i++) {
+        run r = {.data = &k->cases.items[i], .simulated = true, .counted = true, .errors = ""};
+        if (r.data->suite->is_kernel && (k->only_case || lab_counts_case(k->lab, r.data->spec)))
+            LIST_APPEND(call->pool, *runs, r);
+    }
+    if (runs->count > 0)
+        return true;
+    if (k->only_case)
+        return fault_input(&call->fault,
+                           "'%s' is a case of the whole program; only a kernel's cases are counted",
+                           k->only_case);
+    return fault_input(&call->fault,
+                       "no check of %s counts a case; name a kernel's case with --case",
+                       k->lab->name);
+}
+
+static bool compiles(cli_call *call, const kit *k, const char *source)
+{
+    build b = compile_kernel_for_simulator(call->pool, k, source);
+    if (b.fault)
+        return fault_machine(&call->fault, "%s", b.fault);
+    return !b.refused ||
+           fault_input(&call->fault, "kernel.cl does not compile:\n%s", b.log ? b.log : "");
+}
+
+static bool count(cli_call *call, const course *c, const lab *l, const char *source, run_list *runs)
+{
+    pool *p = call->pool;
+    uint64_t seed = DEFAULT_SEED;
+    if (!cli_number(call, "seed", 0, RESULT_LARGEST_SEED, &seed))
+        return false;
+    const workshop *w = workshop_open_without_device(p, c, &call->fault);
+    if (!w)
+        return false;
+    bool ok = w->oclgrind || fault_machine(&call->fault, "%s", w->no_simulator);
+    const kit *k = ok ? kit_prepare(p, w, l, seed, cli_value(call, "case"), &call->fault) : NULL;
+    batch b = {.backend = ON_SIMULATOR, .kernel_source = source};
+    ok = k && plan_runs(call, k, runs) && compiles(call, k, source) &&
+         batch_run(p, k, &b, *runs, &call->fault);
+    workshop_close(w);
+    return ok;
+}
+
+static const char *read_kernel(cli_call *call, const lab *l)
+{
+    if (!lab_has_kernels(l)) {
+        fault_input(&call->fault, "%s has no kernels to count", l->name);
+        return NULL;
+    }
+    const char *from = cli_value(call, "from");
+    submission files = {0};
+    if (!submission_read(call->pool, from ? from : l->folder, l->files, LINKS_FOLLOWED, &files,
+                         &call->fault))
+        return NULL;
+    const submission_file *kernel = submission_find(&files, LAB_KERNEL_FILE);
+    if (!kernel->text)
+        fault_input(&call->fault, "%s", kernel->problem);
+    return kernel->text;
+}
+
+static exit_status run_count(cli_call *call)
+{
+    bool json = false;
+    const course *c = cli_wants_json(call, &json) ? course_open(call->pool, &call->fault) : NULL;
+    const lab *l = c ? student_choose_lab(call, c) : NULL;
+    const char *source = l ? read_kernel(call, l) : NULL;
+    run_list runs = {0};
+    if (!source || !count(call, c, l, source, &runs))
+        return cli_fail(call);
+    if (json)
+        count_table_json(stdout, l, runs);
+    else
+        count_table_text(stdout, call->pool, l, runs, source);
+    for (size_t i = 0; i < runs.count; i++)
+        if (!run_is_sound(&runs.items[i]))
+            return EXIT_FINDINGS;
+    return EXIT_OK;
+}
+
+static const cli_option options[] = {
+    {"from", "DIR", "count the kernel.cl in DIR, not the one in the lab's folder"},
+    {"case", "NAME", "count the kernels' cases of that name, not those that the checks count"},
+    {"seed", "N", "draw the inputs from N and not from 1"},
+    {"format", "F", "text (the default) or json"},
+    {0},
+};
+
+const cli_command count_command = {
+    "count", "[LAB]",  1, "Count what your kernels would cost a GPU, line by line",
+    options, run_count};
