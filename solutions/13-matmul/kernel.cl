@@ -69,9 +69,8 @@ void add_products(float sums[WORK][WORK], local float a_tile[][TILE],
 // SOLUTION END
 // Each work-item computes WORK x WORK elements of c, so a group computes a square block whose side
 // is TILE * WORK. Which work-item takes which elements is up to you.
-//   - The grid has one group for each block: its size is (n, m), each rounded up to a multiple of
-//     TILE * WORK and then divided by WORK.
-//   - With TILE 8 and WORK 2, the kernel may use at most 4 KiB of local memory.
+// The grid has one group for each block: its size is (n, m), each rounded up to a multiple of
+// TILE * WORK and then divided by WORK.
 kernel void matmul_blocked(global const float *a, global const float *b, global float *c, uint m,
                            uint n, uint k)
 {
