@@ -74,11 +74,13 @@ static void expect_product(ref_case *c, product p)
 // Each sum has only the terms from `first` up to, but without, `end`.
 static void fill_partial_sums(product p, float *out, size_t first, size_t end)
 {
-    for (size_t cell = 0; cell < p.m * p.n; cell++) {
-        double sum = 0;
-        for (size_t i = first; i < end; i++)
-            sum += (double)p.a[cell / p.n * p.k + i] * p.b[i * p.n + cell % p.n];
-        out[cell] = (float)sum;
+    for (size_t row = 0; row < p.m; row++) {
+        for (size_t column = 0; column < p.n; column++) {
+            double sum = 0;
+            for (size_t i = first; i < end; i++)
+                sum += (double)p.a[row * p.k + i] * p.b[i * p.n + column];
+            out[row * p.n + column] = (float)sum;
+        }
     }
 }
 
@@ -95,21 +97,27 @@ static void suspect_lost_steps(ref_case *c, product p, size_t tile)
     fill_partial_sums(p, out, (p.k - 1) / tile * tile, p.k);
 }
 
+// One element of c, if each tile of b were mirrored in its diagonal.
+static float sum_with_transposed_tiles(product p, size_t tile, size_t row, size_t column)
+{
+    const size_t x = column % tile;
+    double sum = 0;
+    for (size_t i = 0; i < p.k; i++) {
+        const size_t b_row = i - i % tile + x;
+        const size_t b_column = column - x + i % tile;
+        if (b_row < p.k && b_column < p.n)
+            sum += (double)p.a[row * p.k + i] * p.b[b_row * p.n + b_column];
+    }
+    return (float)sum;
+}
+
 static void suspect_transposed_tile(ref_case *c, product p, size_t tile)
 {
     float *out = ref_suspect(c, "c", "tile-read-transposed",
                              "Each sum runs along a row of b's tile, and not down a column.");
-    for (size_t cell = 0; cell < p.m * p.n; cell++) {
-        const size_t x = cell % p.n % tile;
-        double sum = 0;
-        for (size_t i = 0; i < p.k; i++) {
-            const size_t b_row = i - i % tile + x;
-            const size_t b_column = cell % p.n - x + i % tile;
-            if (b_row < p.k && b_column < p.n)
-                sum += (double)p.a[cell / p.n * p.k + i] * p.b[b_row * p.n + b_column];
-        }
-        out[cell] = (float)sum;
-    }
+    for (size_t row = 0; row < p.m; row++)
+        for (size_t column = 0; column < p.n; column++)
+            out[row * p.n + column] = sum_with_transposed_tiles(p, tile, row, column);
 }
 
 // ---- Cases ----
