@@ -37,6 +37,10 @@ build/sanitized/obj/%.o: %.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -O1 $(SANITIZERS) -c $< -o $@
 
+# The assembler embeds these, and the compiler's list of dependencies leaves them out.
+$(foreach kind,objects sanitized_objects,$(call $(kind),grader/report/trace_page.c)): \
+	$(wildcard grader/report/trace/*)
+
 # Each probe's rules stand beside its source and add to the target `probes`.
 include $(wildcard grader/probes/*/build.mk)
 

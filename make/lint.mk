@@ -5,11 +5,13 @@
 
 FILES = $(sort $(patsubst ./%,%,$(shell find . \
 	\( -path ./build -o -name .git -o -name node_modules -o -name mistakes -o -name .starter \) -prune -o -type f \
-	\( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cl' \
+	\( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cl' -o -name '*.js' -o -name '*.mjs' \
 	-o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
 LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl),$(FILES))
-FORMATTED = $(filter %.c %.h %.cpp %.hpp %.cl,$(LINTED))
+FORMATTED = $(filter %.c %.h %.cpp %.hpp %.cl %.js %.mjs,$(LINTED))
 COMPILED = $(filter %.c %.cpp,$(LINTED))
+# The scripts of one page share a folder and a scope.
+PAGES = $(patsubst %/,%,$(sort $(dir $(filter grader/%.js,$(LINTED)))))
 SHELL_SCRIPTS = $(filter %.sh %.bash %.bats .ci/run,$(LINTED))
 
 # How to parse the file $(1). A solution finds its host.h in the lab's folder.
@@ -28,10 +30,11 @@ EACH = --no-print-directory --silent --keep-going --output-sync --jobs=$(LINT_JO
 lint: lint-packages ## check formatting, and run clang-tidy and shellcheck
 	@$(MAKE) $(EACH) lint-format lint-shell $(COMPILED:%=lint-tidy/%)
 
-typecheck: lint-packages ## compile with gcc and clang, with strict warnings as errors
-	@$(MAKE) $(EACH) lint-nothing $(patsubst %,lint-strict/%,$(filter-out tests/%,$(COMPILED)))
+typecheck: lint-packages ## compile with gcc, clang and tsc, with strict warnings as errors
+	@$(MAKE) $(EACH) lint-nothing $(PAGES:%=lint-page/%) \
+		$(patsubst %,lint-strict/%,$(filter-out tests/%,$(COMPILED)))
 
-format: ## format the C, C++ and OpenCL sources in place
+format: ## format the C, C++, OpenCL and JavaScript sources in place
 	@scripts/install-packages.sh lint
 	@$(if $(FORMATTED),clang-format -i $(FORMATTED))
 
@@ -50,6 +53,9 @@ lint-nothing:
 
 lint-tidy/%:
 	clang-tidy --quiet $* -- $(call lint_flags,$*) $(ANALYZER_BUDGET) -fno-caret-diagnostics
+
+lint-page/%:
+	tsc --noEmit --allowJs --checkJs --strict --target es2022 $*/*.js
 
 lint-strict/%:
 	gcc $(STRICT) $(call lint_flags,$*) $*

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing, and is silent when none is.
 #
-#     install-packages.sh GROUP...    GROUP is run, test or lint
+#     install-packages.sh GROUP...    GROUP is run, test, browser or lint
 set -fu
 
 # One package a line: its name on Debian and Ubuntu, then the signs by which to know it on other
@@ -30,10 +30,16 @@ jq jq
 tmux tmux
 gdb gdb"
         ;;
+    browser)
+        echo "chromium chromium
+chromium-driver chromedriver
+nodejs node"
+        ;;
     lint)
         echo "clang clang
 clang-format clang-format
 clang-tidy clang-tidy
+node-typescript tsc
 shellcheck shellcheck"
         ;;
     *) return 1 ;;
@@ -41,7 +47,7 @@ shellcheck shellcheck"
 }
 
 usage() {
-    echo "usage: install-packages.sh GROUP...   where GROUP is run, test or lint" >&2
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser or lint" >&2
     exit 2
 }
 

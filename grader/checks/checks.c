@@ -126,6 +126,18 @@ static void judge_check(verdict *v, const result *so_far, reported_files *report
         v->result->score = v->check->points;
 }
 
+// The replay's arguments suit `clkit trace` too. A kernel that never ran has nothing to show.
+static const char *trace_command_of(pool *p, const diagnosis *d)
+{
+    text_list never_ran = words_of(p, "kernel-missing", "kernel-signature", "kernel-compile-error",
+                                   "launch-refused", "simulator-failure", NULL);
+    const char *arguments = d->replay ? text_after(d->replay, "clkit check ") : NULL;
+    if (!arguments || !text_starts(d->subject, "kernel ") || text_list_has(never_ran, d->id))
+        return NULL;
+    return text_format(p, "clkit trace %s --kernel %s --out trace.html", arguments,
+                       text_after(d->subject, "kernel "));
+}
+
 static void add_replays(pool *p, result *r, const char *replay)
 {
     for (size_t n = 0; n < r->checks.count; n++) {
@@ -134,6 +146,7 @@ static void add_replays(pool *p, result *r, const char *replay)
             if (d->case_name)
                 d->replay = text_format(p, "%s --seed %" PRIu64 " --case %s", replay, r->seed,
                                         d->case_name);
+            d->trace = trace_command_of(p, d);
         }
     }
 }

@@ -41,6 +41,7 @@ struct cli_command {
 extern const cli_command check_command;
 extern const cli_command list_command;
 extern const cli_command watch_command;
+extern const cli_command trace_command;
 extern const cli_command hint_command;
 extern const cli_command reset_command;
 extern const cli_command doctor_command;

@@ -9,6 +9,7 @@ typedef struct {
     const char *device; // the spec to name there, or NULL
     bool use_two_cores; // lets the device compile while the simulator works
     bool stop_at_loss;  // makes no more runs once a check has failed, so the score is no grade
+    bool kernels_only;  // leaves the host code alone
 } engine_options;
 
 // A kit whose lab is known to be sound.

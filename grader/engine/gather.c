@@ -263,7 +263,7 @@ const evidence *engine_gather(pool *p, const kit *k, const submission *files,
     // Oclgrind compiles a call to a function that does not exist, and fails only when it runs.
     if (simulator_failed(e))
         heed_device_build(&j);
-    if (e->host_file->text && !may_stop(&j))
+    if (e->host_file->text && !options->kernels_only && !may_stop(&j))
         e->host = compile_host(p, k, e->host_file->text);
     if (e->host.product && can_simulate(&j))
         simulate_program(&j);

@@ -84,6 +84,7 @@ bool run_read(pool *p, const char *folder, const char *name, run *r)
     if (!run_succeeded(r))
         run_read_sanitizer_report(p, errors, r);
     r->errors = own_errors(p, errors);
+    r->recording = r->traced ? read_part(p, folder, name, "trace.json").data : NULL;
     r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
     for (size_t i = 0; i < r->data->answers.count; i++)
         r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);

@@ -78,6 +78,7 @@ typedef struct {
     const case_data *data;
     bool simulated;
     bool counted;     // the simulator is asked for the kernel's costs
+    bool traced;      // and to record the launch, for `clkit trace`
     bool knocked_out; // its launches did nothing
     bool void_result; // a kernel with undefined behaviour ran natively, so this proves nothing
     run_ending ending;
@@ -89,7 +90,8 @@ typedef struct {
     LIST_OF(transfer) transfers;
     tally_list tallies; // the monitor's for a program, and the simulator's for a kernel
     LIST_OF(line_tallies) lines;
-    run_output *outputs; // one for each of data->answers
+    run_output *outputs;   // one for each of data->answers
+    const char *recording; // if traced, the text of that record, unchecked
 } run;
 
 typedef LIST_OF(run) run_list;

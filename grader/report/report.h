@@ -15,6 +15,9 @@ const check_result *report_first_problem(const result *r);
 // What `clkit inspect` found: diagnoses without points.
 void report_inspection(FILE *out, const result *r, bool colour);
 
+// The page of `clkit trace`, for the JSON that trace_data() makes.
+const char *report_trace_page(pool *p, const char *json);
+
 // Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
 bool report_wants_colour(FILE *out);
 

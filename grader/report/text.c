@@ -129,6 +129,8 @@ static void put_cause(page *g, const diagnosis *d)
     }
     if (d->replay)
         put_line(g, text_format(g->pool, "Replay: %s", d->replay));
+    if (d->trace)
+        put_line(g, text_format(g->pool, "See it: %s", d->trace));
 }
 
 static void put_consequence(const page *g, const diagnosis *d, bool with_values)

@@ -36,6 +36,7 @@ static const field diagnosis_fields[] = {
     {"case_text", TEXT, offsetof(diagnosis, case_text)},
     {"log", TEXT, offsetof(diagnosis, log)},
     {"replay", TEXT, offsetof(diagnosis, replay)},
+    {"trace", TEXT, offsetof(diagnosis, trace)},
     {"follows_from", TEXT, offsetof(diagnosis, follows_from)},
     {0},
 };

@@ -41,6 +41,7 @@ typedef struct {
     const char *log;       // lines to show as they are, such as a compiler's
     LIST_OF(sample) samples;
     const char *replay;
+    const char *trace;        // the command that draws this case of a kernel
     const char *follows_from; // the id of the diagnosis that explains this one
 } diagnosis;
 

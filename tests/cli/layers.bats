@@ -14,9 +14,9 @@ allowed_for() {
     evidence) echo "$middle" ;;
     checks) echo "$middle|evidence/" ;;
     engine) echo "$middle|evidence/|checks/" ;;
-    inspect) echo "$middle|evidence/|checks/" ;;
+    inspect | trace) echo "$middle|evidence/|checks/" ;;
     report) echo 'base/|result/' ;;
-    cli) echo "$middle|inspect/|evidence/|checks/|engine/|report/" ;;
+    cli) echo "$middle|inspect/|trace/|evidence/|checks/|engine/|report/" ;;
     *) echo "$1/" ;;
     esac
 }

@@ -115,6 +115,8 @@ static void read_line(launch_case *launch, char *line)
         snprintf(launch->options, sizeof launch->options, "%s", line);
     else if (strcmp(word, "count") == 0)
         read_warp_model(launch, line);
+    else if (strcmp(word, "trace") == 0)
+        launch->traced = true;
     else if (strcmp(word, "global") == 0)
         launch->dimensions = read_sizes(line, launch->global, 3);
     else if (strcmp(word, "local") == 0)

@@ -1,5 +1,6 @@
 // Runs one case: builds the kernel, gives it its arguments, launches it and saves its outputs.
 // The process ends with the case, which releases everything.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,11 +138,20 @@ static void ask_for_counts(const launch_case *launch)
         stop_with_error("out of memory");
 }
 
+static void ask_for_trace(const launch_case *launch)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/trace.json", launch->folder);
+    if (launch->traced && setenv("CLKIT_TRACE", path, 1) != 0)
+        stop_with_error("out of memory");
+}
+
 int launch_run(char *kernel_name, char *folder, void *device)
 {
     static launch_case launch;
     case_load(&launch, kernel_name, folder);
     ask_for_counts(&launch);
+    ask_for_trace(&launch);
     const ocl_session session = ocl_open(ocl_choose_device(device));
     cl_kernel kernel = make_kernel(&session, &launch);
     signature_check(&launch, kernel);

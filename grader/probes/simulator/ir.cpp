@@ -1,6 +1,8 @@
 // Answers questions about instructions with the few functions of llvm-c/Core.h declared below.
 #include "ir.hpp"
 
+#include <climits>
+
 #include <oclgrind/common.h>
 
 using clkit::ir::Block;
@@ -29,6 +31,7 @@ int LLVMGetNumOperands(Value);
 unsigned LLVMGetNumSuccessors(Value);
 Value LLVMGetOperand(Value, unsigned);
 Value LLVMGetParam(Value, unsigned);
+Value LLVMGetParamParent(Value);
 unsigned LLVMGetPointerAddressSpace(Type);
 Instruction LLVMGetPreviousInstruction(Instruction);
 const char *LLVMGetStructName(Type);
@@ -51,6 +54,7 @@ namespace
 {
 
 // The numbers of LLVMTypeKind.
+enum { FLOAT_TYPE = 2, DOUBLE_TYPE = 3 };
 enum { INTEGER_TYPE = 8, STRUCT_TYPE = 10, ARRAY_TYPE = 11, POINTER_TYPE = 12, VECTOR_TYPE = 13 };
 
 std::string_view name_of(Value value)
@@ -250,6 +254,30 @@ Layout layout(Value pointer)
     if (LLVMTypeIsSized(type) != 0 && oclgrind::getTypeSize(type) > 0)
         found.element_size = oclgrind::getTypeSize(type);
     return found;
+}
+
+std::string number_type(Value pointer)
+{
+    Type type = LLVMGetElementType(LLVMTypeOf(pointer));
+    while (LLVMGetTypeKind(type) == ARRAY_TYPE || LLVMGetTypeKind(type) == VECTOR_TYPE)
+        type = LLVMGetElementType(type);
+    const int kind = LLVMGetTypeKind(type);
+    if (kind == FLOAT_TYPE || kind == DOUBLE_TYPE)
+        return kind == FLOAT_TYPE ? "float" : "double";
+    const size_t size = LLVMTypeIsSized(type) != 0 ? oclgrind::getTypeSize(type) : 1;
+    if (kind == INTEGER_TYPE && size == 8)
+        return "long";
+    return size % 4 == 0 ? "int" : size == 2 ? "short" : "char";
+}
+
+unsigned parameter_number(Value value)
+{
+    if (!is_parameter(value))
+        return UINT_MAX;
+    unsigned number = 0;
+    while (parameter(LLVMGetParamParent(value), number) != value)
+        number++;
+    return number;
 }
 
 } // namespace clkit::ir

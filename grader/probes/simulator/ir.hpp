@@ -106,6 +106,13 @@ struct Layout {
 };
 Layout layout(Value pointer);
 
+// The numbers that its elements are made of, as "float". Integers have no sign here, so all are
+// called signed. A struct is taken as words.
+std::string number_type(Value pointer);
+
+// Counted from 0, or UINT_MAX for anything but a parameter.
+unsigned parameter_number(Value value);
+
 } // namespace clkit::ir
 
 #endif

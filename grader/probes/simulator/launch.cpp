@@ -8,12 +8,6 @@ namespace clkit
 namespace
 {
 
-// A small negative index borrows from the buffer's number, so round to the nearest buffer.
-size_t nearest_buffer(const Memory *memory, size_t address)
-{
-    return memory->extractBuffer(address + memory->extractOffset(SIZE_MAX) / 2);
-}
-
 size_t bytes_from(const Memory *memory, size_t base)
 {
     if (!memory->isAddressValid(base))
@@ -55,6 +49,12 @@ bool fits_better(const Array &candidate, const Array &best, size_t address,
 }
 
 } // namespace
+
+// A small negative index borrows from the buffer's number, so round to the nearest buffer.
+size_t nearest_buffer(const Memory *memory, size_t address)
+{
+    return memory->extractBuffer(address + memory->extractOffset(SIZE_MAX) / 2);
+}
 
 long long Array::index(size_t address) const
 {
@@ -124,6 +124,12 @@ std::set<std::string> &Launch::raced()
     return raced_;
 }
 
+void Launch::tell_of_race(const Race &race, const Memory *memory, size_t address)
+{
+    for (Watcher *watcher : watchers_)
+        watcher->raced(race, memory, address);
+}
+
 ir::Instruction Launch::instruction() const
 {
     if (const WorkItem *item = invocation_->getCurrentWorkItem())
@@ -159,6 +165,13 @@ Array Launch::array(const Memory *memory, size_t address)
     return is_private(memory) ? private_array(memory, address) : shared_array(memory, address);
 }
 
+Array Launch::array_of(ir::Value variable, const Memory *memory, size_t value)
+{
+    return ir::is_image(variable) && value != 0
+               ? describe_image(variable, memory, reinterpret_cast<const oclgrind::Image *>(value))
+               : describe(variable, memory, value);
+}
+
 Array Launch::shared_array(const Memory *memory, size_t address) const
 {
     const oclgrind::Kernel *kernel = invocation_->getKernel();
@@ -175,10 +188,7 @@ Array Launch::shared_array(const Memory *memory, size_t address) const
         const size_t base =
             local ? invocation_->getCurrentWorkGroup()->getLocalMemoryAddress(variable)
                   : value.getPointer();
-        const Array candidate =
-            ir::is_image(variable) && base != 0
-                ? describe_image(variable, memory, reinterpret_cast<const oclgrind::Image *>(base))
-                : describe(variable, memory, base);
+        const Array candidate = array_of(variable, memory, base);
         if (memory->extractBuffer(candidate.base) == nearest_buffer(memory, address) &&
             (!found || fits_better(candidate, best, address, named))) {
             best = candidate;

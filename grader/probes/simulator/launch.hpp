@@ -21,6 +21,9 @@ struct Array {
     size_t element_count() const;
 };
 
+// The number of the buffer that an address is in, or has strayed from.
+size_t nearest_buffer(const Memory *memory, size_t address);
+
 // Sees each of Oclgrind's notices before any watcher does, and hands accesses on to them.
 class Launch : public oclgrind::Plugin
 {
@@ -37,11 +40,15 @@ class Launch : public oclgrind::Plugin
     // The array that an access by the current instruction is in, or has strayed from.
     Array array(const Memory *memory, size_t address);
 
+    // `value` is a pointer that the kernel holds: an address, or else an image.
+    static Array array_of(ir::Value variable, const Memory *memory, size_t value);
+
     std::string id_text(oclgrind::Size3 id) const; // "7" or "(7, 2)"
     std::string actor() const;                     // "Work-item 7", to start a sentence
 
     // The names of the arrays that have raced in this launch.
     std::set<std::string> &raced();
+    void tell_of_race(const Race &race, const Memory *memory, size_t address);
 
     void kernelBegin(const KernelInvocation *invocation) override;
     void kernelEnd(const KernelInvocation *) override;

@@ -15,7 +15,7 @@ namespace
 // values come after races, which explain some of them.
 constexpr std::unique_ptr<Watcher> (*WATCHERS[])(const Context *, Launch &) = {
     watch_repairs, watch_bounds,  watch_images, watch_races, watch_unset,
-    watch_reports, watch_touches, watch_costs,  watch_hangs,
+    watch_reports, watch_touches, watch_costs,  watch_trace, watch_hangs,
 };
 
 // Oclgrind has no call that removes its own plug-ins. An explicit instantiation may name a private

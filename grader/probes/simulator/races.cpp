@@ -212,6 +212,7 @@ class Races : public Watcher
 
     void note(const Visits &visits, Race race, const Access &access, size_t address)
     {
+        launch_.tell_of_race(race, access.memory, address);
         const Visit &earlier = race.earlier;
         const Visit &later = race.later;
         ir::Instruction read = nullptr;

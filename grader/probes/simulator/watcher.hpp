@@ -13,6 +13,7 @@ namespace clkit
 constexpr uint8_t UNSET_BYTE = 0xbe;
 
 class Launch;
+struct Race;
 
 // One load, store or atomic operation by a kernel.
 struct Access {
@@ -45,6 +46,11 @@ class Watcher : public oclgrind::Plugin
 
     // Called before the access takes effect.
     virtual void accessed(const Access &)
+    {
+    }
+
+    // Called for each word on which two accesses conflict. Launch::raced() has the last word.
+    virtual void raced(const Race &, const Memory *, size_t /*address*/)
     {
     }
 

@@ -16,6 +16,7 @@ std::unique_ptr<Watcher> watch_races(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_repairs(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_reports(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_touches(const Context *context, Launch &launch);
+std::unique_ptr<Watcher> watch_trace(const Context *context, Launch &launch);
 std::unique_ptr<Watcher> watch_unset(const Context *context, Launch &launch);
 
 } // namespace clkit

@@ -1,0 +1,137 @@
+// clkit trace: writes a page that shows what a kernel did.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/encoding.h"
+#include "cli/student.h"
+#include "engine/engine.h"
+#include "report/report.h"
+#include "trace/trace.h"
+
+typedef struct {
+    const char *out;
+    uint64_t seed;
+    const course *course;
+    const lab *lab;
+    submission files;
+    engine_options options;
+} request;
+
+// Says what is wrong with --out before the work starts.
+static bool read_out(cli_call *call, request *q)
+{
+    q->out = cli_value(call, "out");
+    if (!q->out || !q->out[0])
+        return fault_input(&call->fault, "say where the page goes, as in --out trace.html");
+    const char *lower = text_lower(call->pool, q->out);
+    if (path_is_folder(q->out) || !(text_ends(lower, ".html") || text_ends(lower, ".htm")))
+        return fault_input(&call->fault, "--out takes a file whose name ends in .html, not '%s'",
+                           q->out);
+    const char *folder = path_parent(call->pool, q->out);
+    return path_is_folder(folder) ||
+           fault_input(&call->fault, "cannot write %s: there is no folder %s", q->out, folder);
+}
+
+static bool read_request(cli_call *call, request *q)
+{
+    if (!read_out(call, q) || !cli_seed(call, LARGEST_RANDOM_SEED, &q->seed))
+        return false;
+    q->course = course_open(call->pool, &call->fault);
+    q->lab = q->course ? student_choose_lab(call, q->course) : NULL;
+    if (!q->lab)
+        return false;
+    const char *from = cli_value(call, "from");
+    q->options =
+        (engine_options){.from = from, .device = cli_value(call, "device"), .kernels_only = true};
+    return submission_read(call->pool, from ? from : q->lab->folder, q->lab->files, LINKS_FOLLOWED,
+                           &q->files, &call->fault);
+}
+
+// There is nothing to draw, and the checks know why.
+static exit_status explain_instead(cli_call *call, const result *verdict)
+{
+    result told = {.title = "There is no launch to draw."};
+    for (size_t i = 0; i < verdict->checks.count; i++) {
+        const check_result *check = &verdict->checks.items[i];
+        if (told.checks.count == 0 && (check->diagnoses.count > 0 || check->status == STATUS_ERROR))
+            LIST_APPEND(call->pool, told.checks, *check);
+    }
+    if (told.checks.count == 0) {
+        fault_input(&call->fault, "this case launches no work-items; choose another with --case");
+        return cli_fail(call);
+    }
+    report_inspection(stdout, &told, report_wants_colour(stdout));
+    return result_has_status(&told, STATUS_ERROR) ? EXIT_MACHINE : EXIT_FINDINGS;
+}
+
+static void announce(pool *p, const request *q, const run *r, const result *verdict)
+{
+    text_list causes = result_causes(p, verdict);
+    printf("Drew kernel %s, case %s, seed %" PRIu64 ": %s.\nOpen %s in a browser.\n",
+           r->data->suite->name, r->data->spec->name, q->seed,
+           causes.count > 0 ? text_join(p, causes, ", ") : "no diagnoses",
+           encoding_one_line(p, q->out, 4096));
+}
+
+static exit_status draw(cli_call *call, const request *q, const evidence *e)
+{
+    pool *p = call->pool;
+    const run *chosen = trace_choose(p, e);
+    if (!chosen)
+        return explain_instead(call, engine_judge(p, e, &q->options));
+    const result *verdict = trace_judge(p, e, chosen);
+    const run *recorded = trace_record(p, e, chosen, &call->fault);
+    if (!recorded)
+        return cli_fail(call);
+    const char *data = trace_data(p, e, recorded, verdict);
+    if (!data && launch_items(&chosen->launches.items[0]) > 0 &&
+        result_causes(p, verdict).count == 0) {
+        fault_machine(&call->fault, "the simulator could not record case %s; try a smaller one",
+                      chosen->data->spec->name);
+        return cli_fail(call);
+    }
+    if (!data)
+        return explain_instead(call, verdict);
+    if (!file_store(q->out, bytes_of(report_trace_page(p, data)), &call->fault))
+        return cli_fail(call);
+    announce(p, q, chosen, verdict);
+    return EXIT_OK;
+}
+
+static exit_status trace_in(cli_call *call, const request *q, const workshop *w)
+{
+    pool *p = call->pool;
+    if (!w->oclgrind) {
+        fault_machine(&call->fault, "a trace needs the simulator. %s", w->no_simulator);
+        return cli_fail(call);
+    }
+    const kit *k = engine_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
+    k = k ? trace_kit(p, k, cli_value(call, "kernel"), &call->fault) : NULL;
+    return k ? draw(call, q, engine_gather(p, k, &q->files, &q->options)) : cli_fail(call);
+}
+
+static exit_status run_trace(cli_call *call)
+{
+    request q = {0};
+    const workshop *w = read_request(call, &q)
+                            ? workshop_open(call->pool, q.course, q.options.device, &call->fault)
+                            : NULL;
+    if (!w)
+        return cli_fail(call);
+    exit_status status = trace_in(call, &q, w);
+    workshop_close(w);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"out", "FILE.html", "write the page to this file"},
+    {"from", "DIR", "trace the kernel.cl in DIR, not the one in the lab's folder"},
+    {"kernel", "NAME", "draw this kernel"},
+    {"case", "NAME", "draw this case, not the smallest that fails"},
+    {"seed", "N", "draw the inputs from N, to repeat a run"},
+    {"device", "SPEC", "ask this device, not PoCL, about a compile error"},
+    {0},
+};
+
+const cli_command trace_command = {"trace", "[LAB]",  1, "Draw what a kernel did, as a web page",
+                                   options, run_trace};

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Runs tests/browser/ in headless Chromium. Where that cannot be had they are skipped, but not in CI.
+set -eu
+
+has() {
+    for program; do
+        ! command -v "$program" >/dev/null 2>&1 || return 0
+    done
+    return 1
+}
+
+# Ubuntu's Chromium is a snap with other names, so the PATH decides and not the list of packages.
+is_ready() {
+    has chromium chromium-browser && has chromedriver chromium.chromedriver && has node &&
+        chromedriver_starts && node -e 'require("node:test"), fetch' 2>/dev/null
+}
+
+# Without snapd, Ubuntu's packages leave only a script that asks for it.
+chromedriver_starts() {
+    { chromedriver --version || chromium.chromedriver --version; } >/dev/null 2>&1
+}
+
+is_ready || "$(dirname "$0")/install-packages.sh" browser || true
+if is_ready; then
+    exec node --test tests/browser/*.test.mjs
+fi
+echo "The browser tests need Chromium, chromedriver and Node.js 18, and those could not be installed."
+[ "${CI-}" != true ] || exit 1
+echo "They are skipped."
