@@ -75,7 +75,8 @@ static int appeal(const run *r)
         return 0;
     if (r->counted)
         return 5;
-    if (group_count(l) >= SEVERAL_GROUPS && launch_group_size(l) >= SEVERAL_ITEMS)
+    bool mostly_busy = 2 * r->data->size >= launch_items(l);
+    if (mostly_busy && group_count(l) >= SEVERAL_GROUPS && launch_group_size(l) >= SEVERAL_ITEMS)
         return 4;
     if (r->data->size < SEVERAL_ITEMS)
         return 1;

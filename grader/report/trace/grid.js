@@ -225,7 +225,7 @@ const arrange = (count, width, wrap) => {
  */
 const arrayGrid = (array, touched, pick) => {
     const width = array.shape.length > 1 ? array.shape.at(-1) ?? 0 : 0;
-    const layout = arrange(array.count, width, 8);
+    const layout = arrange(array.count, width, array.count > 64 ? 16 : 8);
     const strays = touched.filter(cell => isStray(array, cell)).sort((a, b) => a - b);
     const parts = [
         strays.filter(cell => cell < 0).slice(-MOST_STRAYS), upTo(array.drawn),
@@ -236,8 +236,8 @@ const arrayGrid = (array, touched, pick) => {
 
 /** @type {(name: string, about: string, grid: Grid) => HTMLElement} */
 const titled = (name, about, grid) =>
-    make('div', grid.roomy ? 'array roomy' : 'array',
-         make('h3', '', name, ' ', make('small', '', about)), make('div', 'scroll', grid.element));
+    make('div', 'array', make('h3', '', name, ' ', make('small', '', about)),
+         make('div', 'scroll', grid.element));
 
 /** @type {(array: Buffer) => string} */
 const aboutArray = array => {
