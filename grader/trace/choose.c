@@ -67,27 +67,30 @@ static size_t group_count(const launch *l)
     return l->has_local ? launch_items(l) / launch_group_size(l) : 1;
 }
 
+typedef enum { TOO_LARGE, TINY, ONE_GROUP, SOME_GROUPS, TYPICAL, COUNTED } appeal;
+
 // How good a picture a passing run makes. Of equals, the smallest is drawn.
-static int appeal(const run *r)
+static appeal appeal_of(const run *r)
 {
     const launch *l = &r->launches.items[0];
     if (r->data->size > TRACE_MOST_CELLS || launch_items(l) > TRACE_MOST_CELLS)
-        return 0;
-    if (r->counted)
-        return 5;
+        return TOO_LARGE;
+    if (r->counted && group_count(l) > 1)
+        return COUNTED;
     bool mostly_busy = 2 * r->data->size >= launch_items(l);
     if (mostly_busy && group_count(l) >= SEVERAL_GROUPS && launch_group_size(l) >= SEVERAL_ITEMS)
-        return 4;
+        return TYPICAL;
     if (r->data->size < SEVERAL_ITEMS)
-        return 1;
-    return group_count(l) > 1 ? 3 : 2;
+        return TINY;
+    return group_count(l) > 1 ? SOME_GROUPS : ONE_GROUP;
 }
 
 // Suites lie in the manifest's order, and the first kernel is the lab's main one.
 static bool is_better(const run *r, const run *best)
 {
-    if (r->counted != best->counted || r->data->suite == best->data->suite)
-        return appeal(r) > appeal(best);
+    if ((appeal_of(r) == COUNTED) != (appeal_of(best) == COUNTED) ||
+        r->data->suite == best->data->suite)
+        return appeal_of(r) > appeal_of(best);
     return r->data->suite < best->data->suite;
 }
 

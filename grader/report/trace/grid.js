@@ -210,7 +210,7 @@ const inRows = (numbers, columns) => upTo(Math.ceil(numbers.length / columns))
  * @type {(count: number, width: number, wrap: number) => Arrangement}
  */
 const arrange = (count, width, wrap) => {
-    const roomy = count <= MOST_ROOMY_CELLS && width <= 20;
+    const roomy = count <= MOST_ROOMY_CELLS && width <= 20 && (width === 0 || count <= 20 * width);
     const narrow = innerWidth < 700;
     return {
         roomy,
