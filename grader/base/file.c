@@ -163,6 +163,18 @@ bool file_store(const char *path, bytes contents, fault *f)
     return replace(path, contents, WRITE_DURABLE, f);
 }
 
+bool file_update(const char *path, bytes contents, bool durable, fault *f)
+{
+    pool *p = pool_new();
+    bytes present = {0};
+    fault differs = {0};
+    bool same = file_read(p, path, contents.size, &present, &differs) && present.data &&
+                present.size == contents.size &&
+                memcmp(present.data, contents.data, contents.size) == 0;
+    pool_free(p);
+    return same || replace(path, contents, durable ? WRITE_DURABLE : WRITE_PLAIN, f);
+}
+
 bool file_publish(const char *from, const char *to, fault *f)
 {
     pool *p = pool_new();

@@ -33,6 +33,9 @@ bool file_write(const char *path, bytes contents, fault *f);
 // The same, and the contents reach the disk before the name does. For what users keep.
 bool file_store(const char *path, bytes contents, fault *f);
 
+// file_store, or file_write if it need not be durable, unless the file already holds just this.
+bool file_update(const char *path, bytes contents, bool durable, fault *f);
+
 // Makes a copy that every user may read and run, as the sandbox's user ids must.
 bool file_publish(const char *from, const char *to, fault *f);
 

@@ -157,6 +157,14 @@ static void add_warnings(pool *p, result *r, const build *b)
         LIST_APPEND(p, r->warnings, b->warnings.items[i]);
 }
 
+static bool was_stalled(const evidence *e)
+{
+    for (size_t i = 0; i < e->runs.count; i++)
+        if (e->runs.items[i].ending == RUN_WALL_LIMIT)
+            return true;
+    return e->host.stalled || e->kernel.stalled;
+}
+
 result *checks_judge(pool *p, const evidence *e, const char *replay)
 {
     const kit *k = e->kit;
@@ -165,6 +173,7 @@ result *checks_judge(pool *p, const evidence *e, const char *replay)
     *r = (result){.lab = k->lab->name,
                   .title = k->lab->title,
                   .seed = k->seed,
+                  .stalled = was_stalled(e),
                   .device = text_format(p, "%s (%s)", w->device, w->platform),
                   .only_case = k->only_case,
                   .incomplete = lab_has_kernels(k->lab) ? w->no_simulator : NULL};

@@ -207,6 +207,8 @@ void explain_wrong_runs(verdict *v, run_list runs)
         const run *r = &runs.items[i];
         if (r->knocked_out || simulator_gave_up(v->evidence, r) || compare_run_is_right(r))
             continue;
+        if (smallest.run && !smallest.run->data->spec->secret && r->data->spec->secret)
+            break;
         explanation e = explain_run(v, r);
         if (!smallest.run)
             smallest = e;

@@ -36,11 +36,13 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
 {
     const run *disputed = simulator_sees_no_fault(runs) ? contradiction(runs) : NULL;
     if (disputed) {
-        verdict_error(v, text_format(v->pool,
-                                     "Case %s of task %s is right in the simulator, which finds "
-                                     "nothing undefined, and wrong on the device. The device's "
-                                     "compiler may be at fault; tell your instructor.",
-                                     disputed->data->spec->name, suite->name));
+        verdict_error(
+            v, text_format(v->pool,
+                           "Case %s of task %s is right in the simulator, which finds "
+                           "nothing undefined, and wrong on the device. The device's "
+                           "compiler may be at fault; tell your instructor.",
+                           disputed->data->spec->secret ? "(hidden)" : disputed->data->spec->name,
+                           suite->name));
         return;
     }
     explain_wrong_runs(v, runs);

@@ -117,9 +117,28 @@ bool diagnosis_is_repeat(const diagnosis *a, const diagnosis *b)
            (a->line > 0 || text_equal(a->subject, b->subject));
 }
 
+// Of a hidden case only the kind of mistake and its place are told: every other word could carry
+// the case's data, and the program chooses some of them.
+static diagnosis without_data(const verdict *v, const diagnosis *d)
+{
+    const catalogue_entry *entry = catalogue_find(d->id);
+    return (diagnosis){.id = d->id,
+                       .message = text_format(v->pool, "This shows in a hidden case.%s%s",
+                                              entry ? " " : "", entry ? entry->what : ""),
+                       .why = d->why,
+                       .advice = d->advice,
+                       .file = d->source ? d->file : NULL,
+                       .line = d->source ? d->line : 0,
+                       .source = d->source,
+                       .subject = d->subject,
+                       .case_text = "a hidden case"};
+}
+
 static void add(verdict *v, const run *r, diagnosis d)
 {
     complete(v, r, &d);
+    if (r && r->data->spec->secret)
+        d = without_data(v, &d);
     diagnosis_list *list = &v->result->diagnoses;
     bool id_is_new = true;
     for (size_t i = 0; i < list->count; i++) {

@@ -190,7 +190,7 @@ static bool visit_labs(audit *a, const course *c)
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
         pool *p = pool_new();
-        const lab *l = course_load_lab(p, c, names.items[i], f);
+        const lab *l = course_load_whole_lab(p, c, names.items[i], f);
         ok = l && (a->workshop ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
         pool_free(p);
     }

@@ -1,107 +1,159 @@
-// clkit grade: grades a class.
+// clkit grade: takes a class's work into the graded folder, grades what has changed, and reports.
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
-#include "cli/cli.h"
+#include "cli/class_progress.h"
+#include "cli/class_reports.h"
 #include "engine/class.h"
-#include "report/report.h"
+#include "engine/handin.h"
+#include "lab/starter.h"
 #include "result/gradebook.h"
 
+enum { MOST_SHARDS = 10000 };
+
 typedef struct {
-    FILE *csv;
-    size_t ungraded;
-} tally_sheet;
+    cli_call *call;
+    class_setting class;
+    int lock; // or -1
+    size_t handed_in;
+} grade_run;
 
-static void print_progress(size_t done, size_t total, const result *r)
+static void say_waiting(void)
 {
-    const char *standing = result_standing(r);
-    if (text_equal(standing, "graded"))
-        printf("[%zu/%zu] %s: %u/%u\n", done, total, r->student, result_score(r),
-               result_max_score(r));
-    else
-        printf("[%zu/%zu] %s: %s\n", done, total, r->student, standing);
-    fflush(stdout);
+    fputs("clkit: waiting for another run that is using this folder\n", stderr);
 }
 
-static bool report_record(const result *r, const char *path, void *context, fault *f)
+static bool lock_folder(grade_run *g)
 {
-    tally_sheet *sheet = context;
-    sheet->ungraded += !text_equal(result_standing(r), "graded");
-    report_csv_row(sheet->csv, r);
-    pool *p = pool_new();
-    memory_file feedback;
-    report_text(memory_file_open(&feedback), r, false);
-    bool ok = file_write(text_format(p, "%s.txt", path), memory_file_close(p, &feedback), f);
-    pool_free(p);
-    return ok;
+    if (g->lock < 0 && gradebook_open(g->class.folder, &g->call->fault))
+        g->lock = gradebook_lock(g->class.folder, say_waiting, &g->call->fault);
+    return g->lock >= 0;
 }
 
-static bool write_reports(cli_call *call, const char *out)
+static void unlock_folder(grade_run *g)
 {
-    memory_file csv;
-    tally_sheet sheet = {.csv = memory_file_open(&csv)};
-    report_csv_header(sheet.csv);
-    bool ok = gradebook_visit(out, report_record, &sheet, &call->fault);
-    bytes table = memory_file_close(call->pool, &csv);
-    const char *path = path_join(call->pool, out, "grades.csv");
-    if (!ok || !file_store(path, table, &call->fault))
-        return false;
-    printf("The grades are in %s, and the feedback is in %s.\n", path,
-           path_join(call->pool, out, "students/"));
-    if (sheet.ungraded > 0)
-        printf("%zu submission%s could not be graded in full and got no score; the feedback says "
-               "why.\n",
-               sheet.ungraded, text_plural(sheet.ungraded));
+    if (g->lock >= 0)
+        close(g->lock);
+    g->lock = -1;
+}
+
+static bool read_shard(cli_call *call, class_setting *class)
+{
+    const char *given = cli_value(call, "shard");
+    const char *text = given ? given : "1/1";
+    const char *second = text_after(text, "/");
+    uint64_t index = 0;
+    uint64_t count = 0;
+    if (!second || !text_to_number(text_copy(call->pool, text, strcspn(text, "/")), &index) ||
+        !text_to_number(second, &count) || index < 1 || index > count || count > MOST_SHARDS)
+        return fault_input(&call->fault, "--shard takes I/N, with I from 1 to N, not '%s'", text);
+    class->shard = (unsigned)index - 1;
+    class->shards = (unsigned)count;
     return true;
 }
 
-static bool find_students(cli_call *call, class_run *class)
+static bool read_setting(cli_call *call, class_setting *class)
 {
-    if (!class->source || !class->out || !cli_value(call, "lab"))
+    class->folder = cli_value(call, "out");
+    class->device = cli_value(call, "device");
+    if (!class->folder || !cli_value(call, "lab"))
         return fault_input(&call->fault, "usage: clkit grade SOURCE --lab LAB --out DIR");
-    text_list ignored = {0};
-    if (!class_list_students(call->pool, class->source, class->out, &class->students, &ignored,
-                             &call->fault))
+    if (!cli_seed(call, RESULT_LARGEST_SEED, &class->seed) || !cli_jobs(call, &class->parallel) ||
+        !read_shard(call, class))
         return false;
-    for (size_t i = 0; i < ignored.count; i++)
-        fprintf(stderr, "clkit: %s is a file or a link and not a folder, so it is not graded\n",
-                encoding_one_line(call->pool, ignored.items[i], 300));
+    class->course = course_open(call->pool, &call->fault);
+    if (class->course)
+        class->lab =
+            course_load_whole_lab(call->pool, class->course, cli_value(call, "lab"), &call->fault);
+    return class->lab != NULL;
+}
+
+// The folder is made only now, so that a source that cannot be read leaves nothing behind.
+static bool take_student(const intake_student *student, void *context, fault *f)
+{
+    grade_run *g = context;
+    g->handed_in++;
+    return lock_folder(g) && handin_store(g->class.folder, g->class.lab, student, f);
+}
+
+static void print_remark(const char *text, void *context)
+{
+    const grade_run *g = context;
+    fprintf(stderr, "clkit: %s\n", encoding_one_line(g->call->pool, text, 2000));
+}
+
+static bool take_source(grade_run *g, const char *source)
+{
+    pool *p = g->call->pool;
+    const lab *l = g->class.lab;
+    submission starter = {0};
+    fault no_starter = {0};
+    submission_read(p, path_join(p, l->folder, STARTER_FOLDER), l->files, LINKS_FOLLOWED, &starter,
+                    &no_starter);
+    intake_request request = {source,          l->name, l->files,     &starter,
+                              g->class.folder, g,       take_student, print_remark};
+    const char *kind = NULL;
+    if (!intake_read(&request, &kind, &g->call->fault))
+        return false;
+    printf("Read %zu submission%s from %s.\n", g->handed_in, text_plural(g->handed_in), kind);
     return true;
+}
+
+// --seed if it is given, else the lab's seed from an earlier run, else the random one.
+static bool settle_seed(grade_run *g)
+{
+    class_setting *class = &g->class;
+    bool recorded = false;
+    if (!cli_value(g->call, "seed") &&
+        !gradebook_load_seed(class->folder, class->lab->name, &recorded, &class->seed,
+                             &g->call->fault))
+        return false;
+    return recorded ||
+           gradebook_store_seed(class->folder, class->lab->name, class->seed, &g->call->fault);
+}
+
+static bool grade_here(grade_run *g)
+{
+    class_plan plan = {0};
+    if (!class_make_plan(g->call->pool, &g->class, &plan, &g->call->fault))
+        return false;
+    printf("%zu to grade, %zu unchanged.\n", plan.due, plan.current);
+    // Shards write different records, so they may run side by side.
+    if (g->class.shards > 1)
+        unlock_folder(g);
+    class_progress progress = class_progress_start(plan.due);
+    bool ok = class_grade(&g->class, &plan, &(class_listener){&progress, class_progress_note},
+                          &g->call->fault);
+    class_progress_end(&progress);
+    return ok;
 }
 
 static exit_status run_grade(cli_call *call)
 {
-    pool *p = call->pool;
-    fault *f = &call->fault;
-    uint64_t seed = 0;
-    class_run class = {
-        .source = cli_operand(call, 0), .out = cli_value(call, "out"), .progress = print_progress};
-    if (!cli_seed(call, RESULT_LARGEST_SEED, &seed) || !cli_jobs(call, &class.parallel) ||
-        !find_students(call, &class))
-        return cli_fail(call);
-    const course *c = course_open(p, f);
-    const lab *l = c ? course_load_lab(p, c, cli_value(call, "lab"), f) : NULL;
-    const workshop *w = l ? workshop_open(p, c, cli_value(call, "device"), f) : NULL;
-    if (!w)
-        return cli_fail(call);
-    class.kit = engine_prepare(p, w, l, seed, NULL, f);
-    bool ok = class.kit && gradebook_open(class.out, f) && class_grade(&class, f) &&
-              write_reports(call, class.out);
-    workshop_close(w);
+    grade_run g = {.call = call, .lock = -1};
+    const char *source = cli_operand(call, 0);
+    bool ok = read_setting(call, &g.class) &&
+              (source ? take_source(&g, source)
+                      : gradebook_open_existing(g.class.folder, &call->fault)) &&
+              lock_folder(&g) && settle_seed(&g) && grade_here(&g);
+    if (ok && !cli_value(call, "no-reports"))
+        ok = lock_folder(&g) && class_reports_write(call, g.class.folder);
+    unlock_folder(&g);
     return ok ? EXIT_OK : cli_fail(call);
 }
 
 static const cli_option options[] = {
     {"lab", "LAB", "the lab to grade (required)"},
-    {"out", "DIR", "where grades.csv and each student's feedback go (required)"},
+    {"out", "DIR", "the graded folder (required); without SOURCE, grade the work in it"},
     {"jobs", "N", "how many to grade at once; by default one a processor"},
-    {"seed", "N", "draw the inputs from N and not from a random seed"},
+    {"seed", "N", "draw the inputs from N, not from the folder's secret seed"},
     {"device", "SPEC", "use this device and not PoCL"},
+    {"shard", "I/N", "grade only the I-th of N shares of the class"},
+    {"no-reports", NULL, "store the records, and leave the reports to a later run"},
     {0},
 };
 
-const cli_command grade_command = {"grade", "SOURCE",
-                                   1,       "Grade a class: a folder with one subfolder a student",
-                                   options, run_grade};
+const cli_command grade_command = {
+    "grade", "[SOURCE]", 1, "Grade a class, from a download or a folder", options, run_grade};

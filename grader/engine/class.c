@@ -1,75 +1,103 @@
+// Runs a plan. A submission that a limit on the clock ended is graded once more at the end, with
+// the machine to itself, and only that result counts.
 #include "engine/class.h"
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "engine/fingerprint.h"
+#include "engine/handin.h"
 #include "engine/jobs.h"
 #include "result/gradebook.h"
 
 typedef struct {
-    const class_run *class;
-    size_t done;
+    pool *pool;
+    const class_setting *class;
+    const char *setting;
+    const class_listener *listener;
+    const kit *kit;
+    const class_job *jobs;
+    bool alone;
+    LIST_OF(class_job) stalled;
     fault *fault;
-} progress;
+} grading;
 
-bool class_list_students(pool *p, const char *source, const char *out, text_list *students,
-                         text_list *ignored, fault *f)
+static const result *grade_job(pool *p, size_t index, void *context, fault *f)
 {
-    text_list names = {0};
-    if (!folder_list(p, source, &names, f))
-        return false;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        const char *path = path_join(p, source, name);
-        bool is_output = path_exists(out) && text_equal(path_real(p, path), path_real(p, out));
-        if (name[0] != '.' && !text_equal(name, "__MACOSX") && !is_output)
-            text_list_add(p, path_is_folder(path) && !path_is_link(path) ? students : ignored,
-                          name);
-    }
-    return students->count > 0 ||
-           fault_input(f, "%s has no subfolders; it should hold one for each student", source);
-}
-
-static const result *grade_student(pool *p, size_t index, void *context, fault *f)
-{
-    const class_run *class = ((const progress *)context)->class;
-    const char *folder = path_join(p, class->source, class->students.items[index]);
-    submission files = {0};
-    if (!submission_read(p, folder, class->kit->lab->files, LINKS_REFUSED, &files, f))
+    const grading *state = context;
+    handin h = {0};
+    if (!handin_load(p, state->jobs[index].places.items[0], state->class->lab, &h, f))
         return NULL;
-    return engine_grade(p, class->kit, &files, &(engine_options){0});
-}
-
-// Every check in error, so that the student is neither dropped nor given a zero.
-static result ungraded(pool *p, const kit *k, const char *problem)
-{
-    result r = {.lab = k->lab->name, .title = k->lab->title, .seed = k->seed};
-    for (size_t i = 0; i < k->lab->checks.count; i++) {
-        check_result check = {.name = k->lab->checks.items[i].name,
-                              .status = STATUS_ERROR,
-                              .max_score = k->lab->checks.items[i].points,
-                              .reason = encoding_printable(p, problem, 2000)};
-        LIST_APPEND(p, r.checks, check);
-    }
+    result *r = engine_grade(p, state->kit, &h.files, &(engine_options){0});
+    r->fingerprint = fingerprint_of_work(p, state->setting, &h.files);
     return r;
 }
 
-static bool take_student(size_t index, const result *graded, const char *problem, void *context)
+// A failed regrade never replaces a good one.
+static bool store_for(const grading *state, const char *place, result r)
 {
-    progress *state = context;
-    const class_run *class = state->class;
     pool *p = pool_new();
-    result r = graded ? *graded : ungraded(p, class->kit, problem);
-    r.student = encoding_one_line(p, class->students.items[index], 1024);
-    bool stored = gradebook_store(class->out, class->students.items[index], &r, state->fault);
-    if (stored)
-        class->progress(++state->done, class->students.count, &r);
+    handin h = {0};
+    bool ok = handin_load(p, place, state->class->lab, &h, state->fault);
+    // Another run may have brought newer files since the plan was made, and will grade them.
+    if (ok && text_equal(r.fingerprint, fingerprint_of_work(p, state->setting, &h.files))) {
+        fault none = {0};
+        const char *path = gradebook_record_path(p, place);
+        const result *old = result_load(p, path, &none);
+        bool keep_earlier = old && result_is_complete(old) && !result_is_complete(&r);
+        r.handin = h.facts;
+        ok = keep_earlier || result_store(&r, path, state->fault);
+        if (ok)
+            state->listener->graded(&r, keep_earlier, state->listener->context);
+    }
     pool_free(p);
-    return stored;
+    return ok;
 }
 
-bool class_grade(const class_run *class, fault *f)
+static bool take_job(size_t index, const result *graded, const char *problem, void *context)
 {
-    progress state = {.class = class, .fault = f};
-    job_list jobs = {class->students.count, class->parallel, &state, grade_student, take_student};
-    return jobs_run(class->kit->workshop, &jobs);
+    grading *state = context;
+    const class_job *job = &state->jobs[index];
+    if (graded && graded->stalled && !state->alone) {
+        LIST_APPEND(state->pool, state->stalled, *job);
+        return true;
+    }
+    pool *p = pool_new();
+    result r = graded ? *graded
+                      : handin_blank_result(p, state->class->lab, STATUS_ERROR,
+                                            encoding_printable(p, problem, 2000));
+    if (!graded) {
+        r.seed = state->class->seed;
+        r.fingerprint = job->fingerprint;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->places.count; i++)
+        ok = store_for(state, job->places.items[i], r);
+    pool_free(p);
+    return ok;
+}
+
+static bool run_rounds(grading *state, const class_plan *plan)
+{
+    const workshop *w = state->kit->workshop;
+    state->jobs = plan->jobs.items;
+    if (!jobs_run(
+            w, &(job_list){plan->jobs.count, state->class->parallel, state, grade_job, take_job}))
+        return false;
+    state->jobs = state->stalled.items;
+    state->alone = true;
+    return jobs_run(w, &(job_list){state->stalled.count, 1, state, grade_job, take_job});
+}
+
+bool class_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
+                 fault *f)
+{
+    if (plan->jobs.count == 0)
+        return true;
+    grading state = {pool_new(), class, plan->setting, listener, .fault = f};
+    const workshop *w = workshop_open(state.pool, class->course, class->device, f);
+    state.kit = w ? engine_prepare(state.pool, w, class->lab, class->seed, NULL, f) : NULL;
+    bool ok = state.kit && run_rounds(&state, plan);
+    if (w)
+        workshop_close(w);
+    pool_free(state.pool);
+    return ok;
 }

@@ -1,23 +1,45 @@
-// Grading a class: a folder with one subfolder a student.
+// Grading a class whose work has been handed in to a graded folder.
 #ifndef ENGINE_CLASS_H
 #define ENGINE_CLASS_H
 
 #include "engine/engine.h"
 
 typedef struct {
-    const kit *kit;
-    const char *source;
-    text_list students;
-    const char *out;
+    const course *course;
+    const lab *lab;
+    const char *folder;
+    uint64_t seed;
+    const char *device; // a spec, or NULL for PoCL
     unsigned parallel;
-    void (*progress)(size_t done, size_t total, const result *r);
-} class_run;
+    unsigned shard; // from 0
+    unsigned shards;
+} class_setting;
 
-// The subfolders' names. Other entries go into `ignored`.
-bool class_list_students(pool *p, const char *source, const char *out, text_list *students,
-                         text_list *ignored, fault *f);
+// One submission, and everyone who handed in just that.
+typedef struct {
+    const char *fingerprint;
+    text_list places;
+} class_job;
 
-// Stores a record for each student. Only trouble with the output folder is a fault.
-bool class_grade(const class_run *class, fault *f);
+typedef struct {
+    const char *setting; // its fingerprint
+    LIST_OF(class_job) jobs;
+    size_t due;       // students in those jobs
+    size_t attempted; // of those, how many have a record of a try that gave no grade
+    size_t current;   // students whose record still holds
+} class_plan;
+
+typedef struct {
+    void *context;
+    // `kept_earlier` means that `r` is no grade, and the student's earlier one stands.
+    void (*graded)(const result *r, bool kept_earlier, void *context);
+} class_listener;
+
+// Finds what this shard must grade, and brings names and times in the other records up to date.
+bool class_make_plan(pool *p, const class_setting *class, class_plan *plan, fault *f);
+
+// Stores each record as soon as it is made. No submission can cause a fault.
+bool class_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
+                 fault *f);
 
 #endif

@@ -77,16 +77,28 @@ static bool can_simulate(const job *j)
     return kernel_is_usable(j) && j->e->kit->workshop->oclgrind && !j->e->simulator_refusal;
 }
 
-static void make_runs(job *j, batch b, run_list runs)
+static void make_batch(job *j, const batch *b, run_list runs)
 {
     fault f = {0};
-    b.kernel_source = j->kernel_source;
-    for (size_t i = 0; i < runs.count; i++)
-        runs.items[i].simulated = b.backend == ON_SIMULATOR;
-    if (runs.count > 0 && !batch_run(j->pool, j->e->kit, &b, runs, &f))
+    if (runs.count > 0 && !batch_run(j->pool, j->e->kit, b, runs, &f))
         j->e->fault = text_format(j->pool, "%s", f.message);
     for (size_t i = 0; i < runs.count && !j->e->fault; i++)
         LIST_APPEND(j->pool, j->e->runs, runs.items[i]);
+}
+
+// Hidden cases get a batch of their own, or a visible run could read their inputs and print them.
+static void make_runs(job *j, batch b, run_list runs)
+{
+    run_list visible = {0};
+    run_list hidden = {0};
+    b.kernel_source = j->kernel_source;
+    for (size_t i = 0; i < runs.count; i++) {
+        runs.items[i].simulated = b.backend == ON_SIMULATOR;
+        run_list *part = runs.items[i].data->spec->secret ? &hidden : &visible;
+        LIST_APPEND(j->pool, *part, runs.items[i]);
+    }
+    make_batch(j, &b, visible);
+    make_batch(j, &b, hidden);
 }
 
 static void plan(job *j, run_list *runs, const case_data *data, bool knocked_out)
@@ -121,7 +133,7 @@ static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
     const case_data *largest = NULL;
     for (size_t i = 0; i < k->cases.count; i++) {
         const case_data *data = &k->cases.items[i];
-        if (data->suite != task || data->settings[0] || data->size < 2)
+        if (data->suite != task || data->settings[0] || data->spec->secret || data->size < 2)
             continue;
         largest = data;
         if (!smallest && data->size >= WORTH_A_LAUNCH)

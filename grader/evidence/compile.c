@@ -57,6 +57,7 @@ static build run_compiler(pool *p, const kit *k, const command *c, const char *f
         b.fault = text_format(p, "the compiler crashed on %s", file);
     } else if (outcome.ending != SANDBOX_EXITED || part_stopped) {
         b.refused = true;
+        b.stalled = outcome.ending == SANDBOX_WALL_LIMIT;
         b.problem = "the compiler passed its limit on time, memory or output";
     } else if (outcome.code == refusal) {
         b.refused = true;

@@ -7,6 +7,7 @@
 
 typedef struct {
     bool refused;        // the code is at fault
+    bool stalled;        // refused by the clock
     const char *fault;   // the machine is, and this says how
     const char *problem; // the first error
     unsigned line;

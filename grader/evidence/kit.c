@@ -48,12 +48,14 @@ static bool compile_course_files(pool *p, const kit *k, const char *folder, faul
            file_publish(path_join(p, folder, "main.o"), path_join(p, k->folder, "main.o"), f);
 }
 
-// A hash, so that one case's inputs tell nothing of another's or of the run's seed.
+// A hash, so that one case's inputs tell nothing of another's. A student learns the seed from their
+// feedback, but not a hidden case's secret.
 static uint64_t case_seed(pool *p, const kit *k, const case_data *data)
 {
-    return digest_number(
-        bytes_of(text_format(p, "%" PRIu64 " %s %d %s %s", k->seed, k->lab->name,
-                             data->suite->is_kernel, data->suite->name, data->spec->name)));
+    const lab_case *spec = data->spec;
+    return digest_number(bytes_of(text_format(p, "%" PRIu64 " %s %d %s %s%s", k->seed, k->lab->name,
+                                              data->suite->is_kernel, data->suite->name, spec->name,
+                                              spec->secret ? spec->secret : "")));
 }
 
 static bool generate_case(pool *p, const kit *k, const char *folder, case_data *data, fault *f)
@@ -65,7 +67,9 @@ static bool generate_case(pool *p, const kit *k, const char *folder, case_data *
         text_list_add(p, &make.argv, data->spec->parameters.items[i]);
     text_list_add(p, &make.argv,
                   text_format(p, "max_group=%u", data->spec->device->kernel_group_limit));
-    const char *doing = text_format(p, "%s:%u: the reference", k->lab->manifest, data->spec->line);
+    const char *doing =
+        text_format(p, "%s:%u: the reference", data->spec->secret ? "hidden.ini" : k->lab->manifest,
+                    data->spec->line);
     const char *made = path_join(p, folder, "case");
     bool ok =
         workshop_must_run(p, k->workshop, &make, doing, f) && case_data_read(p, made, data, f);
@@ -81,6 +85,8 @@ static int smaller_first(const void *a, const void *b)
 {
     const case_data *x = a;
     const case_data *y = b;
+    if (!x->spec->secret != !y->spec->secret)
+        return x->spec->secret ? 1 : -1;
     if (x->size != y->size)
         return x->size < y->size ? -1 : 1;
     return (x->spec->line > y->spec->line) - (x->spec->line < y->spec->line);

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t seed;
     const char *only_case;    // or NULL
     const char *folder;       // main.o and the lab's headers
-    LIST_OF(case_data) cases; // smallest first
+    LIST_OF(case_data) cases; // smallest first, and the hidden ones after the rest
 } kit;
 
 // `only_case` keeps just the cases of that name.

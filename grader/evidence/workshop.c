@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include "base/encoding.h"
 #include "base/folder.h"
@@ -55,6 +57,14 @@ static const char *const *null_ended(pool *p, text_list list)
     return items;
 }
 
+// A program whose writes failed for want of space would otherwise take the blame.
+static bool disk_is_full(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < 4 * MIB;
+}
+
 sandbox_outcome workshop_run(pool *p, const workshop *w, const command *c)
 {
     unsigned cpu_seconds = c->cpu_seconds ? c->cpu_seconds : COMPILER_SECONDS;
@@ -73,6 +83,10 @@ sandbox_outcome workshop_run(pool *p, const workshop *w, const command *c)
                    .disk_bytes = 512 * MIB,
                    .output_bytes = MIB}};
     sandbox_outcome outcome = sandbox_run(&request);
+    if (outcome.ending != SANDBOX_DISK_LIMIT && disk_is_full(c->folder)) {
+        outcome.ending = SANDBOX_FAULT;
+        snprintf(outcome.fault, sizeof outcome.fault, "the disk of %s is full", w->folder);
+    }
     outcome.output = outcome.output ? pool_adopt(p, outcome.output) : pool_alloc(p, 1);
     return outcome;
 }

@@ -96,3 +96,12 @@ const char *course_solution_folder(pool *p, const course *c, const lab *l)
 {
     return text_format(p, "%s/solutions/%s", c->root, l->name);
 }
+
+const lab *course_load_whole_lab(pool *p, const course *c, const char *name, fault *f)
+{
+    const lab *l = course_load_lab(p, c, name, f);
+    if (!l)
+        return NULL;
+    return lab_with_hidden_cases(p, l, path_join(p, course_solution_folder(p, c, l), "hidden.ini"),
+                                 f);
+}

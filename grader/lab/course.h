@@ -20,6 +20,9 @@ const lab *course_load_lab(pool *p, const course *c, const char *name, fault *f)
 // The name of the lab whose folder the process is in, or NULL.
 const char *course_current_lab(pool *p, const course *c);
 
+// The same, with the hidden cases that the instructor's copy may have.
+const lab *course_load_whole_lab(pool *p, const course *c, const char *name, fault *f);
+
 const char *course_solution_folder(pool *p, const course *c, const lab *l);
 
 #endif

@@ -56,6 +56,7 @@ typedef struct {
     const char *name;
     text_list parameters; // each "NAME=NUMBER"
     const lab_device *device;
+    const char *secret; // for a hidden case, a digest of the file that lists it; else NULL
     unsigned line;
 } lab_case;
 
@@ -110,6 +111,9 @@ typedef struct {
 
 const lab *lab_load(pool *p, const char *folder, fault *f);
 const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault *f);
+
+// The lab with the cases of a hidden.ini added, if `path` exists.
+const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f);
 
 const char *lab_number(pool *p, const lab *l); // "04"
 bool lab_has_kernels(const lab *l);

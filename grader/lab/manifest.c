@@ -1,6 +1,7 @@
 // Reads lab.ini into a lab. Every complaint names its line.
 #include <string.h>
 
+#include "base/digest.h"
 #include "lab/coverage.h"
 #include "lab/fields.h"
 #include "lab/vocabulary.h"
@@ -261,4 +262,48 @@ const lab *lab_load(pool *p, const char *folder, fault *f)
     if (!ini_file_read(p, path_join(p, folder, "lab.ini"), &ini, f))
         return NULL;
     return lab_from_ini(p, folder, &ini, f);
+}
+
+static void read_hidden_section(fields *s, lab *l, const char *secret)
+{
+    const ini_section *section = s->section;
+    if (text_equal(section->kind, "hidden")) {
+        fields_allow(s, "format");
+        fields_number(s, "format", NULL, 1, LAB_FORMAT);
+        return;
+    }
+    bool is_kernel = text_equal(section->kind, "kernel");
+    const lab_suite *found = lab_find_suite(l, is_kernel, section->name);
+    if (!found || (!is_kernel && !text_equal(section->kind, "task"))) {
+        fields_fail(s, section->line, "lab.ini has no [%s %s]", section->kind, section->name);
+        return;
+    }
+    lab_suite *suite = &l->suites.items[found - l->suites.items];
+    fields_allow(s, "case");
+    for (size_t i = 0; i < section->entries.count && !s->failed; i++) {
+        read_case(s, suite, &section->entries.items[i]);
+        suite->cases.items[suite->cases.count - 1].secret = secret;
+    }
+}
+
+const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f)
+{
+    if (!path_exists(path))
+        return l;
+    ini_file visible = {0};
+    ini_file hidden = {0};
+    const char *text = file_read_text(p, path, 256 * KIB, f);
+    if (!text || !ini_file_parse(p, path, text, &hidden, f) ||
+        !ini_file_read(p, l->manifest, &visible, f))
+        return NULL;
+    lab *whole = pool_alloc(p, sizeof *whole);
+    *whole = (lab){.name = l->name, .folder = l->folder, .manifest = l->manifest};
+    fields s = {.pool = p, .path = l->manifest, .fault = f};
+    read_sections(&s, &visible, whole);
+    s.path = path;
+    for (size_t i = 0; i < hidden.sections.count && !s.failed; i++) {
+        s.section = &hidden.sections.items[i];
+        read_hidden_section(&s, whole, digest_hex(p, bytes_of(text)));
+    }
+    return s.failed ? NULL : whole;
 }

@@ -24,10 +24,10 @@ void report_csv_header(FILE *out)
 void report_csv_row(FILE *out, const result *r)
 {
     pool *p = pool_new();
-    const char *student = r->student ? r->student : "";
+    const char *student = r->handin.student ? r->handin.student : "";
     const char *standing = result_standing(r);
     put_cell(p, out, student, ',');
-    put_cell(p, out, student, ',');
+    put_cell(p, out, r->handin.name ? r->handin.name : student, ',');
     put_cell(p, out, r->lab, ',');
     if (text_equal(standing, "graded"))
         fprintf(out, "%u", result_score(r));

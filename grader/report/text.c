@@ -253,8 +253,8 @@ void report_text(FILE *out, const result *r, bool colour)
 {
     page g = {.pool = pool_new(), .out = out, .colour = colour, .after_details = true};
     const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
-    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title), r->student ? ", for " : "",
-            r->student ? r->student : "", r->seed);
+    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title),
+            r->handin.student ? ", for " : "", r->handin.student ? r->handin.student : "", r->seed);
     for (int order = 0; order <= 3; order++) {
         for (size_t i = 0; i < r->checks.count; i++) {
             const check_result *check = &r->checks.items[i];

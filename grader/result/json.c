@@ -6,7 +6,7 @@
 #include "base/encoding.h"
 #include "result/result.h"
 
-typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT } field_type;
+typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT, FLAG, TEXTS } field_type;
 
 typedef struct {
     const char *key;
@@ -67,7 +67,15 @@ static const field warning_fields[] = {
 static const field result_fields[] = {
     {"lab", REQUIRED_TEXT, offsetof(result, lab)},
     {"title", TEXT, offsetof(result, title)},
-    {"student", TEXT, offsetof(result, student)},
+    {"student", TEXT, offsetof(result, handin.student)},
+    {"name", TEXT, offsetof(result, handin.name)},
+    {"aliases", TEXTS, offsetof(result, handin.aliases)},
+    {"submitted", TEXT, offsetof(result, handin.submitted)},
+    {"late", FLAG, offsetof(result, handin.late)},
+    {"review", TEXT, offsetof(result, handin.review)},
+    {"notes", TEXTS, offsetof(result, handin.notes)},
+    {"fingerprint", TEXT, offsetof(result, fingerprint)},
+    {"stalled", FLAG, offsetof(result, stalled)},
     {"device", TEXT, offsetof(result, device)},
     {"only_case", TEXT, offsetof(result, only_case)},
     {"incomplete", TEXT, offsetof(result, incomplete)},
@@ -85,6 +93,19 @@ static json_t *text_to_json(const char *text)
     return value;
 }
 
+static json_t *put_array(json_t *object, const char *key)
+{
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+static void put_texts(json_t *object, const char *key, const text_list *texts)
+{
+    json_t *array = texts->count > 0 ? put_array(object, key) : NULL;
+    for (size_t i = 0; i < texts->count; i++)
+        json_array_append_new(array, text_to_json(texts->items[i]));
+}
+
 static json_t *put_fields(json_t *object, const field *fields, const void *record)
 {
     for (const field *f = fields; f->key; f++) {
@@ -96,17 +117,16 @@ static json_t *put_fields(json_t *object, const field *fields, const void *recor
         } else if (f->type == COUNT) {
             const uint64_t count = *(const uint64_t *)member;
             json_object_set_new(object, f->key, json_integer((json_int_t)count));
+        } else if (f->type == FLAG) {
+            if (*(const bool *)member)
+                json_object_set_new(object, f->key, json_true());
+        } else if (f->type == TEXTS) {
+            put_texts(object, f->key, member);
         } else if (f->type == POINTS || *(const unsigned *)member != 0) {
             json_object_set_new(object, f->key, json_integer(*(const unsigned *)member));
         }
     }
     return object;
-}
-
-static json_t *put_array(json_t *object, const char *key)
-{
-    json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
 }
 
 static json_t *diagnosis_to_json(const diagnosis *d)
@@ -166,6 +186,17 @@ static void reject(reader *in, const char *key)
         in->bad_key = key;
 }
 
+static void get_texts(reader *in, const json_t *array, const char *key, text_list *texts)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        if (text)
+            text_list_add(in->pool, texts, encoding_printable(in->pool, text, MIB));
+        else
+            reject(in, key);
+    }
+}
+
 static void get_fields(reader *in, const json_t *object, const field *fields, void *record)
 {
     for (const field *f = fields; f->key; f++) {
@@ -177,9 +208,14 @@ static void get_fields(reader *in, const json_t *object, const field *fields, vo
             *(const char **)member = encoding_printable(in->pool, json_string_value(value), MIB);
         else if (f->type == COUNT && json_is_integer(value) && number >= 0)
             *(uint64_t *)member = (uint64_t)number;
-        else if (!wants_text && json_is_integer(value) && number >= 0 && number <= INT_MAX)
+        else if (f->type == FLAG && json_is_boolean(value))
+            *(bool *)member = json_is_true(value);
+        else if (f->type == TEXTS && json_is_array(value))
+            get_texts(in, value, f->key, member);
+        else if ((f->type == LINE || f->type == POINTS) && json_is_integer(value) && number >= 0 &&
+                 number <= INT_MAX)
             *(unsigned *)member = (unsigned)number;
-        else if (value || (f->type != TEXT && f->type != LINE))
+        else if (value || f->type == REQUIRED_TEXT || f->type == POINTS || f->type == COUNT)
             reject(in, f->key);
     }
 }

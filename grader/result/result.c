@@ -45,13 +45,15 @@ const char *result_standing(const result *r)
 {
     if (result_has_status(r, STATUS_ERROR))
         return "error";
+    if (r->handin.review)
+        return "review";
     return r->incomplete || r->only_case ? "incomplete" : "graded";
 }
 
 bool result_store(const result *r, const char *path, fault *f)
 {
     pool *p = pool_new();
-    bool ok = file_store(path, bytes_of(result_to_json(p, r)), f);
+    bool ok = file_update(path, bytes_of(result_to_json(p, r)), true, f);
     pool_free(p);
     return ok;
 }
@@ -72,4 +74,9 @@ text_list result_causes(pool *p, const result *r)
                 text_list_add(p, &ids, list->items[d].id);
     }
     return ids;
+}
+
+bool result_is_complete(const result *r)
+{
+    return !result_has_status(r, STATUS_ERROR) && !r->incomplete && !r->only_case;
 }

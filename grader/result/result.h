@@ -74,10 +74,23 @@ typedef struct {
 
 typedef LIST_OF(warning) warning_list;
 
+// What the source of a class says about one student's work. It plays no part in the score.
+typedef struct {
+    const char *student; // the id that the source uses
+    const char *name;
+    text_list aliases;     // other ids, such as an e-mail address
+    const char *submitted; // ISO 8601, with an offset only if the source gives one
+    bool late;             // as the source marks it
+    const char *review;    // why a person must look before this is a grade
+    text_list notes;       // how the files were found
+} handin_facts;
+
 typedef struct {
     const char *lab;
     const char *title;
-    const char *student;
+    handin_facts handin;
+    const char *fingerprint; // of all that the grade depends on
+    bool stalled;            // a limit on the clock ended a run, which a busy machine can cause
     uint64_t seed;
     const char *device;
     const char *only_case;  // set when one case was replayed, so that the score is no grade
@@ -97,7 +110,10 @@ text_list result_causes(pool *p, const result *r);
 
 const char *result_status_name(check_status status);
 
-// "graded", "incomplete" or "error". Only the first is a grade.
+// Whether every check was judged.
+bool result_is_complete(const result *r);
+
+// "graded", "review", "incomplete" or "error". Only the first is a grade.
 const char *result_standing(const result *r);
 
 const char *result_to_json(pool *p, const result *r);

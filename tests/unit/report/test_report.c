@@ -40,7 +40,7 @@ static const char *const cells[][2] = {
 START_TEST(formulas_are_disarmed_and_separators_quoted)
 {
     result *r = example_record();
-    r->student = cells[_i][0];
+    r->handin.student = cells[_i][0];
     ck_assert_msg(text_starts(row_of(r), cells[_i][1]), "%s", row_of(r));
 }
 END_TEST
@@ -54,7 +54,7 @@ START_TEST(any_name_stays_in_its_cell)
 {
     result *r = example_record();
     for (int i = 0; i < 500; i++) {
-        r->student = random_text("a ,;\"\n=+-@", 6);
+        r->handin.student = random_text("a ,;\"\n=+-@", 6);
         const char *row = row_of(r);
         text_list read = {0};
         struct csv_parser parser;
@@ -64,7 +64,7 @@ START_TEST(any_name_stays_in_its_cell)
         csv_free(&parser);
         ck_assert_uint_ge(read.count, 6);
         ck_assert_str_eq(read.items[2], "07-sums");
-        ck_assert_str_eq(read.items[0] + (read.items[0][0] == '\''), r->student);
+        ck_assert_str_eq(read.items[0] + (read.items[0][0] == '\''), r->handin.student);
         ck_assert_uint_eq(strspn(read.items[0], "=+-@"), 0);
     }
 }

@@ -29,7 +29,7 @@ static inline result *example_record(void)
     result *r = pool_alloc(p, sizeof *r);
     *r = (result){.lab = "07-sums",
                   .title = "Sums \xe2\x88\x91",
-                  .student = "s1",
+                  .handin = {.student = "s1", .name = "A Sample", .late = true},
                   .seed = RESULT_LARGEST_SEED,
                   .device = "cpu"};
     check_result checks[] = {{.name = "outputs", .status = STATUS_FAIL, .max_score = 25},

@@ -1,0 +1,35 @@
+// Intake: from what an instructor downloaded to one clean submission for each student.
+#ifndef SUBMISSION_INTAKE_H
+#define SUBMISSION_INTAKE_H
+
+#include "submission/submission.h"
+
+// It lasts for the call that it is passed to.
+typedef struct {
+    const char *id; // the id that the source uses; never empty
+    const char *name;
+    text_list aliases;     // other ids, such as an e-mail address
+    const char *submitted; // ISO 8601, with an offset only if the source gives one; or NULL
+    bool late;             // as the source marks it
+    const char *review;    // why a person must look, or NULL
+    text_list notes;       // how the files were found, where that was not plain
+    submission files;      // one for each wanted name, in order
+} intake_student;
+
+typedef struct {
+    const char *source;        // a folder or an archive
+    const char *lab;           // "04-grid-rounding", to find its folder in a whole course
+    text_list wanted;          // the lab's editable files
+    const submission *starter; // its untouched starter, which is nobody's answer; may be empty
+    const char *output_folder; // left out if it lies in the source
+
+    void *context;
+    bool (*take)(const intake_student *student, void *context, fault *f); // once for each id
+    void (*remark)(const char *text, void *context); // on what belongs to no student
+} intake_request;
+
+// Only a source that cannot be read at all, or that holds no student, is a fault. `kind` is set to
+// words such as "a Canvas download".
+bool intake_read(const intake_request *request, const char **kind, fault *f);
+
+#endif
