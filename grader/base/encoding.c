@@ -35,36 +35,64 @@ static bool is_utf8(const char *text)
     return true;
 }
 
-static char *convert(pool *p, bytes saved, const char *encoding)
+bytes encoding_convert(pool *p, bytes from, const char *from_encoding, const char *to_encoding)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open(to_encoding, from_encoding);
     if ((intptr_t)converter == -1)
-        return NULL;
-    size_t room = 3 * saved.size;
+        return (bytes){0};
+    size_t room = 3 * from.size;
     char *text = pool_alloc(p, room + 1);
-    char *in = (char *)saved.data;
+    char *in = (char *)from.data;
     char *out = text;
-    size_t converted = iconv(converter, &in, &saved.size, &out, &room);
+    size_t converted = iconv(converter, &in, &from.size, &out, &room);
     iconv_close(converter);
-    return converted == (size_t)-1 || strlen(text) != (size_t)(out - text) ? NULL : text;
+    return converted == (size_t)-1 ? (bytes){0} : (bytes){text, (size_t)(out - text)};
 }
 
 // Without a byte-order mark, UTF-16 shows in the NUL beside its first ASCII character.
-static char *to_utf8(pool *p, bytes saved)
+const char *encoding_utf16_kind(bytes saved)
 {
     const char *s = saved.data;
     if (saved.size >= 2 && (text_starts(s, "\xff\xfe") || (s[0] != 0 && s[1] == 0)))
-        return convert(p, saved, "UTF-16LE");
+        return "UTF-16LE";
     if (saved.size >= 2 && (text_starts(s, "\xfe\xff") || (s[0] == 0 && s[1] != 0)))
-        return convert(p, saved, "UTF-16BE");
-    if (strlen(s) != saved.size)
+        return "UTF-16BE";
+    return NULL;
+}
+
+static char *convert(pool *p, bytes saved, const char *encoding)
+{
+    bytes text = encoding_convert(p, saved, encoding, "UTF-8");
+    return text.data && strlen(text.data) == text.size ? (char *)text.data : NULL;
+}
+
+static char *to_utf8(pool *p, bytes saved)
+{
+    if (encoding_utf16_kind(saved))
+        return convert(p, saved, encoding_utf16_kind(saved));
+    if (strlen(saved.data) != saved.size)
         return NULL;
-    if (text_starts(s, "\xef\xbb\xbf"))
-        saved = bytes_of(s + 3);
+    if (text_starts(saved.data, "\xef\xbb\xbf"))
+        saved = bytes_of(saved.data + 3);
     if (is_utf8(saved.data))
         return text_copy(p, saved.data, saved.size);
     char *text = convert(p, saved, "WINDOWS-1252");
     return text ? text : convert(p, saved, "ISO-8859-1");
+}
+
+const char *encoding_plain_spaces(pool *p, const char *text)
+{
+    char *plain = pool_alloc(p, strlen(text) + 1);
+    for (char *out = plain; *text; out++) {
+        size_t length = text_starts(text, "\xc2\xa0")       ? 2
+                        : text_starts(text, "\xe2\x80\xaf") ? 3
+                                                            : 1;
+        *out = ' ';
+        if (length == 1)
+            *out = *text;
+        text += length;
+    }
+    return plain;
 }
 
 const char *encoding_clean(pool *p, bytes saved)

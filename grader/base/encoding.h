@@ -8,6 +8,15 @@
 // endings, into UTF-8 with LF. Returns NULL for a file that is not text.
 const char *encoding_clean(pool *p, bytes saved);
 
+// iconv's name for the kind of UTF-16 that a file is in, or NULL.
+const char *encoding_utf16_kind(bytes saved);
+
+// The data is NULL if the bytes are not valid in their encoding.
+bytes encoding_convert(pool *p, bytes from, const char *from_encoding, const char *to_encoding);
+
+// Web pages and spreadsheets bring no-break spaces, which nobody can see in a complaint.
+const char *encoding_plain_spaces(pool *p, const char *text);
+
 // Valid UTF-8 that cannot steer a terminal: every control character but LF and TAB, and every
 // stray byte, becomes '?'. Text past `limit` bytes is cut, and "..." marks the cut.
 const char *encoding_printable(pool *p, const char *text, size_t limit);

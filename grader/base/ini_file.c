@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/encoding.h"
+
 enum { LONGEST_LINE = 190 };
 
 typedef struct {
@@ -95,23 +97,13 @@ static int take_entry(void *user, const char *heading, const char *key, const ch
     return 1;
 }
 
-// Text copied from a web page brings no-break spaces, which nobody can see in a complaint.
-static const char *with_plain_spaces(pool *p, const char *text)
-{
-    char *plain = pool_alloc(p, strlen(text) + 1);
-    for (char *out = plain; *text; out++) {
-        bool is_no_break = text_starts(text, "\xc2\xa0");
-        *out = is_no_break ? ' ' : *text;
-        text += is_no_break ? 2 : 1;
-    }
-    return plain;
-}
-
 bool ini_file_parse(pool *p, const char *path, const char *text, ini_file *file, fault *f)
 {
     *file = (ini_file){.path = path};
-    parser s = {
-        .pool = p, .file = file, .lines = text_lines(p, with_plain_spaces(p, text)), .fault = f};
+    parser s = {.pool = p,
+                .file = file,
+                .lines = text_lines(p, encoding_plain_spaces(p, text)),
+                .fault = f};
     int bad_line = ini_parse_stream(feed_line, &s, take_entry, &s);
     if (bad_line > 0)
         return ini_fault(f, path, (unsigned)bad_line, "expected 'key = value' or '[section]'");

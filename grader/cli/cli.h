@@ -46,6 +46,7 @@ extern const cli_command hint_command;
 extern const cli_command reset_command;
 extern const cli_command doctor_command;
 extern const cli_command grade_command;
+extern const cli_command export_command;
 extern const cli_command audit_command;
 extern const cli_command count_command;
 extern const cli_command explain_command;

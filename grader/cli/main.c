@@ -7,9 +7,9 @@
 #include "cli/cli.h"
 
 static const cli_command *const commands[] = {
-    &check_command, &list_command,    &watch_command,   &hint_command,
-    &reset_command, &doctor_command,  &explain_command, &count_command,
-    &trace_command, &inspect_command, &grade_command,   &audit_command,
+    &check_command,  &list_command,    &watch_command, &hint_command,  &reset_command,
+    &doctor_command, &explain_command, &count_command, &trace_command, &inspect_command,
+    &grade_command,  &export_command,  &audit_command,
 };
 
 static void print_overview(FILE *out)

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/encoding.h"
 #include "base/folder.h"
+#include "base/lab_name.h"
 
 // The nearest folder above the program that holds `entry`.
 static const char *find_above_program(pool *p, const char *entry)
@@ -46,17 +46,6 @@ const course *course_open(pool *p, fault *f)
     return c;
 }
 
-static bool name_matches(pool *p, const char *folder, const char *name)
-{
-    size_t digits = strspn(folder, "0123456789");
-    uint64_t number = 0;
-    uint64_t wanted = 0;
-    if (text_to_number(name, &wanted))
-        return text_to_number(text_copy(p, folder, digits), &number) && number == wanted;
-    return strcasecmp(folder, name) == 0 ||
-           (folder[digits] == '-' && strcasecmp(folder + digits + 1, name) == 0);
-}
-
 const char *course_current_lab(pool *p, const course *c)
 {
     const char *here = path_real(p, ".");
@@ -80,7 +69,7 @@ const lab *course_load_lab(pool *p, const course *c, const char *name, fault *f)
     const char *last_step = steps.count > 0 ? steps.items[steps.count - 1] : name;
     text_list matches = {0};
     for (size_t i = 0; i < c->labs.count; i++)
-        if (name_matches(p, c->labs.items[i], last_step))
+        if (lab_name_matches(p, c->labs.items[i], last_step))
             text_list_add(p, &matches, c->labs.items[i]);
     if (matches.count == 1)
         return lab_load(p, text_format(p, "%s/labs/%s", c->root, matches.items[0]), f);

@@ -15,8 +15,8 @@ allowed_for() {
     checks) echo "$middle|evidence/" ;;
     engine) echo "$middle|evidence/|checks/" ;;
     inspect | trace) echo "$middle|evidence/|checks/" ;;
-    report) echo 'base/|result/' ;;
-    cli) echo "$middle|inspect/|trace/|evidence/|checks/|engine/|report/" ;;
+    report | export) echo 'base/|result/' ;;
+    cli) echo "$middle|inspect/|trace/|evidence/|checks/|engine/|report/|export/" ;;
     *) echo "$1/" ;;
     esac
 }

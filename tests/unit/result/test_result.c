@@ -1,5 +1,6 @@
 // The record as JSON, and the folder of a class's records.
 #include "base/encoding.h"
+#include "base/folder.h"
 #include "result/gradebook.h"
 #include "result/record.h"
 
@@ -89,23 +90,30 @@ static bool note_record(const result *r, const char *path, void *context, fault 
     return true;
 }
 
-START_TEST(an_error_never_replaces_a_grade)
+static void store(const char *student, const result *r, bool as_handin)
+{
+    const char *place = gradebook_place(p, scratch, student, r->lab);
+    ck_assert(folder_make(place, &f));
+    ck_assert(
+        result_store(r, (as_handin ? gradebook_handin_path : gradebook_record_path)(p, place), &f));
+}
+
+START_TEST(every_student_is_visited_once_whatever_their_id)
 {
     result *graded = example_record();
     result *broken = example_record();
     broken->checks.items[2] = (check_result){.name = "bounds", .status = STATUS_ERROR};
     ck_assert(gradebook_open(scratch, &f));
-    ck_assert(gradebook_store(scratch, "b", graded, &f) &&
-              gradebook_store(scratch, "b", broken, &f));
-    ck_assert(gradebook_store(scratch, "a", broken, &f) &&
-              gradebook_store(scratch, "a", graded, &f));
-    ck_assert(gradebook_store(scratch, "c", broken, &f));
+    store("a", broken, true);
+    store("a", graded, false);
+    store("../b", graded, false);
+    store("c", broken, true);
     put_file("students/.DS_Store", BYTES("litter"));
     put_file("students/a/._07-sums.json", BYTES("litter"));
     text_list seen = {0};
     ck_assert(gradebook_visit(scratch, note_record, &seen, &f));
     ck_assert_str_eq(text_join(p, seen, ", "),
-                     "a/07-sums graded 60, b/07-sums graded 60, c/07-sums error 0");
+                     "%2E.%2Fb/07-sums graded 60, a/07-sums graded 60, c/07-sums error 0");
 }
 END_TEST
 
@@ -132,7 +140,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_record_saved_on_windows_loads);
     add_table_test(tests, a_bad_record_is_refused, damage);
     tcase_add_test(tests, a_corrupt_record_is_refused_or_usable);
-    tcase_add_test(tests, an_error_never_replaces_a_grade);
+    tcase_add_test(tests, every_student_is_visited_once_whatever_their_id);
     tcase_add_test(tests, a_foreign_or_newer_folder_is_refused);
     return suite;
 }

@@ -1,0 +1,64 @@
+// The instructor's rules for one lab: a deadline with its penalty, extensions and overrides. They
+// apply at export, so the records keep their raw scores. docs/gradebooks.md has the format.
+#ifndef EXPORT_POLICY_H
+#define EXPORT_POLICY_H
+
+#include "export/sheet.h"
+
+enum { POLICY_FORMAT = 1 };
+
+typedef enum {
+    POLICY_DUE,
+    POLICY_GRACE,
+    POLICY_PENALTY,
+    POLICY_MOST_PENALTY,
+    POLICY_EXTENSION,
+    POLICY_SUBMITTED,
+    POLICY_OVERRIDE,
+    POLICY_KINDS
+} policy_kind;
+
+typedef struct {
+    policy_kind kind;
+    const char *student; // "" in a rule for everyone
+    bool names_lab;      // else it is for every lab, and one that names the lab beats it
+    int64_t seconds;     // a moment, or a length if `is_length`
+    bool is_length;
+    double points;
+    const char *reason;
+    unsigned line;
+    bool used; // whether a student of that id has been met
+} policy_rule;
+
+typedef struct {
+    const char *path;
+    LIST_OF(policy_rule) rules;
+} policy;
+
+// What is known of one student's work.
+typedef struct {
+    text_list ids; // every id that they go by
+    bool has_score;
+    double score; // out of 100
+    bool has_time;
+    int64_t submitted;
+    bool marked_late;
+} policy_case;
+
+typedef struct {
+    bool has_score;
+    double score;
+    const char *remark; // what was done and why, or NULL for nothing
+    bool time_unknown;  // there is a deadline, and nothing says when the work came
+} policy_outcome;
+
+// Keeps the rules for `lab`. A rule that names none of `known_labs` is refused. A time-zone rule
+// sets TZ for the process.
+bool policy_parse(pool *p, const char *path, bytes saved, const char *lab, text_list known_labs,
+                  policy *rules, fault *f);
+
+policy_outcome policy_apply(pool *p, policy *rules, const policy_case *work);
+
+bool policy_has_deadline(const policy *rules);
+
+#endif

@@ -1,0 +1,118 @@
+#include "export/roster.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/systems.h"
+#include "export/values.h"
+
+typedef LIST_OF(size_t) column_list;
+
+static size_t column_count(const sheet *s)
+{
+    return s->rows.items[s->header].cells.count;
+}
+
+static const char *titles_of(pool *p, const sheet *s, column_list columns)
+{
+    text_list titles = {0};
+    for (size_t i = 0; i < (columns.count ? columns.count : column_count(s)); i++)
+        text_list_add(p, &titles, sheet_text(s, s->header, columns.count ? columns.items[i] : i));
+    return text_join(p, titles, "\n  ");
+}
+
+static bool find_named_column(pool *p, const sheet *s, const char *name, size_t *column, fault *f)
+{
+    *column = sheet_find(s, s->header, name);
+    column_list matches = {0};
+    for (size_t i = 0; *column == NO_COLUMN && i < column_count(s); i++) {
+        const char *found = strcasestr(sheet_text(s, s->header, i), name);
+        // "Lab 1" does not mean "Lab 10".
+        if (found && strspn(found + strlen(name), "0123456789") == 0)
+            LIST_APPEND(p, matches, i);
+    }
+    if (matches.count == 1)
+        *column = matches.items[0];
+    return *column != NO_COLUMN ||
+           fault_input(f, "%s has %s column '%s'. Choose from:\n  %s", s->path,
+                       matches.count ? "more than one" : "no", name, titles_of(p, s, matches));
+}
+
+// "Lab 4 (7731)" and "Grid rounding [Total Pts: 20] |12" both name 04-grid-rounding.
+static bool title_names_lab(pool *p, const char *title, const char *lab)
+{
+    const char *own = text_lower(p, text_copy(p, title, strcspn(title, "([|")));
+    const char *joined = text_join(p, text_split(p, own, " _-:#"), "-");
+    const char *name = text_after(lab, "-");
+    const char *number = text_after(joined, "lab");
+    number = number ? number + (number[0] == '-') : "";
+    return (name && strstr(joined, name)) || (strspn(number, "0123456789") > 0 &&
+                                              strtoul(number, NULL, 10) == strtoul(lab, NULL, 10));
+}
+
+static bool choose_column(pool *p, const lms *system, const roster_options *options, roster *r,
+                          fault *f)
+{
+    const sheet *s = &r->sheet;
+    if (options->column)
+        return find_named_column(p, s, options->column, &r->column, f);
+    column_list assignments = {0};
+    column_list named = {0};
+    for (size_t i = 0; i < column_count(s); i++) {
+        if (!system->is_assignment(s, i))
+            continue;
+        LIST_APPEND(p, assignments, i);
+        if (title_names_lab(p, sheet_text(s, s->header, i), options->lab))
+            LIST_APPEND(p, named, i);
+    }
+    column_list choices = named.count > 0 ? named : assignments;
+    if (choices.count != 1)
+        return fault_input(f, "say with --column which column of %s is for %s:\n  %s", s->path,
+                           options->lab, titles_of(p, s, choices));
+    r->column = choices.items[0];
+    return true;
+}
+
+// The points' own cell decides. Failing that the column's grades do, and then the separator.
+static bool read_points(pool *p, const lms *system, const roster_options *options, roster *r,
+                        fault *f)
+{
+    const sheet *s = &r->sheet;
+    double unused = 0;
+    r->decimal_mark = s->separator == ';' ? ',' : '.';
+    for (size_t row = s->header + 1; row < s->rows.count; row++)
+        value_number(sheet_text(s, row, r->column), &unused, &r->decimal_mark);
+    const char *text = system->points(p, s, r->column);
+    const char *problem = value_number(text, &r->points, &r->decimal_mark);
+    if (options->points) {
+        text = options->points;
+        problem = value_number(text, &r->points, NULL);
+    }
+    if (!problem && r->points > 0)
+        return true;
+    return fault_input(
+        f, "the points of the column '%s' are not known: '%s' %s. Give them with --points.",
+        sheet_text(s, s->header, r->column), text, problem ? problem : "is not above 0");
+}
+
+bool roster_parse(pool *p, const char *path, bytes saved, const roster_options *options, roster *r,
+                  fault *f)
+{
+    *r = (roster){0};
+    const lms *system = lms_find(options->system);
+    if (!system)
+        return fault_input(f, "--to takes canvas, moodle or blackboard, not '%s'", options->system);
+    size_t id_column = NO_COLUMN;
+    const sheet *s = &r->sheet;
+    if (!sheet_parse(p, path, saved, system->is_header, system->header, &r->sheet, f) ||
+        !choose_column(p, system, options, r, f) || !read_points(p, system, options, r, f) ||
+        (options->id_column && !find_named_column(p, s, options->id_column, &id_column, f)))
+        return false;
+    for (size_t row = s->header + 1; row < s->rows.count; row++) {
+        roster_student student = {.row = row, .submitted = ""};
+        lms_add_id(p, s, id_column, &student);
+        if (system->read_student(p, s, r->column, &student))
+            LIST_APPEND(p, r->students, student);
+    }
+    return r->students.count > 0 || fault_input(f, "%s lists no students", path);
+}

@@ -1,0 +1,168 @@
+#!/usr/bin/env bats
+# clkit export: the instructor's own gradebook comes back with only the grades changed.
+
+load grader
+
+# record ID SCORE [MORE JSON]: a student's record for lab 04, or for $LAB.
+record() {
+    local lab=${LAB:-04-grid-rounding}
+    mkdir -p "out/students/$1"
+    echo '{"format": 1}' >out/clkit.json
+    cat >"out/students/$1/$lab.json" <<END
+{"format": 1, "lab": "$lab", "seed": 1, "student": "$1", ${3:+$3,}
+ "checks": [{"name": "all", "status": "fail", "score": $2, "max_score": 100}]}
+END
+}
+
+# gives SYSTEM BEFORE AFTER [OPTION...]: both are formats for printf.
+gives() {
+    # shellcheck disable=SC2059
+    printf "$2" >book.csv && printf "$3" >wanted.csv
+    "$CLKIT" export out --to "$1" --into book.csv "${@:4}" >got.csv 2>remarks || { cat remarks && false; }
+    output=$(cat remarks)
+    cmp got.csv wanted.csv || { cat -A got.csv && false; }
+}
+
+CANVAS='Student,ID,SIS Login ID,Section,Lab 3 (7730),Lab 4 (7731),Current Score\n'
+CANVAS+=',,,,,Manual Posting,\n    Points Possible,,,,10.00,20.00,(read only)\n'
+
+@test "Canvas: grades are scaled, other cells stay, and both sides' strays are named" {
+    record 5101 85
+    record bokafor 100
+    record 5103 40 '"review": "two files"'
+    record 5104 70
+    record 9999 50 '"name": "No Such"'
+    rest='"Chen, Wei",5103,,A,3,1.50,0\nDiaz,5104,,A,,EX,0\n"Fox, ""Jo""",5105,,A,,7,0\n'
+    gives canvas "$CANVAS"'"Rivera, Ana",5101,ar,A,9.00,,90\nOkafor,5102,BOkafor,A,8,"3",1\n'"$rest" \
+        "$CANVAS"'"Rivera, Ana",5101,ar,A,9.00,17.00,90\nOkafor,5102,BOkafor,A,8,"20.00",1\n'"$rest"
+    says "9999 (No Such) handed work in but is not in the gradebook"
+    says '5105 (Fox, "Jo") is in the gradebook but handed nothing in'
+    says "5103 (Chen, Wei) has no grade (status review)"
+    says "5104 (Diaz) is excused"
+    says "filled in 2 of 5 rows of 'Lab 4 (7731)'"
+}
+
+@test "a byte-order mark, semicolons, decimal commas, CRLF, titles, blank and short rows stay" {
+    record 5101 85
+    top='\xef\xbb\xbfsep=;\r\nMy class;;\r\n\r\nLastName;FirstName;ID;Section;Sums (1)\r\n'
+    top+='Points Possible;;;;12,50\r\n;;;;\r\n'
+    gives canvas "$top"'M\xfcller;Ana;5101' "$top"'M\xfcller;Ana;5101;;10,63'
+    top='Student,ID,Section,Sums (1)\n,,,"12,50"\n'
+    gives canvas "$top"'Ana,5101,A,\n\n' "$top"'Ana,5101,A,"10,63"\n\n'
+}
+
+@test "Moodle: in English by itself, and in another language with --column" {
+    record 3107 100
+    top='\xef\xbb\xbfIdentifier,"Full name",Status,Grade,"Maximum Grade","Feedback comments"\n'
+    gives moodle "$top"'"Participant 3107",Ana,x,,7.77777,"two\nlines"\n' \
+        "$top"'"Participant 3107",Ana,x,7.77,7.77777,"two\nlines"\n'
+    top='ID,"Vollständiger Name",Bewertung,Bestwertung,"Bewertung kann geändert werden"\n'
+    gives moodle "$top"'Teilnehmer/in3107,Ana,,"20,00",Ja\n' \
+        "$top"'Teilnehmer/in3107,Ana,"20,00","20,00",Ja\n' --column bewertung
+    clkit 2 export out --to moodle --into book.csv
+    says "say with --column"
+    says "Bestwertung"
+}
+
+@test "Blackboard: tab-separated UTF-16 comes back as it came" {
+    record arivera 50
+    table() {
+        printf '\xff\xfe'
+        printf '"Last Name"\t"Username"\t"Total [Total Pts: up to 40 Score] |1"\t%s\r\n%s\t"%s"\r\n' \
+            '"Sums [Total Pts: 20 Score] |123456"' $'"李"\t"arivera"\t"0"' "$1" |
+            iconv -f UTF-8 -t UTF-16LE
+    }
+    table 'Needs Grading' >book.xls
+    "$CLKIT" export out --to Blackboard --into book.xls | cmp - <(table 10.00)
+}
+
+SIMPLE='Student,ID,Section,Lab 4 (1)\nPoints Possible,,,100\n'
+
+@test "the policy: grace, a penalty a day, its cap, extensions and overrides" {
+    at() { record "$1" 90 "\"submitted\": \"$2\""; }
+    at 1 2026-03-02T23:59:00
+    at 2 2026-03-03T00:14:00
+    at 3 2026-03-03T00:14:01
+    at 4 2026-03-03T23:00:00Z
+    at 5 2026-04-01T00:00:00
+    at 6 2026-03-05T12:00:00
+    at 7 2026-03-06T00:30:00
+    record 8 90 '"late": true'
+    record 9 90 '"late": true'
+    record 10 10 '"review": "two files"'
+    cp -r out/students before
+    printf '%s\r\n' $'\xef\xbb\xbfRule;Lab;Student;Value;Reason' 'time zone;;;Europe/Berlin;' ';;;;' \
+        'due;4;;02.03.2026 23:59;' 'due;02;;2020-01-01;' 'grace;;;15 minutes;' 'penalty;;;50%;' \
+        'Penalty;04;;7,5 %;' 'max-penalty;;;30;' 'extension;04;6;March 5, 2026;ill' \
+        'extension;04;7;2 days;' 'submitted;04;9;2026-03-03 10:00;' 'override;04;10;85;seen' \
+        'override;04;11;60;on paper' 'extension;04;nobody;1 day;' >out/policy.csv
+    gives canvas "$SIMPLE$(printf 'S,%s,A,\\n' {1..11})" "$SIMPLE$(printf 'S,%s,A,%s\\n' \
+        1 90.00 2 90.00 3 82.50 4 75.00 5 60.00 6 90.00 7 75.00 8 '' 9 82.50 10 85.00 11 60.00)"
+    says "3 (S) is 1 day late: 90 becomes 82.5"
+    says "8 (S) is marked late, but nothing says by how much"
+    says "11 (S) is set to 60: on paper"
+    says "policy.csv:15: nobody is not in the gradebook"
+    diff -r before out/students
+}
+
+@test "Moodle's own time of handing in is used" {
+    record 3107 100
+    printf 'rule,value\ndue,2026-03-02 21:00\npenalty,10%%\n' >late.csv
+    top='Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\nParticipant 3107,Ana,'
+    gives moodle "$top"',20.00,"Monday, 2 March 2026, 9:14 PM"\n' \
+        "$top"'18.00,20.00,"Monday, 2 March 2026, 9:14 PM"\n' --policy late.csv
+}
+
+@test "what is ambiguous or wrong in a policy is named with its line" {
+    record 1 90
+    # shellcheck disable=SC2059
+    printf "${SIMPLE}S,1,A,\n" >book.csv
+    while IFS='|' read -r row complaint; do
+        printf 'rule,lab,student,value,reason\n\n%s\n' "$row" >out/policy.csv
+        clkit 2 export out --to canvas --into book.csv
+        says "policy.csv:3: $complaint"
+        never_says "Points Possible"
+    done <<'END'
+due,04,,3/2/2026 23:59,|'3/2/2026 23:59' could have the day or the month first
+due,04,,46083.99,|'46083.99' is not a date
+due,04,,2026-03-02,|a deadline needs a 'penalty' rule
+penalty,04,,0.1,|'0.1' could be a fraction or points
+grace,04,,15,|'15' needs a unit
+override,04,1,80,|an override needs a reason
+override,04,1,80,5,seen|this row has more cells than the header
+override,04,,80,why|'override' needs a student
+override,99,1,80,why|there is no lab '99'
+bonus,04,1,5,|unknown rule 'bonus'
+format,,,2,|this clkit reads format 1
+time-zone,,,Mars/Olympus,|'Mars/Olympus' is no time zone
+END
+}
+
+@test "what is ambiguous or wrong in a gradebook is named, and nothing is printed" {
+    record 1 90
+    while IFS='|' read -r book complaint; do
+        printf '%b' "$book" >book.csv
+        clkit 2 export out --to canvas --into book.csv
+        says "$complaint"
+        [ -z "$("$CLKIT" export out --to canvas --into book.csv 2>/dev/null)" ]
+    done <<'END'
+|book.csv is empty
+PK\x03\x04|is a workbook
+Identifier,Grade\n|no header row with Canvas's columns
+Student,ID,Section,A (1),B (2)\n,,,5,5\nS,1,A,,\n|say with --column which column
+Student,ID,Section,A (1)\n,,,"1,000"\nS,1,A,\n|could have a decimal mark or a thousands mark
+Student,ID,Section,A (1)\nS,1,A,\n|Give them with --points
+Student,ID,Section,A (1)\n,,,5\nS,2,A,\n|no grade could be filled in
+Student,ID,Section,A (1)\n,,,5\nS,1,A,\nT,1,A,\n|on line 3 or on line 4
+Student,ID,Section,A (1)\n,,,5\n"S,1,A,\n|book.csv:3: a quote is never closed
+END
+}
+
+@test "a folder with several labs needs --lab, and an alias finds a student" {
+    record 77 90 '"aliases": ["ana@example.edu"]'
+    LAB=10-reduction record 77 30 '"aliases": ["ana@example.edu"]'
+    top='Student,ID,Mail,Lab 1 (1),Lab 10 (2)\nAna,5,Ana@example.edu,,'
+    gives canvas "$top" "${top}1.50" --lab 10 --id-column mail --points 5
+    clkit 2 export out --to canvas --into book.csv
+    says "04-grid-rounding, 10-reduction"
+}
