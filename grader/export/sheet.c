@@ -56,11 +56,11 @@ static int is_padding(unsigned char c)
     return c == ' ';
 }
 
-// Returns false if a quote is left open, with `*line` where its row began.
+// A stray quote could join two students' rows, so it stops the parse. `*line` is where its cell began.
 static bool split_rows(pool *p, sheet *s, size_t size, unsigned *line)
 {
     struct csv_parser csv;
-    csv_init(&csv, CSV_REPALL_NL | CSV_STRICT_FINI);
+    csv_init(&csv, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&csv, (unsigned char)s->separator);
     csv_set_space_func(&csv, is_padding);
     const char *data = s->contents.data;
@@ -68,17 +68,17 @@ static bool split_rows(pool *p, sheet *s, size_t size, unsigned *line)
     s->rows.count = 0;
     in.start = in.offset = text_starts(data, "\xef\xbb\xbf") ? 3 : 0;
     for (; in.offset < size && in.cells <= MOST_CELLS; in.offset++) {
-        csv_parse(&csv, data + in.offset, 1, end_cell, end_row, &in);
+        if (csv_parse(&csv, data + in.offset, 1, end_cell, end_row, &in) != 1)
+            break;
         in.line +=
             data[in.offset] == '\n' || (data[in.offset] == '\r' && data[in.offset + 1] != '\n');
     }
     *line = 1;
     for (size_t i = 0; i < in.start && i < size; i++)
         *line += data[i] == '\n';
-    csv_set_opts(&csv, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
-    bool closed = csv_fini(&csv, end_cell, end_row, &in) == 0;
+    bool closed = in.offset == size && csv_fini(&csv, end_cell, end_row, &in) == 0;
     csv_free(&csv);
-    return closed && in.offset == size;
+    return closed;
 }
 
 static bool find_header(sheet *s, header_test *is_header)
@@ -122,8 +122,9 @@ bool sheet_parse(pool *p, const char *path, bytes saved, header_test *is_header,
     unsigned line = 0;
     bool has_header = find_separator(s, is_header);
     if (has_header && !split_rows(p, s, s->contents.size, &line))
-        return fault_input(f, "%s:%u: a quote is never closed, or there are over %d cells", path,
-                           line, MOST_CELLS);
+        return fault_input(
+            f, "%s:%u: a quote is never closed or stands inside a cell, or there are over %d cells",
+            path, line, MOST_CELLS);
     return (has_header && find_header(s, is_header)) ||
            fault_input(f, "%s has no header row with %s", path, header);
 }
