@@ -6,7 +6,7 @@ WARNINGS := -Wall -Wextra
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 INCLUDES := -D_GNU_SOURCE -Igrader -Icommon -Iharness
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -fPIC -MMD -MP
-GRADER_LIBS := -ljansson -linih -lcsv -lnettle -lseccomp -lm -pthread
+GRADER_LIBS := -ljansson -linih -lcsv -lnettle -lseccomp -larchive -lyaml -lm -pthread
 
 objects = $(patsubst %,build/obj/%.o,$(basename $(1)))
 sanitized_objects = $(patsubst %,build/sanitized/obj/%.o,$(basename $(1)))

@@ -20,6 +20,8 @@ libinih-dev ini.h
 libcsv-dev csv.h
 nettle-dev nettle/sha2.h
 libseccomp-dev seccomp.h
+libarchive-dev archive.h
+libyaml-dev yaml.h
 patch patch
 binutils addr2line"
         ;;
@@ -27,6 +29,7 @@ binutils addr2line"
         echo "check check.h
 bats bats
 jq jq
+libarchive-tools bsdtar
 tmux tmux
 gdb gdb"
         ;;

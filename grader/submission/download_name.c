@@ -1,0 +1,115 @@
+#include "submission/download_name.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+// The first "_DIGITS" that `marker` follows, or NULL.
+static const char *find_number(const char *text, const char *marker)
+{
+    for (const char *at = strchr(text, '_'); at; at = strchr(at + 1, '_')) {
+        size_t digits = strspn(at + 1, DIGITS);
+        if (digits > 0 && text_starts(at + 1 + digits, marker))
+            return at;
+    }
+    return NULL;
+}
+
+static const char *text_between(pool *p, const char *start, const char *end)
+{
+    return text_copy(p, start, (size_t)(end - start));
+}
+
+static bool parse_moodle(pool *p, const char *name, download_name *d)
+{
+    const char *number = find_number(name, "_assignsubmission_");
+    if (!number)
+        return false;
+    const char *file = text_after(text_after(number, "_assignsubmission_"), "_");
+    *d = (download_name){.kind = DOWNLOAD_MOODLE,
+                         .id = text_copy(p, number + 1, strspn(number + 1, DIGITS)),
+                         .name = text_between(p, name, number),
+                         .file = file ? file : ""};
+    return true;
+}
+
+// A 9 in the shape stands for any digit.
+static bool starts_with_shape(const char *text, const char *shape)
+{
+    for (; *shape; shape++, text++)
+        if (*shape == '9' ? *text < '0' || *text > '9' : *text != *shape)
+            return false;
+    return true;
+}
+
+static bool parse_blackboard(pool *p, const char *name, download_name *d)
+{
+    static const char shape[] = "_attempt_9999-99-99-99-99-99";
+    const char *attempt = strchr(name, '_');
+    while (attempt && !starts_with_shape(attempt, shape))
+        attempt = strchr(attempt + 1, '_');
+    if (!attempt)
+        return false;
+    const char *owner = text_between(p, name, attempt);
+    const char *last = strrchr(owner, '_');
+    const char *time = attempt + strlen("_attempt_");
+    const char *rest = attempt + strlen(shape);
+    if (!last || (*rest != '_' && !text_equal(rest, ".txt")))
+        return false;
+    *d = (download_name){
+        .kind = DOWNLOAD_BLACKBOARD,
+        .id = last[1] ? last + 1 : owner,
+        .name = owner,
+        .file = *rest == '_' ? rest + 1 : "",
+        .submitted = text_format(p, "%.10sT%.2s:%.2s:%.2s", time, time + 11, time + 14, time + 17)};
+    return true;
+}
+
+static bool parse_gradescope(const char *name, download_name *d)
+{
+    const char *id = text_starts(name, "submission_") ? strchr(name, '_') + 1 : "";
+    if (!*id || id[strspn(id, DIGITS)])
+        return false;
+    *d = (download_name){.kind = DOWNLOAD_GRADESCOPE, .id = id, .name = "", .file = ""};
+    return true;
+}
+
+// What follows the user's id: "ATTACHMENT_FILE", or the page that holds a text entry or a link.
+static bool parse_canvas_file(pool *p, const char *rest, download_name *d)
+{
+    size_t digits = strspn(rest, DIGITS);
+    if (digits == 0 || rest[digits] != '_') {
+        d->file = rest;
+        return text_equal(rest, "text.html") || text_equal(rest, "link.html");
+    }
+    d->file = rest + digits + 1;
+    return *d->file && text_to_number(text_copy(p, rest, digits), &d->attachment);
+}
+
+static bool parse_canvas(pool *p, const char *name, download_name *d)
+{
+    bool anonymous = text_starts(name, "anon_") || text_starts(name, "LATE_anon_");
+    anonymous = anonymous && !text_starts(name, "anon_LATE_");
+    const char *before = anonymous ? text_after(name, "anon") : find_number(name, "_");
+    const char *after = before ? strchr(before + 1, '_') : NULL;
+    if (!after || after == before + 1)
+        return false;
+    char *who = text_copy(p, name, (size_t)(before - name));
+    bool marked = text_ends(who, "_LATE");
+    if (marked)
+        who[strlen(who) - strlen("_LATE")] = '\0';
+    *d = (download_name){.kind = DOWNLOAD_CANVAS,
+                         .id = text_between(p, before + 1, after),
+                         .name = anonymous ? "" : who,
+                         .late = marked || text_starts(name, "LATE_")};
+    return parse_canvas_file(p, after + 1, d);
+}
+
+// Canvas has the loosest pattern, so it comes last.
+download_name download_name_parse(pool *p, const char *name)
+{
+    download_name d = {0};
+    bool known = parse_moodle(p, name, &d) || parse_blackboard(p, name, &d) ||
+                 parse_gradescope(name, &d) || parse_canvas(p, name, &d);
+    return known ? d : (download_name){0};
+}
