@@ -33,7 +33,7 @@ test-browser: all build/sanitized/clkit ## the web pages, in headless Chromium
 
 # A learner edits the starters in place, so only CI compares them with the solutions.
 test-labs: all ## audit the labs; LAB=04 audits one
-	@build/clkit audit --edited-starters $(LAB)
+	@build/clkit audit --quick --edited-starters --seed $(or $(SEED),1) $(LAB)
 
 test-mutants: all ## five mutants a lab must be caught; SEED=2 takes another five
 	@build/clkit audit --only mutants --sample 5 --seed $(or $(SEED),1) $(LAB)

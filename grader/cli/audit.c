@@ -50,7 +50,9 @@ static const result *grade_variant(pool *p, size_t index, void *context, fault *
         return NULL;
     if (a->workshop->plain)
         return outputs_alone_grade(p, a->kit, &files, f);
-    engine_options options = {.stop_at_loss = v->mutant && !shows_one(a)};
+    bool may_stop = v->mutant || (v->kind == VARIANT_MISTAKE && cli_value(a->call, "quick"));
+    engine_options options = {.stop_at_loss = may_stop && !shows_one(a),
+                              .not_before = v->diagnoses};
     return engine_grade(p, a->kit, &files, &options);
 }
 
@@ -236,6 +238,7 @@ static exit_status run_audit(cli_call *call)
 
 static const cli_option options[] = {
     {"only", "NAME", "just one by name, or mistakes, alternatives, mutants or drift"},
+    {"quick", NULL, "stop grading a mistake once it has lost a point and got its diagnoses"},
     {"mutate", NULL, "also grade mutants of the solution, which must lose points"},
     {"sample", "N", "take only N mutants a lab, chosen by the seed"},
     {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},

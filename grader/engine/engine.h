@@ -5,11 +5,12 @@
 #include "evidence/evidence.h"
 
 typedef struct {
-    const char *from;   // the folder to name in replay commands, or NULL
-    const char *device; // the spec to name there, or NULL
-    bool use_two_cores; // lets the device compile while the simulator works
-    bool stop_at_loss;  // makes no more runs once a check has failed, so the score is no grade
-    bool kernels_only;  // leaves the host code alone
+    const char *from;     // the folder to name in replay commands, or NULL
+    const char *device;   // the spec to name there, or NULL
+    bool use_two_cores;   // lets the device compile while the simulator works
+    bool stop_at_loss;    // makes no more runs once a check has failed, so the score is no grade
+    text_list not_before; // diagnoses that must have been given before it stops so
+    bool kernels_only;    // leaves the host code alone
 } engine_options;
 
 // A kit whose lab is known to be sound.

@@ -253,7 +253,11 @@ static bool may_stop(job *j)
     if (!j->options->stop_at_loss)
         return false;
     LIST_SORT(j->e->runs, smaller_case_first);
-    return result_has_status(checks_judge(j->pool, j->e, ""), STATUS_FAIL);
+    const result *so_far = checks_judge(j->pool, j->e, "");
+    for (size_t i = 0; i < j->options->not_before.count; i++)
+        if (!result_find_diagnosis(so_far, j->options->not_before.items[i]))
+            return false;
+    return result_has_status(so_far, STATUS_FAIL);
 }
 
 const evidence *engine_gather(pool *p, const kit *k, const submission *files,
