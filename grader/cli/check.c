@@ -6,6 +6,7 @@
 #include "cli/student.h"
 #include "engine/engine.h"
 #include "engine/jobs.h"
+#include "engine/timings.h"
 #include "report/report.h"
 
 typedef struct {
@@ -54,7 +55,10 @@ static bool grade(cli_call *call, attempt *a, uint64_t seed)
     const kit *k = engine_prepare(p, w, a->lab, seed, cli_value(call, "case"), &call->fault);
     if (k) {
         a->evidence = engine_gather(p, k, &a->files, &a->options);
-        a->result = engine_judge(p, a->evidence, &a->options);
+        result *r = engine_judge(p, a->evidence, &a->options);
+        if (a->options.device && !k->only_case)
+            timings_add(p, a->evidence, r);
+        a->result = r;
     }
     workshop_close(w);
     return k != NULL;
@@ -95,7 +99,7 @@ static const cli_option options[] = {
     {"seed", "N", "draw the inputs from N, to repeat a run"},
     {"case", "NAME", "run only the cases of that name"},
     {"save", "DIR", "write those cases, or else the failing ones, as .npy files"},
-    {"device", "SPEC", "use this device and not PoCL: an index, a type or part of a name"},
+    {"device", "SPEC", "run and time on this device: an index, a type or part of a name"},
     {"format", "F", "text (the default) or json"},
     {0},
 };

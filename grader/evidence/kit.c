@@ -32,19 +32,28 @@ static bool copy_course_files(pool *p, const kit *k, const char *folder, fault *
                         path_join(p, folder, "reference.c"), f);
 }
 
-static bool compile_course_files(pool *p, const kit *k, const char *folder, fault *f)
+static bool must_compile(pool *p, const kit *k, const char *folder, text_list argv, fault *f)
+{
+    command c = {.argv = argv, .folder = folder, .readable = k->folder};
+    const char *doing = text_format(p, "compiling the course's files in %s", k->lab->folder);
+    return workshop_must_run(p, k->workshop, &c, doing, f) != NULL;
+}
+
+static text_list reference_compiler(pool *p, const kit *k, const char *optimisation)
 {
     const workshop *w = k->workshop;
-    command main_part = {.argv = kit_compiler(p, k), .folder = folder, .readable = k->folder};
-    text_list_add(p, &main_part.argv, "-c");
-    text_list_add(p, &main_part.argv, "main.c");
-    command reference = main_part;
-    reference.argv =
-        words_of(p, WORKSHOP_CC, "-std=gnu11", "-I", k->folder, "-I", w->tools, "reference.c",
-                 workshop_tool(p, w, "libreference.a"), "-lm", "-o", "reference", NULL);
-    const char *doing = text_format(p, "compiling the course's files in %s", k->lab->folder);
-    return workshop_must_run(p, w, &main_part, doing, f) &&
-           workshop_must_run(p, w, &reference, doing, f) &&
+    return words_of(p, WORKSHOP_CC, "-std=gnu11", optimisation, "-I", k->folder, "-I", w->tools,
+                    "reference.c", workshop_tool(p, w, "libreference.a"), "-lm", "-o", "reference",
+                    NULL);
+}
+
+static bool compile_course_files(pool *p, const kit *k, const char *folder, fault *f)
+{
+    text_list main_part = kit_compiler(p, k);
+    text_list_add(p, &main_part, "-c");
+    text_list_add(p, &main_part, "main.c");
+    return must_compile(p, k, folder, main_part, f) &&
+           must_compile(p, k, folder, reference_compiler(p, k, "-O0"), f) &&
            file_publish(path_join(p, folder, "main.o"), path_join(p, k->folder, "main.o"), f);
 }
 
@@ -126,4 +135,18 @@ const kit *kit_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
     folder_remove(folder);
     LIST_SORT(k->cases, smaller_first);
     return ok ? k : NULL;
+}
+
+const case_data *kit_make_timed_case(pool *p, const kit *k, const lab_suite *suite, fault *f)
+{
+    const char *folder = workshop_new_folder(p, k->workshop, f);
+    if (!folder)
+        return NULL;
+    case_data *data = pool_alloc(p, sizeof *data);
+    *data = (case_data){.suite = suite, .spec = suite->timed};
+    bool ok = copy_course_files(p, k, folder, f) &&
+              must_compile(p, k, folder, reference_compiler(p, k, "-O2"), f) &&
+              generate_case(p, k, folder, data, f);
+    folder_remove(folder);
+    return ok ? data : NULL;
 }

@@ -19,6 +19,9 @@ typedef struct {
 const kit *kit_prepare(pool *p, const workshop *w, const lab *l, uint64_t seed,
                        const char *only_case, fault *f);
 
+// The suite's `timed` case. It is large, so it is made only when it is wanted.
+const case_data *kit_make_timed_case(pool *p, const kit *k, const lab_suite *suite, fault *f);
+
 // The compiler and the flags that host code is built with.
 text_list kit_compiler(pool *p, const kit *k);
 

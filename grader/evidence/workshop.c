@@ -78,7 +78,8 @@ sandbox_outcome workshop_run(pool *p, const workshop *w, const command *c)
         .limits = {.cpu_seconds = cpu_seconds,
                    .wall_seconds = c->wall_seconds ? c->wall_seconds : 10 * cpu_seconds,
                    .memory_bytes = (c->memory_mb ? c->memory_mb : DEFAULT_MEMORY_MB) * MIB,
-                   .processes = c->backend == ON_DEVICE && !w->is_pocl ? 1024 : 64,
+                   .processes =
+                       c->backend == ON_DEVICE && (!w->is_pocl || c->at_full_speed) ? 1024 : 64,
                    .file_bytes = 64 * MIB,
                    .disk_bytes = 512 * MIB,
                    .output_bytes = MIB}};

@@ -32,6 +32,7 @@ typedef struct {
     const char *folder;
     backend backend;
     bool monitored;
+    bool at_full_speed;   // PoCL keeps its threads and its optimiser
     const char *readable; // one more folder, or NULL
     unsigned cpu_seconds; // 0 for a compiler's allowance
     unsigned wall_seconds;

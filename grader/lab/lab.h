@@ -67,6 +67,7 @@ typedef struct {
     const char *recipe;
     bool launches;
     LIST_OF(lab_case) cases;
+    const lab_case *timed; // a large launch to time on a real device, or NULL
     unsigned line;
 } lab_suite;
 

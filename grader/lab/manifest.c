@@ -65,6 +65,19 @@ static void read_case(fields *s, lab_suite *suite, const ini_entry *entry)
     LIST_APPEND(s->pool, suite->cases, c);
 }
 
+static const lab_case *read_timed_case(fields *s, const lab_suite *suite)
+{
+    text_list words = text_split(s->pool, fields_text(s, "timed", ""), " \t,");
+    if (words.count == 0)
+        return NULL;
+    lab_case *c = pool_alloc(s->pool, sizeof *c);
+    *c = (lab_case){
+        .name = "timed", .device = vocabulary_default_device(), .line = fields_line(s, "timed")};
+    for (size_t i = 0; i < words.count; i++)
+        read_parameter(s, suite, c, words.items[i]);
+    return c;
+}
+
 static void read_suite(fields *s, lab *l)
 {
     const ini_section *section = s->section;
@@ -74,12 +87,13 @@ static void read_suite(fields *s, lab *l)
     fields_check_name(s, section->line, section->kind, suite.name);
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
-    fields_allow(s, suite.is_kernel ? "case recipe" : "case recipe launches");
+    fields_allow(s, suite.is_kernel ? "case recipe timed" : "case recipe launches");
     suite.recipe = fields_text(s, "recipe", suite.name);
     suite.launches = fields_yes(s, "launches", "yes");
     for (size_t i = 0; i < section->entries.count; i++)
         if (text_starts(section->entries.items[i].key, "case"))
             read_case(s, &suite, &section->entries.items[i]);
+    suite.timed = read_timed_case(s, &suite);
     if (suite.cases.count == 0)
         fields_fail(s, section->line, "this %s has no case", section->kind);
     LIST_APPEND(s->pool, l->suites, suite);

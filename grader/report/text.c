@@ -226,6 +226,24 @@ static void put_warnings(const page *g, const result *r)
     }
 }
 
+static void put_timings(const page *g, const result *r)
+{
+    bool on_cpu = false;
+    if (r->timings.count > 0)
+        fprintf(g->out, "\n%s\n", styled(g, BOLD, "Time on the device (earns no points)"));
+    for (size_t i = 0; i < r->timings.count; i++) {
+        const timing *t = &r->timings.items[i];
+        const char *figures = t->problem
+                                  ? text_format(g->pool, "not timed: %s", t->problem)
+                                  : text_format(g->pool, "%.3f ms, %.1f GB/s", t->ms, t->gb_per_s);
+        report_paragraph(g->out, INDENT, "",
+                         text_format(g->pool, "%s (%s): %s", t->kernel, t->case_text, figures));
+        on_cpu = on_cpu || t->on_cpu;
+    }
+    if (on_cpu)
+        put_line(g, "This device is a CPU, so its times say little about a GPU's.");
+}
+
 static void put_total(const page *g, const result *r)
 {
     fputc('\n', g->out);
@@ -264,6 +282,7 @@ void report_text(FILE *out, const result *r, bool colour)
         }
     }
     put_warnings(&g, r);
+    put_timings(&g, r);
     put_total(&g, r);
     pool_free(g.pool);
 }

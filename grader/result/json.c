@@ -64,6 +64,13 @@ static const field warning_fields[] = {
     {0},
 };
 
+static const field timing_fields[] = {
+    {"kernel", REQUIRED_TEXT, offsetof(timing, kernel)},
+    {"case", REQUIRED_TEXT, offsetof(timing, case_text)},
+    {"problem", TEXT, offsetof(timing, problem)},
+    {0},
+};
+
 static const field result_fields[] = {
     {"lab", REQUIRED_TEXT, offsetof(result, lab)},
     {"title", TEXT, offsetof(result, title)},
@@ -153,6 +160,17 @@ static json_t *check_to_json(const check_result *check)
     return object;
 }
 
+static json_t *timing_to_json(const timing *t)
+{
+    json_t *object = put_fields(json_object(), timing_fields, t);
+    if (!t->problem) {
+        json_object_set_new(object, "ms", json_real(t->ms));
+        json_object_set_new(object, "gb_per_s", json_real(t->gb_per_s));
+        json_object_set_new(object, "on_cpu", json_boolean(t->on_cpu));
+    }
+    return object;
+}
+
 const char *result_to_json(pool *p, const result *r)
 {
     json_t *object =
@@ -168,7 +186,10 @@ const char *result_to_json(pool *p, const result *r)
     for (size_t i = 0; i < r->warnings.count; i++)
         json_array_append_new(warnings,
                               put_fields(json_object(), warning_fields, &r->warnings.items[i]));
-    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
+    json_t *timings = r->timings.count > 0 ? put_array(object, "timings") : NULL;
+    for (size_t i = 0; i < r->timings.count; i++)
+        json_array_append_new(timings, timing_to_json(&r->timings.items[i]));
+    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
     json_decref(object);
     return text_format(p, "%s\n", text);
 }
@@ -259,6 +280,15 @@ static check_result get_check(reader *in, const json_t *object)
     return check;
 }
 
+static timing get_timing(reader *in, const json_t *object)
+{
+    timing t = {.ms = json_number_value(json_object_get(object, "ms")),
+                .gb_per_s = json_number_value(json_object_get(object, "gb_per_s")),
+                .on_cpu = json_is_true(json_object_get(object, "on_cpu"))};
+    get_fields(in, object, timing_fields, &t);
+    return t;
+}
+
 static result *get_result(reader *in, const json_t *object)
 {
     result *r = pool_alloc(in->pool, sizeof *r);
@@ -279,6 +309,11 @@ static result *get_result(reader *in, const json_t *object)
         warning w = {0};
         get_fields(in, json_array_get(warnings, i), warning_fields, &w);
         LIST_APPEND(in->pool, r->warnings, w);
+    }
+    const json_t *timings = json_object_get(object, "timings");
+    for (size_t i = 0; i < json_array_size(timings); i++) {
+        timing t = get_timing(in, json_array_get(timings, i));
+        LIST_APPEND(in->pool, r->timings, t);
     }
     return r;
 }

@@ -85,6 +85,16 @@ typedef struct {
     text_list notes;       // how the files were found
 } handin_facts;
 
+// One large launch on a real device. It earns no points.
+typedef struct {
+    const char *kernel;
+    const char *case_text;
+    const char *problem; // why there are no figures
+    double ms;
+    double gb_per_s;
+    bool on_cpu;
+} timing;
+
 typedef struct {
     const char *lab;
     const char *title;
@@ -98,6 +108,7 @@ typedef struct {
     const int *exit_status; // of the program that `clkit inspect` ran, else NULL
     LIST_OF(check_result) checks;
     warning_list warnings;
+    LIST_OF(timing) timings;
 } result;
 
 unsigned result_score(const result *r);

@@ -32,6 +32,14 @@ typedef struct {
     launch_argument arguments[MOST_ARGUMENTS];
 } launch_case;
 
+// A case whose kernel is built and has its arguments.
+typedef struct {
+    launch_case launch;
+    ocl_session session;
+    cl_kernel kernel;
+    cl_mem buffers[MOST_ARGUMENTS];
+} launch_state;
+
 // case.c: reads the folder's launch.txt and inputs, and saves its outputs.
 void case_load(launch_case *launch, const char *kernel, const char *folder);
 void case_save_outputs(const launch_case *launch);
@@ -45,6 +53,15 @@ void signature_check(const launch_case *launch, cl_kernel kernel);
 
 // launch.c: runs one case, as a batch asks.
 int launch_run(char *kernel, char *folder, void *device);
+
+// Its three steps. `event` may be NULL, and is left alone when the grid is empty.
+void launch_prepare(launch_state *state, const char *kernel, const char *folder,
+                    const char *device);
+void launch_start(const launch_state *state, cl_event *event);
+void launch_save(const launch_state *state);
+
+// timing.c: runs one case several times, and prints its median time.
+int timing_run(const char *kernel, const char *folder, const char *device);
 
 // stop.c: the two ways to end early.
 _Noreturn void stop_with_finding(const char *id, const char *kernel, const char *format, ...)

@@ -116,19 +116,6 @@ static _Noreturn void explain_refusal(const ocl_session *session, const launch_c
                       launch->kernel, ocl_error_name(error), ocl_error_cause(error));
 }
 
-static void start_kernel(const ocl_session *session, const launch_case *launch, cl_kernel kernel)
-{
-    for (cl_uint i = 0; i < launch->dimensions; i++)
-        if (launch->global[i] == 0)
-            return;
-    const size_t *local = launch->local_dimensions > 0 ? launch->local : NULL;
-    const cl_int error = clEnqueueNDRangeKernel(session->queue, kernel, launch->dimensions, NULL,
-                                                launch->global, local, 0, NULL, NULL);
-    if (error != CL_SUCCESS)
-        explain_refusal(session, launch, kernel, error);
-    OCL_CHECK(clFinish(session->queue));
-}
-
 // The plug-in reads this when a context is made.
 static void ask_for_counts(const launch_case *launch)
 {
@@ -146,27 +133,51 @@ static void ask_for_trace(const launch_case *launch)
         stop_with_error("out of memory");
 }
 
-int launch_run(char *kernel_name, char *folder, void *device)
+void launch_prepare(launch_state *state, const char *kernel, const char *folder, const char *device)
 {
-    static launch_case launch;
-    case_load(&launch, kernel_name, folder);
-    ask_for_counts(&launch);
-    ask_for_trace(&launch);
-    const ocl_session session = ocl_open(ocl_choose_device(device));
-    cl_kernel kernel = make_kernel(&session, &launch);
-    signature_check(&launch, kernel);
+    launch_case *launch = &state->launch;
+    case_load(launch, kernel, folder);
+    ask_for_counts(launch);
+    ask_for_trace(launch);
+    state->session = ocl_open(ocl_choose_device(device));
+    state->kernel = make_kernel(&state->session, launch);
+    signature_check(launch, state->kernel);
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        state->buffers[i] = pass_argument(&state->session, state->kernel, i, &launch->arguments[i]);
+}
 
-    cl_mem buffers[MOST_ARGUMENTS] = {0};
-    for (cl_uint i = 0; i < launch.argument_count; i++)
-        buffers[i] = pass_argument(&session, kernel, i, &launch.arguments[i]);
-    start_kernel(&session, &launch, kernel);
+void launch_start(const launch_state *state, cl_event *event)
+{
+    const launch_case *launch = &state->launch;
+    for (cl_uint i = 0; i < launch->dimensions; i++)
+        if (launch->global[i] == 0)
+            return;
+    const size_t *local = launch->local_dimensions > 0 ? launch->local : NULL;
+    const cl_int error =
+        clEnqueueNDRangeKernel(state->session.queue, state->kernel, launch->dimensions, NULL,
+                               launch->global, local, 0, NULL, event);
+    if (error != CL_SUCCESS)
+        explain_refusal(&state->session, launch, state->kernel, error);
+    OCL_CHECK(clFinish(state->session.queue));
+}
 
-    for (cl_uint i = 0; i < launch.argument_count; i++) {
-        const ocl_array *array = &launch.arguments[i].array;
-        if (buffers[i] != NULL && case_is_result(&launch.arguments[i]))
-            OCL_CHECK(clEnqueueReadBuffer(session.queue, buffers[i], CL_TRUE, 0,
+void launch_save(const launch_state *state)
+{
+    const launch_case *launch = &state->launch;
+    for (cl_uint i = 0; i < launch->argument_count; i++) {
+        const ocl_array *array = &launch->arguments[i].array;
+        if (state->buffers[i] != NULL && case_is_result(&launch->arguments[i]))
+            OCL_CHECK(clEnqueueReadBuffer(state->session.queue, state->buffers[i], CL_TRUE, 0,
                                           ocl_array_bytes(array), array->data, 0, NULL, NULL));
     }
-    case_save_outputs(&launch);
+    case_save_outputs(launch);
+}
+
+int launch_run(char *kernel, char *folder, void *device)
+{
+    static launch_state state;
+    launch_prepare(&state, kernel, folder, device);
+    launch_start(&state, NULL);
+    launch_save(&state);
     return 0;
 }

@@ -22,6 +22,14 @@ static int describe(const char *spec)
     return 0;
 }
 
+static int print_version(const char *spec)
+{
+    char *version = ocl_device_text(ocl_choose_device(spec), CL_DRIVER_VERSION);
+    puts(version);
+    free(version);
+    return 0;
+}
+
 // PoCL makes native code at a kernel's first launch, or when it is asked for the binary.
 static void make_native_code(cl_program program)
 {
@@ -65,12 +73,18 @@ int main(int argc, char **argv)
         return clkit_batch_run(&batch);
     if (strcmp(command, "run") == 0 && (argc == 4 || argc == 5))
         return launch_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
+    if (strcmp(command, "time") == 0 && (argc == 4 || argc == 5))
+        return timing_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
+    if (strcmp(command, "version") == 0 && argc == 3)
+        return print_version(argv[2]);
     if (strcmp(command, "describe") == 0 && argc == 3)
         return describe(argv[2]);
     if (strcmp(command, "build") == 0 && argc >= 3)
         return build(argv[2], argc - 3, argv + 3);
     fputs("usage: driver launch CPU_SECONDS WALL_SECONDS\n"
           "       driver run KERNEL FOLDER [DEVICE]\n"
+          "       driver time KERNEL FOLDER [DEVICE]\n"
+          "       driver version DEVICE\n"
           "       driver describe DEVICE\n"
           "       driver build DEVICE [OPTIONS...]\n",
           stderr);
