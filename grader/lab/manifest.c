@@ -65,7 +65,7 @@ static void read_case(fields *s, lab_suite *suite, const ini_entry *entry)
     LIST_APPEND(s->pool, suite->cases, c);
 }
 
-static const lab_case *read_timed_case(fields *s, const lab_suite *suite)
+static const lab_case *read_timed_case(fields *s)
 {
     text_list words = text_split(s->pool, fields_text(s, "timed", ""), " \t,");
     if (words.count == 0)
@@ -74,7 +74,7 @@ static const lab_case *read_timed_case(fields *s, const lab_suite *suite)
     *c = (lab_case){
         .name = "timed", .device = vocabulary_default_device(), .line = fields_line(s, "timed")};
     for (size_t i = 0; i < words.count; i++)
-        read_parameter(s, suite, c, words.items[i]);
+        read_parameter(s, c, words.items[i]);
     return c;
 }
 
@@ -93,7 +93,7 @@ static void read_suite(fields *s, lab *l)
     for (size_t i = 0; i < section->entries.count; i++)
         if (text_starts(section->entries.items[i].key, "case"))
             read_case(s, &suite, &section->entries.items[i]);
-    suite.timed = read_timed_case(s, &suite);
+    suite.timed = read_timed_case(s);
     if (suite.cases.count == 0)
         fields_fail(s, section->line, "this %s has no case", section->kind);
     LIST_APPEND(s->pool, l->suites, suite);
