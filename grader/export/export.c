@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/ini_file.h"
 #include "export/values.h"
@@ -52,24 +51,16 @@ typedef struct {
     fault *fault;
 } filling;
 
-// A spreadsheet drops the zeros that start a number.
-static bool is_same_id(const char *a, const char *b)
-{
-    uint64_t x = 0;
-    uint64_t y = 0;
-    return strcasecmp(a, b) == 0 || (text_to_number(a, &x) && text_to_number(b, &y) && x == y);
-}
-
 // 0 for no match. The source's id in the system's own column is the best, so that it wins over a
 // number that happens to be someone else's in another column.
 static int match_quality(const roster_student *student, const export_grade *grade)
 {
     int best = 0;
     for (size_t i = 0; i < student->ids.count; i++) {
-        if (is_same_id(student->ids.items[i], grade->handin.student))
+        if (value_same_id(student->ids.items[i], grade->handin.student))
             return i == 0 ? 3 : 2;
         for (size_t a = 0; a < grade->handin.aliases.count; a++)
-            best = best || is_same_id(student->ids.items[i], grade->handin.aliases.items[a]);
+            best = best || value_same_id(student->ids.items[i], grade->handin.aliases.items[a]);
     }
     return best;
 }
@@ -138,14 +129,28 @@ static const char *grade_text(pool *p, const roster *r, double score)
     return text;
 }
 
+// A grade that was typed in by hand must not go unnoticed.
+static void set_grade(const filling *job, const roster_student *student, const char *who,
+                      const char *text)
+{
+    roster *r = job->roster;
+    const char *old = sheet_text(&r->sheet, student->row, r->column);
+    double before = 0;
+    double after = 0;
+    if (!value_number(old, &before, NULL) && !value_number(text, &after, NULL) && before != after)
+        remark(job, who, text_format(job->pool, "had %s, which becomes %s", old, text));
+    r->sheet.rows.items[student->row].new_text = text;
+}
+
 static bool fill_row(filling *job, const roster_student *student, const export_grade *grade)
 {
     pool *p = job->pool;
     policy_case work = {0};
-    if (!describe_work(job, student, grade, &work))
+    const char *who = label(p, student->ids.items[0], student->name);
+    if (!describe_work(job, student, grade, &work) ||
+        !policy_claim(job->rules, work.ids, who, job->fault))
         return false;
     policy_outcome outcome = policy_apply(p, job->rules, &work);
-    const char *who = label(p, student->ids.items[0], student->name);
     const char *why = outcome.remark;
     if (student->locked)
         why = student->locked;
@@ -158,8 +163,7 @@ static bool fill_row(filling *job, const roster_student *student, const export_g
     }
     if (why)
         remark(job, who, why);
-    job->roster->sheet.rows.items[student->row].new_text =
-        grade_text(p, job->roster, outcome.score);
+    set_grade(job, student, who, grade_text(p, job->roster, outcome.score));
     job->summary->filled++;
     job->without_time += outcome.time_unknown;
     return true;
@@ -201,7 +205,7 @@ bool export_fill(pool *p, roster *r, export_grade_list grades, policy *rules,
                       matches[i] ? &grades.items[matches[i] - 1] : NULL);
     for (size_t i = 0; ok && i < rules->rules.count; i++) {
         const policy_rule *rule = &rules->rules.items[i];
-        if (rule->student[0] && !rule->used)
+        if (rule->student[0] && !rule->owner)
             remark(&job, text_format(p, "%s:%u: %s", rules->path, rule->line, rule->student),
                    "is not in the gradebook, so this rule did nothing");
     }

@@ -54,7 +54,8 @@ static bool read_time(const char *text, const regmatch_t *m, reading *r)
         3600 * group_number(text, &m[ZONE_HOURS]) + 60 * group_number(text, &m[ZONE_MINUTES]);
     if (m[SIGN].rm_so >= 0 && text[m[SIGN].rm_so] == '-')
         r->offset = -r->offset;
-    return r->civil.tm_hour < 24 && r->civil.tm_min < 60 && r->civil.tm_sec < 60;
+    return abs(r->offset) <= 14 * 3600 && r->civil.tm_hour < 24 && r->civil.tm_min < 60 &&
+           r->civil.tm_sec < 60;
 }
 
 // Blanks the time out of the text.
@@ -88,13 +89,21 @@ static int index_of_name(pool *p, const char *names, const char *word)
 typedef struct {
     int numbers[3];
     size_t count;
-    int month; // if it was named
+    int month;   // if it was named
+    int weekday; // likewise, from 1 for Sunday
     bool dotted;
 } date_parts;
 
+// "2.3.2026" has the day first everywhere. The dot in "Mon. 3/2/2026" says nothing.
+static bool is_dotted(const char *text)
+{
+    const char *first = text + strcspn(text, "0123456789");
+    return first[strspn(first, "0123456789")] == '.';
+}
+
 static bool split_date(pool *p, const char *text, date_parts *d)
 {
-    d->dotted = strchr(text, '.') != NULL;
+    d->dotted = is_dotted(text);
     text_list words = text_split(p, text, " ,./-");
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
@@ -104,14 +113,16 @@ static bool split_date(pool *p, const char *text, date_parts *d)
                                   "january february march april may june july august september "
                                   "october november december",
                                   word);
+        int weekday =
+            index_of_name(p, "sunday monday tuesday wednesday thursday friday saturday", word);
         if (isdigit((unsigned char)word[0]) && number < 10000 && d->count < 3 &&
             (!*rest || text_list_has(text_split(p, "st nd rd th", " "), rest)))
             d->numbers[d->count++] = (int)number;
         else if (month && !d->month)
             d->month = month;
-        else if (!text_equal(word, "at") &&
-                 !index_of_name(p, "monday tuesday wednesday thursday friday saturday sunday",
-                                word))
+        else if (weekday)
+            d->weekday = weekday;
+        else if (!text_equal(word, "at"))
             return false;
     }
     return d->count == (d->month ? 2U : 3U);
@@ -130,6 +141,8 @@ static const char *name_parts(const date_parts *d, struct tm *civil)
         month = n[1] > 12 ? n[0] : n[1];
         day = n[1] > 12 ? n[1] : n[0];
     }
+    if (year < 10) // such as the 5 of "March 2 23:59 UTC-5"
+        return NOT_A_MOMENT;
     // 26-03-14 could start with the year, but 3/14/26, 14.03.26 and 14-Mar-26 do not.
     if (year < 100 && !d->month && !d->dotted && n[0] > 12)
         return "could have the day or the year first; write it as 2026-03-02 23:59";
@@ -153,6 +166,8 @@ const char *value_moment(pool *p, const char *text, int64_t *moment)
     int64_t as_utc = timegm(&normal);
     if (normal.tm_mday != r.civil.tm_mday || normal.tm_mon != r.civil.tm_mon || normal.tm_year < 70)
         return "is a date that does not exist";
+    if (d.weekday && d.weekday != normal.tm_wday + 1)
+        return "names a day of the week that is not that date's";
     r.civil.tm_isdst = -1;
     *moment = r.has_offset ? as_utc - r.offset : mktime(&r.civil);
     return NULL;

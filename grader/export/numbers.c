@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "export/values.h"
 
@@ -45,9 +46,34 @@ const char *value_number(const char *text, double *number, char *mark)
     return NULL;
 }
 
+static bool id_number(const char *id, uint64_t *number)
+{
+    size_t first = strspn(id, DIGITS);
+    const char *end = id + first;
+    char mark = first <= 3 ? *end : '\0';
+    while (mark && strchr(",. '", mark) && *end == mark && strspn(end + 1, DIGITS) == 3)
+        end += 4;
+    bool ends = !*end || text_equal(end + 1, "0") || text_equal(end + 1, "00");
+    if (first == 0 || end - id > 19 || !ends || !strchr(".,", *end))
+        return false;
+    for (*number = 0; id < end; id++)
+        if (*id >= '0' && *id <= '9')
+            *number = 10 * *number + (uint64_t)(*id - '0');
+    return true;
+}
+
+bool value_same_id(const char *a, const char *b)
+{
+    uint64_t x = 0;
+    uint64_t y = 0;
+    return strcasecmp(a, b) == 0 || (id_number(a, &x) && id_number(b, &y) && x == y);
+}
+
 static const char *clock_duration(pool *p, const char *text, int64_t *seconds)
 {
     text_list parts = text_split(p, text, ":");
+    if (parts.count < 2 || !text_equal(text_join(p, parts, ":"), text))
+        return "is not a length of time such as '15 minutes'";
     uint64_t total = 0;
     for (size_t i = 0; i < 3; i++) {
         uint64_t part = 0;
@@ -56,6 +82,8 @@ static const char *clock_duration(pool *p, const char *text, int64_t *seconds)
             return "is not a length of time such as '15 minutes'";
         total = 60 * total + part;
     }
+    if (parts.count == 2 && total >= 3600)
+        return "could be hours or minutes; write it as '15 minutes' or '2 hours'";
     *seconds = (int64_t)total;
     return NULL;
 }

@@ -1,26 +1,58 @@
 #include "export/policy.h"
 
 #include <math.h>
-#include <strings.h>
+
+#include "base/ini_file.h"
+#include "export/values.h"
 
 enum { DAY = 24 * 60 * 60 };
 
 static bool goes_by(text_list ids, const char *id)
 {
     for (size_t i = 0; i < ids.count; i++)
-        if (strcasecmp(ids.items[i], id) == 0)
+        if (value_same_id(ids.items[i], id))
             return true;
     return false;
 }
 
-static const policy_rule *find_rule(policy *rules, policy_kind kind, text_list ids)
+static bool check_repeats(const policy *rules, size_t index, text_list ids, fault *f)
+{
+    const policy_rule *rule = &rules->rules.items[index];
+    for (size_t i = 0; i < index; i++) {
+        const policy_rule *other = &rules->rules.items[i];
+        if (other->kind == rule->kind && other->names_lab == rule->names_lab &&
+            goes_by(ids, other->student))
+            return ini_fault(f, rules->path, rule->line,
+                             "line %u has already set this, since %s and %s are one student",
+                             other->line, other->student, rule->student);
+    }
+    return true;
+}
+
+bool policy_claim(policy *rules, text_list ids, const char *who, fault *f)
+{
+    for (size_t i = 0; i < rules->rules.count; i++) {
+        policy_rule *rule = &rules->rules.items[i];
+        if (!rule->student[0] || !goes_by(ids, rule->student))
+            continue;
+        if (rule->owner)
+            return ini_fault(f, rules->path, rule->line,
+                             "'%s' could be %s or %s; use another of their ids", rule->student,
+                             rule->owner, who);
+        rule->owner = who;
+        if (!check_repeats(rules, i, ids, f))
+            return false;
+    }
+    return true;
+}
+
+static const policy_rule *find_rule(const policy *rules, policy_kind kind, text_list ids)
 {
     const policy_rule *found = NULL;
     for (size_t i = 0; i < rules->rules.count; i++) {
-        policy_rule *rule = &rules->rules.items[i];
+        const policy_rule *rule = &rules->rules.items[i];
         if (rule->student[0] && !goes_by(ids, rule->student))
             continue;
-        rule->used = true;
         if (rule->kind == kind && (!found || rule->names_lab))
             found = rule;
     }
@@ -36,7 +68,7 @@ bool policy_has_deadline(const policy *rules)
 }
 
 // Each day that has begun counts. Past the grace period, days count from the deadline itself.
-static int64_t days_late(policy *rules, text_list ids, int64_t submitted)
+static int64_t days_late(const policy *rules, text_list ids, int64_t submitted)
 {
     const policy_rule *extension = find_rule(rules, POLICY_EXTENSION, ids);
     const policy_rule *grace = find_rule(rules, POLICY_GRACE, ids);
@@ -49,7 +81,7 @@ static int64_t days_late(policy *rules, text_list ids, int64_t submitted)
     return over <= (grace ? grace->seconds : 0) ? 0 : (over + DAY - 1) / DAY;
 }
 
-static policy_outcome apply_deadline(pool *p, policy *rules, const policy_case *work)
+static policy_outcome apply_deadline(pool *p, const policy *rules, const policy_case *work)
 {
     policy_outcome outcome = {.has_score = true, .score = work->score};
     const policy_rule *given = find_rule(rules, POLICY_SUBMITTED, work->ids);
@@ -67,10 +99,15 @@ static policy_outcome apply_deadline(pool *p, policy *rules, const policy_case *
     outcome.score = fmax(0, work->score - fmin(penalty, most ? most->points : penalty));
     outcome.remark = text_format(p, "is %lld day%s late: %g becomes %g", (long long)days,
                                  text_plural((size_t)days), work->score, outcome.score);
+    const policy_rule *extension = find_rule(rules, POLICY_EXTENSION, work->ids);
+    if (extension && !extension->is_length &&
+        extension->seconds < find_rule(rules, POLICY_DUE, work->ids)->seconds)
+        outcome.remark = text_format(p, "%s; the extension on line %u ends before the deadline",
+                                     outcome.remark, extension->line);
     return outcome;
 }
 
-policy_outcome policy_apply(pool *p, policy *rules, const policy_case *work)
+policy_outcome policy_apply(pool *p, const policy *rules, const policy_case *work)
 {
     const policy_rule *override = find_rule(rules, POLICY_OVERRIDE, work->ids);
     if (override)

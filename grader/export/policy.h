@@ -27,7 +27,7 @@ typedef struct {
     double points;
     const char *reason;
     unsigned line;
-    bool used; // whether a student of that id has been met
+    const char *owner; // the student who has claimed it, or NULL
 } policy_rule;
 
 typedef struct {
@@ -57,7 +57,11 @@ typedef struct {
 bool policy_parse(pool *p, const char *path, bytes saved, const char *lab, text_list known_labs,
                   policy *rules, fault *f);
 
-policy_outcome policy_apply(pool *p, policy *rules, const policy_case *work);
+// Call it once for each student. It refuses a rule that fits two students, and two rules that set
+// one thing for one student.
+bool policy_claim(policy *rules, text_list ids, const char *who, fault *f);
+
+policy_outcome policy_apply(pool *p, const policy *rules, const policy_case *work);
 
 bool policy_has_deadline(const policy *rules);
 

@@ -1,4 +1,5 @@
 // Reads a policy from a table with the columns rule, lab, student, value and reason.
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -36,8 +37,8 @@ static const char *read_points(pool *p, const char *text, policy_rule *rule)
     const char *problem = value_number(number, &rule->points, NULL);
     if (problem)
         return problem;
-    // A spreadsheet may save 10% as 0.1.
-    if (!is_percent && rule->points > 0 && rule->points < 1)
+    // A spreadsheet may save 10% as 0.1, and 100% as 1.
+    if (!is_percent && rule->points > 0 && rule->points <= 1)
         return "could be a fraction or points; write it with a % sign";
     return rule->points > 100 ? "is more than the lab's 100 points" : NULL;
 }
@@ -71,10 +72,11 @@ static const char *rule_name(pool *p, const sheet *s, size_t row)
     return text_join(p, text_split(p, text_lower(p, cell(s, row, "rule")), " _-"), "-");
 }
 
-// A column that is not read would be a rule that is silently dropped.
+// A column that is not read would be a rule that is silently dropped, unless it is plainly notes.
 static bool check_columns(pool *p, const sheet *s, fault *f)
 {
-    text_list known = text_split(p, "rule lab student value reason", " ");
+    text_list known = text_split(
+        p, "rule lab student value reason name note notes remark remarks comment comments", " ");
     const sheet_row *header = &s->rows.items[s->header];
     for (size_t i = 0; i < header->cells.count; i++) {
         const char *name = header->cells.items[i].text;
@@ -86,6 +88,22 @@ static bool check_columns(pool *p, const sheet *s, fault *f)
                              name);
     }
     return true;
+}
+
+static bool is_comment(const sheet *s, size_t row)
+{
+    return sheet_text(s, row, 0)[0] == '#';
+}
+
+static bool check_one_zone(pool *p, const sheet *s, size_t row, fault *f)
+{
+    bool alone = !cell(s, row, "student")[0];
+    for (size_t other = s->header + 1; alone && other < row; other++)
+        alone = is_comment(s, other) || !text_equal(rule_name(p, s, other), "time-zone") ||
+                text_equal(cell(s, other, "value"), cell(s, row, "value"));
+    return alone || ini_fault(f, s->path, s->rows.items[row].line,
+                              "a policy has one time zone; give other times an offset, as in "
+                              "2026-03-02 23:59 -05:00");
 }
 
 // These two come first, since they say how the other rows are read.
@@ -110,7 +128,19 @@ static bool read_setting(pool *p, const sheet *s, size_t row, fault *f)
                          value);
     setenv("TZ", value, 1);
     tzset();
-    return true;
+    return check_one_zone(p, s, row, f);
+}
+
+// Without quotes, "7,5%" is the value 7 and the reason "5%".
+static bool spills_into_next_cell(pool *p, const sheet *s, size_t row, policy_rule rule)
+{
+    size_t column = sheet_find(s, s->header, "value");
+    const char *next = sheet_text(s, row, column + 1);
+    const char *whole = text_format(p, "%s,%s", sheet_text(s, row, column), next);
+    return s->separator == ',' && isdigit((unsigned char)next[0]) &&
+           column + 1 != sheet_find(s, s->header, "lab") &&
+           column + 1 != sheet_find(s, s->header, "student") &&
+           !rule_forms[rule.kind].read(p, whole, &rule);
 }
 
 static bool read_rule(pool *p, const sheet *s, size_t row, policy_rule *rule, fault *f)
@@ -138,7 +168,10 @@ static bool read_rule(pool *p, const sheet *s, size_t row, policy_rule *rule, fa
         !strpbrk(text_lower(p, rule->reason), "abcdefghijklmnopqrstuvwxyz") &&
         !(rule->reason[0] & 0x80))
         return ini_fault(f, s->path, rule->line, "an override needs a reason in words");
-    const char *problem = rule_forms[rule->kind].read(p, value, rule);
+    const char *problem =
+        spills_into_next_cell(p, s, row, *rule)
+            ? "seems to go on in the next cell; put quotes round a value that holds a comma"
+            : rule_forms[rule->kind].read(p, value, rule);
     return !problem || ini_fault(f, s->path, rule->line, "'%s' %s", value, problem);
 }
 
@@ -188,12 +221,11 @@ bool policy_parse(pool *p, const char *path, bytes saved, const char *lab, text_
     bool ok = sheet_parse(p, path, saved, is_header, "the columns 'rule' and 'value'", &s, f) &&
               check_columns(p, &s, f);
     for (size_t row = s.header + 1; ok && row < s.rows.count; row++)
-        ok = read_setting(p, &s, row, f);
+        ok = is_comment(&s, row) || read_setting(p, &s, row, f);
     for (size_t row = s.header + 1; ok && row < s.rows.count; row++) {
         const char *name = rule_name(p, &s, row);
         const char *its_lab = cell(&s, row, "lab");
-        if (sheet_text(&s, row, 0)[0] == '#' || text_equal(name, "format") ||
-            text_equal(name, "time-zone"))
+        if (is_comment(&s, row) || text_equal(name, "format") || text_equal(name, "time-zone"))
             continue;
         policy_rule rule = {.student = cell(&s, row, "student"),
                             .names_lab = its_lab[0] != '\0',

@@ -45,13 +45,17 @@ static bool canvas_assignment(const sheet *s, size_t column)
     return id > title && id[-1] == '(' && id[0] != ')';
 }
 
-// The row is known by having no ID, since its label follows the user's language.
+// The row's label follows the user's language, so it is also known by standing above the students.
+// Further down, a row without an ID may be someone's sum or average.
 static const char *canvas_points(pool *p, const sheet *s, size_t column)
 {
     (void)p;
-    for (size_t row = s->header + 1; row < s->rows.count && row <= s->header + 3; row++)
-        if (!sheet_text(s, row, column_named(s, "ID"))[0] &&
-            strpbrk(sheet_text(s, row, column), DIGITS))
+    size_t id = column_named(s, "ID");
+    for (size_t row = s->header + 1; row < s->rows.count; row++)
+        if (!sheet_text(s, row, id)[0] && sheet_find(s, row, "Points Possible") != NO_COLUMN)
+            return sheet_text(s, row, column);
+    for (size_t row = s->header + 1; row < s->rows.count && !sheet_text(s, row, id)[0]; row++)
+        if (strpbrk(sheet_text(s, row, column), DIGITS))
             return sheet_text(s, row, column);
     return "";
 }

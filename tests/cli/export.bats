@@ -39,6 +39,7 @@ CANVAS+=',,,,,Manual Posting,\n    Points Possible,,,,10.00,20.00,(read only)\n'
     says '5105 (Fox, "Jo") is in the gradebook but handed nothing in'
     says "5103 (Chen, Wei) has no grade (status review)"
     says "5104 (Diaz) is excused"
+    says "5102 (Okafor) had 3, which becomes 20.00"
     says "filled in 2 of 5 rows of 'Lab 4 (7731)'"
 }
 
@@ -105,6 +106,34 @@ SIMPLE='Student,ID,Section,Lab 4 (1)\nPoints Possible,,,100\n'
     diff -r before out/students
 }
 
+@test "a rule finds its one student, however a spreadsheet has saved the id" {
+    record 5101 90 '"submitted": "2026-03-03T12:00:00"'
+    top='Student,ID,SIS User ID,Lab 4 (1)\nPoints Possible,,,100\n'
+    book="${top}A,5101,a,\nB,5102,b,\nC,5103,c,\nD,5104,05103,\n"
+    rules() { printf '%s\n' rule,student,value,reason,Notes "$@" >out/policy.csv; }
+    rules 'override,"5,102",70,seen,x' override,5104.0,60,seen due,,2026-03-02 penalty,,10% \
+        extension,a,2025-03-09
+    gives canvas "$book" "${top}A,5101,a,80.00\nB,5102,b,70.00\nC,5103,c,\nD,5104,05103,60.00\n"
+    says "the extension on line 6 ends before the deadline"
+    rules override,5103,70,seen
+    clkit 2 export out --to canvas --into book.csv
+    says "policy.csv:2: '5103' could be 5103 (C) or 5104 (D)"
+    rules override,5102,70,seen override,b,80,seen
+    clkit 2 export out --to canvas --into book.csv
+    says "policy.csv:3: line 2 has already set this"
+    rules time-zone,,UTC time-zone,,Europe/Berlin
+    clkit 2 export out --to canvas --into book.csv
+    says "policy.csv:3: a policy has one time zone"
+}
+
+@test "--column means one column" {
+    record 1 90
+    top='Student,ID,Lab 14 (1),Lab 4 (2),X,X\n,,5,10,5,5\nS,1,,'
+    gives canvas "$top" "${top}9.00" --column 4
+    clkit 2 export out --to canvas --into book.csv --column X
+    says "more than one column 'X'"
+}
+
 @test "Moodle's own time of handing in is used" {
     record 3107 100
     printf 'rule,value\ndue,2026-03-02 21:00\npenalty,10%%\n' >late.csv
@@ -127,6 +156,13 @@ due,04,,3/2/2026 23:59,|'3/2/2026 23:59' could have the day or the month first
 due,04,,46083.99,|'46083.99' is not a date
 due,04,,2026-03-02,|a deadline needs a 'penalty' rule
 penalty,04,,0.1,|'0.1' could be a fraction or points
+override,04,1,1,seen|'1' could be a fraction or points
+penalty,04,,7,5%|'7' seems to go on in the next cell
+extension,04,1,2026-03-05, 12:00|'2026-03-05' seems to go on in the next cell
+due,04,,Mon. 3/2/2026,|'Mon. 3/2/2026' could have the day or the month first
+due,04,,Monday 3 March 2026,|'Monday 3 March 2026' names a day of the week that is not
+grace,04,,15:00,|'15:00' could be hours or minutes
+time-zone,,1,UTC,|a policy has one time zone
 grace,04,,15,|'15' needs a unit
 override,04,1,80,|an override needs a reason
 override,04,1,80,5,seen|this row has more cells than the header
@@ -152,6 +188,9 @@ Identifier,Grade\n|no header row with Canvas's columns
 Student,ID,Section,A (1),B (2)\n,,,5,5\nS,1,A,,\n|say with --column which column
 Student,ID,Section,A (1)\n,,,"1,000"\nS,1,A,\n|could have a decimal mark or a thousands mark
 Student,ID,Section,A (1)\nS,1,A,\n|Give them with --points
+Student,ID,Section,A (1)\nS,1,A,3\nAverage,,,3\n|Give them with --points
+Student,ID,Section,Lab 3 (1)\n,,,5\nS,1,A,4\n|say with --column which column
+Student,ID,Section,A (1)\n,,,5\nS,1,A, B,\nT,2,A,\n|book.csv:3: this row has more cells
 Student,ID,Section,A (1)\n,,,5\nS,2,A,\n|no grade could be filled in
 Student,ID,Section,A (1)\n,,,5\nS,1,A,\nT,1,A,\n|on line 3 or on line 4
 Student,ID,Section,A (1)\n,,,5\n"S,1,A,\n|book.csv:3: a quote is never closed

@@ -58,6 +58,9 @@ static const char *const not_moments[] = {"",
                                           "2026-03-14 13:00 PM",
                                           "2026-03-14 21:05 EST",
                                           "46095",
+                                          "3/2/2026.",
+                                          "March 2 23:59 UTC-5",
+                                          "2026-03-14 21:05 +99:00",
                                           "14 Mrz 2026"};
 
 START_TEST(a_doubtful_moment_is_refused)
@@ -80,6 +83,14 @@ START_TEST(a_number_is_read_or_refused)
     double number = -1;
     const char *problem = value_number(numbers[_i].text, &number, NULL);
     ck_assert_double_eq(problem ? -1 : number, numbers[_i].number);
+}
+END_TEST
+
+START_TEST(ids_are_equal_only_as_whole_numbers)
+{
+    ck_assert(value_same_id("0051020", "51 020") && value_same_id("1.234.567", "1234567,00"));
+    ck_assert(!value_same_id("5102", "5102.5") && !value_same_id("5102", "51.02"));
+    ck_assert(!value_same_id("5102", "5102a0") && !value_same_id("", "0"));
 }
 END_TEST
 
@@ -141,6 +152,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, midnight_noon_and_a_bare_date);
     add_table_test(tests, a_doubtful_moment_is_refused, not_moments);
     add_table_test(tests, a_number_is_read_or_refused, numbers);
+    tcase_add_test(tests, ids_are_equal_only_as_whole_numbers);
     tcase_add_test(tests, a_changed_cell_leaves_all_others_as_they_were);
     tcase_add_test(tests, a_corrupt_file_is_read_or_refused_as_bad_input);
     return suite;
