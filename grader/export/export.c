@@ -209,6 +209,11 @@ bool export_fill(pool *p, roster *r, export_grade_list grades, policy *rules,
             remark(&job, text_format(p, "%s:%u: %s", rules->path, rule->line, rule->student),
                    "is not in the gradebook, so this rule did nothing");
     }
+    if (ok && job.without_time > 0 && r->missing_time_column)
+        return fault_input(f,
+                           "the deadline needs times of handing in, but %s has no column '%s'. "
+                           "Download it in English, or add 'submitted' rules.",
+                           r->sheet.path, r->missing_time_column);
     if (job.without_time > 0)
         remark(&job, text_format(p, "%zu of the submissions", job.without_time),
                "came with no time and no late mark, and count as on time");

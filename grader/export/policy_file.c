@@ -164,6 +164,10 @@ static bool read_rule(pool *p, const sheet *s, size_t row, policy_rule *rule, fa
         return ini_fault(f, s->path, rule->line, "'%s' %s", name,
                          rule->student[0] ? "is for everyone, so it takes no student"
                                           : "needs a student");
+    if (isdigit((unsigned char)rule->student[0]) && strstr(rule->student, "E+"))
+        return ini_fault(f, s->path, rule->line,
+                         "a spreadsheet has rounded the id '%s'; format that column as text",
+                         rule->student);
     if (rule->kind == POLICY_OVERRIDE &&
         !strpbrk(text_lower(p, rule->reason), "abcdefghijklmnopqrstuvwxyz") &&
         !(rule->reason[0] & 0x80))

@@ -155,6 +155,8 @@ bool roster_parse(pool *p, const char *path, bytes saved, const roster_options *
         !read_points(p, system, options, r, f) ||
         (options->id_column && !find_named_column(p, s, options->id_column, &id_column, f)))
         return false;
+    if (system->time_column && sheet_find(s, s->header, system->time_column) == NO_COLUMN)
+        r->missing_time_column = system->time_column;
     for (size_t row = s->header + 1; row < s->rows.count; row++) {
         roster_student student = {.row = row, .submitted = ""};
         lms_add_id(p, s, id_column, &student);

@@ -17,6 +17,7 @@ typedef struct {
     size_t column;
     double points;
     char decimal_mark;
+    const char *missing_time_column; // the title that was looked for in vain, or NULL
     LIST_OF(roster_student) students;
 } roster;
 

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #define DIGITS "0123456789"
+#define MOODLE_TIME "Last modified (submission)"
 
 static size_t column_named(const sheet *s, const char *name)
 {
@@ -116,7 +117,7 @@ static bool moodle_student(pool *p, const sheet *s, size_t column, roster_studen
     lms_add_id(p, s, column_named(s, "Email address"), student);
     size_t name = column_named(s, "Full name");
     student->name = sheet_text(s, student->row, name == NO_COLUMN ? 1 : name);
-    const char *time = cell_named(s, student, "Last modified (submission)");
+    const char *time = cell_named(s, student, MOODLE_TIME);
     student->submitted = text_equal(time, "-") ? "" : time;
     if (strcasecmp(cell_named(s, student, "Grade can be changed"), "No") == 0)
         student->locked = "has a grade that Moodle will not change";
@@ -157,11 +158,11 @@ static bool blackboard_student(pool *p, const sheet *s, size_t column, roster_st
 
 static const lms systems[] = {
     {"canvas", canvas_header, "Canvas's columns 'Student' and 'ID'", canvas_assignment,
-     canvas_points, canvas_student},
+     canvas_points, canvas_student, NULL},
     {"moodle", moodle_header, "Moodle's column 'Identifier'", moodle_assignment, moodle_points,
-     moodle_student},
+     moodle_student, MOODLE_TIME},
     {"blackboard", blackboard_header, "Blackboard's column 'Username'", blackboard_assignment,
-     blackboard_points, blackboard_student},
+     blackboard_points, blackboard_student, NULL},
 };
 
 const lms *lms_find(const char *name)

@@ -15,6 +15,8 @@ typedef struct {
 
     // Returns false for a row that is no student's.
     bool (*read_student)(pool *p, const sheet *s, size_t column, roster_student *student);
+
+    const char *time_column; // the title of the times of handing in, or NULL
 } lms;
 
 const lms *lms_find(const char *name);

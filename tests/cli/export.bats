@@ -140,6 +140,9 @@ SIMPLE='Student,ID,Section,Lab 4 (1)\nPoints Possible,,,100\n'
     top='Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\nParticipant 3107,Ana,'
     gives moodle "$top"',20.00,"Monday, 2 March 2026, 9:14 PM"\n' \
         "$top"'18.00,20.00,"Monday, 2 March 2026, 9:14 PM"\n' --policy late.csv
+    edit book.csv 's/Last modified/Zuletzt/'
+    clkit 2 export out --to moodle --into book.csv --policy late.csv
+    says "has no column 'Last modified (submission)'"
 }
 
 @test "what is ambiguous or wrong in a policy is named with its line" {
@@ -162,6 +165,7 @@ extension,04,1,2026-03-05, 12:00|'2026-03-05' seems to go on in the next cell
 due,04,,Mon. 3/2/2026,|'Mon. 3/2/2026' could have the day or the month first
 due,04,,Monday 3 March 2026,|'Monday 3 March 2026' names a day of the week that is not
 grace,04,,15:00,|'15:00' could be hours or minutes
+extension,04,5.1E+09,1 day,|a spreadsheet has rounded the id '5.1E+09'
 time-zone,,1,UTC,|a policy has one time zone
 grace,04,,15,|'15' needs a unit
 override,04,1,80,|an override needs a reason
