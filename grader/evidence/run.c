@@ -118,14 +118,24 @@ uint64_t run_tally(const run *r, const char *measure)
     return tally_of(r->tallies, measure);
 }
 
+// A host can ask for any sizes, and a product that wrapped round would look small or even be 0.
+static size_t volume(const size_t sizes[3])
+{
+    size_t product = 1;
+    for (size_t i = 0; i < 3; i++)
+        if (__builtin_mul_overflow(product, sizes[i], &product))
+            product = SIZE_MAX;
+    return product;
+}
+
 size_t launch_items(const launch *l)
 {
-    return l->global[0] * l->global[1] * l->global[2];
+    return volume(l->global);
 }
 
 size_t launch_group_size(const launch *l)
 {
-    return l->has_local ? l->local[0] * l->local[1] * l->local[2] : 0;
+    return l->has_local ? volume(l->local) : 0;
 }
 
 static bool read_planned_sizes(pool *p, const char *plan, const char *key, launch *l, size_t *sizes)

@@ -1,4 +1,5 @@
 // Turns a report of AddressSanitizer or UBSan into one finding in plain words.
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,7 +52,8 @@ static place read_stack(pool *p, const char *report)
         const char *offset = module ? strstr(module, "+0x") : NULL;
         if (!offset)
             continue;
-        frame f = {text_copy(p, module, (size_t)(offset - module)), strtoull(offset + 1, NULL, 16)};
+        module = text_copy(p, module, (size_t)(offset - module));
+        frame f = {encoding_printable(p, module, PATH_MAX), strtoull(offset + 1, NULL, 16)};
         LIST_APPEND(p, where.stack, f);
     }
     return where;

@@ -302,6 +302,8 @@ static result *get_result(reader *in, const json_t *object)
         reject(in, "checks");
     for (size_t i = 0; i < json_array_size(checks); i++) {
         check_result check = get_check(in, json_array_get(checks, i));
+        if (check.max_score > INT_MAX - result_max_score(r))
+            reject(in, "max_score");
         LIST_APPEND(in->pool, r->checks, check);
     }
     const json_t *warnings = json_object_get(object, "warnings");
