@@ -5,9 +5,10 @@
 
 include make/build.mk
 include make/test.mk
+include make/fuzz.mk
 include make/lint.mk
 
-.PHONY: demo bench docs help clean
+.PHONY: demo bench bench-class docs help clean
 # A second make, since what is built depends on what has been installed.
 demo: ## install what is missing, then grade a small sample class
 	@scripts/install-packages.sh run
@@ -16,6 +17,9 @@ demo: ## install what is missing, then grade a small sample class
 
 bench: all ## time clkit check beside a plain script
 	@scripts/bench.sh
+
+bench-class: all ## time clkit grade on classes of 300 and 3,000; SIZES="30 300" for others
+	@scripts/bench-class.sh
 
 docs: all ## write docs/diagnoses.md
 	@build/clkit explain --markdown >docs/diagnoses.md

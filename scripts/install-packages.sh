@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing, and is silent when none is.
 #
-#     install-packages.sh GROUP...    GROUP is run, test, browser or lint
+#     install-packages.sh GROUP...    GROUP is run, test, browser, fuzz or lint
 set -fu
 
 # One package a line: its name on Debian and Ubuntu, then the signs by which to know it on other
@@ -38,6 +38,13 @@ gdb gdb"
 chromium-driver chromedriver
 nodejs node"
         ;;
+    fuzz)
+        echo "clang clang"
+        # Older releases have libFuzzer in clang's own packages.
+        if has_apt && apt-cache show libclang-rt-dev >/dev/null 2>&1; then
+            echo "libclang-rt-dev clang"
+        fi
+        ;;
     lint)
         echo "clang clang
 clang-format clang-format
@@ -50,7 +57,7 @@ shellcheck shellcheck"
 }
 
 usage() {
-    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser or lint" >&2
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, fuzz or lint" >&2
     exit 2
 }
 

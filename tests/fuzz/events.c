@@ -1,0 +1,56 @@
+// What the simulator and the monitor write: events, costs and the recording of a launch.
+#include <limits.h>
+
+#include "evidence/run.h"
+#include "fuzz.h"
+#include "trace/recording.h"
+
+static void check_findings(pool *p, finding_list findings)
+{
+    for (size_t i = 0; i < findings.count; i++) {
+        const finding *found = &findings.items[i];
+        REQUIRE(found->id && is_printable(p, found->id));
+        REQUIRE(found->message && is_printable(p, found->message));
+        REQUIRE(is_printable(p, found->kernel));
+        REQUIRE(found->place.line <= INT_MAX && found->other_line <= INT_MAX);
+    }
+}
+
+static void check_tallies(pool *p, tally_list tallies)
+{
+    for (size_t i = 0; i < tallies.count; i++)
+        REQUIRE(is_printable(p, tallies.items[i].measure) && tallies.items[i].value <= INT64_MAX);
+}
+
+// The checks divide by a group's size.
+static void check_launch(pool *p, const launch *l)
+{
+    REQUIRE(l->kernel && is_printable(p, l->kernel));
+    REQUIRE(l->dimensions >= 1 && l->dimensions <= 3);
+    REQUIRE(l->has_local == (launch_group_size(l) > 0));
+}
+
+static void check_recording(const char *text)
+{
+    json_t *root = recording_parse(text);
+    size_t arrays = json_array_size(json_object_get(root, "arrays"));
+    const json_t *accesses = json_object_get(root, "accesses");
+    for (size_t i = 0; i < json_array_size(accesses); i++)
+        REQUIRE((size_t)json_integer_value(json_array_get(json_array_get(accesses, i), 0)) <
+                arrays);
+    json_decref(root);
+}
+
+void fuzz_events(pool *p, bytes input)
+{
+    run r = {.counted = true};
+    run_read_events(p, input.data, &r);
+    check_findings(p, r.findings);
+    check_findings(p, r.failed_calls);
+    check_tallies(p, r.tallies);
+    for (size_t i = 0; i < r.lines.count; i++)
+        check_tallies(p, r.lines.items[i].tallies);
+    for (size_t i = 0; i < r.launches.count; i++)
+        check_launch(p, &r.launches.items[i]);
+    check_recording(input.data);
+}
