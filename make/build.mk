@@ -38,8 +38,8 @@ build/sanitized/obj/%.o: %.c
 	@$(COMPILE) -O1 $(SANITIZERS) -c $< -o $@
 
 # The assembler embeds these, and the compiler's list of dependencies leaves them out.
-$(foreach kind,objects sanitized_objects,$(call $(kind),grader/report/trace_page.c)): \
-	$(wildcard grader/report/trace/*)
+$(foreach kind,objects sanitized_objects,$(call $(kind),$(wildcard grader/report/*_page.c))): \
+	$(wildcard grader/report/*/*)
 
 # Each probe's rules stand beside its source and add to the target `probes`.
 include $(wildcard grader/probes/*/build.mk)

@@ -9,6 +9,16 @@
 // Feedback for a student.
 void report_text(FILE *out, const result *r, bool colour);
 
+// The same as a web page that stands alone.
+void report_feedback_page(FILE *out, const result *r);
+
+// Feedback shows checks by rank: passes, failures with a root cause, other failures, skips.
+enum { REPORT_RANKS = 4 };
+int report_rank(const check_result *check);
+
+// "NAME (ID)", or just the id if there is no other name, or "" for nobody.
+const char *report_student(pool *p, const result *r);
+
 // The first check that did not pass, in the order of that feedback, or NULL.
 const check_result *report_first_problem(const result *r);
 
@@ -24,6 +34,9 @@ bool report_wants_colour(FILE *out);
 // grades.csv. A record that is no grade has an empty score.
 void report_csv_header(FILE *out);
 void report_csv_row(FILE *out, const result *r);
+
+// One cell, which no spreadsheet takes for a formula, and then `after`. NULL is an empty cell.
+void report_csv_cell(FILE *out, const char *text, char after);
 
 // Prints words in lines of at most 80 columns, each after `indent` spaces. `label` starts the first.
 void report_paragraph(FILE *out, int indent, const char *label, const char *text);

@@ -197,7 +197,7 @@ static void put_check(page *g, const check_result *check)
     put_diagnoses(g, check);
 }
 
-static int order_of(const check_result *check)
+int report_rank(const check_result *check)
 {
     if (check->status == STATUS_PASS)
         return 0;
@@ -209,7 +209,7 @@ const check_result *report_first_problem(const result *r)
     const check_result *first = NULL;
     for (size_t i = 0; i < r->checks.count; i++) {
         const check_result *check = &r->checks.items[i];
-        if (check->status != STATUS_PASS && (!first || order_of(check) < order_of(first)))
+        if (check->status != STATUS_PASS && (!first || report_rank(check) < report_rank(first)))
             first = check;
     }
     return first;
@@ -258,6 +258,10 @@ static void put_total(const page *g, const result *r)
         const char *total = text_format(g->pool, "%u/%u", result_score(r), result_max_score(r));
         fprintf(g->out, "Score: %s\n", styled(g, full ? GREEN : BOLD, total));
     }
+    if (r->handin.review)
+        report_paragraph(
+            g->out, 0, "",
+            text_format(g->pool, "This is not a grade until it is reviewed. %s", r->handin.review));
     if (r->incomplete)
         report_paragraph(g->out, 0, "",
                          text_format(g->pool, "This result is incomplete. %s", r->incomplete));
@@ -267,17 +271,26 @@ static void put_total(const page *g, const result *r)
                          "finish the checks marked ERROR.");
 }
 
+const char *report_student(pool *p, const result *r)
+{
+    const char *id = r->handin.student ? r->handin.student : "";
+    const char *name = r->handin.name;
+    return name && !text_equal(name, id) ? text_format(p, "%s (%s)", name, id) : id;
+}
+
 void report_text(FILE *out, const result *r, bool colour)
 {
     page g = {.pool = pool_new(), .out = out, .colour = colour, .after_details = true};
     const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
     fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title),
-            r->handin.student ? ", for " : "", r->handin.student ? r->handin.student : "", r->seed);
-    for (int order = 0; order <= 3; order++) {
+            r->handin.student ? ", for " : "", report_student(g.pool, r), r->seed);
+    for (size_t i = 0; i < r->handin.notes.count; i++)
+        report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
+    for (int order = 0; order < REPORT_RANKS; order++) {
         for (size_t i = 0; i < r->checks.count; i++) {
             const check_result *check = &r->checks.items[i];
             bool left_out = r->only_case && check->status == STATUS_SKIP;
-            if (order_of(check) == order && !left_out)
+            if (report_rank(check) == order && !left_out)
                 put_check(&g, check);
         }
     }

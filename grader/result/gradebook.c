@@ -23,7 +23,7 @@ static bool check_format(const char *marker, fault *f)
 
 static bool start_gradebook(pool *p, const char *folder, const char *marker, fault *f)
 {
-    static const char *const own_names[] = {"grades.csv", "index.html", "students"};
+    static const char *const own_names[] = {"grades.csv", "index.html", "similarity", "students"};
     for (size_t i = 0; i < COUNT_OF(own_names); i++)
         // Another run may have begun the folder since the marker was looked for.
         if (path_exists(path_join(p, folder, own_names[i])) && !path_exists(marker))

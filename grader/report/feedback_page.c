@@ -1,0 +1,188 @@
+// A student's feedback as a web page, in the order of the text report. It has no script or link.
+#include <inttypes.h>
+
+#include "report/html.h"
+#include "report/report.h"
+
+EMBED(feedback_style, FILE_TEXT("pages/base.css") FILE_TEXT("pages/feedback.css"));
+
+typedef struct {
+    pool *pool;
+    FILE *out;
+    text_list explained; // ids whose why and try have been shown
+    bool values_shown;   // a consequence starts unfolded only if it has the first values
+} page;
+
+static void put_sources(const page *g, const diagnosis *d)
+{
+    const char *sources[] = {d->source, d->other_source};
+    const unsigned lines[] = {d->line, d->other_line};
+    size_t first = d->other_line < d->line;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (sources[i ^ first])
+            html_put(g->out, "<pre class=\"source\"><span>%u</span><code>%s</code></pre>\n",
+                     lines[i ^ first], sources[i ^ first]);
+    if (d->log)
+        html_put(g->out, "<pre class=\"log\">\n%s</pre>\n", d->log);
+}
+
+static void put_samples(page *g, const diagnosis *d)
+{
+    if (d->samples.count == 0)
+        return;
+    g->values_shown = true;
+    fputs("<table><thead><tr><th>Element<th>Expected<th>Actual<tbody>\n", g->out);
+    for (size_t i = 0; i < d->samples.count; i++) {
+        const sample *s = &d->samples.items[i];
+        html_put(g->out, "<tr><td>%s<td>%s<td>%s\n", s->element, s->expected, s->actual);
+    }
+    fputs("</table>\n", g->out);
+}
+
+static void put_fact(const page *g, const char *label, const char *text)
+{
+    if (text)
+        html_put(g->out, "<dt>%s<dd>%s\n", label, text);
+}
+
+static void put_command(const page *g, const char *label, const char *command)
+{
+    if (command)
+        html_put(g->out, "<dt>%s<dd><code>%s</code>\n", label, command);
+}
+
+static const char *case_of(const page *g, const diagnosis *d)
+{
+    if (!d->case_text || !d->case_text[0])
+        return d->subject;
+    return d->subject ? text_format(g->pool, "%s, %s", d->subject, d->case_text) : d->case_text;
+}
+
+static void put_cause(page *g, const diagnosis *d)
+{
+    html_put(g->out, "<div class=\"cause\">\n<h3>%s", d->id);
+    if (d->file && d->line > 0)
+        html_put(g->out, " <small>%s, line %u</small>", d->file, d->line);
+    else if (d->file)
+        html_put(g->out, " <small>%s</small>", d->file);
+    html_put(g->out, "</h3>\n<p>%s</p>\n", d->message);
+    put_sources(g, d);
+    put_samples(g, d);
+    fputs("<dl>\n", g->out);
+    put_fact(g, "Case", case_of(g, d));
+    if (!text_list_has(g->explained, d->id)) {
+        put_fact(g, "Why", d->why);
+        put_fact(g, "Try", d->advice);
+        text_list_add(g->pool, &g->explained, d->id);
+    }
+    put_command(g, "Replay", d->replay);
+    put_command(g, "See it", d->trace);
+    fputs("</dl>\n</div>\n", g->out);
+}
+
+static void put_consequence(page *g, const diagnosis *d)
+{
+    html_put(g->out,
+             "<details%s><summary><code>%s</code> follows from <code>%s</code></summary>\n"
+             "<p>%s</p>\n",
+             d->samples.count > 0 && !g->values_shown ? " open" : "", d->id, d->follows_from,
+             d->message);
+    put_sources(g, d);
+    put_samples(g, d);
+    fputs("<dl>\n", g->out);
+    put_fact(g, "Case", case_of(g, d));
+    fputs("</dl>\n</details>\n", g->out);
+}
+
+static void put_check(page *g, const check_result *check)
+{
+    static const char *const marks[] = {"✓ Pass", "✗ Fail", "– Skip", "! Error"};
+    html_put(g->out,
+             "<section class=\"check %s\">\n<h2><span class=\"mark\">%s</span> "
+             "<span class=\"name\">%s</span> <span>%u/%u</span></h2>\n",
+             result_status_name(check->status), marks[check->status], check->name, check->score,
+             check->max_score);
+    if (check->reason)
+        html_put(g->out, "<p>%s</p>\n", check->reason);
+    if (check->count.measure) {
+        html_put(g->out, "<p class=\"how\">%s", check->count.measure);
+        fprintf(g->out, " is %" PRIu64 "; up to %" PRIu64 " earns all the points.</p>\n",
+                check->count.value, check->count.full);
+    }
+    for (size_t i = 0; i < check->diagnoses.count; i++)
+        if (!check->diagnoses.items[i].follows_from)
+            put_cause(g, &check->diagnoses.items[i]);
+    for (size_t i = 0; i < check->diagnoses.count; i++)
+        if (check->diagnoses.items[i].follows_from)
+            put_consequence(g, &check->diagnoses.items[i]);
+    fputs("</section>\n", g->out);
+}
+
+static void put_header(const page *g, const result *r)
+{
+    const handin_facts *h = &r->handin;
+    html_put(g->out, "<header>\n<div>\n<p class=\"eyebrow\">%s</p>\n<h1>%s</h1>\n", r->lab,
+             r->title ? r->title : r->lab);
+    if (h->name && h->student && !text_equal(h->name, h->student))
+        html_put(g->out, "<p id=\"student\">For <bdi>%s</bdi> (<bdi>%s</bdi>)</p>\n", h->name,
+                 h->student);
+    else if (h->student)
+        html_put(g->out, "<p id=\"student\">For <bdi>%s</bdi></p>\n", h->student);
+    if (h->submitted || h->late)
+        html_put(g->out, "<p class=\"how\">Handed in %s%s%s</p>\n",
+                 html_time(g->pool, h->submitted), h->submitted && h->late ? ", " : "",
+                 h->late ? "late" : "");
+    if (text_equal(result_standing(r), "graded"))
+        html_put(g->out, "</div>\n<p id=\"score\"><b>%u</b>/%u</p>\n</header>\n", result_score(r),
+                 result_max_score(r));
+    else
+        fputs("</div>\n<p id=\"score\">No grade yet</p>\n</header>\n", g->out);
+}
+
+static void put_notices(const page *g, const result *r)
+{
+    if (r->handin.review)
+        html_put(g->out,
+                 "<p class=\"notice\"><b>This is not a grade until it is reviewed.</b> %s</p>\n",
+                 r->handin.review);
+    if (r->incomplete)
+        html_put(g->out, "<p class=\"notice\"><b>This result is incomplete.</b> %s</p>\n",
+                 r->incomplete);
+    if (result_has_status(r, STATUS_ERROR))
+        fputs("<p class=\"notice\"><b>This is not a grade.</b> The grader or the machine could "
+              "not finish the checks marked Error.</p>\n",
+              g->out);
+    for (size_t i = 0; i < r->handin.notes.count; i++)
+        html_put(g->out, "<p class=\"note\"><b>Note:</b> %s</p>\n", r->handin.notes.items[i]);
+}
+
+static void put_warnings(const page *g, const result *r)
+{
+    if (r->warnings.count == 0)
+        return;
+    fputs("<section id=\"warnings\">\n<h2>Advice from the compilers (costs no points)</h2>\n",
+          g->out);
+    for (size_t i = 0; i < r->warnings.count; i++) {
+        const warning *w = &r->warnings.items[i];
+        html_put(g->out, "<p><code>%s:%u</code> %s</p>\n", w->file, w->line, w->message);
+    }
+    fputs("</section>\n", g->out);
+}
+
+void report_feedback_page(FILE *out, const result *r)
+{
+    page g = {.pool = pool_new(), .out = out};
+    html_begin(out, text_format(g.pool, "Feedback on %s", r->lab), feedback_style, NULL);
+    put_header(&g, r);
+    fputs("<main>\n", out);
+    put_notices(&g, r);
+    for (int rank = 0; rank < REPORT_RANKS; rank++)
+        for (size_t i = 0; i < r->checks.count; i++)
+            if (report_rank(&r->checks.items[i]) == rank)
+                put_check(&g, &r->checks.items[i]);
+    put_warnings(&g, r);
+    fprintf(out, "</main>\n<footer class=\"how\">The inputs came from seed %" PRIu64 ".</footer>\n",
+            r->seed);
+    html_end(out, NULL);
+    pool_free(g.pool);
+}
