@@ -1,0 +1,186 @@
+// Gathering a pile: opening archives within the limits, and reading the candidates.
+#include "submission/pile.h"
+
+#include <string.h>
+
+#include "base/encoding.h"
+
+enum { LONGEST_LIST = 10 };
+
+pile *pile_new(const intake_request *request)
+{
+    pool *p = pool_new();
+    pile *s = pool_alloc(p, sizeof *s);
+    *s = (pile){.pool = p, .request = request};
+    return s;
+}
+
+void pile_free(pile *s)
+{
+    pool_free(s->pool);
+}
+
+static void add_line(pile *s, text_list *list, const char *text)
+{
+    if (list->count < LONGEST_LIST && !text_list_has(*list, text))
+        text_list_add(s->pool, list, encoding_one_line(s->pool, text, KIB));
+}
+
+void pile_note(pile *s, const char *text)
+{
+    add_line(s, &s->notes, text);
+}
+
+void pile_review(pile *s, const char *reason)
+{
+    add_line(s, &s->reviews, reason);
+}
+
+static const char *keep(pile *s, const char *text)
+{
+    s->held += strlen(text);
+    return text_copy(s->pool, text, strlen(text));
+}
+
+static const char *why_not_a_file(const entry *e)
+{
+    if (e->kind == ENTRY_SYMBOLIC_LINK)
+        return "is a symbolic link, and links are not followed";
+    if (e->kind == ENTRY_HARD_LINK)
+        return "is a hard link, and links are not followed";
+    return "is not a regular file";
+}
+
+static const char *read_source(pool *p, pile *s, const entry *e, const char *path, fault *f)
+{
+    bytes saved = {0};
+    if (e->kind != ENTRY_FILE) {
+        fault_input(f, "%s %s", path, why_not_a_file(e));
+        return NULL;
+    }
+    if (!entry_read(p, e, path, SUBMISSION_FILE_LIMIT, &saved, f)) {
+        pile_review(s, f->message);
+        return NULL;
+    }
+    const char *text = encoding_clean(p, saved);
+    if (!text)
+        fault_input(f, "%s is not a text file", path);
+    return text;
+}
+
+static void add_candidate(pool *p, pile *s, const entry *e, candidate c)
+{
+    if (s->candidates.count == PILE_CANDIDATE_LIMIT) {
+        pile_review(s, text_format(p, "more files could be the answer than the limit of %d",
+                                   PILE_CANDIDATE_LIMIT));
+        return;
+    }
+    fault f = {0};
+    const char *text = read_source(p, s, e, c.path, &f);
+    c.path = keep(s, c.path);
+    c.text = text ? keep(s, text) : NULL;
+    c.problem = text ? NULL : keep(s, f.message);
+    LIST_APPEND(s->pool, s->candidates, c);
+}
+
+static void set_aside(pile *s, candidate c)
+{
+    for (size_t i = 0; i < s->aside.count; i++)
+        if (s->aside.items[i].wanted == c.wanted)
+            return;
+    c.path = keep(s, c.path);
+    LIST_APPEND(s->pool, s->aside, c);
+}
+
+typedef struct {
+    pile *pile;
+    const char *path;
+    upload_order order;
+    uint64_t charged; // to the pile's expanded size
+    uint64_t claimed; // by the entries so far
+} open_archive;
+
+// An entry is charged what it claims before any of it is unpacked, so a bomb is refused at once.
+static bool charge(open_archive *a, const entry *e, fault *f)
+{
+    pile *s = a->pile;
+    a->claimed += e->size > PILE_EXPANDED_LIMIT ? PILE_EXPANDED_LIMIT + 1 : e->size;
+    uint64_t cost = a->claimed > e->unpacked ? a->claimed : e->unpacked;
+    if (cost > a->charged) {
+        s->expanded += cost - a->charged;
+        a->charged = cost;
+    }
+    if (s->expanded > PILE_EXPANDED_LIMIT)
+        return fault_input(f, "%s expands past the limit of %zu MiB", a->path,
+                           PILE_EXPANDED_LIMIT / MIB);
+    return ++s->entries <= PILE_ENTRY_LIMIT ||
+           fault_input(f, "%s has more entries than the limit of %d", a->path, PILE_ENTRY_LIMIT);
+}
+
+static bool add_packed(const entry *e, void *context, fault *f)
+{
+    open_archive *a = context;
+    if (!charge(a, e, f))
+        return false;
+    pool *p = pool_new();
+    if (e->kind == ENTRY_OUTSIDE)
+        pile_note(a->pile, text_format(p, "%s in %s leaves its folder, so it was not read", e->path,
+                                       a->path));
+    else
+        pile_add(a->pile, e, path_join(p, a->path, e->path), a->order);
+    pool_free(p);
+    return true;
+}
+
+static bool unpack(pool *p, const entry *e, open_archive *a, fault *f)
+{
+    pile *s = a->pile;
+    bytes packed = {0};
+    if (s->nesting == PILE_NESTING_LIMIT)
+        return fault_input(f, "%s: archives nest deeper than the limit of %d", a->path,
+                           PILE_NESTING_LIMIT);
+    if (!entry_read(p, e, a->path, PILE_ARCHIVE_LIMIT - s->open_bytes, &packed, f))
+        return false;
+    FILE *stream = packed.size ? fmemopen((void *)packed.data, packed.size, "r") : NULL;
+    if (!stream)
+        return fault_input(f, "%s is empty", a->path);
+    s->nesting++;
+    s->open_bytes += packed.size;
+    bool ok = entries_of_archive(stream, a->path, add_packed, a, f);
+    s->open_bytes -= packed.size;
+    s->nesting--;
+    fclose(stream);
+    return ok;
+}
+
+static void add_file(pool *p, pile *s, const entry *e, const char *path, upload_order order)
+{
+    place at = name_place(p, path, s->request->lab);
+    if (at.kind == PLACE_HIDDEN)
+        return;
+    if (at.course)
+        add_line(s, &s->courses, at.course);
+    s->files++;
+    add_line(s, &s->first_files, path);
+    candidate c = {
+        name_wanted(path_base(path), s->request->wanted), path, at.kind, order, NULL, NULL};
+    fault f = {0};
+    if (c.wanted && at.kind == PLACE_ASIDE)
+        set_aside(s, c);
+    else if (c.wanted)
+        add_candidate(p, s, e, c);
+    else if (at.kind != PLACE_ASIDE && e->kind == ENTRY_FILE &&
+             name_archive_stem(p, path_base(path)) &&
+             !unpack(p, e, &(open_archive){.pile = s, .path = path, .order = order}, &f))
+        pile_review(s, f.message);
+}
+
+void pile_add(pile *s, const entry *e, const char *path, upload_order order)
+{
+    pool *p = pool_new();
+    if (e->problem && name_place(p, path_join(p, path, "*"), s->request->lab).kind > PLACE_ASIDE)
+        pile_review(s, e->problem);
+    else if (e->kind != ENTRY_FOLDER)
+        add_file(p, s, e, path, order);
+    pool_free(p);
+}

@@ -1,0 +1,191 @@
+// Choosing the answer from a pile. Each rule narrows the candidates, and a person settles the rest.
+#include <string.h>
+
+#include "submission/pile.h"
+
+typedef LIST_OF(const candidate *) shortlist;
+
+// A candidate is dropped if another beats it.
+typedef struct {
+    bool (*beats)(const pile *s, const candidate *a, const candidate *b);
+    const char *reason;
+} rule;
+
+static bool is_readable(const pile *s, const candidate *a, const candidate *b)
+{
+    (void)s;
+    return a->text && !b->text;
+}
+
+static bool is_starter(const pile *s, const candidate *c)
+{
+    const submission *starter = s->request->starter;
+    const submission_file *file = starter ? submission_find(starter, c->wanted) : NULL;
+    return file && text_equal(file->text, c->text);
+}
+
+static bool is_edited(const pile *s, const candidate *a, const candidate *b)
+{
+    return a->text && !is_starter(s, a) && is_starter(s, b);
+}
+
+static bool is_later(const pile *s, const candidate *a, const candidate *b)
+{
+    (void)s;
+    if (a->order.attachment != b->order.attachment)
+        return a->order.attachment > b->order.attachment;
+    return a->order.repeat > b->order.repeat;
+}
+
+static bool is_in_lab(const pile *s, const candidate *a, const candidate *b)
+{
+    (void)s;
+    return a->place == PLACE_COURSE_LAB && b->place != PLACE_COURSE_LAB;
+}
+
+static const rule rules[] = {
+    {is_readable, "cannot be used"},
+    {is_edited, "is the untouched starter"},
+    {is_later, "is an earlier upload"},
+    {is_in_lab, "is outside the lab's folder"},
+};
+
+static bool is_beaten(const pile *s, shortlist list, const candidate *c, const rule *r)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (r->beats(s, list.items[i], c))
+            return true;
+    return false;
+}
+
+static shortlist narrow(pile *s, shortlist list, const rule *r)
+{
+    shortlist left = {0};
+    for (size_t i = 0; i < list.count; i++) {
+        const candidate *c = list.items[i];
+        if (is_beaten(s, list, c, r))
+            pile_note(s, text_format(s->pool, "%s %s, so it was passed over", c->path, r->reason));
+        else
+            LIST_APPEND(s->pool, left, c);
+    }
+    return left;
+}
+
+// The course's tests and examples are not answers. A file at its very top may be one.
+static bool belongs_to_course(const pile *s, const candidate *c)
+{
+    for (size_t i = 0; c->place != PLACE_COURSE_LAB && i < s->courses.count; i++) {
+        const char *course = s->courses.items[i];
+        const char *slash =
+            text_starts(c->path, course) ? strchr(c->path + strlen(course), '/') : NULL;
+        if (slash &&
+            !name_archive_stem(s->pool, text_copy(s->pool, c->path + strlen(course),
+                                                  (size_t)(slash - c->path) - strlen(course))))
+            return true;
+    }
+    return false;
+}
+
+static bool belongs_to_other_lab(const pile *s, const candidate *c)
+{
+    for (size_t i = 0; c->place == PLACE_OTHER_LAB && i < s->candidates.count; i++)
+        if (s->candidates.items[i].place >= PLACE_THIS_LAB)
+            return true;
+    return false;
+}
+
+static shortlist candidates_for(pile *s, const char *wanted)
+{
+    shortlist list = {0};
+    for (size_t i = 0; i < s->candidates.count; i++) {
+        const candidate *c = &s->candidates.items[i];
+        if (c->wanted == wanted && !belongs_to_course(s, c) && !belongs_to_other_lab(s, c))
+            LIST_APPEND(s->pool, list, c);
+    }
+    return list;
+}
+
+static int plainest_first(const void *a, const void *b)
+{
+    const char *x = (*(const candidate *const *)a)->path;
+    const char *y = (*(const candidate *const *)b)->path;
+    if (strlen(x) != strlen(y))
+        return strlen(x) < strlen(y) ? -1 : 1;
+    return strcmp(x, y);
+}
+
+// One path for each different text.
+static text_list distinct_paths(pool *p, shortlist list)
+{
+    text_list texts = {0};
+    text_list paths = {0};
+    for (size_t i = 0; i < list.count; i++) {
+        if (text_list_has(texts, list.items[i]->text))
+            continue;
+        text_list_add(p, &texts, list.items[i]->text);
+        text_list_add(p, &paths, list.items[i]->path);
+    }
+    return paths;
+}
+
+// Outside a course, solutions/ or 1-final/ may be the student's own name for their work.
+static submission_file missing(pile *s, const char *wanted)
+{
+    for (size_t i = 0; s->courses.count == 0 && i < s->aside.count; i++)
+        if (s->aside.items[i].wanted == wanted)
+            pile_review(s,
+                        text_format(s->pool,
+                                    "the only %s is %s, which may not be their answer to this lab",
+                                    wanted, s->aside.items[i].path));
+    return (submission_file){wanted, NULL,
+                             text_format(s->pool, "The submission has no %s.", wanted)};
+}
+
+static submission_file choose_file(pile *s, const char *wanted)
+{
+    pool *p = s->pool;
+    shortlist list = candidates_for(s, wanted);
+    LIST_SORT(list, plainest_first);
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        list = narrow(s, list, &rules[i]);
+    if (list.count == 0)
+        return missing(s, wanted);
+    const candidate *c = list.items[0];
+    if (!c->text)
+        return (submission_file){wanted, NULL, text_format(p, "%s.", c->problem)};
+    text_list paths = distinct_paths(p, list);
+    if (paths.count > 1) {
+        const char *doubt =
+            text_format(p, "%s differ, and each could be %s", text_join(p, paths, " and "), wanted);
+        pile_review(s, doubt);
+        return (submission_file){wanted, NULL, text_format(p, "%s.", doubt)};
+    }
+    if (!text_equal(c->path, wanted))
+        pile_note(s, text_format(p, "%s was taken from %s", wanted, c->path));
+    return (submission_file){wanted, c->text, NULL};
+}
+
+static const char *handed_in(const pile *s)
+{
+    if (s->files == 0)
+        return "no file was handed in";
+    text_list_sort(s->first_files);
+    const char *names = text_join(s->pool, s->first_files, ", ");
+    size_t more = s->files - s->first_files.count;
+    return more ? text_format(s->pool, "handed in: %s and %zu more", names, more)
+                : text_format(s->pool, "handed in: %s", names);
+}
+
+void pile_choose(pile *s, intake_student *student)
+{
+    bool complete = true;
+    for (size_t i = 0; i < s->request->wanted.count; i++) {
+        submission_file file = choose_file(s, s->request->wanted.items[i]);
+        LIST_APPEND(s->pool, student->files, file);
+        complete = complete && file.text;
+    }
+    if (!complete)
+        text_list_add(s->pool, &s->notes, handed_in(s));
+    student->notes = s->notes;
+    student->review = s->reviews.count ? text_join(s->pool, s->reviews, "; ") : NULL;
+}
