@@ -19,17 +19,20 @@ build/tests/%: build/sanitized/obj/tests/unit/%.o build/sanitized/obj/tests/unit
 test-unit: $(UNIT_TESTS) probes ## quick: the unit tests, under the sanitizers
 	@status=0; for test in $(UNIT_TESTS); do $$test || status=1; done; exit $$status
 
-.PHONY: test test-browser test-cli test-labs test-mutants test-starters
+.PHONY: test test-browser test-slurm test-cli test-labs test-mutants test-starters
 test: ## install what is missing, then run every test
 	@scripts/install-packages.sh run test
 	@$(MAKE) --no-print-directory --jobs=$(shell nproc) all build/sanitized/clkit $(UNIT_TESTS)
-	@$(MAKE) --no-print-directory --jobs=1 --keep-going test-unit test-cli test-browser test-labs test-mutants
+	@$(MAKE) --no-print-directory --jobs=1 --keep-going test-unit test-cli test-browser test-slurm test-labs test-mutants
 
 test-cli: all build/sanitized/clkit ## the programs, end to end; ONLY=check runs tests/cli/check.bats
 	@scripts/run-bats.sh $(or $(ONLY:%=tests/cli/%.bats),$(wildcard tests/cli/*.bats))
 
 test-browser: all build/sanitized/clkit ## the web pages, in headless Chromium
 	@scripts/run-browser-tests.sh
+
+test-slurm: all build/sanitized/clkit ## grade --slurm, on a private Slurm of one node
+	@tests/slurm/run.sh
 
 # A learner edits the starters in place, so only CI compares them with the solutions.
 test-labs: all ## audit the labs; LAB=04 audits one

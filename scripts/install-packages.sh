@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing, and is silent when none is.
 #
-#     install-packages.sh GROUP...    GROUP is run, test, browser, fuzz or lint
+#     install-packages.sh GROUP...    GROUP is run, test, browser, fuzz, slurm or lint
 set -fu
 
 # One package a line: its name on Debian and Ubuntu, then the signs by which to know it on other
@@ -45,6 +45,13 @@ nodejs node"
             echo "libclang-rt-dev clang"
         fi
         ;;
+    slurm)
+        echo "slurmctld slurmctld
+slurmd slurmd
+slurm-client sbatch
+munge munged
+iproute2 ip"
+        ;;
     lint)
         echo "clang clang
 clang-format clang-format
@@ -57,7 +64,7 @@ shellcheck shellcheck"
 }
 
 usage() {
-    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, fuzz or lint" >&2
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, fuzz, slurm or lint" >&2
     exit 2
 }
 
@@ -102,12 +109,27 @@ missing_in() {
     done
 }
 
+# switch_off_new_services [sudo]: Debian starts what it installs, but the tests run their own Slurm.
+# A service that was here before is left alone.
+switch_off_new_services() {
+    for package in $missing; do
+        case $package in
+        slurmctld | slurmd | munge)
+            { "$@" update-rc.d "$package" disable && "$@" service "$package" stop; } >/dev/null ||
+                echo "Could not switch off the service $package, which clkit does not need." >&2
+            ;;
+        esac
+    done
+}
+
 # install_missing [sudo]
 install_missing() {
     # A new machine has no package lists yet. One stale source need not stop the install.
     "$@" apt-get update -qq || echo "apt-get update failed; trying the lists that are here." >&2
     # shellcheck disable=SC2086 # each package is a word
-    "$@" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    "$@" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing ||
+        return
+    switch_off_new_services "$@"
 }
 
 [ $# -gt 0 ] || usage

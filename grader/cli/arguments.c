@@ -30,11 +30,20 @@ static const struct option *getopt_table(pool *p, const cli_command *command)
     return table;
 }
 
+static size_t count_after_dashes(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (text_equal(argv[i], "--"))
+            return (size_t)(argc - i - 1);
+    return 0;
+}
+
 bool cli_parse(cli_call *call, int argc, char **argv)
 {
     const cli_command *command = call->command;
     const struct option *table = getopt_table(call->pool, command);
     call->values = pool_alloc(call->pool, option_count(command) * sizeof *call->values);
+    size_t after_dashes = count_after_dashes(argc, argv); // before getopt moves them
     for (int code = 0; (code = getopt_long(argc, argv, ":", table, NULL)) != -1;) {
         if (code == ':' || (code >= FIRST_OPTION && optarg && optarg[0] == '\0'))
             return fault_input(&call->fault, "--%s needs a value",
@@ -49,6 +58,7 @@ bool cli_parse(cli_call *call, int argc, char **argv)
     }
     for (int i = optind; i < argc; i++)
         text_list_add(call->pool, &call->operands, argv[i]);
+    call->after_dashes = after_dashes <= call->operands.count ? after_dashes : 0;
     return call->operands.count <= command->most_operands ||
            fault_input(&call->fault, "'%s' is one argument too many; see 'clkit %s --help'",
                        call->operands.items[command->most_operands], command->name);

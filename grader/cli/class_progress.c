@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/encoding.h"
+
 enum { BAR_WIDTH = 30 };
 
 #define ERASE_LINE "\r\033[K"
@@ -57,6 +59,17 @@ void class_progress_note(const result *r, bool kept_earlier, void *context)
         else
             printf("%s%s\n", standing, kept_earlier ? ", so the earlier grade stands" : "");
     }
+    if (progress->on_terminal)
+        draw_bar(progress);
+    fflush(stdout);
+}
+
+void class_progress_remark(const char *text, void *context)
+{
+    const class_progress *progress = context;
+    pool *p = pool_new();
+    printf("%s%s\n", progress->on_terminal ? ERASE_LINE : "", encoding_one_line(p, text, 2000));
+    pool_free(p);
     if (progress->on_terminal)
         draw_bar(progress);
     fflush(stdout);

@@ -16,6 +16,9 @@ class_progress class_progress_start(size_t total);
 // A class_listener, whose context is the class_progress.
 void class_progress_note(const result *r, bool kept_earlier, void *context);
 
+// A line of news above the bar. The context is the same.
+void class_progress_remark(const char *text, void *context);
+
 void class_progress_end(const class_progress *progress);
 
 #endif

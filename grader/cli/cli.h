@@ -25,6 +25,7 @@ typedef struct {
     pool *pool;
     const cli_command *command;
     text_list operands;
+    size_t after_dashes; // how many of the operands, the last ones, followed "--"
     const char **values; // one for each of the command's options: NULL, or "" for a switch
     fault fault;
 } cli_call;

@@ -1,4 +1,5 @@
 // clkit grade: takes a class's work into the graded folder, grades what has changed, and reports.
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include "cli/class_reports.h"
 #include "engine/class.h"
 #include "engine/handin.h"
+#include "engine/slurm.h"
 #include "lab/starter.h"
 #include "result/gradebook.h"
 
@@ -16,7 +18,9 @@ enum { MOST_SHARDS = 10000 };
 typedef struct {
     cli_call *call;
     class_setting class;
-    int lock; // or -1
+    slurm_request slurm;
+    int stopped_by; // a signal, or 0
+    int lock;       // or -1
     size_t handed_in;
 } grade_run;
 
@@ -52,6 +56,37 @@ static bool read_shard(cli_call *call, class_setting *class)
     class->shard = (unsigned)index - 1;
     class->shards = (unsigned)count;
     return true;
+}
+
+// With --slurm, the words after "--" are for sbatch, and are taken out of the operands.
+static bool read_slurm(cli_call *call, slurm_request *slurm)
+{
+    if (!cli_value(call, "slurm"))
+        return !cli_value(call, "tasks") || fault_input(&call->fault, "--tasks needs --slurm");
+    if (cli_value(call, "shard"))
+        return fault_input(&call->fault, "--slurm makes its own shards; use --tasks, not --shard");
+    call->operands.count -= call->after_dashes;
+    for (size_t i = 0; i < call->after_dashes; i++)
+        text_list_add(call->pool, &slurm->options, call->operands.items[call->operands.count + i]);
+    uint64_t tasks = 0;
+    bool ok = cli_number(call, "tasks", 1, SLURM_MOST_TASKS, &tasks) &&
+              (!cli_value(call, "jobs") || cli_jobs(call, &slurm->parallel));
+    slurm->tasks = (unsigned)tasks;
+    slurm->remark = class_progress_remark;
+    return ok && slurm_check_options(slurm->options, &call->fault);
+}
+
+static bool check_operands(cli_call *call)
+{
+    size_t count = call->operands.count;
+    if (!cli_value(call, "slurm") && call->after_dashes > 0) {
+        const char *first = cli_operand(call, count - call->after_dashes);
+        if (first[0] == '-' && !path_exists(first))
+            return fault_input(&call->fault, "options after '--' are for sbatch, and need --slurm");
+    }
+    return count <= 1 ||
+           fault_input(&call->fault, "'%s' is one argument too many; see 'clkit grade --help'",
+                       cli_operand(call, 1));
 }
 
 static bool read_setting(cli_call *call, class_setting *class)
@@ -110,22 +145,29 @@ static bool settle_seed(grade_run *g)
         !gradebook_load_seed(class->folder, class->lab->name, &recorded, &class->seed,
                              &g->call->fault))
         return false;
+    if (!recorded && !cli_value(g->call, "seed") && class->shards > 1)
+        print_remark("warning: this folder had no seed, so this shard drew one. All shards must "
+                     "share one folder or one --seed.",
+                     g);
     return recorded ||
            gradebook_store_seed(class->folder, class->lab->name, class->seed, &g->call->fault);
 }
 
-static bool grade_here(grade_run *g)
+static bool grade_what_is_due(grade_run *g)
 {
     class_plan plan = {0};
     if (!class_make_plan(g->call->pool, &g->class, &plan, &g->call->fault))
         return false;
     printf("%zu to grade, %zu unchanged.\n", plan.due, plan.current);
     // Shards write different records, so they may run side by side.
-    if (g->class.shards > 1)
+    bool on_slurm = cli_value(g->call, "slurm") != NULL;
+    if (g->class.shards > 1 || on_slurm)
         unlock_folder(g);
     class_progress progress = class_progress_start(plan.due);
-    bool ok = class_grade(&g->class, &plan, &(class_listener){&progress, class_progress_note},
-                          &g->call->fault);
+    class_listener listener = {&progress, class_progress_note};
+    fault *f = &g->call->fault;
+    bool ok = on_slurm ? slurm_grade(&g->class, &plan, &g->slurm, &listener, &g->stopped_by, f)
+                       : class_grade(&g->class, &plan, &listener, f);
     class_progress_end(&progress);
     return ok;
 }
@@ -133,15 +175,21 @@ static bool grade_here(grade_run *g)
 static exit_status run_grade(cli_call *call)
 {
     grade_run g = {.call = call, .lock = -1};
+    if (!read_slurm(call, &g.slurm) || !check_operands(call))
+        return cli_fail(call);
     const char *source = cli_operand(call, 0);
     bool ok = read_setting(call, &g.class) &&
               (source ? take_source(&g, source)
                       : gradebook_open_existing(g.class.folder, &call->fault)) &&
-              lock_folder(&g) && settle_seed(&g) && grade_here(&g);
+              lock_folder(&g) && settle_seed(&g) && grade_what_is_due(&g);
     if (ok && !cli_value(call, "no-reports"))
         ok = lock_folder(&g) && class_reports_write(call, g.class.folder);
     unlock_folder(&g);
-    return ok ? EXIT_OK : cli_fail(call);
+    exit_status status = ok ? EXIT_OK : cli_fail(call);
+    // A shell stops its own script only if the command died of the signal.
+    if (g.stopped_by)
+        raise(g.stopped_by);
+    return status;
 }
 
 static const cli_option options[] = {
@@ -151,9 +199,12 @@ static const cli_option options[] = {
     {"seed", "N", "draw the inputs from N, not from the folder's secret seed"},
     {"device", "SPEC", "use this device and not PoCL"},
     {"shard", "I/N", "grade only the I-th of N shares of the class"},
+    {"slurm", NULL, "grade in a Slurm job array; words after -- go to sbatch"},
+    {"tasks", "N", "with --slurm, how many tasks share the class"},
     {"no-reports", NULL, "store the records, and leave the reports to a later run"},
     {0},
 };
 
-const cli_command grade_command = {
-    "grade", "[SOURCE]", 1, "Grade a class, from a download or a folder", options, run_grade};
+const cli_command grade_command = {"grade",  "[SOURCE] [-- SBATCH OPTIONS]",
+                                   SIZE_MAX, "Grade a class, from a download or a folder",
+                                   options,  run_grade};

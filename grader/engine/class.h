@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *fingerprint;
     text_list places;
+    uint64_t lot; // its shard is this, modulo the number of shards
 } class_job;
 
 typedef struct {

@@ -10,14 +10,15 @@
 typedef struct {
     const char *fingerprint;
     const char *place;
+    uint64_t lot;
 } due_work;
 
 typedef LIST_OF(due_work) due_list;
 
 // By the work and not by the student, so that equal submissions meet in one shard.
-static bool is_in_shard(const class_setting *class, const char *work)
+static uint64_t lot_of(pool *p, const submission *files)
 {
-    return digest_number(bytes_of(work)) % class->shards == class->shard;
+    return digest_number(bytes_of(fingerprint_of_work(p, "", files)));
 }
 
 static bool consider(pool *p, const class_setting *class, const char *place, class_plan *plan,
@@ -26,11 +27,12 @@ static bool consider(pool *p, const class_setting *class, const char *place, cla
     pool *scratch = pool_new();
     handin h = {0};
     bool ok = handin_load(scratch, place, class->lab, &h, f);
-    if (ok && is_in_shard(class, fingerprint_of_work(scratch, "", &h.files))) {
+    uint64_t lot = ok ? lot_of(scratch, &h.files) : 0;
+    if (ok && lot % class->shards == class->shard) {
         fault none = {0};
         const char *path = gradebook_record_path(scratch, place);
         const result *old = result_load(scratch, path, &none);
-        due_work work = {fingerprint_of_work(p, plan->setting, &h.files), place};
+        due_work work = {fingerprint_of_work(p, plan->setting, &h.files), place, lot};
         bool same_work = old && text_equal(old->fingerprint, work.fingerprint);
         if (same_work && result_is_complete(old)) {
             result refreshed = *old;
@@ -63,7 +65,7 @@ static void gather_jobs(pool *p, due_list due, class_plan *plan)
 {
     LIST_SORT(due, by_fingerprint);
     for (size_t i = 0; i < due.count; i++) {
-        class_job job = {.fingerprint = due.items[i].fingerprint};
+        class_job job = {.fingerprint = due.items[i].fingerprint, .lot = due.items[i].lot};
         if (i == 0 || !text_equal(job.fingerprint, due.items[i - 1].fingerprint))
             LIST_APPEND(p, plan->jobs, job);
         text_list_add(p, &plan->jobs.items[plan->jobs.count - 1].places, due.items[i].place);

@@ -97,6 +97,16 @@ apt-get install -y -qq --no-install-recommends patch jq" ]
     [ -z "$output" ]
 }
 
+@test "services that come with new packages are switched off, and no others" {
+    mock dpkg-query 'case "$*" in *" slurmd") exit 1 ;; *) echo install ok installed ;; esac'
+    mock update-rc.d "echo \"update-rc.d \$*\" >>'$bin/calls'"
+    mock service "echo \"service \$*\" >>'$bin/calls'"
+    run install_packages slurm
+    [ "$status" -eq 0 ]
+    [ "$(grep -v ^apt-get "$bin/calls")" = "update-rc.d slurmd disable
+service slurmd stop" ]
+}
+
 @test "a wrong group is refused before anything is installed" {
     lack_jq_and_patch
     run install_packages run tests
