@@ -87,7 +87,16 @@ static const char *log_name(const cluster_run *run, const char *index)
     return text_format(run->pool, "task-%s-round-%u.log", index, run->round);
 }
 
-// The log's name is relative because Slurm reads '%' and '\' in it as a pattern.
+// To Slurm, "%a" is the task's index and "%%" is a '%'.
+static const char *log_pattern(const cluster_run *run)
+{
+    pool *p = run->pool;
+    text_list pieces = {0};
+    for (const char *c = run->tasks.folder; *c; c++)
+        text_list_add(p, &pieces, *c == '%' ? "%%" : text_copy(p, c, 1));
+    return path_join(p, text_join(p, pieces, ""), log_name(run, "%a"));
+}
+
 static bool submit(cluster_run *run)
 {
     pool *p = run->pool;
@@ -95,9 +104,8 @@ static bool submit(cluster_run *run)
     const char *own[] = {
         text_format(p, "--job-name=clkit-%s", run->tasks.class->lab->name),
         text_format(p, "--array=%s", text_join(p, indices, ",")),
-        text_format(p, "--chdir=%s", run->tasks.folder),
-        text_format(p, "--output=%s", log_name(run, "%a")),
-        text_format(p, "--error=%s", log_name(run, "%a")),
+        text_format(p, "--output=%s", log_pattern(run)),
+        text_format(p, "--error=%s", log_pattern(run)),
         "--no-requeue", // Slurm would hold for ever a task that it failed to start
     };
     if (!slurm_submit(p, (text_list){own, COUNT_OF(own)}, run->request->options, run->tasks.script,

@@ -16,7 +16,6 @@ static const refusal refusals[] = {
     {"wrap", 0, "clkit writes the tasks' script"},
     {"output", 'o', keeps_logs},
     {"error", 'e', keeps_logs},
-    {"chdir", 'D', keeps_logs},
     {"wait", 'W', "clkit does the waiting"},
     {"quiet", 'Q', "clkit needs the job id that sbatch prints"},
     {"test-only", 0, "nothing would be graded"},

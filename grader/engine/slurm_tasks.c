@@ -2,7 +2,7 @@
 // record, and a repeated error writes the same one. So a task that ends well leaves a mark.
 #include "engine/slurm_tasks.h"
 
-#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -79,6 +79,8 @@ bool slurm_tasks_prepare(slurm_tasks *tasks, const class_plan *plan, const slurm
     const char *graded = path_real(p, tasks->class->folder);
     if (!program || !graded)
         return fault_machine(f, "cannot find %s", program ? tasks->class->folder : "this program");
+    if (strchr(graded, '\\'))
+        return fault_input(f, "Slurm cannot keep logs in %s, whose path has a backslash", graded);
     share_out(tasks, plan, request->tasks ? request->tasks : usual_task_count(plan));
     char moment[32] = "";
     strftime(moment, sizeof moment, "%Y%m%d-%H%M%S",

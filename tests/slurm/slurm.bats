@@ -9,7 +9,7 @@ if [ "${SLURM_CONF-}" != "${PRIVATE_SLURM-none}/slurm.conf" ]; then
 fi
 
 eventually() {
-    for _ in $(seq 600); do
+    for _ in $(seq 300); do
         ! "$@" || return 0
         sleep 0.1
     done
@@ -63,9 +63,9 @@ finish() {
 @test "an array gives the grades of a local run, with the user's options and in an awkward folder" {
     make_class 5
     cp -r class/s1 class/twin
-    out="it's \"100%a\" \$x \\n"
-    clkit 0 grade class --lab 1 --out local --seed 987654321
-    clkit 0 grade class --lab 1 --out "$out" --seed 987654321 --slurm --tasks 2 \
+    out="it's \"100%a\" \$x"
+    clkit 0 grade class --lab 1 --out local --seed 987654321 --device cpu
+    clkit 0 grade class --lab 1 --out "$out" --seed 987654321 --device cpu --slurm --tasks 2 \
         -- -p other --cpus-per-task=2 --comment "two words; \$x"
     says "has 2 tasks"
     says "[6/6]"
@@ -79,7 +79,7 @@ finish() {
     never_says 987654321
 
     in_front sbatch 'exit 1'
-    clkit 0 grade class --lab 1 --out "$out" --slurm
+    clkit 0 grade class --lab 1 --out "$out" --device cpu --slurm
     says "0 to grade, 6 unchanged"
 }
 
@@ -160,6 +160,8 @@ finish() {
     says "nowhere"
     clkit 2 grade class --lab 1 --out out --slurm -- --no-such-option
     says "--no-such-option"
+    clkit 2 grade class --lab 1 --out 'a\b' --slurm
+    says "has a backslash"
     run env PATH=/nonexistent "$CLKIT" grade class --lab 1 --out out --slurm
     [ "$status" -eq 3 ]
     says "sbatch is not on the PATH"
@@ -167,7 +169,7 @@ finish() {
 
 @test "options that would break the array are refused before anything is done" {
     make_class 1
-    for option in --array=1-3 --arr=1 -a1 -Ha1 --wrap=true --output=x -e --wait -D/ --test-only; do
+    for option in --array=1-3 --arr=1 -a1 -Ha1 --wrap=true --output=x -e --wait --test-only; do
         clkit 2 grade class --lab 1 --out out --slurm -- --time 5 "$option"
         says "cannot be used"
     done
