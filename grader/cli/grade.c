@@ -93,8 +93,10 @@ static bool read_setting(cli_call *call, class_setting *class)
 {
     class->folder = cli_value(call, "out");
     class->device = cli_value(call, "device");
-    if (!class->folder || !cli_value(call, "lab"))
-        return fault_input(&call->fault, "usage: clkit grade SOURCE --lab LAB --out DIR");
+    if (!class->folder || !cli_value(call, "lab")) {
+        fault_input(&call->fault, "usage: clkit grade SOURCE --lab LAB --out DIR");
+        return false;
+    }
     if (!cli_seed(call, RESULT_LARGEST_SEED, &class->seed) || !cli_jobs(call, &class->parallel) ||
         !read_shard(call, class))
         return false;
