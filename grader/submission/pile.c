@@ -100,6 +100,11 @@ typedef struct {
     uint64_t claimed; // by the entries so far
 } open_archive;
 
+static bool fault_entries(const open_archive *a, fault *f)
+{
+    return fault_input(f, "%s has more entries than the limit of %d", a->path, PILE_ENTRY_LIMIT);
+}
+
 // An entry is charged what it claims before any of it is unpacked, so a bomb is refused at once.
 static bool charge(open_archive *a, const entry *e, fault *f)
 {
@@ -113,8 +118,7 @@ static bool charge(open_archive *a, const entry *e, fault *f)
     if (s->expanded > PILE_EXPANDED_LIMIT)
         return fault_input(f, "%s expands past the limit of %zu MiB", a->path,
                            PILE_EXPANDED_LIMIT / MIB);
-    return ++s->entries <= PILE_ENTRY_LIMIT ||
-           fault_input(f, "%s has more entries than the limit of %d", a->path, PILE_ENTRY_LIMIT);
+    return ++s->entries <= PILE_ENTRY_LIMIT || fault_entries(a, f);
 }
 
 static bool add_packed(const entry *e, void *context, fault *f)
@@ -132,6 +136,16 @@ static bool add_packed(const entry *e, void *context, fault *f)
     return true;
 }
 
+// libarchive loads a zip's whole list of entries before it gives the first, so they are counted here.
+static size_t count_zip_entries(bytes packed)
+{
+    const char *end = packed.data + packed.size;
+    size_t count = 0;
+    for (const char *at = packed.data; (at = memmem(at, (size_t)(end - at), "PK\1\2", 4)); at++)
+        count++;
+    return count;
+}
+
 static bool unpack(pool *p, const entry *e, open_archive *a, fault *f)
 {
     pile *s = a->pile;
@@ -141,6 +155,8 @@ static bool unpack(pool *p, const entry *e, open_archive *a, fault *f)
                            PILE_NESTING_LIMIT);
     if (!entry_read(p, e, a->path, PILE_ARCHIVE_LIMIT - s->open_bytes, &packed, f))
         return false;
+    if (count_zip_entries(packed) > PILE_ENTRY_LIMIT)
+        return fault_entries(a, f);
     FILE *stream = packed.size ? fmemopen((void *)packed.data, packed.size, "r") : NULL;
     if (!stream)
         return fault_input(f, "%s is empty", a->path);

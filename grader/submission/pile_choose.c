@@ -3,7 +3,9 @@
 
 #include "submission/pile.h"
 
-typedef LIST_OF(const candidate *) shortlist;
+#define OUTSIDE "is outside the lab's folder"
+
+typedef LIST_OF(candidate) shortlist;
 
 // A candidate is dropped if another beats it.
 typedef struct {
@@ -47,26 +49,31 @@ static const rule rules[] = {
     {is_readable, "cannot be used"},
     {is_edited, "is the untouched starter"},
     {is_later, "is an earlier upload"},
-    {is_in_lab, "is outside the lab's folder"},
+    {is_in_lab, OUTSIDE},
 };
 
 static bool is_beaten(const pile *s, shortlist list, const candidate *c, const rule *r)
 {
     for (size_t i = 0; i < list.count; i++)
-        if (r->beats(s, list.items[i], c))
+        if (r->beats(s, &list.items[i], c))
             return true;
     return false;
+}
+
+static void pass_over(pile *s, const candidate *c, const char *reason)
+{
+    pile_note(s, text_format(s->pool, "%s %s, so it was passed over", c->path, reason));
 }
 
 static shortlist narrow(pile *s, shortlist list, const rule *r)
 {
     shortlist left = {0};
     for (size_t i = 0; i < list.count; i++) {
-        const candidate *c = list.items[i];
+        const candidate *c = &list.items[i];
         if (is_beaten(s, list, c, r))
-            pile_note(s, text_format(s->pool, "%s %s, so it was passed over", c->path, r->reason));
+            pass_over(s, c, r->reason);
         else
-            LIST_APPEND(s->pool, left, c);
+            LIST_APPEND(s->pool, left, *c);
     }
     return left;
 }
@@ -74,7 +81,7 @@ static shortlist narrow(pile *s, shortlist list, const rule *r)
 // The course's tests and examples are not answers. A file at its very top may be one.
 static bool belongs_to_course(const pile *s, const candidate *c)
 {
-    for (size_t i = 0; c->place != PLACE_COURSE_LAB && i < s->courses.count; i++) {
+    for (size_t i = 0; c->place < PLACE_THIS_LAB && i < s->courses.count; i++) {
         const char *course = s->courses.items[i];
         const char *slash =
             text_starts(c->path, course) ? strchr(c->path + strlen(course), '/') : NULL;
@@ -99,16 +106,20 @@ static shortlist candidates_for(pile *s, const char *wanted)
     shortlist list = {0};
     for (size_t i = 0; i < s->candidates.count; i++) {
         const candidate *c = &s->candidates.items[i];
-        if (c->wanted == wanted && !belongs_to_course(s, c) && !belongs_to_other_lab(s, c))
-            LIST_APPEND(s->pool, list, c);
+        if (c->wanted != wanted)
+            continue;
+        if (belongs_to_course(s, c) || belongs_to_other_lab(s, c))
+            pass_over(s, c, OUTSIDE);
+        else
+            LIST_APPEND(s->pool, list, *c);
     }
     return list;
 }
 
 static int plainest_first(const void *a, const void *b)
 {
-    const char *x = (*(const candidate *const *)a)->path;
-    const char *y = (*(const candidate *const *)b)->path;
+    const char *x = ((const candidate *)a)->path;
+    const char *y = ((const candidate *)b)->path;
     if (strlen(x) != strlen(y))
         return strlen(x) < strlen(y) ? -1 : 1;
     return strcmp(x, y);
@@ -120,10 +131,10 @@ static text_list distinct_paths(pool *p, shortlist list)
     text_list texts = {0};
     text_list paths = {0};
     for (size_t i = 0; i < list.count; i++) {
-        if (text_list_has(texts, list.items[i]->text))
+        if (text_list_has(texts, list.items[i].text))
             continue;
-        text_list_add(p, &texts, list.items[i]->text);
-        text_list_add(p, &paths, list.items[i]->path);
+        text_list_add(p, &texts, list.items[i].text);
+        text_list_add(p, &paths, list.items[i].path);
     }
     return paths;
 }
@@ -150,7 +161,7 @@ static submission_file choose_file(pile *s, const char *wanted)
         list = narrow(s, list, &rules[i]);
     if (list.count == 0)
         return missing(s, wanted);
-    const candidate *c = list.items[0];
+    const candidate *c = &list.items[0];
     if (!c->text)
         return (submission_file){wanted, NULL, text_format(p, "%s.", c->problem)};
     text_list paths = distinct_paths(p, list);

@@ -62,7 +62,7 @@ static part *add_part(survey *s, const char *path, entry_kind kind)
     item->parsed = download_name_parse(s->pool, item->name);
     if (item->parsed.kind == DOWNLOAD_GRADESCOPE && kind != ENTRY_FOLDER)
         item->parsed = (download_name){0};
-    LIST_APPEND(s->pool, s->parts, item);
+    LIST_APPEND(s->pool, s->parts, item); // NOLINT(bugprone-sizeof-expression)
     tsearch(item, &s->parts_by_name, by_name);
     return item;
 }

@@ -36,7 +36,7 @@ static part_list students_parts(survey *s)
             item->id = item->parsed.id;
         }
         if (item->id)
-            LIST_APPEND(s->pool, parts, item);
+            LIST_APPEND(s->pool, parts, item); // NOLINT(bugprone-sizeof-expression)
         else
             remark(s, item->name, why_nobodys(s, item));
     }
@@ -94,7 +94,7 @@ static owner *add_owner(survey *s, const char *id, const char *name)
     owner *o = pool_alloc(s->pool, sizeof *o);
     o->id = id;
     LIST_APPEND(s->pool, o->members, (submitter){.name = name});
-    LIST_APPEND(s->pool, s->owners, o);
+    LIST_APPEND(s->pool, s->owners, o); // NOLINT(bugprone-sizeof-expression)
     return o;
 }
 
@@ -162,7 +162,7 @@ void survey_assign(survey *s)
     part_list parts = students_parts(s);
     if (s->kind == DOWNLOAD_BLACKBOARD && parts.count > 0)
         find_usernames(s->pool, parts);
-    LIST_SORT(parts, by_id);
+    LIST_SORT(parts, by_id); // NOLINT(bugprone-sizeof-expression)
     const part *first = NULL;
     owner *o = NULL;
     for (size_t i = 0; i < parts.count; i++) {
