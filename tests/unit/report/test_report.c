@@ -23,7 +23,7 @@ static const char *text_of(const result *r, bool colour)
 START_TEST(a_row_has_a_score_only_for_a_grade)
 {
     result *r = example_record();
-    assert_has(row_of(r), "s1,s1,07-sums,60,100,graded,race-in-group");
+    assert_has(row_of(r), "s1,A Sample,07-sums,60,100,graded,race-in-group");
     r->incomplete = "No simulator.";
     assert_has(row_of(r), ",07-sums,,100,incomplete,");
     r->checks.items[0].status = STATUS_ERROR;
