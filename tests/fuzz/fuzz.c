@@ -8,10 +8,10 @@
 #include "base/encoding.h"
 
 static const fuzz_target targets[] = {
-    {"encoding", fuzz_encoding}, {"events", fuzz_events}, {"logs", fuzz_logs},
-    {"manifest", fuzz_manifest}, {"names", fuzz_names},   {"npy", fuzz_npy},
-    {"policy", fuzz_policy},     {"record", fuzz_record}, {"roster", fuzz_roster},
-    {"values", fuzz_values},
+    {"archive", fuzz_archive}, {"encoding", fuzz_encoding}, {"events", fuzz_events},
+    {"logs", fuzz_logs},       {"manifest", fuzz_manifest}, {"names", fuzz_names},
+    {"npy", fuzz_npy},         {"policy", fuzz_policy},     {"record", fuzz_record},
+    {"roster", fuzz_roster},   {"values", fuzz_values},
 };
 
 const fuzz_target *fuzz_find(const char *name)
