@@ -174,6 +174,9 @@ void survey_assign(survey *s)
         }
         give_part(s, o, item, first);
     }
+    if (s->kind == DOWNLOAD_NONE && parts.count == 1 && parts.items[0]->kind == ENTRY_FILE)
+        remark(s, parts.items[0]->name,
+               "is read as one student's work; if it is the download, grade that file itself");
     if (s->kind == DOWNLOAD_GRADESCOPE)
         apply_metadata(s);
 }

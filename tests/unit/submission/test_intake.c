@@ -168,6 +168,7 @@ START_TEST(the_limit_on_an_archive)
 {
     ck_assert_int_eq(truncate(put_file("in/a.zip", BYTES("")), PILE_ARCHIVE_LIMIT + 1), 0);
     assert_has(taken(in_scratch("in")), "review: a.zip has 67108865 bytes, and the limit is");
+    assert_has(said(), "a.zip is read as one student's work");
 }
 
 START_TEST(the_limit_on_nesting)
