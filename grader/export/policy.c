@@ -5,6 +5,7 @@
 #include "base/ini_file.h"
 #include "export/values.h"
 
+static const int64_t MINUTE = 60;
 enum { DAY = 24 * 60 * 60 };
 
 static bool goes_by(text_list ids, const char *id)
@@ -77,6 +78,9 @@ static int64_t days_late(const policy *rules, text_list ids, int64_t submitted)
         due += extension->seconds;
     else if (extension && extension->seconds > due)
         due = extension->seconds;
+    // Nobody who sets 23:59 means to punish 23:59:30. Half hours are for zones such as India's.
+    if (due % (30 * MINUTE) == 29 * MINUTE)
+        due += MINUTE - 1;
     int64_t over = submitted - due;
     return over <= (grace ? grace->seconds : 0) ? 0 : (over + DAY - 1) / DAY;
 }

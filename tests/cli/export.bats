@@ -82,8 +82,8 @@ SIMPLE='Student,ID,Section,Lab 4 (1)\nPoints Possible,,,100\n'
 @test "the policy: grace, a penalty a day, its cap, extensions and overrides" {
     at() { record "$1" 90 "\"submitted\": \"$2\""; }
     at 1 2026-03-02T23:59:00
-    at 2 2026-03-03T00:14:00
-    at 3 2026-03-03T00:14:01
+    at 2 2026-03-03T00:14:59
+    at 3 2026-03-03T00:15:00
     at 4 2026-03-03T23:00:00Z
     at 5 2026-04-01T00:00:00
     at 6 2026-03-05T12:00:00
