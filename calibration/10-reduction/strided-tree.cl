@@ -1,0 +1,17 @@
+// A tree of neighbours with its work-items packed together, which meet in few banks.
+kernel void reduce_sum(global const int *in, global int *partial, local int *scratch, uint n)
+{
+    const uint i = get_global_id(0);
+    const uint lid = get_local_id(0);
+    const uint size = get_local_size(0);
+    scratch[lid] = i < n ? in[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint stride = 1; stride < size; stride *= 2) {
+        const uint cell = 2 * stride * lid;
+        if (cell < size)
+            scratch[cell] += scratch[cell + stride];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (lid == 0)
+        partial[get_group_id(0)] = scratch[0];
+}

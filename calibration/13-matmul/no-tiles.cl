@@ -1,0 +1,13 @@
+// Each work-item reads its row and column from global memory.
+kernel void matmul(global const float *a, global const float *b, global float *c, uint m, uint n,
+                   uint k)
+{
+    const uint column = get_global_id(0);
+    const uint row = get_global_id(1);
+    if (row >= m || column >= n)
+        return;
+    float sum = 0;
+    for (uint i = 0; i < k; i++)
+        sum += a[row * k + i] * b[i * n + column];
+    c[row * n + column] = sum;
+}
