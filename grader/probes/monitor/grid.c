@@ -107,8 +107,10 @@ void grid_check(grid *shape, const kernel_record *kernel, cl_device_id device)
         call_take(CL_INVALID_GLOBAL_WORK_SIZE);
     if (is_strict && !shape->has_local)
         choose_local(shape, kernel->base.handle, device, &limits, smaller(limit, limits.group));
+    // NVIDIA's driver names a limit of 256 for kernels that it runs in groups of 1024. Under a
+    // profile, a real device is left to enforce its own.
     if (shape->has_local)
-        check_group(shape, &limits, limit);
+        check_group(shape, &limits, is_strict ? settings.profile.kernel_group : limit);
     if (is_strict && !is_divisible(shape))
         call_take(CL_INVALID_WORK_GROUP_SIZE);
     check_local_memory(kernel->base.handle, device, &limits);

@@ -1,4 +1,5 @@
 // The measure `cost`: one estimate of a launch's relative time, from its other counts.
+// `make calibrate-fit` writes this file (docs/calibration.md).
 #ifndef SIMULATOR_COST_WEIGHTS_HPP
 #define SIMULATOR_COST_WEIGHTS_HPP
 
@@ -7,24 +8,21 @@
 namespace clkit
 {
 
-// In units of one warp instruction. Whole numbers give the same cost on every machine.
-constexpr uint64_t LOAD_SECTOR_WEIGHT = 4;
-constexpr uint64_t STORE_SECTOR_WEIGHT = 8;
-constexpr uint64_t LOCAL_PASS_WEIGHT = 4;
-constexpr uint64_t GLOBAL_ATOMIC_WEIGHT = 8;
-constexpr uint64_t HOTTEST_ATOMIC_WEIGHT = 200;
-constexpr uint64_t LOCAL_ATOMIC_WEIGHT = 1;
-constexpr uint64_t LOCAL_COLLISION_WEIGHT = 4;
-constexpr uint64_t BARRIER_WEIGHT = 8;
-
+// Whole numbers give the same cost on every machine.
 inline uint64_t estimated_cost(const Counts &counts)
 {
-    return counts.instructions + LOAD_SECTOR_WEIGHT * counts.load_sectors +
-           STORE_SECTOR_WEIGHT * counts.store_sectors + LOCAL_PASS_WEIGHT * counts.local_passes +
-           GLOBAL_ATOMIC_WEIGHT * counts.global_atomics +
-           HOTTEST_ATOMIC_WEIGHT * counts.hottest_atomic +
-           LOCAL_ATOMIC_WEIGHT * counts.local_atomics +
-           LOCAL_COLLISION_WEIGHT * counts.local_collisions + BARRIER_WEIGHT * counts.barriers;
+    uint64_t cost = 0;
+    cost += 10 * counts.instructions;
+    cost += 100 * counts.load_sectors;
+    cost += 105 * counts.store_sectors;
+    cost += 68 * counts.local_passes;
+    cost += 385 * counts.barriers;
+    cost += 65 * counts.global_atomics;
+    cost += 1886 * counts.global_collisions;
+    cost += 21 * counts.local_atomics;
+    cost += 0 * counts.local_collisions;
+    cost += 2000 * counts.hottest_atomic;
+    return cost;
 }
 
 } // namespace clkit
