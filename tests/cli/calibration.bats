@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# The committed weights, counts and figures must follow from one another. No test here needs a GPU.
+
+load grader
+
+analyse() { "$ROOT/calibration/analyse.sh" "$@"; }
+
+copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
+
+@test "the weights are what the fit gives, whatever the held-out times are" {
+    copy_data
+    edit device.csv 's/^\(\(08\|11\|13\)-.*\),.*/\1,7/'
+    analyse weights . | diff "$ROOT/grader/probes/simulator/cost_weights.hpp" -
+}
+
+@test "the page and the plot are what the data give" {
+    analyse page "$ROOT/calibration/data" | diff "$ROOT/docs/calibration.md" -
+    analyse plot "$ROOT/calibration/data" | diff "$ROOT/docs/calibration.svg" -
+}
+
+@test "the page's opening figures are the report's" {
+    local row pairs model pocl
+    row=$(analyse report "$ROOT/calibration/data" | grep 'All held out')
+    IFS='|' read -r _ _ pairs model pocl <<<"${row// /}"
+    run cat "$ROOT/docs/calibration.md"
+    says "with ${model/(/ of $pairs (}. Timing on PoCL gets ${pocl/(/ (}."
+}
+
+@test "every variant has a row in every file" {
+    local file
+    (cd "$ROOT/calibration" && printf '%s\n' */*.cl) | sed 's|/|,|; s/\.cl$//' | sort >variants
+    for file in variants data/counts data/device data/pocl; do
+        grep '^[0-9]' "$ROOT/calibration/$file.csv" | cut -d, -f1,2 | sort | diff variants -
+    done
+}
+
+@test "the plug-in still gives the committed counts" {
+    local chosen='atomic-swap|padded$|strided-tree|local-atomics|one-loader|local-bins|turned-tiles'
+    "$ROOT/calibration/measure.sh" count "$chosen" >counts.csv
+    [ "$(wc -l <counts.csv)" -eq 9 ]
+    run grep -vxFf "$ROOT/calibration/data/counts.csv" counts.csv
+    [ -z "$output" ] || complain "count and fit again, as docs/calibration.md says"
+}
+
+@test "close pairs are left out, and a tie is wrong" {
+    rows() { printf 'lab,variant,%s\r\n13-matmul,a,%s\r\n13-matmul,b,%s\r\n13-matmul,c,%s\r\n' "$@"; }
+    rows ms 2 3 4 >device.csv
+    rows cost 5 5 6 >counts.csv
+    rows ms 1 3 2 >pocl.csv
+    run analyse report .
+    says "| **All held out** | 2 | 1 (50%) | 2 (100%) |"
+    says "| 13-matmul | b | a | 1.50 | 1.00 |"
+}
+
+@test "missing or faulty data is refused" {
+    run analyse report .
+    [ "$status" -eq 2 ]
+    says "there is no ./counts.csv"
+    copy_data
+    edit pocl.csv '/,halving,/d'
+    run analyse report .
+    [ "$status" -eq 2 ]
+    says "10-reduction/halving has no figure for pocl"
+    edit device.csv 's/,halving,.*/,halving,fast/'
+    run analyse report .
+    [ "$status" -eq 2 ]
+    says "'fast' is no figure for ms"
+}
