@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # clkit grade over time: regrades, interruptions, other runs, shards and hidden cases.
+# shellcheck disable=SC2030,SC2031 # a test that changes CLKIT means to change it for itself alone
 
 load grader
 
