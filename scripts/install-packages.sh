@@ -5,7 +5,7 @@
 set -fu
 
 # One package a line: its name on Debian and Ubuntu, then the signs by which to know it on other
-# systems. A sign is a program, a header, or "icd" for any OpenCL driver.
+# systems. A sign is a program, a header, "icd" for any OpenCL driver, or "zones" for time zones.
 packages_in() {
     case $1 in
     run)
@@ -31,6 +31,7 @@ bats bats
 jq jq
 libarchive-tools bsdtar
 tmux tmux
+tzdata zones
 gdb gdb"
         ;;
     browser)
@@ -96,6 +97,7 @@ is_installed() {
     for sign; do
         case $sign in
         icd) has_driver ;;
+        zones) [ -d /usr/share/zoneinfo ] ;;
         *.h) has_header "$sign" ;;
         *) has_program "$sign" ;;
         esac || return 1
