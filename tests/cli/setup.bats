@@ -84,6 +84,7 @@ apt-get install -y -qq --no-install-recommends patch jq" ]
     rm "$bin/apt-get" "$bin/dpkg-query"
     mock bats :
     mock tmux :
+    mock bsdtar :
     mock gdb :
     mock cc 'exit 1'
     run install_packages test

@@ -102,7 +102,7 @@ static bool any_row(const sheet *s, size_t row)
 START_TEST(a_changed_cell_leaves_all_others_as_they_were)
 {
     size_t changed = 0;
-    for (int round = 0; round < 3000; round++) {
+    for (int round = 0; round < 4000; round++) {
         bytes saved = bytes_of(random_text("ab,,\"\n\r ", 24));
         sheet before = {0};
         sheet after = {0};
