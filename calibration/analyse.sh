@@ -19,7 +19,7 @@ fail() {
 # run PROGRAM [USE]
 run() {
     awk -v only="${2:-}" -f "$here/data.awk" -f "$here/$1.awk" \
-        "$here/labs.csv" "$data/counts.csv" "$data/device.csv" "$data/pocl.csv"
+        "$here/labs.csv" "$here/variants.csv" "$data/counts.csv" "$data/device.csv" "$data/pocl.csv"
 }
 
 # Puts TEXT between the input's lines <!-- NAME --> and <!-- end -->.

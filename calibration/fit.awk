@@ -52,7 +52,7 @@ END {
     HOTTEST_ATOMIC = 200 # in instructions; no fitted lab has one cell that all its groups share
     ROUNDS = 1000
     terms = split("instructions load-sectors store-sectors local-passes barriers global-atomics " \
-                  "global-collisions local-atomics local-collisions", term, " ")
+                  "global-collisions local-atomics local-collisions warp-waits groups", term, " ")
     set_up()
     for (round = 0; round < ROUNDS; round++)
         for (t = 1; t <= terms + lab_count; t++)

@@ -62,7 +62,11 @@ count_variant() {
 
 time_variant() {
     local figures
-    figures=$("$driver" time "$kernel" case "$device")
+    if ! figures=$("$driver" time "$kernel" case "$device"); then
+        echo "calibrate: the device cannot run $lab/$variant, so its time is 'none'" >&2
+        echo "$lab,$variant,none"
+        return
+    fi
     check_output
     awk -v name="$lab,$variant" '$1 == "timed" { printf "%s,%.4f\n", name, $2 / 1e6 }' <<<"$figures"
 }

@@ -207,6 +207,14 @@ static diagnosis explain_chain(const question *q)
                              accesses, queues ? ": atomic operations on one cell take turns" : ""));
 }
 
+// No line starts a group, so none is blamed.
+static diagnosis explain_groups(const question *q)
+{
+    return blame("high-cost", (line_tallies){0},
+                 text_format(q->pool, "The launch has %s, and each takes time to start.",
+                             amount(q, total(q, "groups"), "group")));
+}
+
 // The weights are the plug-in's, so this names the largest count of memory work, each of which
 // is one turn of some part of the GPU.
 static diagnosis largest_part(const question *q)
@@ -256,6 +264,8 @@ diagnosis cost_explain(pool *p, const run *r, const char *measure, uint64_t goal
         {"instructions", explain_instructions},
         {"idle-lanes", explain_idle},
         {"longest-chain", explain_chain},
+        {"warp-waits", explain_chain},
+        {"groups", explain_groups},
     };
     question q = {p, r, measure, goal};
     for (size_t i = 0; i < COUNT_OF(explainers); i++)

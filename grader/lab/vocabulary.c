@@ -64,6 +64,8 @@ const char *const kernel_measures[] = {
     "instructions",
     "idle-lanes",
     "longest-chain",
+    "warp-waits",
+    "groups",
     "cost",
     NULL,
 };

@@ -19,11 +19,10 @@ copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
 }
 
 @test "the page's opening figures are the report's" {
-    local row pairs model pocl
-    row=$(analyse report "$ROOT/calibration/data" | grep 'All held out')
-    IFS='|' read -r _ _ pairs model pocl <<<"${row// /}"
+    local model pocl
+    IFS='|' read -r _ _ model pocl _ < <(analyse report "$ROOT/calibration/data" | grep 'out, fresh')
     run cat "$ROOT/docs/calibration.md"
-    says "with ${model/(/ of $pairs (}. Timing on PoCL gets ${pocl/(/ (}."
+    says "the model gets${model% }. Timing on PoCL gets${pocl% }."
 }
 
 @test "every variant has a row in every file" {
@@ -42,14 +41,28 @@ copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
     [ -z "$output" ] || complain "count and fit again, as docs/calibration.md says"
 }
 
-@test "close pairs are left out, and a tie is wrong" {
-    rows() { printf 'lab,variant,%s\r\n13-matmul,a,%s\r\n13-matmul,b,%s\r\n13-matmul,c,%s\r\n' "$@"; }
-    rows ms 2 3 4 >device.csv
-    rows cost 5 5 6 >counts.csv
-    rows ms 1 3 2 >pocl.csv
+# rows HEADING FIGURE...   for three seen variants and a fresh one
+rows() {
+    printf 'lab,variant,%s\r\n' "$1"
+    printf '13-matmul,%s,%s\r\n' tiled "$2" no-tiles "$3" thin-tiles "$4" one-tile "$5"
+}
+
+@test "close pairs and pairs across sets are left out, and a tie is wrong" {
+    rows ms 2 3 4 99 >device.csv
+    rows cost 5 5 6 99 >counts.csv
+    rows ms 1 3 2 99 >pocl.csv
     run analyse report .
-    says "| **All held out** | 2 | 1 (50%) | 2 (100%) |"
-    says "| 13-matmul | b | a | 1.50 | 1.00 |"
+    says "revised** | 1 of 2 (50%) | 2 of 2 (100%) |"
+    says "fresh** | none | none |"
+    says "| 13-matmul, seen | no-tiles | tiled | 1.50 | 1.00 |"
+}
+
+@test "a variant that PoCL cannot run still counts for the model" {
+    rows ms 2 3 4 99 >device.csv
+    rows cost 5 5 6 99 >counts.csv
+    rows ms 1 none 2 99 >pocl.csv
+    run analyse report .
+    says "revised** | 1 of 2 (50%) | 1 of 1 (100%) |"
 }
 
 @test "missing or faulty data is refused" {

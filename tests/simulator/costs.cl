@@ -14,6 +14,7 @@
 // expect local-requests=0 barriers=0 idle-lanes=0 longest-chain=2
 // A load, an addition and a store.
 // expect instructions=3
+// expect warp-waits=2 groups=1
 kernel void coalesced(USUAL)
 {
     data[ID] += 1;
@@ -53,6 +54,8 @@ kernel void two_dimensions(USUAL)
 // lanes are idle in each of the 4 stores.
 // launch local 8
 // expect store-requests=4 store-sectors=4 instructions=4 idle-lanes=96
+// Each group is a whole warp that waits for one store.
+// expect warp-waits=4 groups=4
 kernel void small_groups(USUAL)
 {
     data[ID] = 0;
@@ -237,6 +240,8 @@ kernel void local_atomics(USUAL)
 // launch global 128
 // launch local 64
 // expect barriers=28 longest-chain=19
+// All 4 warps stay for the whole chain, although only the first of each group adds.
+// expect warp-waits=76 groups=2
 kernel void tree(USUAL)
 {
     const size_t lid = get_local_id(0);
@@ -252,6 +257,8 @@ kernel void tree(USUAL)
 // In the second group one work-item makes 10 stores, and after the barrier another makes 20.
 // launch global 64
 // expect longest-chain=30
+// The first group's chain is 2, and each group is one warp.
+// expect warp-waits=32 groups=2
 kernel void slowest_group(USUAL)
 {
     for (int i = 0; i < (ID == 40 ? 10 : 1); i++)

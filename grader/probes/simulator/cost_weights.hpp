@@ -13,14 +13,16 @@ inline uint64_t estimated_cost(const Counts &counts)
 {
     uint64_t cost = 0;
     cost += 10 * counts.instructions;
-    cost += 100 * counts.load_sectors;
-    cost += 105 * counts.store_sectors;
-    cost += 68 * counts.local_passes;
-    cost += 385 * counts.barriers;
-    cost += 65 * counts.global_atomics;
-    cost += 1886 * counts.global_collisions;
-    cost += 21 * counts.local_atomics;
+    cost += 131 * counts.load_sectors;
+    cost += 147 * counts.store_sectors;
+    cost += 97 * counts.local_passes;
+    cost += 423 * counts.barriers;
+    cost += 56 * counts.global_atomics;
+    cost += 2497 * counts.global_collisions;
+    cost += 8 * counts.local_atomics;
     cost += 0 * counts.local_collisions;
+    cost += 0 * counts.warp_waits;
+    cost += 16082 * counts.groups;
     cost += 2000 * counts.hottest_atomic;
     return cost;
 }

@@ -1,5 +1,5 @@
 // Counts what each launch would cost a GPU, line by line, when CLKIT_COUNT asks for it.
-// Each total is the sum of its lines (docs/cost-model.md).
+// Each total but `groups` and `cost` is the sum of its lines (docs/cost-model.md).
 #include "cost_weights.hpp"
 #include "warps.hpp"
 #include "watchers.hpp"
@@ -30,6 +30,8 @@ constexpr std::pair<const char *, uint64_t Counts::*> MEASURES[] = {
     {"instructions", &Counts::instructions},
     {"idle-lanes", &Counts::idle_lanes},
     {"longest-chain", &Counts::longest_chain},
+    {"warp-waits", &Counts::warp_waits},
+    {"groups", &Counts::groups},
 };
 
 // The members of a JSON object, without its braces.
@@ -112,8 +114,12 @@ class Costs : public WarpWatcher
 
     void workGroupComplete(const WorkGroup *group) override
     {
+        const uint64_t warps = warps_in_group();
         WarpWatcher::workGroupComplete(group);
         extend_chain();
+        groups_++;
+        for (const auto &[line, count] : group_chain_.by_line)
+            lines_[line].warp_waits += count * warps;
         if (group_chain_.length > slowest_chain_.length)
             slowest_chain_ = group_chain_;
         group_chain_ = {};
@@ -129,6 +135,7 @@ class Costs : public WarpWatcher
         lines_.clear();
         global_cells_.clear();
         slowest_chain_ = {};
+        groups_ = 0;
     }
 
   private:
@@ -179,6 +186,7 @@ class Costs : public WarpWatcher
     void write_event() const
     {
         Counts totals;
+        totals.groups = groups_;
         std::string lines;
         for (const auto &[line, counts] : lines_) {
             for (const auto &measure : MEASURES)
@@ -198,6 +206,7 @@ class Costs : public WarpWatcher
     std::map<size_t, Chain> item_chains_;                  // all accesses since the last barrier
     Chain group_chain_;
     Chain slowest_chain_;
+    uint64_t groups_ = 0;
 };
 
 } // namespace

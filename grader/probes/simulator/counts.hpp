@@ -28,6 +28,8 @@ struct Counts {
     uint64_t instructions = 0;
     uint64_t idle_lanes = 0;
     uint64_t longest_chain = 0;
+    uint64_t warp_waits = 0;
+    uint64_t groups = 0;
 };
 
 } // namespace clkit

@@ -174,6 +174,7 @@ static const struct {
     {"longest-chain", "longest-chain=64",
      "serial-work: A group waits while this line makes 64 accesses one after another."},
     {"longest-chain", "longest-chain=64 local-collisions=62", "on one cell take turns"},
+    {"warp-waits", "longest-chain=64 warp-waits=512", "serial-work: A group waits while"},
     {"cost", "cost=500 load-sectors=8 local-requests=2 local-passes=64 bank-conflicts=62",
      "high-cost: Each warp's access to local memory takes 32 passes"},
 };
@@ -184,6 +185,15 @@ START_TEST(the_counts_choose_the_cause)
     diagnosis d = cost_explain(p, &r, causes[_i].measure, 10);
     assert_has(text_format(p, "%s: %s", d.id, d.message), causes[_i].said);
     ck_assert_uint_eq(d.line, 7);
+}
+END_TEST
+
+START_TEST(too_many_groups_are_the_fault_of_no_line)
+{
+    run r = counted_run(parse(manifest), "groups=64");
+    diagnosis d = cost_explain(p, &r, "groups", 10);
+    assert_has(d.message, "The launch has 64 groups");
+    ck_assert_uint_eq(d.line, 0);
 }
 END_TEST
 
@@ -210,6 +220,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_pass_keeps_its_count_through_json);
     tcase_add_test(tests, an_unsafe_kernel_is_skipped_and_no_counts_are_an_error);
     add_table_test(tests, the_counts_choose_the_cause, causes);
+    tcase_add_test(tests, too_many_groups_are_the_fault_of_no_line);
     tcase_add_test(tests, every_measure_has_a_diagnosis_whatever_the_other_counts);
     return suite;
 }
