@@ -8,16 +8,24 @@ static bool is_clean_and_right(const run *r)
     return r->findings.count == 0 && compare_run_is_right(r);
 }
 
-// A case that gives the answer in the simulator, with nothing found, and wrong values on the device,
-// with nothing found either. Both ran the same well-defined code, so one of them is broken.
+// Wrong values, or a crash, and nothing found to explain either.
+static bool fails_without_cause(const run *r)
+{
+    const finding *crash = run_find(r, "crash");
+    if (crash || r->ending == RUN_SIGNALED)
+        return r->findings.count == (crash ? 1U : 0U);
+    return run_succeeded(r) && r->findings.count == 0 && !compare_run_is_right(r);
+}
+
+// A case that is clean and right in the simulator, and fails on the device. Both ran the same
+// well-defined code, so one of them is broken.
 static const run *contradiction(run_list runs)
 {
     for (size_t i = 1; i < runs.count; i++) {
         const run *simulated = &runs.items[i - 1];
         const run *native = &runs.items[i];
         if (native->data == simulated->data && simulated->simulated && !native->simulated &&
-            !native->knocked_out && is_clean_and_right(simulated) && run_succeeded(native) &&
-            native->findings.count == 0 && !compare_run_is_right(native))
+            !native->knocked_out && is_clean_and_right(simulated) && fails_without_cause(native))
             return native;
     }
     return NULL;
@@ -39,7 +47,7 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
         verdict_error(
             v, text_format(v->pool,
                            "Case %s of task %s is right in the simulator, which finds "
-                           "nothing undefined, and wrong on the device. The device's "
+                           "nothing undefined, and fails on the device. The device's "
                            "compiler may be at fault; tell your instructor.",
                            disputed->data->spec->secret ? "(hidden)" : disputed->data->spec->name,
                            suite->name));

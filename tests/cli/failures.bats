@@ -163,3 +163,16 @@ check_host_that() {
     done
     [ -z "$(ls -A "$TMPDIR")" ]
 }
+
+@test "a device that fails where the simulator finds the code right is an error and no failure" {
+    use_tiny_course
+    # Only PoCL defines this macro, so the kernel stands in for one that PoCL miscompiles.
+    for fault in 'y[i] = 0;' '*(volatile global int *)8 = 0;'; do
+        answer 2-on-device mine
+        edit mine/kernel.cl "s/y\[i\] = .*/&\n#ifdef POCL_DEVICE_ADDRESS_BITS\n$fault\n#endif/"
+        clkit 3 check 2 --from mine
+        says "ERROR outputs"
+        says "is right in the simulator"
+        never_says FAIL
+    done
+}
