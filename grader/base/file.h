@@ -14,7 +14,6 @@ const char *path_parent(pool *p, const char *path);
 const char *path_real(pool *p, const char *path); // absolute and without links, or NULL
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
-bool path_is_link(const char *path);
 
 // Refuses anything but a regular file of at most `limit` bytes.
 bool file_read(pool *p, const char *path, size_t limit, bytes *contents, fault *f);

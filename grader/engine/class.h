@@ -25,9 +25,8 @@ typedef struct {
 typedef struct {
     const char *setting; // its fingerprint
     LIST_OF(class_job) jobs;
-    size_t due;       // students in those jobs
-    size_t attempted; // of those, how many have a record of a try that gave no grade
-    size_t current;   // students whose record still holds
+    size_t due;     // students in those jobs
+    size_t current; // students whose record still holds
 } class_plan;
 
 typedef struct {

@@ -41,7 +41,6 @@ static bool consider(pool *p, const class_setting *class, const char *place, cla
             plan->current++;
         } else {
             LIST_APPEND(p, *due, work);
-            plan->attempted += same_work;
         }
     }
     pool_free(scratch);
