@@ -8,6 +8,18 @@ SCENE(map_is_missing_for_a_host_pointer, "host-pointer-not-mapped")
     EXPECT(holds_multiples(results, 0));
 }
 
+SCENE(commands_on_no_bytes, RIGHT)
+{
+    const int pattern = 7;
+    OK(launch(queue, twice(in, out), N, 0));
+    OK(clEnqueueWriteBuffer(queue, out, CL_TRUE, 0, 0, numbers, NO_EVENTS));
+    OK(clEnqueueCopyBuffer(queue, in, out, 0, 0, 0, NO_EVENTS));
+    OK(clEnqueueFillBuffer(queue, out, &pattern, sizeof pattern, 0, 0, NO_EVENTS));
+    OK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, 0, results, 0, NULL, new_event()));
+    fetch(queue, out);
+    EXPECT(holds_multiples(results, 2));
+}
+
 SCENE(map_of_a_host_pointer, RIGHT)
 {
     int middle[N] = {0};

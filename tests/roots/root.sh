@@ -72,6 +72,9 @@ copy=$(mktemp -d "$ROOTS/copy.XXXXXX")
 trap clean_up EXIT
 trap 'exit 130' INT TERM
 cp -a "$ROOTS/$SUITE/." "$copy"
+# The copy reaches the network as this machine does, which may be through a proxy with its own
+# certificate.
 cp /etc/hosts /etc/resolv.conf "$copy/etc/"
+[ ! -d /usr/local/share/ca-certificates ] || cp -R /usr/local/share/ca-certificates "$copy/usr/local/share/"
 link_packages "$ROOTS/packages" "$copy/var/cache/apt/archives"
 run_in_copy "$1"

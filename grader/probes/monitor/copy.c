@@ -67,7 +67,7 @@ static cl_int copy(const request *asked, const copy_details *details)
     command *self = command_new(asked, details, sizeof *details);
     command_hold(self, (object *)details->from.memory);
     command_hold(self, (object *)details->to.memory);
-    command_submit(self, run_copy);
+    command_submit(self, region_bytes(&details->to.bytes) == 0 ? command_do_nothing : run_copy);
     if (!call_ok())
         area_note_transfer(&details->to, false);
     return call_end();

@@ -46,7 +46,10 @@ static cl_int transfer(const request *asked, bool is_read, area device, region h
     area_check_host_access(&device, is_read, !is_read);
     command_hold(self, (object *)device.memory);
     object_hold((object *)device.memory);
-    command_submit(self, is_read ? run_read : run_write);
+    // The current specification allows a transfer of no bytes, though some releases refuse it.
+    command_submit(self, region_bytes(&host) == 0 ? command_do_nothing
+                         : is_read                ? run_read
+                                                  : run_write);
     area_note_transfer(&device, is_read);
     object_drop((object *)device.memory);
     return call_end();

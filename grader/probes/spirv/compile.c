@@ -13,6 +13,8 @@
     "-fno-discard-value-names -cl-kernel-arg-info -fgnu89-inline -fno-crash-diagnostics "          \
     "-fno-color-diagnostics -D__OPENCL_VERSION__=120 -D__IMAGE_SUPPORT__=1 -emit-llvm -o -"
 
+#define ASSEMBLER_WORDS "-x ir -target spir64 -O0 -fno-crash-diagnostics -c -emit-llvm -o - -"
+
 #define MORE_WARNINGS                                                                              \
     "-Wall -Wno-unused-const-variable -Wconditional-uninitialized -Wfloat-conversion "             \
     "-Wloop-analysis -Wshadow -Wtautological-unsigned-zero-compare -Wunreachable-code"
@@ -166,7 +168,30 @@ static spirv_result blame_clang(const compilation *c, const child_result *clang)
                           .needs_doubles = c->lacks_doubles && builds_with_doubles(*c)};
 }
 
-static spirv_result blame_translator(const compilation *c, const child_result *translator)
+static bool run_translator(const compilation *c, bytes bitcode, child_result *result, fault *f)
+{
+    const char *words[] = {c->tools.translator,
+                           "--preserve-ocl-kernel-arg-type-metadata-through-string", "-o", "-",
+                           "-"};
+    return child_run(c->pool, (text_list){words, COUNT_OF(words)}, bitcode, result, f);
+}
+
+// `translator` is left as it is unless there is something to move.
+static bool translate_with_moved_initialisers(const compilation *c, const char *assembly,
+                                              child_result *translator, fault *f)
+{
+    const char *moved = initialisers_move(c->pool, assembly);
+    if (!moved)
+        return true;
+    text_list words = {0};
+    text_list_add(c->pool, &words, c->tools.clang);
+    add_all(c->pool, &words, text_split(c->pool, ASSEMBLER_WORDS, " "));
+    child_result clang = {0};
+    return child_run(c->pool, words, bytes_of(moved), &clang, f) &&
+           (clang.ending != CHILD_ENDED || run_translator(c, clang.output, translator, f));
+}
+
+static spirv_result after_refusal(const compilation *c, child_result *translator, const char *log)
 {
     pool *p = c->pool;
     if (translator->ending == CHILD_PASSED_LIMIT)
@@ -176,8 +201,11 @@ static spirv_result blame_translator(const compilation *c, const child_result *t
         return tool_failure(p, SPIRV_MACHINE_FAULT, c->tools.translator, translator->errors);
     fault f = {0};
     child_result assembly = {0};
-    if (!run_clang(c, "-S", &assembly, &f))
+    if (!run_clang(c, "-S", &assembly, &f) ||
+        !translate_with_moved_initialisers(c, assembly.output.data, translator, &f))
         return failure(p, SPIRV_MACHINE_FAULT, f.message);
+    if (translator->ending == CHILD_ENDED)
+        return (spirv_result){.module = translator->output, .log = log};
     const char *foreign = foreign_find(p, assembly.output.data, translator->errors);
     if (!foreign)
         return tool_failure(p, SPIRV_UNSUPPORTED, c->tools.translator, translator->errors);
@@ -192,14 +220,11 @@ static spirv_result translate(const compilation *c)
         return failure(c->pool, SPIRV_MACHINE_FAULT, f.message);
     if (clang.ending != CHILD_ENDED)
         return blame_clang(c, &clang);
-    const char *words[] = {c->tools.translator,
-                           "--preserve-ocl-kernel-arg-type-metadata-through-string", "-o", "-",
-                           "-"};
     child_result translator = {0};
-    if (!child_run(c->pool, (text_list){words, COUNT_OF(words)}, clang.output, &translator, &f))
+    if (!run_translator(c, clang.output, &translator, &f))
         return failure(c->pool, SPIRV_MACHINE_FAULT, f.message);
     if (translator.ending != CHILD_ENDED)
-        return blame_translator(c, &translator);
+        return after_refusal(c, &translator, clang.errors);
     return (spirv_result){.module = translator.output, .log = clang.errors};
 }
 

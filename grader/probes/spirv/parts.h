@@ -36,4 +36,7 @@ bool headers_lay_out(pool *p, const spirv_request *request, header_tree *tree, f
 // NULL if there is none. `complaint` is what llvm-spirv said.
 const char *foreign_find(pool *p, const char *assembly, const char *complaint);
 
+// initialisers.c: LLVM's text with its constant arrays in constant memory, or NULL if it has none.
+const char *initialisers_move(pool *p, const char *assembly);
+
 #endif
