@@ -1,7 +1,8 @@
 // What the sandbox's files share. Nothing outside this folder includes it.
 //
 // The grader may have threads, so code that runs after fork() must not allocate or take a lock.
-// Everything declared here keeps to that, except filter_prepare() and namespaces_available().
+// Everything declared here keeps to that, except filter_prepare() and the questions about
+// namespaces.
 #ifndef SANDBOX_JOB_H
 #define SANDBOX_JOB_H
 
@@ -98,6 +99,7 @@ bool identity_drop_capabilities(bool keep_file_access);
 
 // namespaces.c
 bool namespaces_available(void);
+bool namespaces_keep_names(void);
 pid_t namespaces_start(void);
 void namespaces_isolate(void);
 bool namespaces_count_processes(void);

@@ -3,6 +3,7 @@
 #include "sandbox/job.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -36,6 +37,18 @@ static bool unshare_process_ids(void)
     return (geteuid() == 0 || enter_user_namespace()) && unshare(CLONE_NEWPID) == 0;
 }
 
+// 0 if the step works, and -1 if there is no child to try it.
+static int status_in_child(bool (*step)(void))
+{
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(step() ? 0 : 1);
+    int status = -1;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
 // A half-made user namespace cannot be left, so a child tries first, once for each user.
 bool namespaces_available(void)
 {
@@ -43,16 +56,24 @@ bool namespaces_available(void)
     const long long user = geteuid();
     if (user == works_for || user == fails_for)
         return user == works_for;
-    const pid_t child = fork();
-    if (child == 0)
-        _exit(unshare_process_ids() ? 0 : 1);
-    if (child < 0)
-        return false;
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    atomic_store(status == 0 ? &works_for : &fails_for, user);
+    const int status = status_in_child(unshare_process_ids);
+    if (status >= 0)
+        atomic_store(status == 0 ? &works_for : &fails_for, user);
     return status == 0;
+}
+
+static bool root_keeps_its_name(void)
+{
+    const place root = place_of_handle(open("/", O_PATH));
+    char name[2];
+    return unshare(CLONE_NEWNS) != 0 || readlink(root.path, name, sizeof name) == 1;
+}
+
+// In a chroot, a file in another mount namespace goes by its name outside the chroot. Only root
+// can get that far there.
+bool namespaces_keep_names(void)
+{
+    return geteuid() != 0 || status_in_child(root_keeps_its_name) == 0;
 }
 
 // Process 1 ignores signals that it does not handle, abort()'s too, so the command cannot be it.

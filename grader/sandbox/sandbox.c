@@ -123,8 +123,10 @@ static bool choose_layers(sandbox_job *job)
         understood = switch_off(job, word, length) && understood;
         word += length + (word[length] == ',');
     }
-    job->namespaces = job->namespaces && namespaces_available();
     job->broker = job->broker && job->landlock_abi == 0 && broker_works();
+    const bool judges_by_names = job->broker || job->landlock_abi == 1;
+    job->namespaces = job->namespaces && namespaces_available() &&
+                      (!judges_by_names || namespaces_keep_names());
     return understood;
 }
 
