@@ -101,6 +101,9 @@ export class Browser {
         await emulate('Emulation.setEmulatedMedia',
                       {features: [{name: 'prefers-color-scheme', value: scheme}]});
         await this.send('/url', {url: pathToFileURL(file).href});
+        // On a busy machine, the driver can answer while the page is still being read.
+        await this.run(() => document.readyState === 'complete' ||
+                             new Promise(loaded => addEventListener('load', () => loaded(true))));
     }
 
     // Calls a function in the page.
