@@ -3,17 +3,17 @@
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 
-include make/build.mk
-include make/test.mk
-include make/hostile.mk
-include make/fuzz.mk
-include make/lint.mk
-include make/kernels.mk
-include make/calibrate.mk
-include make/portability.mk
-include make/conformance.mk
-include make/install.mk
-include make/slides.mk
+include scripts/make/build.mk
+include scripts/make/test.mk
+include scripts/make/hostile.mk
+include scripts/make/fuzz.mk
+include scripts/make/lint.mk
+include scripts/make/kernels.mk
+include scripts/make/calibrate.mk
+include scripts/make/portability.mk
+include scripts/make/conformance.mk
+include scripts/make/install.mk
+include scripts/make/slides.mk
 
 .PHONY: demo bench bench-class docs help clean
 # A second make, since what is built depends on what has been installed.

@@ -37,7 +37,7 @@ list_lab() {
 
 list_all() {
     for part in VERSION LICENSE CHANGELOG.md Makefile README.md .clang-format common docs grader \
-        harness make scripts templates "$@"; do
+        harness scripts templates "$@"; do
         list_part "$part"
     done
     for manifest in labs/*/lab.ini; do

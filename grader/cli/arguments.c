@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+#include "class/jobs.h"
 #include "cli/cli.h"
-#include "engine/jobs.h"
 #include "report/ci.h"
 
 enum { FIRST_OPTION = 256, MOST_JOBS = 1024 };

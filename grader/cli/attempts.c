@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "class/class_roll.h"
+#include "class/folder/attempts.h"
+#include "class/folder/gradebook.h"
 #include "cli/class_news.h"
 #include "cli/class_reports.h"
-#include "engine/attempts.h"
-#include "engine/class_roll.h"
-#include "lab/course.h"
-#include "result/gradebook.h"
+#include "course/course.h"
 
 static bool goes_by(const handin_facts *facts, const char *wanted)
 {

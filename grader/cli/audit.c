@@ -2,26 +2,26 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "cli/audit_table.h"
+#include "audit/equivalents.h"
+#include "audit/outputs_alone.h"
+#include "audit/table.h"
+#include "audit/variants.h"
+#include "class/jobs.h"
 #include "cli/cli.h"
-#include "engine/engine.h"
-#include "engine/equivalents.h"
-#include "engine/jobs.h"
-#include "engine/outputs_alone.h"
-#include "engine/variants.h"
-#include "lab/starter.h"
+#include "course/starter.h"
 #include "report/report.h"
+#include "run/engine.h"
 
 enum { LARGEST_RANDOM_SEED = 9999 };
 
 typedef struct {
     cli_call *call;
-    const workshop *workshop;
+    const machine *machine;
     uint64_t seed;
     unsigned parallel;
-    const char *only; // or NULL
-    uint64_t sample;  // how many mutants a lab, or 0 for all
-    const kit *kit;   // of the lab in hand
+    const char *only;         // or NULL
+    uint64_t sample;          // how many mutants a lab, or 0 for all
+    const case_set *case_set; // of the lab in hand
     variant_list variants;
     audit_table table; // its last row is of the lab in hand
     size_t passed;
@@ -46,20 +46,20 @@ static const result *grade_variant(pool *p, size_t index, void *context, fault *
     const audit *a = context;
     const variant *v = &a->variants.items[index];
     submission files = {0};
-    if (!variants_files(p, a->workshop, a->kit->lab, v, &files, f))
+    if (!variants_files(p, a->machine, a->case_set->lab, v, &files, f))
         return NULL;
-    if (a->workshop->plain)
-        return outputs_alone_grade(p, a->kit, &files, f);
+    if (a->machine->plain)
+        return outputs_alone_grade(p, a->case_set, &files, f);
     bool may_stop = v->mutant || (v->kind == VARIANT_MISTAKE && cli_value(a->call, "quick"));
     engine_options options = {.stop_at_loss = may_stop && !shows_one(a),
                               .not_before = v->diagnoses};
-    return engine_grade(p, a->kit, &files, &options);
+    return engine_grade(p, a->case_set, &files, &options);
 }
 
 // Outputs alone are measured, not held to account: they may miss any wrong answer.
 static bool is_only_counted(const audit *a, const variant *v)
 {
-    return a->workshop->plain && (v->kind == VARIANT_MISTAKE || (v->mutant && !v->equivalent));
+    return a->machine->plain && (v->kind == VARIANT_MISTAKE || (v->mutant && !v->equivalent));
 }
 
 static const char *outcome_of(pool *p, const audit *a, const variant *v, const result *r)
@@ -104,7 +104,7 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
 static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
 {
     submission wanted = {0};
-    if (!variants_starter(p, a->workshop->course, l, &wanted, f))
+    if (!variants_starter(p, a->machine->course, l, &wanted, f))
         return false;
     for (size_t i = 0; i < wanted.count; i++) {
         const submission_file *file = &wanted.items[i];
@@ -131,12 +131,12 @@ static bool is_chosen(pool *p, const audit *a, const variant *v)
         return text_equal(a->only, v->name) || text_equal(a->only, path_base(v->name)) ||
                text_equal(a->only, path_parent(p, v->name));
     // The solution shows that a plain run can pass.
-    return !a->workshop->plain || (v->kind != VARIANT_STARTER && v->kind != VARIANT_ALTERNATIVE);
+    return !a->machine->plain || (v->kind != VARIANT_STARTER && v->kind != VARIANT_ALTERNATIVE);
 }
 
 static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, fault *f)
 {
-    const course *c = a->workshop->course;
+    const course *c = a->machine->course;
     bool may_name_mutant = a->only && text_after(a->only, ":");
     variant_list all = {0};
     a->variants = all;
@@ -169,9 +169,9 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
     audit_row row = {.lab = text_format(a->call->pool, "%s", l->name)};
     LIST_APPEND(a->call->pool, a->table, row);
     fflush(stdout);
-    a->kit = engine_prepare(p, a->workshop, l, a->seed, NULL, f);
-    return a->kit && jobs_run(a->workshop, &(job_list){a->variants.count, a->parallel, a,
-                                                       grade_variant, take_variant});
+    a->case_set = engine_prepare(p, a->machine, l, a->seed, NULL, f);
+    return a->case_set && jobs_run(a->machine, &(job_list){a->variants.count, a->parallel, a,
+                                                           grade_variant, take_variant});
 }
 
 static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
@@ -184,7 +184,7 @@ static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
     return true;
 }
 
-// Without a workshop there is nothing to grade, and the job is to write the starters.
+// Without a machine there is nothing to grade, and the job is to write the starters.
 static bool visit_labs(audit *a, const course *c)
 {
     fault *f = &a->call->fault;
@@ -193,18 +193,18 @@ static bool visit_labs(audit *a, const course *c)
     for (size_t i = 0; ok && i < names.count; i++) {
         pool *p = pool_new();
         const lab *l = course_load_whole_lab(p, c, names.items[i], f);
-        ok = l && (a->workshop ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
+        ok = l && (a->machine ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
         pool_free(p);
     }
     return ok;
 }
 
-static const workshop *open_workshop(cli_call *call, const course *c)
+static const machine *open_machine(cli_call *call, const course *c)
 {
-    const workshop *opened = workshop_open(call->pool, c, NULL, &call->fault);
+    const machine *opened = machine_open(call->pool, c, NULL, &call->fault);
     if (!opened || !cli_value(call, "outputs-alone"))
         return opened;
-    workshop *plain = pool_alloc(call->pool, sizeof *plain);
+    machine *plain = pool_alloc(call->pool, sizeof *plain);
     *plain = *opened;
     plain->plain = true;
     return plain;
@@ -219,20 +219,20 @@ static exit_status run_audit(cli_call *call)
         return cli_fail(call);
     if (cli_value(call, "write-starters"))
         return visit_labs(&a, c) ? EXIT_OK : cli_fail(call);
-    a.workshop = open_workshop(call, c);
-    if (!a.workshop)
+    a.machine = open_machine(call, c);
+    if (!a.machine)
         return cli_fail(call);
     if (!a.only || text_equal(a.only, "mutants"))
-        workshop_warm_compiler(call->pool, a.workshop);
-    bool ok = a.workshop->toolchain ? visit_labs(&a, c)
-                                    : fault_machine(&call->fault, "%s", a.workshop->no_simulator);
-    workshop_close(a.workshop);
+        machine_warm_compiler(call->pool, a.machine);
+    bool ok = a.machine->toolchain ? visit_labs(&a, c)
+                                   : fault_machine(&call->fault, "%s", a.machine->no_simulator);
+    machine_close(a.machine);
     if (ok && a.passed + a.failed == 0)
         ok = fault_input(&call->fault, "nothing to audit%s%s", a.only ? " is called " : "",
                          a.only ? a.only : "");
     if (!ok)
         return cli_fail(call);
-    if ((wants_mutants(&a) || a.workshop->plain) && !shows_one(&a))
+    if ((wants_mutants(&a) || a.machine->plain) && !shows_one(&a))
         audit_table_print(a.table);
     printf("%zu passed, %zu failed\n", a.passed, a.failed);
     return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;

@@ -2,13 +2,13 @@
 // and stores Gradescope's results.json. A packaged autograder calls it.
 #include <stdio.h>
 
+#include "class/folder/handin.h"
 #include "cli/cli.h"
-#include "engine/engine.h"
-#include "engine/handin.h"
-#include "evidence/protections.h"
-#include "lab/starter.h"
+#include "course/starter.h"
 #include "report/gradescope.h"
-#include "shipping/autograder.h"
+#include "run/engine.h"
+#include "run/protections.h"
+#include "ship/autograder.h"
 
 typedef struct {
     cli_call *call;
@@ -67,7 +67,7 @@ static bool read_call(autograding *a)
         !cli_number(call, "memory", AUTOGRADER_LEAST_MB, AUTOGRADER_MOST_MB, &memory_mb) ||
         !cli_seed(call, RESULT_LARGEST_SEED, &a->seed))
         return false;
-    a->deadline = workshop_deadline_in((unsigned)seconds);
+    a->deadline = machine_deadline_in((unsigned)seconds);
     a->command_mb = (unsigned)memory_mb - AUTOGRADER_RESERVED_MB;
     return load_lab(a);
 }
@@ -87,20 +87,20 @@ static bool grade_upload(const intake_student *upload, void *context, fault *f)
 {
     autograding *a = context;
     pool *p = a->call->pool;
-    const workshop *opened = workshop_open(p, a->course, NULL, f);
+    const machine *opened = machine_open(p, a->course, NULL, f);
     if (!opened)
         return false;
-    workshop w = *opened;
+    machine w = *opened;
     w.deadline = a->deadline;
     w.most_memory_mb = a->command_mb;
-    const kit *k = engine_prepare(p, &w, a->lab, a->seed, NULL, f);
+    const case_set *k = engine_prepare(p, &w, a->lab, a->seed, NULL, f);
     result *r = k ? engine_grade(p, k, &upload->files, &(engine_options){0}) : NULL;
     if (r) {
         r->handin = (handin_facts){.review = upload->review, .notes = upload->notes};
         a->stored = store(a, r, f);
         a->status = result_is_complete(r) ? EXIT_OK : EXIT_MACHINE;
     }
-    workshop_close(&w);
+    machine_close(&w);
     return a->stored;
 }
 

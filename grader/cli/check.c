@@ -3,16 +3,16 @@
 
 #include "base/encoding.h"
 #include "base/folder.h"
+#include "class/jobs.h"
 #include "cli/formats.h"
 #include "cli/given.h"
 #include "cli/picture_files.h"
 #include "cli/saved_cases.h"
 #include "cli/student.h"
-#include "engine/engine.h"
-#include "engine/jobs.h"
-#include "engine/timings.h"
-#include "evidence/protections.h"
 #include "report/report.h"
+#include "run/engine.h"
+#include "run/protections.h"
+#include "run/timings.h"
 
 typedef struct {
     cli_call *call;
@@ -73,10 +73,10 @@ static bool read_work(cli_call *call, attempt *a, const char *from)
 static bool grade(cli_call *call, attempt *a, uint64_t seed)
 {
     pool *p = call->pool;
-    const workshop *w = workshop_open(p, a->course, a->options.device, &call->fault);
+    const machine *w = machine_open(p, a->course, a->options.device, &call->fault);
     if (!w)
         return false;
-    const kit *k = engine_prepare(p, w, a->given, seed, cli_value(call, "case"), &call->fault);
+    const case_set *k = engine_prepare(p, w, a->given, seed, cli_value(call, "case"), &call->fault);
     if (k) {
         a->evidence = engine_gather(p, k, &a->files, &a->options);
         result *r = engine_judge(p, a->evidence, &a->options);
@@ -84,7 +84,7 @@ static bool grade(cli_call *call, attempt *a, uint64_t seed)
             timings_add(p, a->evidence, r);
         a->result = r;
     }
-    workshop_close(w);
+    machine_close(w);
     return k != NULL;
 }
 
@@ -116,14 +116,14 @@ static void add_record(check_run *run, const result *r, const char *folder)
 static const evidence *in_own_folder(pool *p, const attempt *a)
 {
     lab *l = pool_alloc(p, sizeof *l);
-    kit *k = pool_alloc(p, sizeof *k);
+    case_set *k = pool_alloc(p, sizeof *k);
     evidence *e = pool_alloc(p, sizeof *e);
     *l = *a->given;
-    *k = *a->evidence->kit;
+    *k = *a->evidence->case_set;
     *e = *a->evidence;
     l->folder = a->lab->folder;
     k->lab = l;
-    e->kit = k;
+    e->case_set = k;
     return e;
 }
 

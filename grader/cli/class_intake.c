@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "class/folder/attempts.h"
 #include "cli/class_news.h"
-#include "engine/attempts.h"
 
 bool class_intake_take(class_intake *in, const intake_student *given, fault *f)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_CLASS_INTAKE_H
 #define CLI_CLASS_INTAKE_H
 
-#include "engine/class_roll.h"
+#include "class/class_roll.h"
 
 typedef struct {
     const char *place;

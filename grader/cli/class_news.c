@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/encoding.h"
-#include "engine/class_falls.h"
+#include "class/class_falls.h"
+#include "class/folder/gradebook.h"
 #include "report/report.h"
-#include "result/gradebook.h"
 
 void class_news_tell(const char *sentence)
 {

@@ -6,14 +6,14 @@
 
 #include "base/encoding.h"
 #include "base/memory_file.h"
-#include "engine/handin.h"
-#include "engine/outdated.h"
-#include "lab/course.h"
-#include "lab/starter.h"
+#include "class/folder/gradebook.h"
+#include "class/folder/handin.h"
+#include "class/folder/outdated.h"
+#include "course/course.h"
+#include "course/starter.h"
 #include "report/class_page.h"
 #include "report/report.h"
 #include "report/similarity.h"
-#include "result/gradebook.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
 

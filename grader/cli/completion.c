@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/describe.h"
-#include "lab/course.h"
+#include "course/course.h"
 
 static void print_all(text_list words)
 {

@@ -1,18 +1,18 @@
 // clkit count: prints what the simulator counts for a lab's kernels. It gives no grade.
 #include <stdio.h>
 
-#include "checks/gaps.h"
-#include "checks/verdict.h"
 #include "cli/count_table.h"
 #include "cli/given.h"
 #include "cli/student.h"
-#include "engine/header_lines.h"
-#include "evidence/batch.h"
+#include "judge/gaps.h"
+#include "judge/header_lines.h"
+#include "judge/verdict.h"
+#include "run/batch.h"
 
 // Counts that depend on the inputs are then the same from one call to the next.
 enum { DEFAULT_SEED = 1 };
 
-static bool plan_runs(cli_call *call, const kit *k, run_list *runs)
+static bool plan_runs(cli_call *call, const case_set *k, run_list *runs)
 {
     for (size_t i = 0; i < k->cases.count; i++) {
         run r = {.data = &k->cases.items[i], .simulated = true, .counted = true, .errors = ""};
@@ -30,7 +30,7 @@ static bool plan_runs(cli_call *call, const kit *k, run_list *runs)
                        k->lab->name);
 }
 
-static bool compiles(cli_call *call, const kit *k, batch *into)
+static bool compiles(cli_call *call, const case_set *k, batch *into)
 {
     build b = compile_kernel_for_simulator(call->pool, k, into->kernel_source);
     into->cache = b.product;
@@ -42,25 +42,26 @@ static bool compiles(cli_call *call, const kit *k, batch *into)
                        header_lines_in_text(call->pool, k, LAB_KERNEL_FILE, b.log ? b.log : ""));
 }
 
-static const kit *count(cli_call *call, const course *c, const lab *l, const submission *files,
-                        run_list *runs)
+static const case_set *count(cli_call *call, const course *c, const lab *l, const submission *files,
+                             run_list *runs)
 {
     pool *p = call->pool;
     uint64_t seed = DEFAULT_SEED;
     if (!cli_number(call, "seed", 0, RESULT_LARGEST_SEED, &seed))
         return NULL;
-    const workshop *w = workshop_open_without_device(p, c, &call->fault);
+    const machine *w = machine_open_without_device(p, c, &call->fault);
     if (!w)
         return NULL;
     bool ok = w->toolchain || fault_machine(&call->fault, "%s", w->no_simulator);
-    const kit *k = ok ? kit_prepare(p, w, l, seed, cli_value(call, "case"), &call->fault) : NULL;
+    const case_set *k =
+        ok ? case_set_prepare(p, w, l, seed, cli_value(call, "case"), &call->fault) : NULL;
     k = k ? headers_attach(p, k, files) : NULL;
     const char *source = submission_find(files, LAB_KERNEL_FILE)->text;
     batch b = {.backend = ON_SIMULATOR, .kernel_source = source};
     ok = k && plan_runs(call, k, runs) && compiles(call, k, &b) &&
          batch_run(p, k, &b, *runs, &call->fault) &&
          (!gap_in_runs(*runs) || fault_machine(&call->fault, "%s", gap_in_runs(*runs)));
-    workshop_close(w);
+    machine_close(w);
     return ok ? k : NULL;
 }
 
@@ -89,7 +90,7 @@ static exit_status run_count(cli_call *call)
     submission files = {0};
     l = l ? read_work(call, c, l, &files) : NULL;
     run_list runs = {0};
-    const kit *k = l ? count(call, c, l, &files, &runs) : NULL;
+    const case_set *k = l ? count(call, c, l, &files, &runs) : NULL;
     if (!k)
         return cli_fail(call);
     if (json)

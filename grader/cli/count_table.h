@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-#include "evidence/kit.h"
-#include "evidence/run.h"
+#include "run/case_set.h"
+#include "run/run.h"
 
-void count_table_text(FILE *out, pool *p, const kit *k, run_list runs);
-void count_table_json(FILE *out, const kit *k, run_list runs);
+void count_table_text(FILE *out, pool *p, const case_set *k, run_list runs);
+void count_table_json(FILE *out, const case_set *k, run_list runs);
 
 #endif

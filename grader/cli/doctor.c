@@ -10,9 +10,9 @@
 #include "base/encoding.h"
 #include "base/folder.h"
 #include "cli/cli.h"
-#include "evidence/compile.h"
-#include "evidence/control.h"
-#include "evidence/protections.h"
+#include "run/compile.h"
+#include "run/control.h"
+#include "run/protections.h"
 
 #define INSTALL "sudo apt-get install "
 #define SANITIZE "-fsanitize=address,undefined " FIXED_ADDRESS
@@ -46,11 +46,11 @@ static const char platforms_source[] =
 typedef struct {
     pool *pool;
     const char *folder;
-    const workshop *workshop; // once PoCL has been found
-    const char *detail;       // what the last trial found, for better or worse
-} clinic;
+    const machine *machine; // once PoCL has been found
+    const char *detail;     // what the last trial found, for better or worse
+} checkup;
 
-static bool found(clinic *c, bool ok, const char *detail)
+static bool found(checkup *c, bool ok, const char *detail)
 {
     c->detail = text_format(c->pool, "%s", detail);
     return ok;
@@ -67,7 +67,7 @@ _Noreturn static void become(const char *folder, char *const *argv)
 }
 
 // What the command prints becomes the detail.
-static bool succeeds(clinic *c, const char *line)
+static bool succeeds(checkup *c, const char *line)
 {
     text_list argv = text_split(c->pool, line, " ");
     text_list_add(c->pool, &argv, NULL);
@@ -83,21 +83,21 @@ static bool succeeds(clinic *c, const char *line)
     return found(c, status == 0, text_trim(c->pool, log.data));
 }
 
-static bool compiles(clinic *c, const char *name, const char *source, const char *flags)
+static bool compiles(checkup *c, const char *name, const char *source, const char *flags)
 {
     fault f = {0};
     if (!file_write(text_format(c->pool, "%s/%s.c", c->folder, name), bytes_of(source), &f))
         return found(c, false, f.message);
-    return succeeds(c, text_format(c->pool, WORKSHOP_CC " %s.c %s -o %s", name, flags, name));
+    return succeeds(c, text_format(c->pool, MACHINE_CC " %s.c %s -o %s", name, flags, name));
 }
 
-static bool try_compiler(clinic *c)
+static bool try_compiler(checkup *c)
 {
     return compiles(c, "plain", plain_source, "") && succeeds(c, "./plain") &&
-           found(c, true, text_format(c->pool, WORKSHOP_CC " %s builds a program", c->detail));
+           found(c, true, text_format(c->pool, MACHINE_CC " %s builds a program", c->detail));
 }
 
-static bool try_sanitizers(clinic *c)
+static bool try_sanitizers(checkup *c)
 {
     if (!compiles(c, "overflow", overflow_source, SANITIZE))
         return false;
@@ -106,23 +106,23 @@ static bool try_sanitizers(clinic *c)
     return found(c, false, text_format(c->pool, "they miss a planted overflow\n%s", c->detail));
 }
 
-static bool try_headers(clinic *c)
+static bool try_headers(checkup *c)
 {
     return compiles(c, "headers", platforms_source, "-c") && found(c, true, "CL/cl.h compiles");
 }
 
-static bool try_loader(clinic *c)
+static bool try_loader(checkup *c)
 {
     return compiles(c, "platforms", platforms_source, "-lOpenCL") &&
            found(c, true, "a program links with -lOpenCL");
 }
 
-static bool try_platforms(clinic *c)
+static bool try_platforms(checkup *c)
 {
     return succeeds(c, "./platforms") && (c->detail[0] || found(c, false, "there are none"));
 }
 
-static bool try_sandbox(clinic *c)
+static bool try_sandbox(checkup *c)
 {
     const char *folder = path_join(c->pool, c->folder, "sandbox");
     fault f = {0};
@@ -139,74 +139,74 @@ static bool try_sandbox(clinic *c)
     return found(c, false, text_format(c->pool, "it cannot run a program: %s", outcome.fault));
 }
 
-static const workshop *open_workshop(clinic *c, bool with_device)
+static const machine *open_machine(checkup *c, bool with_device)
 {
     fault f = {0};
     const course *here = course_open(c->pool, &f);
-    const workshop *w = !here         ? NULL
-                        : with_device ? workshop_open(c->pool, here, NULL, &f)
-                                      : workshop_open_without_device(c->pool, here, &f);
+    const machine *w = !here         ? NULL
+                       : with_device ? machine_open(c->pool, here, NULL, &f)
+                                     : machine_open_without_device(c->pool, here, &f);
     if (!w)
         found(c, false, text_copy(c->pool, f.message, strcspn(f.message, "\n")));
     return w;
 }
 
-static bool control_passes(clinic *c, control_step step, const char *praise)
+static bool control_passes(checkup *c, control_step step, const char *praise)
 {
-    const char *problem = control_problem(c->pool, c->workshop, NULL, step);
+    const char *problem = control_problem(c->pool, c->machine, NULL, step);
     return found(c, !problem, problem ? problem : praise);
 }
 
-static bool try_pocl(clinic *c)
+static bool try_pocl(checkup *c)
 {
-    c->workshop = open_workshop(c, true);
-    return c->workshop &&
+    c->machine = open_machine(c, true);
+    return c->machine &&
            control_passes(c, CONTROL_BUILD_KERNEL,
-                          c->workshop->invents_topology
+                          c->machine->invents_topology
                               ? "it builds a kernel, once clkit has described the processors to it"
                               : "it builds a kernel");
 }
 
-static bool try_grading(clinic *c)
+static bool try_grading(checkup *c)
 {
     const char *praise = "a known program builds and runs as a student's would";
     return control_passes(c, CONTROL_LAUNCH_ON_DEVICE, praise) &&
-           (c->workshop->no_simulator || control_passes(c, CONTROL_LAUNCH_ON_SIMULATOR, praise));
+           (c->machine->no_simulator || control_passes(c, CONTROL_LAUNCH_ON_SIMULATOR, praise));
 }
 
-static bool try_toolchain(clinic *c)
+static bool try_toolchain(checkup *c)
 {
-    const workshop *w = open_workshop(c, false);
+    const machine *w = open_machine(c, false);
     if (!w)
         return false;
     fault f = {0};
-    command ask = {.argv = words_of(c->pool, workshop_tool(c->pool, w, "driver"), "toolchain",
+    command ask = {.argv = words_of(c->pool, machine_tool(c->pool, w, "driver"), "toolchain",
                                     "versions", NULL),
-                   .folder = workshop_new_folder(c->pool, w, &f),
+                   .folder = machine_new_folder(c->pool, w, &f),
                    .backend = ON_SIMULATOR};
     const char *said = NULL;
     if (w->no_simulator)
         fault_machine(&f, "%.*s", (int)strcspn(w->no_simulator, "."), w->no_simulator);
     else if (ask.folder)
-        said = workshop_must_run(c->pool, w, &ask, "asking for their versions", &f);
-    workshop_close(w);
+        said = machine_must_run(c->pool, w, &ask, "asking for their versions", &f);
+    machine_close(w);
     return found(c, said != NULL, said ? said : f.message);
 }
 
-static bool try_simulator(clinic *c)
+static bool try_simulator(checkup *c)
 {
-    const workshop *w = open_workshop(c, false);
+    const machine *w = open_machine(c, false);
     if (!w)
         return false;
     const char *problem = control_planted_race_problem(c->pool, w);
-    workshop_close(w);
+    machine_close(w);
     return found(c, !problem, problem ? problem : "it finds a planted race");
 }
 
 typedef struct {
     const char *name;
     const char *needs; // an earlier trial, or NULL
-    bool (*works)(clinic *c);
+    bool (*works)(checkup *c);
     const char *fix;
 } trial;
 
@@ -244,7 +244,7 @@ static void print_lines(pool *p, const char *mark, const char *name, const char 
 static exit_status run_doctor(cli_call *call)
 {
     pool *p = call->pool;
-    clinic c = {.pool = p, .folder = folder_temporary(p, &call->fault)};
+    checkup c = {.pool = p, .folder = folder_temporary(p, &call->fault)};
     if (!c.folder)
         return cli_fail(call);
     text_list working = {0};
@@ -261,8 +261,8 @@ static exit_status run_doctor(cli_call *call)
             problems++;
         }
     }
-    if (c.workshop)
-        workshop_close(c.workshop);
+    if (c.machine)
+        machine_close(c.machine);
     folder_remove(c.folder);
     if (problems > 0)
         printf("\n%zu problem%s to fix.\n", problems, text_plural(problems));

@@ -1,9 +1,9 @@
 // clkit explain: what a diagnosis means. With --markdown it prints docs/diagnoses.md.
 #include <stdio.h>
 
-#include "checks/catalogue.h"
 #include "cli/cli.h"
-#include "lab/course.h"
+#include "course/course.h"
+#include "judge/catalogue.h"
 #include "report/report.h"
 
 typedef struct {
@@ -15,11 +15,12 @@ typedef LIST_OF(listing) listing_list;
 
 static bool list_all(pool *p, listing_list *all, fault *f)
 {
-    for (const catalogue_part *part = catalogue; part->title; part++) {
-        for (const catalogue_entry *entry = part->entries; entry->id; entry++) {
-            listing item = {part->title, *entry};
-            LIST_APPEND(p, *all, item);
-        }
+    const char *heading = NULL;
+    for (size_t i = 0; i < catalogue_size; i++) {
+        if (catalogue[i].heading)
+            heading = catalogue[i].heading;
+        else
+            LIST_APPEND(p, *all, ((listing){heading, catalogue[i]}));
     }
     const course *c = course_open(p, f);
     for (size_t n = 0; c && n < c->labs.count; n++) {

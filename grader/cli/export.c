@@ -5,10 +5,10 @@
 #include "base/encoding.h"
 #include "base/folder.h"
 #include "base/lab_name.h"
+#include "class/export/export.h"
 #include "cli/cli.h"
 #include "cli/export_outdated.h"
-#include "export/export.h"
-#include "lab/course.h"
+#include "course/course.h"
 
 #define POLICY_NAME "policy.csv"
 

@@ -1,7 +1,7 @@
 #include "cli/export_outdated.h"
 
 #include "base/encoding.h"
-#include "export/index.h"
+#include "class/export/index.h"
 
 enum { MOST_NAMED = 10, LONGEST_ID = 60 };
 

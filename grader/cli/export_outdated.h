@@ -2,8 +2,8 @@
 #ifndef CLI_EXPORT_OUTDATED_H
 #define CLI_EXPORT_OUTDATED_H
 
-#include "engine/outdated.h"
-#include "export/export.h"
+#include "class/export/export.h"
+#include "class/folder/outdated.h"
 
 // False if an outdated score would be exported. An override takes the place of its student's score.
 bool export_accept_scores(pool *p, const outdated_report *report, const policy *rules,

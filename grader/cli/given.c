@@ -3,9 +3,9 @@
 #include "base/encoding.h"
 #include "base/folder.h"
 #include "cli/student.h"
-#include "evidence/headers.h"
-#include "lab/starter.h"
-#include "shipping/marker.h"
+#include "course/starter.h"
+#include "run/headers.h"
+#include "ship/marker.h"
 
 #define LARGEST_FILE (16 * MIB)
 

@@ -2,8 +2,8 @@
 #ifndef CLI_GIVEN_H
 #define CLI_GIVEN_H
 
-#include "shipping/originals.h"
-#include "submission/submission.h"
+#include "course/submission.h"
+#include "ship/originals.h"
 
 // The given files that were edited or removed, of those that this lab's score can depend on.
 bool given_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,

@@ -5,15 +5,15 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "class/class.h"
+#include "class/folder/gradebook.h"
+#include "class/folder/outdated.h"
+#include "class/slurm.h"
 #include "cli/class_intake.h"
 #include "cli/class_news.h"
 #include "cli/class_progress.h"
 #include "cli/class_reports.h"
-#include "engine/class.h"
-#include "engine/outdated.h"
-#include "engine/slurm.h"
-#include "lab/starter.h"
-#include "result/gradebook.h"
+#include "course/starter.h"
 
 enum { MOST_SHARDS = 10000 };
 

@@ -4,8 +4,8 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "shipping/delivery.h"
-#include "shipping/handout.h"
+#include "ship/delivery.h"
+#include "ship/handout.h"
 
 // Run inside the handout that it is to update, an installed clkit must look past it.
 static const course *open_source(pool *p, const char *folder, fault *f)

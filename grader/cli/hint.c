@@ -1,10 +1,10 @@
 // clkit hint: one more hint for the check that holds the root cause.
 #include "base/encoding.h"
+#include "class/jobs.h"
 #include "cli/given.h"
 #include "cli/student.h"
-#include "engine/engine.h"
-#include "engine/jobs.h"
 #include "report/report.h"
+#include "run/engine.h"
 
 static const diagnosis *cause_in(const check_result *check)
 {
@@ -81,13 +81,13 @@ static const result *check_now(cli_call *call, const course *c, const lab *l)
         !given_read_work(p, given, l->folder, &files, &call->fault))
         return NULL;
     student_tell(p, "Checking your files first.");
-    const workshop *w = workshop_open(p, c, NULL, &call->fault);
+    const machine *w = machine_open(p, c, NULL, &call->fault);
     if (!w)
         return NULL;
     engine_options options = {.use_two_cores = jobs_processor_count() > 1};
-    const kit *k = engine_prepare(p, w, given, seed, NULL, &call->fault);
+    const case_set *k = engine_prepare(p, w, given, seed, NULL, &call->fault);
     const result *r = k ? engine_grade(p, k, &files, &options) : NULL;
-    workshop_close(w);
+    machine_close(w);
     if (r)
         student_tell(p, student_record(p, c, l, &files, r));
     return r;

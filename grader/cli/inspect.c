@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "inspect/inspect.h"
-#include "lab/vocabulary.h"
+#include "course/vocabulary.h"
 #include "report/report.h"
+#include "run/inspect.h"
 
 static bool read_request(cli_call *call, inspect_request *request)
 {

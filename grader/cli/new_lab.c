@@ -3,10 +3,10 @@
 
 #include "base/folder.h"
 #include "cli/cli.h"
-#include "lab/draft.h"
-#include "lab/location.h"
+#include "course/location.h"
 #include "report/report.h"
-#include "shipping/marker.h"
+#include "ship/draft.h"
+#include "ship/marker.h"
 
 #define PATCH_SCRIPT "scripts/make-patch.sh"
 #define IGNORE_FILE "solutions/.gitignore"

@@ -4,8 +4,8 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "shipping/autograder.h"
-#include "shipping/zip.h"
+#include "ship/autograder.h"
+#include "ship/zip.h"
 
 static bool check_operands(cli_call *call)
 {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "lab/course.h"
+#include "course/course.h"
 #include "result/result.h"
 
 // Replaces the lab's earlier pictures with one set for each kernel or task, and prints the paths.

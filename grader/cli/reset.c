@@ -7,7 +7,7 @@
 #include "base/lab_name.h"
 #include "cli/given.h"
 #include "cli/student.h"
-#include "lab/starter.h"
+#include "course/starter.h"
 
 #define LARGEST_FILE (256 * MIB)
 

@@ -104,7 +104,7 @@ static bool save_case(FILE *out, pool *p, const evidence *e, const case_data *da
                 r->simulated ? "in the simulator" : "on the device");
     else
         fputs("  It has no out/, since your code gave no output.\n", out);
-    print_commands(out, p, e->kit->lab, data, options, folder);
+    print_commands(out, p, e->case_set->lab, data, options, folder);
     return true;
 }
 
@@ -112,8 +112,8 @@ bool saved_cases_write(FILE *out, pool *p, const evidence *e, const result *r,
                        const engine_options *options, const char *folder, fault *f)
 {
     size_t saved = 0;
-    for (size_t i = 0; i < e->kit->cases.count; i++) {
-        const case_data *data = &e->kit->cases.items[i];
+    for (size_t i = 0; i < e->case_set->cases.count; i++) {
+        const case_data *data = &e->case_set->cases.items[i];
         if (!r->only_case && !is_named(p, r, data))
             continue;
         if (!save_case(out, p, e, data, options, folder, f))

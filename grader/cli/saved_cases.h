@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "engine/engine.h"
+#include "run/engine.h"
 
 // Saves the cases that --case chose, or else those that the result names. Says so on `out`.
 bool saved_cases_write(FILE *out, pool *p, const evidence *e, const result *r,

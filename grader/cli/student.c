@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "cli/given.h"
-#include "lab/starter.h"
+#include "course/starter.h"
 #include "report/ci.h"
 
 // Of the text as it is graded, so that a change of line endings is no edit.

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "lab/course.h"
+#include "course/course.h"
+#include "course/submission.h"
 #include "result/progress.h"
-#include "submission/submission.h"
 
 // Short enough to type into a replay command.
 enum { LARGEST_RANDOM_SEED = 9999 };

@@ -5,9 +5,9 @@
 #include "base/encoding.h"
 #include "cli/given.h"
 #include "cli/student.h"
-#include "engine/engine.h"
 #include "report/report.h"
-#include "trace/trace.h"
+#include "run/engine.h"
+#include "run/trace.h"
 
 typedef struct {
     const char *out;
@@ -105,28 +105,29 @@ static exit_status draw(cli_call *call, const request *q, const evidence *e)
     return EXIT_OK;
 }
 
-static exit_status trace_in(cli_call *call, const request *q, const workshop *w)
+static exit_status trace_in(cli_call *call, const request *q, const machine *w)
 {
     pool *p = call->pool;
     if (w->no_simulator) {
         fault_machine(&call->fault, "%s", w->no_simulator);
         return cli_fail(call);
     }
-    const kit *k = engine_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
-    k = k ? trace_kit(p, k, cli_value(call, "kernel"), &call->fault) : NULL;
+    const case_set *k =
+        engine_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
+    k = k ? trace_case_set(p, k, cli_value(call, "kernel"), &call->fault) : NULL;
     return k ? draw(call, q, engine_gather(p, k, &q->files, &q->options)) : cli_fail(call);
 }
 
 static exit_status run_trace(cli_call *call)
 {
     request q = {0};
-    const workshop *w = read_request(call, &q)
-                            ? workshop_open(call->pool, q.course, q.options.device, &call->fault)
-                            : NULL;
+    const machine *w = read_request(call, &q)
+                           ? machine_open(call->pool, q.course, q.options.device, &call->fault)
+                           : NULL;
     if (!w)
         return cli_fail(call);
     exit_status status = trace_in(call, &q, w);
-    workshop_close(w);
+    machine_close(w);
     return status;
 }
 

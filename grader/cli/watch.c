@@ -1,4 +1,4 @@
-// clkit watch: checks a lab again at each save. The workshop and the kit last from one check to the
+// clkit watch: checks a lab again at each save. The machine and the kit last from one check to the
 // next, and with them the inputs and every kernel that PoCL has compiled.
 #include <signal.h>
 
@@ -15,13 +15,13 @@
 enum { PAGE_LINES = 15 };
 
 typedef struct {
-    const workshop *workshop;
+    const machine *machine;
     uint64_t seed;
     screen screen;
     watcher watcher;
     pool *lab_pool; // holds the kit and its lab
     const lab *lab; // in the student's folder; the kit's is as it was given
-    const kit *kit;
+    const case_set *case_set;
     const char *edits; // names the given files that were edited, or NULL
     pool *pool;        // holds all that belongs to one check
     submission files;
@@ -39,7 +39,7 @@ static void show_fault(session *s, const fault *f)
 
 static void show_heading(session *s)
 {
-    const lab *l = s->kit->lab;
+    const lab *l = s->case_set->lab;
     const char *score = s->result ? text_format(s->pool, "   %u/%u", result_score(s->result),
                                                 result_max_score(s->result))
                                   : "";
@@ -84,7 +84,7 @@ static void show_feedback(session *s)
     if (!s->result)
         return;
     const char *waiting = text_format(s->pool, "Save %s to check again.",
-                                      text_join(s->pool, s->kit->lab->files, " or "));
+                                      text_join(s->pool, s->case_set->lab->files, " or "));
     const char *body = feedback_body(s, s->screen.colour);
     if (s->edits)
         screen_set_body(&s->screen,
@@ -117,7 +117,7 @@ static void show_hint(session *s)
         return;
     }
     memory_file text;
-    student_give_hint(memory_file_open(&text), s->pool, s->workshop->course, s->kit->lab,
+    student_give_hint(memory_file_open(&text), s->pool, s->machine->course, s->case_set->lab,
                       s->result);
     screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
 }
@@ -126,7 +126,7 @@ static void show_list(session *s)
 {
     memory_file text;
     fault f = {0};
-    bool ok = student_print_list(memory_file_open(&text), s->pool, s->workshop->course, &f);
+    bool ok = student_print_list(memory_file_open(&text), s->pool, s->machine->course, &f);
     screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
     if (!ok)
         show_fault(s, &f);
@@ -148,9 +148,9 @@ static void start_check(session *s)
     show_heading(s);
     // The folder is followed afresh, in case something has replaced it.
     if (watcher_follow(&s->watcher, l, &f) &&
-        given_warn(s->pool, s->workshop->course, l, &s->edits, &f) &&
-        given_read_work(s->pool, s->kit->lab, l->folder, &s->files, &f) &&
-        watcher_start_check(&s->watcher, s->kit, &s->files, &f))
+        given_warn(s->pool, s->machine->course, l, &s->edits, &f) &&
+        given_read_work(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
+        watcher_start_check(&s->watcher, s->case_set, &s->files, &f))
         screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
     else
         show_fault(s, &f);
@@ -165,7 +165,7 @@ static void finish_check(session *s)
         return;
     }
     const char *warning =
-        student_record(s->pool, s->workshop->course, s->kit->lab, &s->files, s->result);
+        student_record(s->pool, s->machine->course, s->case_set->lab, &s->files, s->result);
     if (!warning && s->result->weak_sandbox)
         warning = "The sandbox is weak here: check only code that you trust. See clkit doctor.";
     show_heading(s);
@@ -179,11 +179,10 @@ static void finish_check(session *s)
 static bool open_lab(session *s, const char *name, fault *f)
 {
     pool *p = pool_new();
-    const lab *l = course_load_lab(p, s->workshop->course, name, f);
+    const lab *l = course_load_lab(p, s->machine->course, name, f);
     const char *told_at_each_check = NULL;
-    const lab *given =
-        l ? given_lab(p, s->workshop->course, l, NULL, &told_at_each_check, f) : NULL;
-    const kit *k = given ? engine_prepare(p, s->workshop, given, s->seed, NULL, f) : NULL;
+    const lab *given = l ? given_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
+    const case_set *k = given ? engine_prepare(p, s->machine, given, s->seed, NULL, f) : NULL;
     if (!k || !watcher_follow(&s->watcher, l, f)) {
         pool_free(p);
         return false;
@@ -191,7 +190,7 @@ static bool open_lab(session *s, const char *name, fault *f)
     pool_free(s->lab_pool);
     s->lab_pool = p;
     s->lab = l;
-    s->kit = k;
+    s->case_set = k;
     return true;
 }
 
@@ -213,7 +212,7 @@ static void go_to_next_lab(session *s)
     fault f = {0};
     if (reason) {
         screen_set_status(&s->screen, reason);
-    } else if (!student_next_lab(s->pool, s->workshop->course, s->kit->lab->name, &name, &f) ||
+    } else if (!student_next_lab(s->pool, s->machine->course, s->case_set->lab->name, &name, &f) ||
                (name && !open_lab(s, name, &f))) {
         show_fault(s, &f);
     } else if (name) {
@@ -292,10 +291,10 @@ static exit_status run_watch(cli_call *call)
     const lab *l = c ? student_choose_lab(call, c) : NULL;
     if (!l || !cli_seed(call, LARGEST_RANDOM_SEED, &s.seed))
         return cli_fail(call);
-    s.workshop = workshop_open(call->pool, c, NULL, &call->fault);
-    if (!s.workshop)
+    s.machine = machine_open(call->pool, c, NULL, &call->fault);
+    if (!s.machine)
         return cli_fail(call);
-    workshop_warm_compiler(call->pool, s.workshop);
+    machine_warm_compiler(call->pool, s.machine);
     s.pool = pool_new();
     s.lab_pool = pool_new();
     bool ok = watcher_open(&s.watcher, &call->fault) && open_lab(&s, l->name, &call->fault);
@@ -307,7 +306,7 @@ static exit_status run_watch(cli_call *call)
         watcher_stop_check(&s.watcher);
         screen_close(&s.screen);
     }
-    workshop_close(s.workshop);
+    machine_close(s.machine);
     pool_free(s.pool);
     pool_free(s.lab_pool);
     if (ending_signal)

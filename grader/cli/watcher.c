@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "base/folder.h"
-#include "engine/jobs.h"
+#include "class/jobs.h"
 
 // An editor may take several steps to save, and may save several files at once.
 enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };
@@ -191,7 +191,7 @@ static void send_preview(const result *so_far, const void *context)
         kill(getppid(), SIGUSR1);
 }
 
-_Noreturn static void be_checker(const watcher *w, const kit *k, const submission *files,
+_Noreturn static void be_checker(const watcher *w, const case_set *k, const submission *files,
                                  pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -203,7 +203,7 @@ _Noreturn static void be_checker(const watcher *w, const kit *k, const submissio
     _exit(!leave_result(w->record, engine_grade(p, k, files, &options)));
 }
 
-bool watcher_start_check(watcher *w, const kit *k, const submission *files, fault *f)
+bool watcher_start_check(watcher *w, const case_set *k, const submission *files, fault *f)
 {
     watcher_stop_check(w);
     pid_t parent = getpid();

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "engine/engine.h"
+#include "run/engine.h"
 
 enum { WATCHER_MOST_FOLDERS = 64 };
 
@@ -44,7 +44,7 @@ watch_event watcher_wait(watcher *w);
 // Lets a signal that arrived as an event have its usual effect.
 void watcher_obey(int signal_number);
 
-bool watcher_start_check(watcher *w, const kit *k, const submission *files, fault *f);
+bool watcher_start_check(watcher *w, const case_set *k, const submission *files, fault *f);
 void watcher_stop_check(watcher *w);
 
 // After WATCH_CHECKED.

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-// The assembler copies files of report/ in, one after another. make/build.mk lists them too.
+// The assembler copies files of report/ in, one after another. scripts/make/build.mk lists them too.
 #define FILE_TEXT(name) ".incbin \"grader/report/" name "\"\n"
 #define EMBED(symbol, files)                                                                       \
     __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection");                  \

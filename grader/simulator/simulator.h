@@ -10,13 +10,13 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/event.h"
 #include "base/fault.h"
 #include "base/text.h"
 
 enum {
     SIM_LARGEST_GROUP = 1024,
     SIM_WIDEST_WARP = 64,
-    SIM_UNSET_BYTE = 0xbe, // what new memory holds, and what a read out of range gives
 };
 
 // Programs
@@ -103,7 +103,7 @@ typedef struct {
     sim_touches read, written; // by the last launch that used it, if that asked for touches
 } sim_memory;
 
-// Leaves `data` for the caller to set. Unset memory should hold SIM_UNSET_BYTE.
+// Leaves `data` for the caller to set. Unset memory should hold DEVICE_POISON.
 sim_memory sim_memory_new(size_t size, bool is_set);
 void sim_memory_free(sim_memory *memory);
 

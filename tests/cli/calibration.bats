@@ -3,9 +3,9 @@
 
 load grader
 
-analyse() { "$ROOT/calibration/analyse.sh" "$@"; }
+analyse() { "$ROOT/scripts/calibration/analyse.sh" "$@"; }
 
-copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
+copy_data() { cp "$ROOT"/scripts/calibration/data/*.csv .; }
 
 @test "the weights are what the fit gives, whatever the held-out times are" {
     copy_data
@@ -14,12 +14,12 @@ copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
 }
 
 @test "the plot is what the data give" {
-    analyse plot "$ROOT/calibration/data" | diff "$ROOT/docs/calibration.svg" -
+    analyse plot "$ROOT/scripts/calibration/data" | diff "$ROOT/docs/calibration.svg" -
 }
 
 @test "the calibration's figures in docs/evidence.md are the data's" {
     local time cost
-    analyse report "$ROOT/calibration/data" >tables
+    analyse report "$ROOT/scripts/calibration/data" >tables
     grep '^| \*\*' tables >totals
     [ "$(wc -l <totals)" -eq 3 ]
     grep '^| \*\*\(Fitted\|Held out\)' "$ROOT/docs/evidence.md" | diff totals -
@@ -31,17 +31,17 @@ copy_data() { cp "$ROOT"/calibration/data/*.csv .; }
 
 @test "every variant has a row in every file" {
     local file
-    (cd "$ROOT/calibration" && printf '%s\n' */*.cl) | sed 's|/|,|; s/\.cl$//' | sort >variants
+    (cd "$ROOT/scripts/calibration" && printf '%s\n' */*.cl) | sed 's|/|,|; s/\.cl$//' | sort >variants
     for file in variants data/counts data/device data/pocl; do
-        grep '^[0-9]' "$ROOT/calibration/$file.csv" | cut -d, -f1,2 | sort | diff variants -
+        grep '^[0-9]' "$ROOT/scripts/calibration/$file.csv" | cut -d, -f1,2 | sort | diff variants -
     done
 }
 
 @test "the simulator still gives the committed counts" {
     local chosen='atomic-swap|padded$|strided-tree|local-atomics|one-loader|local-bins|turned-tiles'
-    "$ROOT/calibration/measure.sh" count "$chosen" >counts.csv
+    "$ROOT/scripts/calibration/measure.sh" count "$chosen" >counts.csv
     [ "$(wc -l <counts.csv)" -eq 9 ]
-    run grep -vxFf "$ROOT/calibration/data/counts.csv" counts.csv
+    run grep -vxFf "$ROOT/scripts/calibration/data/counts.csv" counts.csv
     [ -z "$output" ] || complain "count and fit again, as docs/cost-model.md says"
 }
 

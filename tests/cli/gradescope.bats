@@ -179,7 +179,7 @@ run_autograder() {
     lay_out_autograder
     # The packages are here already, and so is the grader.
     echo : >"$CLKIT_COURSE/scripts/install-packages.sh"
-    echo 'all:' >"$CLKIT_COURSE/make/build.mk"
+    echo 'all:' >"$CLKIT_COURSE/scripts/make/build.mk"
     run "$AUTOGRADER/source/setup.sh"
     [ "$status" -eq 0 ]
     says "The autograder for 1-on-host is ready."

@@ -211,7 +211,7 @@ leaks_in() {
     clkit 0 handout out --labs 2
     never_says "Kept"
     never_says "edited"
-    cmp out/Makefile "$ROOT/templates/handout/Makefile"
+    cmp out/Makefile "$ROOT/grader/ship/templates/handout/Makefile"
     grep -q $'\r' out/labs/02*/kernel.cl
 }
 

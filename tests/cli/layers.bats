@@ -43,7 +43,7 @@ stray_includes() {
 @test "an include that points upward would be caught" {
     tree=$(mktemp -d)
     mkdir "$tree/report"
-    printf '#include "%s"\n' base/text.h lab/lab.h base/../cli/cli.h >"$tree/report/page.c"
+    printf '#include "%s"\n' base/text.h course/lab.h base/../cli/cli.h >"$tree/report/page.c"
     run stray_includes "$tree"
     rm -r "$tree"
     [ "${#lines[@]}" -eq 2 ]

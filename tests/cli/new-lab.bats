@@ -81,7 +81,7 @@ refuses() {
 
 @test "a course's own template is used, even if saved on Windows" {
     course_with templates scripts
-    cp -r "$ROOT/templates/lab" templates/
+    cp -r "$ROOT/grader/ship/templates/lab" templates/
     cp "$ROOT/scripts/make-patch.sh" scripts/
     printf '\xef\xbb\xbf# Week @NUMBER@\r\n' >templates/lab/README.md
     clkit 0 new-lab blur
@@ -116,7 +116,7 @@ refuses() {
     prefix=$SCRATCH/prefix
     mkdir -p "$prefix"/{bin,lib/clkit,share/clkit/labs}
     cp "$CLKIT" "$prefix/bin/clkit"
-    cp -r "$ROOT/templates" "$ROOT/scripts" "$prefix/share/clkit/"
+    cp -r "$ROOT/grader/ship/templates" "$ROOT/scripts" "$prefix/share/clkit/"
     ln -s "$ROOT/build/probes" "$prefix/lib/clkit/probes"
     clkit 0 handout students --labs 01
     CLKIT=$prefix/bin/clkit
@@ -142,15 +142,15 @@ refuses() {
 
 @test "make-patch.sh refuses a copy that is missing, unchanged or not text" {
     mkdir copy
-    run "$ROOT/scripts/make-patch.sh" "$ROOT/templates/lab" copy
+    run "$ROOT/scripts/make-patch.sh" "$ROOT/grader/ship/templates/lab" copy
     [ "$status" -eq 2 ]
     says 'there is no host.c or kernel.cl in copy'
-    cp "$ROOT/templates/lab/host.c" copy/
-    run "$ROOT/scripts/make-patch.sh" "$ROOT/templates/lab" copy
+    cp "$ROOT/grader/ship/templates/lab/host.c" copy/
+    run "$ROOT/scripts/make-patch.sh" "$ROOT/grader/ship/templates/lab" copy
     [ "$status" -eq 2 ]
     says 'nothing in copy differs'
-    iconv -t UTF-16 "$ROOT/templates/lab/kernel.cl" >copy/kernel.cl
-    run "$ROOT/scripts/make-patch.sh" "$ROOT/templates/lab" copy
+    iconv -t UTF-16 "$ROOT/grader/ship/templates/lab/kernel.cl" >copy/kernel.cl
+    run "$ROOT/scripts/make-patch.sh" "$ROOT/grader/ship/templates/lab" copy
     [ "$status" -eq 2 ]
     says 'save it as UTF-8'
 }

@@ -59,7 +59,7 @@ follow_page() {
         echo 'Ana Rivera' >"$path"
     done
     nothing_to_add
-    mkdir -p calibration/data
-    touch calibration/data/counts.csv
-    [ "$(git add -A --dry-run)" = "add 'calibration/data/counts.csv'" ]
+    mkdir -p scripts/calibration/data
+    touch scripts/calibration/data/counts.csv
+    [ "$(git add -A --dry-run)" = "add 'scripts/calibration/data/counts.csv'" ]
 }

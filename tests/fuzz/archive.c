@@ -2,8 +2,8 @@
 #include <locale.h>
 #include <string.h>
 
+#include "class/download/entries.h"
 #include "fuzz.h"
-#include "submission/entries.h"
 
 static bool check_entry(const entry *e, void *context, fault *f)
 {

@@ -1,9 +1,9 @@
 // What the simulator and the monitor write: events, costs and the recording of a launch.
 #include <limits.h>
 
-#include "evidence/run.h"
 #include "fuzz.h"
-#include "trace/recording.h"
+#include "run/run.h"
+#include "run/trace_recording.h"
 
 static void check_findings(pool *p, finding_list findings)
 {
@@ -16,10 +16,11 @@ static void check_findings(pool *p, finding_list findings)
     }
 }
 
-static void check_tallies(pool *p, tally_list tallies)
+static void check_measurements(pool *p, measurement_list measurements)
 {
-    for (size_t i = 0; i < tallies.count; i++)
-        REQUIRE(is_printable(p, tallies.items[i].measure) && tallies.items[i].value <= INT64_MAX);
+    for (size_t i = 0; i < measurements.count; i++)
+        REQUIRE(is_printable(p, measurements.items[i].measure) &&
+                measurements.items[i].value <= INT64_MAX);
 }
 
 // The checks divide by a group's size.
@@ -47,9 +48,9 @@ void fuzz_events(pool *p, bytes input)
     run_read_events(p, input.data, &r);
     check_findings(p, r.findings);
     check_findings(p, r.failed_calls);
-    check_tallies(p, r.tallies);
+    check_measurements(p, r.measurements);
     for (size_t i = 0; i < r.lines.count; i++)
-        check_tallies(p, r.lines.items[i].tallies);
+        check_measurements(p, r.lines.items[i].measurements);
     for (size_t i = 0; i < r.launches.count; i++)
         check_launch(p, &r.launches.items[i]);
     check_recording(input.data);

@@ -1,9 +1,9 @@
 // Sanitizers' reports and compilers' logs, both of which a student's code can shape.
 #include <limits.h>
 
-#include "evidence/compile.h"
-#include "evidence/run.h"
 #include "fuzz.h"
+#include "run/compile.h"
+#include "run/run.h"
 
 static void check_compiler_log(pool *p, const char *log, const char *file)
 {

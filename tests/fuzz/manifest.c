@@ -1,7 +1,7 @@
 // lab.ini. A lab that is accepted is worth 100 points, and every name in it leads somewhere.
 #include "base/encoding.h"
+#include "course/lab.h"
 #include "fuzz.h"
-#include "lab/lab.h"
 
 static void check_links(const lab *l, const lab_check *check)
 {

@@ -1,8 +1,8 @@
 // The names of files in a download. Students choose how these end.
 #include <string.h>
 
+#include "class/download/download_name.h"
 #include "fuzz.h"
-#include "submission/download_name.h"
 
 // No name for their own file lets a student pass as someone else. It can make the whole look
 // like another system's, and intake then names the file and leaves it out.

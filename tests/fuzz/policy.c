@@ -1,5 +1,5 @@
 // policy.csv. Under any policy a score stays in range, and later work never earns more.
-#include "export/policy.h"
+#include "class/export/policy.h"
 
 #include "fuzz.h"
 

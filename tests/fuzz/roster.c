@@ -1,10 +1,10 @@
 // Gradebooks. Unchanged, one comes back byte for byte; filled in, only the grades differ. Canvas's
 // upload keeps the grades' column. A name agrees with itself, and the order of two does not matter.
-#include "export/roster.h"
+#include "class/export/roster.h"
 
 #include <string.h>
 
-#include "export/likeness.h"
+#include "class/export/likeness.h"
 #include "fuzz.h"
 
 #define GRADE "7,50"

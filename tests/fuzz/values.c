@@ -1,5 +1,5 @@
 // Numbers, moments and lengths of time. What is accepted agrees with the C library.
-#include "export/values.h"
+#include "class/export/values.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 #include "runs.h"
+#include "base/event.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ static const unsigned char *simulate(pool *p, const sim_kernel *kernel, const ra
     for (int i = 0; i < BUFFERS; i++) {
         memories[i] = sim_memory_new(sizes[i], i == INPUT);
         memories[i].data =
-            i == INPUT ? k->input : memset(pool_alloc(p, sizes[i]), SIM_UNSET_BYTE, sizes[i]);
+            i == INPUT ? k->input : memset(pool_alloc(p, sizes[i]), DEVICE_POISON, sizes[i]);
         arguments[i] = (sim_argument){.memory = &memories[i], .size = sizes[i]};
     }
     sim_launch launch = {.kernel = kernel,

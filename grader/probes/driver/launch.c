@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/event.h"
 #include "probes/driver/driver.h"
 
 static text_list kernel_names(pool *p, cl_program program)
@@ -39,7 +40,7 @@ static cl_program build_afresh(const ocl_session *session, const char *source,
     cl_program program = compile_source(session, source, options, &built);
     free(options);
     if (!built)
-        stop_with_finding("kernel-compile-error", launch->kernel, "%s",
+        stop_with_finding(ID_KERNEL_COMPILE_ERROR, launch->kernel, "%s",
                           ocl_build_log(program, session->device));
     return program;
 }

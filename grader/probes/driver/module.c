@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "probes/driver/driver.h"
 
 const char *module_fault_as_log(pool *p, const fault *f)
@@ -16,12 +17,12 @@ const char *module_fault_as_log(pool *p, const fault *f)
 
 static _Noreturn void blame_source(pool *p, const char *kernel, const char *log, bool needs_doubles)
 {
-    sim_finding finding = {.id = "kernel-compile-error",
+    sim_finding finding = {.id = ID_KERNEL_COMPILE_ERROR,
                            .kernel = kernel,
                            .message = log,
                            .line = spirv_error_line(p, log)};
     if (needs_doubles) {
-        finding.id = "double-unsupported";
+        finding.id = ID_DOUBLE_UNSUPPORTED;
         finding.message = "kernel.cl uses `double`, but this device has no double precision.";
     }
     stop_with(&finding);
@@ -31,7 +32,7 @@ static _Noreturn void explain_fault(pool *p, const char *kernel, const fault *f)
 {
     if (f->kind == FAULT_INPUT)
         blame_source(p, kernel, module_fault_as_log(p, f), false);
-    stop_with_finding("simulator-failure", kernel, "The simulator cannot load %s: %s", kernel,
+    stop_with_finding(ID_SIMULATOR_FAILURE, kernel, "The simulator cannot load %s: %s", kernel,
                       f->message);
 }
 
@@ -44,7 +45,7 @@ static bytes build(pool *p, const launch_case *launch)
     if (built.verdict == SPIRV_BAD_SOURCE)
         blame_source(p, launch->kernel, built.log, built.needs_doubles);
     if (built.verdict == SPIRV_UNSUPPORTED)
-        stop_with_finding("simulator-failure", launch->kernel, "The simulator cannot build %s: %s",
+        stop_with_finding(ID_SIMULATOR_FAILURE, launch->kernel, "The simulator cannot build %s: %s",
                           launch->kernel, text_trim(p, built.log));
     if (built.verdict != SPIRV_BUILT)
         stop_with_error("%s", text_trim(p, built.log));

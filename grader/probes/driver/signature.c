@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "probes/driver/driver.h"
 
 static bool is_floating(ocl_type type)
@@ -87,7 +88,7 @@ static void check_count(const launch_case *launch, size_t count)
     char wanted[LONGEST_LINE] = "";
     for (cl_uint i = 0; i < launch->argument_count; i++)
         declare(wanted, &launch->arguments[i]);
-    stop_with_finding("kernel-signature", launch->kernel,
+    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
                       "%s has %zu parameter%s, but the lab passes it %u: %s(%s).", launch->kernel,
                       count, count == 1 ? "" : "s", launch->argument_count, launch->kernel, wanted);
 }
@@ -100,7 +101,7 @@ static void check_parameter(const launch_case *launch, const sim_parameter *give
     char wanted[LONGEST_LINE] = "";
     declare(wanted, argument);
     const int type_length = (int)strcspn(given->type, "*");
-    stop_with_finding("kernel-signature", launch->kernel,
+    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
                       "Parameter %u of %s is `%s%.*s %s%s`, but the lab passes `%s` there.",
                       index + 1, launch->kernel, qualifier_of(given), type_length, given->type,
                       given->type + type_length, given->name, wanted);
@@ -116,7 +117,7 @@ void signature_check(const launch_case *launch, const sim_parameter *parameters,
 void signature_check_name(pool *p, const launch_case *launch, text_list kernel_names)
 {
     if (!text_list_has(kernel_names, launch->kernel))
-        stop_with_finding("kernel-missing", launch->kernel,
+        stop_with_finding(ID_KERNEL_MISSING, launch->kernel,
                           "kernel.cl has no kernel named %s. It has %s.", launch->kernel,
                           kernel_names.count > 0 ? text_join(p, kernel_names, ", ")
                                                  : "no kernels at all");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "probes/driver/driver.h"
 #include "probes/spirv/budget.h"
 #include "probes/spirv/events.h"
@@ -17,7 +18,7 @@ static sim_memory *make_memory(pool *p, const launch_argument *argument)
     *memory = sim_memory_new(size, argument->role != ROLE_OUTPUT);
     memory->data = argument->array.data;
     if (argument->role == ROLE_OUTPUT && size > 0)
-        memset(memory->data, SIM_UNSET_BYTE, size);
+        memset(memory->data, DEVICE_POISON, size);
     return memory;
 }
 
@@ -112,7 +113,7 @@ static void perform(pool *p, const launch_case *launch, const sim_kernel *kernel
     run.trace = launch->traced ? open_trace(p, launch) : NULL;
     simulator *sim = sim_new(events_listener());
     if (budget_run(sim, run) == SIM_TOO_LARGE)
-        stop_with_finding("launch-refused", launch->kernel,
+        stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
                           "%s needs %zu bytes of private memory for each work-item, which is more "
                           "than the device has.",
                           launch->kernel, kernel->private_bytes);

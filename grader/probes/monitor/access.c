@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "failure.h"
 
 enum { MAX_ACCESSES = 512, NAME_BYTES = 128 };
@@ -77,7 +78,7 @@ static void report_conflict(const command *by, const memory *root, const access 
     describe(first, earlier);
     describe(second, later);
     report_finding(
-        "missing-dependency", &by->base.site,
+        ID_MISSING_DEPENDENCY, &by->base.site,
         "In one %s, %s and then %s. They are %s, and no event or wait puts them in order.",
         root->base.noun, first, second,
         earlier->queue == later->queue ? "in an out-of-order queue" : "in different queues");

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/event.h"
 #include "callback.h"
 #include "failure.h"
 #include "journal.h"
@@ -88,8 +89,8 @@ cl_int call_end(void)
     if (status == CL_SUCCESS)
         report_successful_call(call.site.call);
     else
-        report_failed_call(call.id ? call.id : "call-failed", &call.site, call_failure());
-    journal_end_call(call.id ? call.id : "call-failed");
+        report_failed_call(call.id ? call.id : ID_CALL_FAILED, &call.site, call_failure());
+    journal_end_call(call.id ? call.id : ID_CALL_FAILED);
     bool has_callbacks = callback_claim_due();
     pthread_cond_broadcast(&call_ended);
     monitor_unlock();

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/event.h"
 #include "failure.h"
 #include "ocl_error.h"
 #include "overlap.h"
@@ -266,7 +267,7 @@ static void run_late(command *self)
             snprintf(message, sizeof message, "The command from %s failed with %s when it ran. %s",
                      self->base.site.call, ocl_error_name(self->status),
                      ocl_error_cause(self->status));
-            report_failed_call("call-failed", &self->base.site, message);
+            report_failed_call(ID_CALL_FAILED, &self->base.site, message);
         }
     }
     if (self->base.handle)

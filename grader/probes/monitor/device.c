@@ -1,6 +1,7 @@
 // Wraps the calls that find and describe platforms and devices.
 #include "device.h"
 
+#include "base/event.h"
 #include "failure.h"
 #include "machine.h"
 #include "object.h"
@@ -77,7 +78,7 @@ void device_note_search(cl_device_type type)
     if (call_ok())
         searched_type = type;
     if (call_status() == CL_DEVICE_NOT_FOUND)
-        call_explain("device-not-found", "The platform has no %s.",
+        call_explain(ID_DEVICE_NOT_FOUND, "The platform has no %s.",
                      type == CL_DEVICE_TYPE_GPU   ? "GPU"
                      : type == CL_DEVICE_TYPE_CPU ? "CPU device"
                      : type == CL_DEVICE_TYPE_ALL ? "devices"

@@ -1,4 +1,5 @@
 // Wraps the calls that wait, and those about events, markers and barriers.
+#include "base/event.h"
 #include "command.h"
 #include "query.h"
 #include "settings.h"
@@ -138,7 +139,7 @@ static void check_profiling(const command *self)
     } else if (self->status < 0) {
         call_fail(CL_PROFILING_INFO_NOT_AVAILABLE, "The command failed.");
     } else if (!order_is_known(self->moment)) {
-        report_finding("profiling-too-early", call_site(),
+        report_finding(ID_PROFILING_TOO_EARLY, call_site(),
                        "clGetEventProfilingInfo asked for the times of the command from %s before "
                        "the program had waited for it.",
                        self->base.site.call);

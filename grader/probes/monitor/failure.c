@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/event.h"
 #include "call.h"
 
 enum { MAX_FAILURES = 64 };
@@ -49,7 +50,7 @@ void failure_ignored(const failure *failed, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(sequel, sizeof sequel, format, arguments);
     va_end(arguments);
-    report_finding("failed-call-ignored", &failed->site, "%s The program carried on and %s.",
+    report_finding(ID_FAILED_CALL_IGNORED, &failed->site, "%s The program carried on and %s.",
                    failed->message, sequel);
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/event.h"
 #include "device.h"
 #include "settings.h"
 
@@ -40,9 +41,9 @@ void grid_explain(const grid *shape)
     char global[SIZES_BYTES], local[SIZES_BYTES];
     spell(global, shape->global, shape->dimensions);
     if (call_status() == CL_INVALID_GLOBAL_WORK_SIZE && !product(shape->global, shape->dimensions))
-        call_explain("empty-launch", "The global size is %s, so there are no work-items.", global);
+        call_explain(ID_EMPTY_LAUNCH, "The global size is %s, so there are no work-items.", global);
     if (call_status() == CL_INVALID_WORK_GROUP_SIZE && !is_divisible(shape))
-        call_explain("grid-not-divisible",
+        call_explain(ID_GRID_NOT_DIVISIBLE,
                      "The global size, %s, is not a multiple of the local size, %s.", global,
                      spell(local, shape->local, shape->dimensions));
 }
@@ -56,14 +57,14 @@ static void check_group(const grid *shape, const device_limits *limits, size_t k
     if (items == 0)
         call_fail(CL_INVALID_WORK_GROUP_SIZE, "The local size is %s.", local);
     if (items > limit)
-        call_fail_as("group-too-large", CL_INVALID_WORK_GROUP_SIZE,
+        call_fail_as(ID_GROUP_TOO_LARGE, CL_INVALID_WORK_GROUP_SIZE,
                      "The local size is %s, but %s allows at most %zu work-items in a group.",
                      local, limit < limits->group ? "on this device the kernel" : "this device",
                      limit);
     for (cl_uint i = 0; i < shape->dimensions; i++)
         if (shape->local[i] > limits->items[i])
             call_fail_as(
-                "group-too-large", CL_INVALID_WORK_ITEM_SIZE,
+                ID_GROUP_TOO_LARGE, CL_INVALID_WORK_ITEM_SIZE,
                 "The local size is %s, but this device allows at most %zu in dimension %u.", local,
                 limits->items[i], i);
 }
@@ -90,7 +91,7 @@ static void check_local_memory(const kernel_record *kernel, cl_device_id device,
     if (bytes == 0)
         bytes = local_argument_bytes(kernel);
     if (bytes > limits->local_bytes)
-        call_fail_as("local-memory-too-large", CL_OUT_OF_RESOURCES,
+        call_fail_as(ID_LOCAL_MEMORY_TOO_LARGE, CL_OUT_OF_RESOURCES,
                      "A group needs %zu bytes of local memory, but this device has %zu.",
                      (size_t)bytes, limits->local_bytes);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/event.h"
 #include "query.h"
 #include "settings.h"
 #include "simulated/simulated.h"
@@ -91,7 +92,7 @@ void journal_build(cl_program program)
     if (call_status() != CL_BUILD_PROGRAM_FAILURE && call_status() != CL_COMPILE_PROGRAM_FAILURE)
         return;
     save(log_of(program), log);
-    const char *id = call_failure_id() ? call_failure_id() : "kernel-compile-error";
+    const char *id = call_failure_id() ? call_failure_id() : ID_KERNEL_COMPILE_ERROR;
     NOTE("build-failed", call_site(), "id", id, "message", call_failure(), "source", source, "log",
          log);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "failure.h"
 #include "footprint.h"
 #include "grid.h"
@@ -70,7 +71,7 @@ static void hold_arguments(command *self, const kernel_record *kernel)
         command_hold(self, used);
         if (used || !kernel->arguments[i].handle)
             continue;
-        report_finding("use-after-release", call_site(),
+        report_finding(ID_USE_AFTER_RELEASE, call_site(),
                        "Kernel %s was launched after the object in its argument %u was released.",
                        kernel->history->name, i);
         call_fail(CL_INVALID_KERNEL_ARGS, "The object in argument %u had been released.", i);
@@ -152,7 +153,7 @@ static void explain_refusal(const kernel_record *kernel, const grid *asked)
 {
     cl_uint unset = first_unset(kernel);
     if (call_status() == CL_INVALID_KERNEL_ARGS && unset < kernel->argument_count)
-        call_explain("argument-not-set", "Argument %u was never set. The kernel has %u, from 0.",
+        call_explain(ID_ARGUMENT_NOT_SET, "Argument %u was never set. The kernel has %u, from 0.",
                      unset, kernel->argument_count);
     grid_explain(asked);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "access.h"
+#include "base/event.h"
 #include "guard.h"
 #include "pending.h"
 #include "simulated/simulated.h"
@@ -47,7 +48,7 @@ void map_check_launch(const command *launch, const char *kernel, const memory *u
         bool is_for_writing = map->flags & WRITING_FLAGS;
         if (map->has_run && region_overlaps(&map->device.bytes, &whole) &&
             (is_for_writing || region_bytes(written) > 0))
-            report_finding("launch-while-mapped", &launch->base.site,
+            report_finding(ID_LAUNCH_WHILE_MAPPED, &launch->base.site,
                            "Kernel %s %s %s that was still mapped for %s by %s.", kernel,
                            is_for_writing ? "was launched with" : "wrote to",
                            used->pixel_bytes ? "an image" : "a buffer",
@@ -59,7 +60,7 @@ void map_report_open(const memory *self)
 {
     for (const mapping *map = self->root->mappings; map; map = map->next)
         if (is_open_on(map, self))
-            report_finding("map-not-undone", &map->site,
+            report_finding(ID_MAP_NOT_UNDONE, &map->site,
                            "%s mapped %zu bytes, and clEnqueueUnmapMemObject was never called for "
                            "them.",
                            map->site.call, region_bytes(&map->host));
@@ -111,7 +112,7 @@ static cl_int run_map(command *self, cl_command_queue queue, cl_event *event)
         return status;
     }
     if (discards)
-        memset(packed, UNSET_BYTE, bytes);
+        memset(packed, DEVICE_POISON, bytes);
     if (map->flags & CL_MAP_READ) {
         access_read(self, &map->device);
         simulated_host_read(&map->device);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "access.h"
+#include "base/event.h"
 #include "failure.h"
 #include "map.h"
 #include "pending.h"
@@ -39,7 +40,7 @@ static void at_exit(object *base)
     map_report_open(self);
     if (self->is_unfetched && self->host_pointer)
         report_finding(
-            "host-pointer-not-mapped", &base->site,
+            ID_HOST_POINTER_NOT_MAPPED, &base->site,
             "%s wrote to this %s of %zu bytes, made with CL_MEM_USE_HOST_PTR, but the "
             "program never mapped or read it. The host's array still has its old values.",
             self->writer.call, base->noun, self->size);
@@ -107,7 +108,7 @@ static recipe recipe_for(cl_mem_flags flags, void *host_ptr, size_t bytes)
         return below;
     below.flags &= ~(HOST_ACCESS_FLAGS | DATA_FLAGS);
     if (!host_ptr && bytes > 0 && bytes <= MAX_MARKED_BYTES)
-        below.data = below.marks = memset(must_have(malloc(bytes)), UNSET_BYTE, bytes);
+        below.data = below.marks = memset(must_have(malloc(bytes)), DEVICE_POISON, bytes);
     if (below.data)
         below.flags |= CL_MEM_COPY_HOST_PTR;
     return below;

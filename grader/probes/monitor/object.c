@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "command.h"
 #include "failure.h"
 #include "kernel.h"
@@ -173,7 +174,7 @@ void *object_use(object_kind kind, void *handle)
     object *self = look_up(kind, handle);
     if (!self || object_is_alive(self))
         return self;
-    report_finding("use-after-release", call_site(),
+    report_finding(ID_USE_AFTER_RELEASE, call_site(),
                    "%s was given the %s from %s, which had already been released.",
                    call_site()->call, self->noun, self->site.call);
     call_fail(kinds[kind].invalid, "The %s had been released.", self->noun);
@@ -240,7 +241,7 @@ void object_release(object_kind kind, void *handle)
     if (self->is_foreign) {
         call_take(count_below(kind, handle, false));
     } else if (self->references == 0) {
-        report_finding("double-release", call_site(),
+        report_finding(ID_DOUBLE_RELEASE, call_site(),
                        "%s was given the %s from %s, which had already been released.",
                        call_site()->call, self->noun, self->site.call);
         call_fail(kinds[kind].invalid, "The %s had been released.", self->noun);
@@ -307,7 +308,7 @@ static void report_leak(object **list, size_t count)
             leaked++;
         }
     }
-    report_finding("leaked-object", &first->site, "%zu %s%s from %s %s never released.", leaked,
+    report_finding(ID_LEAKED_OBJECT, &first->site, "%zu %s%s from %s %s never released.", leaked,
                    first->noun, leaked == 1 ? "" : "s", first->site.call,
                    leaked == 1 ? "was" : "were");
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "guard.h"
 #include "watch.h"
 
@@ -32,7 +33,7 @@ static atomic_size_t transfer_count;
 
 static void report(const transfer *self, const char *what)
 {
-    report_finding(self->is_read ? "read-not-waited" : "write-not-waited", &self->site,
+    report_finding(self->is_read ? ID_READ_NOT_WAITED : ID_WRITE_NOT_WAITED, &self->site,
                    "%s of %zu bytes did not block, and %s before the program had waited for it.",
                    self->site.call, region_bytes(&self->host), what);
 }
@@ -137,7 +138,7 @@ static void add(const transfer *added)
 static void check_order(const transfer *earlier, const command *later)
 {
     if (later && !earlier->is_lost && !order_is_before(earlier->moment, &later->past))
-        report_finding("missing-dependency", &later->base.site,
+        report_finding(ID_MISSING_DEPENDENCY, &later->base.site,
                        "%s uses host memory that an earlier %s %s, and nothing makes it wait for "
                        "that command.",
                        later->base.site.call, earlier->site.call,
@@ -257,7 +258,7 @@ void pending_report_at_exit(void)
 {
     for (const transfer *self = transfers; self; self = self->next)
         if (self->is_read && !self->is_inherited)
-            report_finding("read-not-waited", &self->site,
+            report_finding(ID_READ_NOT_WAITED, &self->site,
                            "%s of %zu bytes did not block, and the program never waited for it.",
                            self->site.call, region_bytes(&self->host));
 }

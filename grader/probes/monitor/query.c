@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/event.h"
 #include "failure.h"
 #include "machine.h"
 #include "object.h"
@@ -34,15 +35,15 @@ void query_answer_number(const query *asked, cl_ulong number)
 static void check_size(const query *asked, const parameter *known)
 {
     if (call_status() == CL_INVALID_VALUE && asked->size < known->bytes) {
-        call_explain("query-wrong-size", "The value (%s%s) needs %zu bytes, but got room for %zu.",
+        call_explain(ID_QUERY_WRONG_SIZE, "The value (%s%s) needs %zu bytes, but got room for %zu.",
                      known->shape == SHAPE_ARRAY ? "an array of " : "a ", known->type, known->bytes,
                      asked->size);
-        report_finding("query-wrong-size", call_site(), "%s", call_failure());
+        report_finding(ID_QUERY_WRONG_SIZE, call_site(), "%s", call_failure());
     } else if (call_status() == CL_INVALID_VALUE && known->shape != SHAPE_FIXED) {
-        call_explain("query-wrong-size", "The value does not fit in %zu bytes.", asked->size);
+        call_explain(ID_QUERY_WRONG_SIZE, "The value does not fit in %zu bytes.", asked->size);
     } else if (call_ok() && known->shape == SHAPE_FIXED && !asked->size_ret &&
                asked->size > known->bytes && asked->size < SCRATCH_BYTES) {
-        report_finding("query-wrong-size", call_site(),
+        report_finding(ID_QUERY_WRONG_SIZE, call_site(),
                        "%s for %s was given a variable of %zu bytes, but the value is a %s of %zu "
                        "bytes. The other %zu bytes were not set.",
                        call_site()->call, known->name, asked->size, known->type, known->bytes,

@@ -14,6 +14,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "base/event.h"
+
 enum { MAX_REPEATS = 300, MAX_FINDINGS = 200, MAX_FUNCTIONS = 128, LINE_BYTES = 16384 };
 
 // Texts are cut this far before a line's end, which leaves room for the keys and numbers after them.

@@ -9,7 +9,6 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 // What new device memory holds.
-enum { UNSET_BYTE = 0xbe };
 
 // These end the program if memory runs out. New memory is zero.
 void *allocate(size_t bytes);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/event.h"
+
 simulator *sim_new(sim_listener listener)
 {
     pool *p = pool_new();
@@ -75,11 +77,11 @@ void finding_report_unset(simulator *sim, mark from, unsigned use_line, const ch
         return;
     o->is_reported = true;
     if (!o->array) {
-        tell(sim, (sim_finding){"division-by-zero", o->kernel, o->text, o->line, 0});
+        tell(sim, (sim_finding){ID_DIVISION_BY_ZERO, o->kernel, o->text, o->line, 0});
         return;
     }
     const char *message = text_format(sim->pool, "%s %s depends on such a value.", o->text, use);
-    tell(sim, (sim_finding){"unset-value", o->kernel, message, o->line, use_line});
+    tell(sim, (sim_finding){ID_UNSET_VALUE, o->kernel, message, o->line, use_line});
 }
 
 static const char *id_text(const run *r, const size_t id[3])

@@ -1,6 +1,7 @@
 // Runs one group: starts its warps, gives them turns, and lets them past barriers together.
 #include <string.h>
 
+#include "base/event.h"
 #include "simulator/run/execute.h"
 
 static size_t along(size_t number, const size_t sizes[3], unsigned axis)
@@ -75,7 +76,7 @@ static void renew_memory(run *r)
 {
     for (object *o = r->objects; o < r->objects + r->code->variables.count; o++) {
         if (o->space == SPACE_LOCAL) {
-            memset(o->memory->data, SIM_UNSET_BYTE, o->size);
+            memset(o->memory->data, DEVICE_POISON, o->size);
             memset(o->memory->marks, MARK_NEVER_SET, o->size);
             r->steps += o->size / 256;
         }

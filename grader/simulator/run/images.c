@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "simulator/run/execute.h"
 #include "simulator/run/findings.h"
 #include "simulator/run/image_sampling.h"
@@ -129,11 +130,11 @@ static void check(const image_call *call, uint64_t lane, uint32_t sampler, const
 {
     const char *problem = misuse(call, sampler);
     if (problem) {
-        if (finding_is_new(call->r, "image-misuse", call->in->line, 0))
-            report(call, lane, "image-misuse", problem);
+        if (finding_is_new(call->r, ID_IMAGE_MISUSE, call->in->line, 0))
+            report(call, lane, ID_IMAGE_MISUSE, problem);
         return;
     }
-    const char *id = call->writes ? "out-of-range-write" : "out-of-range-read";
+    const char *id = call->writes ? ID_OUT_OF_RANGE_WRITE : ID_OUT_OF_RANGE_READ;
     // An unset coordinate is found as that, wherever it leads.
     for (unsigned axis = 0; axis < call->axes; axis++)
         if (call->r->warp->registers[call->coordinates[axis]].unset & lane_bit(lane))

@@ -2,9 +2,10 @@
 // that object does nothing.
 #include <string.h>
 
+#include "base/event.h"
 #include "simulator/run/execute.h"
 
-#define UNSET_BITS (UINT64_MAX / UINT8_MAX * SIM_UNSET_BYTE)
+#define UNSET_BITS (UINT64_MAX / UINT8_MAX * DEVICE_POISON)
 
 // With a constant size, each of these is one instruction. The device is little-endian.
 static inline uint64_t peek(const unsigned char *at, size_t size)
@@ -267,7 +268,7 @@ void memory_read(run *r, const memory_access *a, unsigned char *data, mark *mark
         if (memory)
             memcpy(data + lane * a->size, memory->data + access_address(a, lane), a->size);
         else
-            memset(data + lane * a->size, SIM_UNSET_BYTE, a->size);
+            memset(data + lane * a->size, DEVICE_POISON, a->size);
         if (memory && memory->marks)
             memcpy(marks + lane * a->size, memory->marks + access_address(a, lane), a->size);
         else

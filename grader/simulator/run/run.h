@@ -7,6 +7,7 @@
 
 #include <stdalign.h>
 
+#include "base/event.h"
 #include "simulator/code.h"
 
 typedef uint64_t lane_mask;
@@ -189,7 +190,7 @@ static inline size_t access_address(const memory_access *a, uint64_t lane)
 
 // memory.c: both tell the watchers, and move `size` bytes and their marks for each lane that is in
 // range. `data` and `marks` have room for every lane of the warp. A read gives strays
-// SIM_UNSET_BYTE, and a write takes its bytes from the access.
+// DEVICE_POISON, and a write takes its bytes from the access.
 void memory_read(run *r, const memory_access *a, unsigned char *data, mark *marks);
 void memory_write(run *r, const memory_access *a, const mark *marks);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "simulator/run/execute.h"
 #include "simulator/run/findings.h"
 
@@ -129,7 +130,7 @@ void unset_forget(run *r, const instruction *in)
         const object *o = &r->objects[in->variable];
         EACH_LANE(lane, o->memory ? r->active : 0) {
             const size_t at = (r->warp->first_item + lane) * o->size;
-            memset(o->memory->data + at, SIM_UNSET_BYTE, o->size);
+            memset(o->memory->data + at, DEVICE_POISON, o->size);
             memset(o->memory->marks + at, MARK_NEVER_SET, o->size);
         }
         r->steps += (1 + o->size / 128) * lane_count(r->active);
@@ -138,7 +139,7 @@ void unset_forget(run *r, const instruction *in)
     lanes *to = &r->warp->registers[in->results[0]];
     const register_info *info = &r->code->registers.items[in->results[0]];
     lanes poison;
-    lanes_fill(&poison, UINT64_MAX / UINT8_MAX * SIM_UNSET_BYTE >> (64 - 8 * in->forgotten_bytes),
+    lanes_fill(&poison, UINT64_MAX / UINT8_MAX * DEVICE_POISON >> (64 - 8 * in->forgotten_bytes),
                info->is_wide, r->launch.warp_width);
     lanes_blend(to, &poison, r->active, info->is_wide);
     if (to->unset & ~r->active) {

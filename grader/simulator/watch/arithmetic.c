@@ -2,6 +2,7 @@
 // gives operands that mean nothing, so the findings wait to see whether the launch has one.
 #include <inttypes.h>
 
+#include "base/event.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/watchers.h"
 
@@ -25,7 +26,7 @@ static bool is_either(operation test, operation narrow)
 
 static const char *id_of(operation test)
 {
-    return test >= OP_BEYOND_24_BITS ? "mul24-too-wide" : "signed-overflow";
+    return test >= OP_BEYOND_24_BITS ? ID_MUL24_TOO_WIDE : ID_SIGNED_OVERFLOW;
 }
 
 static const char *deed(const run *r, const instruction *check, uint64_t lane)
@@ -69,8 +70,8 @@ static void check_failed(void *self, const instruction *check, lane_mask failed)
 static void end(void *self)
 {
     const arithmetic *a = self;
-    if (finding_exists(a->run, "race-") || finding_exists(a->run, "out-of-range-read") ||
-        finding_exists(a->run, "unset-value"))
+    if (finding_exists(a->run, "race-") || finding_exists(a->run, ID_OUT_OF_RANGE_READ) ||
+        finding_exists(a->run, ID_UNSET_VALUE))
         return;
     for (size_t i = 0; i < a->held.count; i++)
         finding_report(a->run, a->held.items[i].id, a->held.items[i].line, 0,

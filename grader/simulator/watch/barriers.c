@@ -1,4 +1,5 @@
 // Finds barriers that the work-items of a group do not all reach together.
+#include "base/event.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/watchers.h"
 
@@ -23,7 +24,7 @@ static void met(void *self, const meeting *m)
                 other_line = p->barrier->line;
         }
     }
-    if (!finding_is_new(r, "divergent-barrier", line, other_line))
+    if (!finding_is_new(r, ID_DIVERGENT_BARRIER, line, other_line))
         return;
     const char *group = words_for_group(r, r->group);
     const char *message =
@@ -39,7 +40,7 @@ static void met(void *self, const meeting *m)
     if (other_line != 0)
         message =
             text_format(r->pool, "%s Others wait at the one on line %u.", message, other_line);
-    finding_report(r, "divergent-barrier", line, other_line, message);
+    finding_report(r, ID_DIVERGENT_BARRIER, line, other_line, message);
 }
 
 const watcher barriers_watcher = {.begin = begin, .met = met};

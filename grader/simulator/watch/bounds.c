@@ -1,6 +1,7 @@
 // Finds accesses outside an array, a row or a member, and those that break a buffer's rules.
 #include <inttypes.h>
 
+#include "base/event.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/watchers.h"
 
@@ -11,7 +12,7 @@ static const char *verb(access_kind kind)
 
 static const char *range_id(access_kind kind)
 {
-    return kind == ACCESS_READ ? "out-of-range-read" : "out-of-range-write";
+    return kind == ACCESS_READ ? ID_OUT_OF_RANGE_READ : ID_OUT_OF_RANGE_WRITE;
 }
 
 static const char *extent_text(const run *r, const object *o)
@@ -75,8 +76,8 @@ static void check_alignment(const run *r, const memory_access *a)
         const int64_t offset = a->offsets[lane];
         if (((size_t)offset & (a->alignment - 1)) == 0)
             continue;
-        if (finding_is_new(r, "misaligned-access", line, 0))
-            finding_report(r, "misaligned-access", line, 0,
+        if (finding_is_new(r, ID_MISALIGNED_ACCESS, line, 0))
+            finding_report(r, ID_MISALIGNED_ACCESS, line, 0,
                            text_format(r->pool,
                                        "%s %s %zu bytes as one value at %s, which is %" PRId64
                                        " bytes into %s. Such a value must start at a multiple of "
@@ -97,9 +98,9 @@ static void accessed(void *self, const memory_access *a)
     if (a->lanes == 0)
         return;
     if (a->object->is_read_only && a->kind != ACCESS_READ)
-        report_flag(r, a, "write-to-read-only", "CL_MEM_READ_ONLY");
+        report_flag(r, a, ID_WRITE_TO_READ_ONLY, "CL_MEM_READ_ONLY");
     if (a->object->is_write_only && a->kind != ACCESS_WRITE)
-        report_flag(r, a, "read-from-write-only", "CL_MEM_WRITE_ONLY");
+        report_flag(r, a, ID_READ_FROM_WRITE_ONLY, "CL_MEM_WRITE_ONLY");
     if (a->alignment > 1 && (a->offset_bits & (a->alignment - 1)) != 0)
         check_alignment(r, a);
 }
@@ -147,7 +148,7 @@ static void check_constant_memory(const run *r, const char *what, size_t size)
 {
     const size_t limit = r->launch.constant_limit;
     if (limit != 0 && size > limit)
-        finding_report(r, "constant-memory-limit", 0, 0,
+        finding_report(r, ID_CONSTANT_MEMORY_LIMIT, 0, 0,
                        text_format(r->pool,
                                    "%s %zu bytes of constant memory, but the device has only %zu.",
                                    what, size, limit));

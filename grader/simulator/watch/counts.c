@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/cost_weights.h"
 #include "simulator/watch/counts_queues.h"
@@ -11,31 +12,8 @@
 #include "simulator/watch/requests.h"
 #include "simulator/watch/watchers.h"
 
-static const char *const MEASURE_NAMES[MEASURE_COUNT] = {
-    [LOAD_REQUESTS] = "load-requests",
-    [LOAD_SECTORS] = "load-sectors",
-    [LOAD_SECTORS_LEAST] = "load-sectors-least",
-    [LOAD_BYTES] = "load-bytes",
-    [STORE_REQUESTS] = "store-requests",
-    [STORE_SECTORS] = "store-sectors",
-    [STORE_SECTORS_LEAST] = "store-sectors-least",
-    [STORE_BYTES] = "store-bytes",
-    [LOCAL_REQUESTS] = "local-requests",
-    [LOCAL_PASSES] = "local-passes",
-    [BANK_CONFLICTS] = "bank-conflicts",
-    [GLOBAL_ATOMICS] = "global-atomics",
-    [GLOBAL_COLLISIONS] = "global-collisions",
-    [HOTTEST_ATOMIC] = "hottest-atomic",
-    [LOCAL_ATOMICS] = "local-atomics",
-    [LOCAL_COLLISIONS] = "local-collisions",
-    [IMAGE_READS] = "image-reads",
-    [BARRIERS] = "barriers",
-    [INSTRUCTIONS] = "instructions",
-    [IDLE_LANES] = "idle-lanes",
-    [LONGEST_CHAIN] = "longest-chain",
-    [WARP_WAITS] = "warp-waits",
-    [GROUPS] = "groups",
-};
+#define NAME_OF(name, text) text,
+static const char *const MEASURE_NAMES[MEASURE_COUNT] = {KERNEL_MEASURES(NAME_OF)};
 
 enum { CELL_BYTES = 4 }; // of the smallest atomic operation
 

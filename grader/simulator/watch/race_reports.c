@@ -1,6 +1,7 @@
 // Chooses among the races of a launch, and puts them into words.
 #include <ctype.h>
 
+#include "base/event.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/races.h"
 
@@ -109,8 +110,9 @@ static race in_reading_order(race found)
 
 void races_report(const run *r, race_list found, const bool *peeks)
 {
-    static const char *const ids[] = {"race-lost-update", "race-shared-temporary",
-                                      "race-between-groups", "race-in-group", "race-wrong-fence"};
+    static const char *const ids[] = {ID_RACE_LOST_UPDATE, ID_RACE_SHARED_TEMPORARY,
+                                      ID_RACE_BETWEEN_GROUPS, ID_RACE_IN_GROUP,
+                                      ID_RACE_WRONG_FENCE};
     for (race_kind kind = 0; kind < COUNT_OF(ids); kind++) {
         for (size_t i = 0; i < found.count; i++) {
             const race *next = &found.items[i];

@@ -1,8 +1,8 @@
 // Gives every fuzz target its committed inputs, whole and cut short. This needs no clang.
 #include "../../fuzz/fuzz.h"
 #include "base/fixture.h"
-#include "evidence/run.h"
 #include "result/result.h"
+#include "run/run.h"
 
 #define INPUTS "tests/fuzz/inputs"
 

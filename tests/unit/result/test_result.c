@@ -1,7 +1,7 @@
 // The record as JSON, and the folder of a class's records.
 #include "base/encoding.h"
 #include "base/folder.h"
-#include "result/gradebook.h"
+#include "class/folder/gradebook.h"
 #include "result/record.h"
 
 static const result *parse(const char *json)

@@ -1,6 +1,7 @@
 // Compiles, links and builds the simulated device's programs.
 #include <stdlib.h>
 
+#include "base/event.h"
 #include "probes/spirv/spirv.h"
 #include "program.h"
 
@@ -15,7 +16,7 @@ static void add_to_log(program *self, const char *text)
 
 static void give_up(const char *why)
 {
-    report_finding("simulator-failure", call_site(), "The simulator cannot build the program: %s.",
+    report_finding(ID_SIMULATOR_FAILURE, call_site(), "The simulator cannot build the program: %s.",
                    why);
     call_fail(CL_OUT_OF_RESOURCES, "The simulator cannot build the program.");
 }
@@ -67,7 +68,7 @@ static void compile(program *self, spirv_request request, cl_int bad_options, cl
     else if (made.verdict != SPIRV_BAD_SOURCE)
         give_up(why);
     else if (made.needs_doubles)
-        call_fail_as("double-unsupported", bad_source,
+        call_fail_as(ID_DOUBLE_UNSUPPORTED, bad_source,
                      "The source uses double, which this device lacks.");
     else
         call_take(bad_source);

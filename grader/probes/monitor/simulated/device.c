@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "parts.h"
 #include "probes/monitor/parameter.h"
 #include "probes/monitor/query.h"
@@ -93,7 +94,7 @@ unsigned warp_width(void)
 static cl_int check_platform(cl_platform_id given)
 {
     if (!the_device())
-        report_finding("simulator-failure", call_site(),
+        report_finding(ID_SIMULATOR_FAILURE, call_site(),
                        "The simulator keeps its memory in PoCL, which has no CPU device here. "
                        "Install the package pocl-opencl-icd, and run clkit doctor.");
     return device && (!given || given == platform) ? CL_SUCCESS : CL_INVALID_PLATFORM;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "probes/monitor/query.h"
 #include "program.h"
 
@@ -28,7 +29,7 @@ static const sim_kernel *find_code(const program *owner, const char *name)
     const sim_kernel *code = sim_find_kernel(owner->loaded, name, &why);
     if (code)
         return code;
-    report_finding("simulator-failure", call_site(), "The simulator cannot run kernel %.100s: %s.",
+    report_finding(ID_SIMULATOR_FAILURE, call_site(), "The simulator cannot run kernel %.100s: %s.",
                    name, why.message);
     call_fail(CL_OUT_OF_RESOURCES, "The simulator cannot run it.");
     return NULL;

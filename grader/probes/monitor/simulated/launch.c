@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "base/event.h"
 #include "bind.h"
 #include "probes/monitor/settings.h"
 #include "probes/spirv/budget.h"
@@ -82,7 +83,7 @@ static cl_int run(command *self, const sim_launch *launch)
 {
     const uint64_t before = budget_spent();
     if (run_apart(launch) == SIM_TOO_LARGE) {
-        report_finding("simulator-failure", &self->base.site,
+        report_finding(ID_SIMULATOR_FAILURE, &self->base.site,
                        "The simulator cannot run kernel %.100s: its groups need too much private "
                        "or local memory.",
                        launch->kernel->name);

@@ -1,0 +1,286 @@
+// Each rule looks at one token and may answer with an edit that starts at or near it.
+#include "audit/mutants.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "audit/tokens.h"
+
+typedef struct {
+    pool *pool;
+    const char *source;
+    token_list tokens;
+} code;
+
+// Tokens `first` to `last` become `text`, which is NULL if the rule does not apply.
+typedef struct {
+    size_t first;
+    size_t last;
+    const char *text;
+} edit;
+
+typedef struct {
+    const char *from;
+    const char *to;
+} swap;
+
+static const edit no_edit = {0};
+
+// An index off either end gives "", so that rules may look around freely.
+static const char *word(const code *c, size_t i)
+{
+    return i < c->tokens.count ? c->tokens.items[i].text : "";
+}
+
+static bool is(const code *c, size_t i, const char *words)
+{
+    return text_list_has(text_split(c->pool, words, " "), word(c, i));
+}
+
+static size_t partner(const code *c, size_t i)
+{
+    return i < c->tokens.count ? c->tokens.items[i].partner : i;
+}
+
+static size_t end_of(const code *c, size_t i)
+{
+    return c->tokens.items[i].start + strlen(word(c, i));
+}
+
+static const char *source_of(const code *c, size_t first, size_t last)
+{
+    if (first > last)
+        return "";
+    size_t start = c->tokens.items[first].start;
+    return text_copy(c->pool, c->source + start, end_of(c, last) - start);
+}
+
+// The first of `words` in [from, end) that is in no further brackets, or else `end`.
+static size_t find(const code *c, size_t from, size_t end, const char *words)
+{
+    while (from < end && !is(c, from, words))
+        from = partner(c, from) + 1;
+    return from < end ? from : end;
+}
+
+// Whether brackets with something in them open here.
+static bool opens(const code *c, size_t i, const char *bracket)
+{
+    return is(c, i, bracket) && partner(c, i) > i + 1;
+}
+
+static edit replace_call(const code *c, size_t i, bool applies, const char *text)
+{
+    return applies && opens(c, i + 1, "(") ? (edit){i, partner(c, i + 1), text} : no_edit;
+}
+
+static edit replace_word(const code *c, size_t i, const swap *swaps)
+{
+    while (swaps->from && !text_equal(word(c, i), swaps->from))
+        swaps++;
+    return (edit){i, i, swaps->to};
+}
+
+// ---- The rules ----
+
+static edit drop_barrier(const code *c, size_t i)
+{
+    return replace_call(c, i, is(c, i, "barrier wait_group_events"), "(void)0");
+}
+
+static edit change_fence(const code *c, size_t i)
+{
+    static const swap swaps[] = {{"CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"},
+                                 {"CLK_GLOBAL_MEM_FENCE", "CLK_LOCAL_MEM_FENCE"},
+                                 {0}};
+    return replace_word(c, i, swaps);
+}
+
+// "if (i >= n) return;" is the same guard as "if (i < n)", but goes away by being false.
+static edit drop_if(const code *c, size_t i)
+{
+    size_t close = partner(c, i + 1);
+    bool leaves = is(c, close + 1 + is(c, close + 1, "{"), "return break continue");
+    bool bounds = find(c, i + 2, close, "< <= > >=") < close;
+    return (edit){i + 2, close - 1, leaves && bounds ? "0" : "1"};
+}
+
+static edit drop_guard(const code *c, size_t i)
+{
+    if (is(c, i, "if") && opens(c, i + 1, "("))
+        return drop_if(c, i);
+    if (!is(c, i, "?"))
+        return no_edit;
+    size_t first = i;
+    while (first > 0 && !is(c, first - 1, "( [ { } , ; ? : return = += -= *= /= |= &= ^="))
+        first = partner(c, first - 1);
+    return first < i ? (edit){first, i - 1, "1"} : no_edit;
+}
+
+static edit drop_wait(const code *c, size_t i)
+{
+    if (is(c, i, "CL_TRUE CL_BLOCKING"))
+        return (edit){i, i, "CL_FALSE"};
+    return replace_call(c, i, is(c, i, "clFinish clWaitForEvents"), "CL_SUCCESS");
+}
+
+static edit drop_unmap(const code *c, size_t i)
+{
+    return replace_call(c, i, is(c, i, "clEnqueueUnmapMemObject"), "CL_SUCCESS");
+}
+
+static edit drop_release(const code *c, size_t i)
+{
+    return replace_call(c, i, text_starts(word(c, i), "clRelease"), "CL_SUCCESS");
+}
+
+static edit move_boundary(const code *c, size_t i)
+{
+    static const swap swaps[] = {{"<", "<="}, {"<=", "<"}, {">", ">="}, {">=", ">"}, {0}};
+    return replace_word(c, i, swaps);
+}
+
+// A number that is added, subtracted or tested for, or that starts a loop.
+static edit off_by_one(const code *c, size_t i)
+{
+    uint64_t number = 0;
+    bool starts_loop = is(c, i - 1, "=") && (is(c, i - 4, "for") || is(c, i - 5, "for"));
+    if (!text_to_number(word(c, i), &number) || !(starts_loop || is(c, i - 1, "+ - == !=")))
+        return no_edit;
+    return (edit){i, i, text_format(c->pool, "%" PRIu64, number + 1)};
+}
+
+// The element that an assignment stores to. "int a[2] = {" declares, and is left alone.
+static edit next_element(const code *c, size_t i)
+{
+    size_t close = partner(c, i);
+    if (!opens(c, i, "[") || !is(c, close + 1, "= += -= *= /= |= &= ^=") || is(c, close + 2, "{"))
+        return no_edit;
+    const char *index = source_of(c, i + 1, close - 1);
+    return (edit){i + 1, close - 1, text_format(c->pool, "(%s) + 1", index)};
+}
+
+static edit swap_id(const code *c, size_t i)
+{
+    static const swap swaps[] = {{"get_global_id", "get_local_id"},
+                                 {"get_local_id", "get_global_id"},
+                                 {"get_group_id", "get_local_id"},
+                                 {0}};
+    return replace_word(c, i, swaps);
+}
+
+static edit swap_size(const code *c, size_t i)
+{
+    static const swap swaps[] = {{"get_global_size", "get_local_size"},
+                                 {"get_local_size", "get_global_size"},
+                                 {"get_num_groups", "get_local_size"},
+                                 {0}};
+    return replace_word(c, i, swaps);
+}
+
+static edit swap_dimension(const code *c, size_t i)
+{
+    static const swap swaps[] = {{"0", "1"}, {"1", "0"}, {0}};
+    bool asks = swap_id(c, i).text || swap_size(c, i).text;
+    return asks && partner(c, i + 1) == i + 3 ? replace_word(c, i + 2, swaps) : no_edit;
+}
+
+// In each form, P stands for the cell and V for the operand. The first four keep the old value.
+static edit plain_atomic(const code *c, size_t i)
+{
+    static const swap forms[] = {{"atomic_inc", "P++"},
+                                 {"atomic_dec", "P--"},
+                                 {"atomic_add", "((P += V) - V)"},
+                                 {"atomic_sub", "((P -= V) + V)"},
+                                 {"atomic_min", "(P = min(P, V))"},
+                                 {"atomic_max", "(P = max(P, V))"},
+                                 {"atomic_and", "(P &= V)"},
+                                 {"atomic_or", "(P |= V)"},
+                                 {"atomic_xor", "(P ^= V)"},
+                                 {"atomic_xchg", "(P = V)"},
+                                 {0}};
+    const char *form = replace_word(c, i, forms).text;
+    if (!form || !opens(c, i + 1, "("))
+        return no_edit;
+    size_t close = partner(c, i + 1);
+    size_t comma = find(c, i + 2, close, ",");
+    const char *text = "";
+    for (; *form; form++) {
+        if (*form == 'P')
+            text = text_format(c->pool, "%s(*(%s))", text, source_of(c, i + 2, comma - 1));
+        else if (*form == 'V')
+            text = text_format(c->pool, "%s(%s)", text, source_of(c, comma + 1, close - 1));
+        else
+            text = text_format(c->pool, "%s%c", text, *form);
+    }
+    return (edit){i, close, text};
+}
+
+static const struct {
+    const char *name;
+    edit (*apply)(const code *c, size_t i);
+} rules[] = {
+    {"drop-barrier", drop_barrier},   {"change-fence", change_fence},
+    {"drop-guard", drop_guard},       {"drop-wait", drop_wait},
+    {"drop-unmap", drop_unmap},       {"drop-release", drop_release},
+    {"move-boundary", move_boundary}, {"off-by-one", off_by_one},
+    {"next-element", next_element},   {"swap-id", swap_id},
+    {"swap-size", swap_size},         {"swap-dimension", swap_dimension},
+    {"plain-atomic", plain_atomic},
+};
+
+// ---- From edits to mutants ----
+
+// The whole lines that hold text[start] to text[end], each behind `mark`.
+static const char *marked_lines(pool *p, char mark, const char *text, size_t start, size_t end)
+{
+    while (start > 0 && text[start - 1] != '\n')
+        start--;
+    end += strcspn(text + end, "\n");
+    text_list lines = text_lines(p, text_copy(p, text + start, end - start));
+    return text_format(p, "%c%s\n", mark, text_join(p, lines, text_format(p, "\n%c", mark)));
+}
+
+static mutant apply(const code *c, const char *file, const char *name, edit e)
+{
+    pool *p = c->pool;
+    size_t start = c->tokens.items[e.first].start;
+    size_t end = end_of(c, e.last);
+    size_t line = 1;
+    for (size_t i = 0; i < start; i++)
+        line += c->source[i] == '\n';
+    const char *text = text_format(p, "%.*s%s%s", (int)start, c->source, e.text, c->source + end);
+    const char *diff =
+        text_format(p, "%s:%zu\n%s%s", file, line, marked_lines(p, '-', c->source, start, end),
+                    marked_lines(p, '+', text, start, start + strlen(e.text)));
+    return (mutant){name, file, text, diff};
+}
+
+static const char *next_name(pool *p, mutant_list made, const char *stem)
+{
+    size_t ordinal = 1;
+    for (size_t i = 0; i < made.count; i++)
+        ordinal += text_starts(made.items[i].name, stem);
+    return text_format(p, "%s%zu", stem, ordinal);
+}
+
+mutant_list mutants_make(pool *p, const char *file, const char *source)
+{
+    const code c = {p, source, tokens_read(p, source)};
+    mutant_list made = {0};
+    for (size_t i = 0; i < c.tokens.count; i++) {
+        // An assertion is about what cannot happen, so no input can tell it from its mutants.
+        if (is(&c, i, "assert") && opens(&c, i + 1, "("))
+            i = partner(&c, i + 1);
+        const token *t = &c.tokens.items[i];
+        for (size_t r = 0; t->fenced && t->function && r < COUNT_OF(rules); r++) {
+            edit e = rules[r].apply(&c, i);
+            if (!e.text)
+                continue;
+            const char *stem = text_format(p, "%s:%s:%s:", file, t->function, rules[r].name);
+            mutant m = apply(&c, file, next_name(p, made, stem), e);
+            LIST_APPEND(p, made, m);
+        }
+    }
+    return made;
+}

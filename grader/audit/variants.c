@@ -1,0 +1,225 @@
+#include "audit/variants.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "audit/equivalents.h"
+#include "base/digest.h"
+#include "base/event.h"
+#include "base/folder.h"
+#include "course/starter.h"
+
+bool variants_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
+{
+    const char *folder = course_solution_folder(p, c, l);
+    if (!submission_read(p, folder, l->files, LINKS_FOLLOWED, files, f))
+        return false;
+    for (size_t i = 0; i < files->count; i++)
+        if (!files->items[i].text)
+            return fault_input(f, "%s: %s", folder, files->items[i].problem);
+    return true;
+}
+
+bool variants_starter(pool *p, const course *c, const lab *l, submission *files, fault *f)
+{
+    bool ok = variants_solution(p, c, l, files, f);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        submission_file *file = &files->items[i];
+        const char *path = path_join(p, course_solution_folder(p, c, l), file->name);
+        file->text = starter_from_solution(p, path, file->text, f);
+        ok = file->text != NULL;
+    }
+    return ok;
+}
+
+static text_list named_diagnoses(pool *p, const char *patch)
+{
+    text_list ids = {0};
+    text_list lines = text_lines(p, patch);
+    for (size_t i = 0; i < lines.count && !text_starts(lines.items[i], "--- "); i++) {
+        text_list words = text_split(p, text_lower(p, lines.items[i]), " \t,");
+        for (size_t w = 1; w < words.count && text_equal(words.items[0], "diagnosis:"); w++)
+            text_list_add(p, &ids, words.items[w]);
+    }
+    return ids;
+}
+
+static bool list_patches(pool *p, const char *solution, const char *part, variant_kind kind,
+                         variant_list *list, fault *f)
+{
+    const char *folder = path_join(p, solution, part);
+    text_list names = {0};
+    if (path_exists(folder) && !folder_list(p, folder, &names, f))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!text_ends(name, ".patch"))
+            continue;
+        const char *path = path_join(p, folder, name);
+        variant v = {.kind = kind,
+                     .name = text_format(p, "%s/%.*s", part, (int)(strlen(name) - 6), name),
+                     .patch = file_read_text(p, path, SUBMISSION_FILE_LIMIT, f)};
+        if (!v.patch)
+            return false;
+        v.diagnoses = named_diagnoses(p, v.patch);
+        if (kind == VARIANT_MISTAKE && v.diagnoses.count == 0)
+            return fault_input(f, "%s has no line 'Diagnosis: ID' before its diff", path);
+        LIST_APPEND(p, *list, v);
+    }
+    return true;
+}
+
+bool variants_list(pool *p, const course *c, const lab *l, variant_list *list, fault *f)
+{
+    const char *folder = course_solution_folder(p, c, l);
+    if (!path_is_folder(folder))
+        return fault_input(f, "there is no %s; an audit needs the instructor's copy", folder);
+    variant solution = {.kind = VARIANT_SOLUTION, .name = "solution"};
+    variant starter = {.kind = VARIANT_STARTER, .name = "starter"};
+    LIST_APPEND(p, *list, solution);
+    LIST_APPEND(p, *list, starter);
+    return list_patches(p, folder, "alternatives", VARIANT_ALTERNATIVE, list, f) &&
+           list_patches(p, folder, "mistakes", VARIANT_MISTAKE, list, f);
+}
+
+bool variants_add_mutants(pool *p, const course *c, const lab *l, variant_list *list,
+                          text_list *strays, fault *f)
+{
+    submission files = {0};
+    text_list equivalent = {0};
+    text_list made = {0};
+    if (!variants_solution(p, c, l, &files, f) ||
+        !equivalents_read(p, course_solution_folder(p, c, l), &equivalent, f))
+        return false;
+    for (size_t n = 0; n < files.count; n++) {
+        mutant_list mutants = mutants_make(p, files.items[n].name, files.items[n].text);
+        for (size_t i = 0; i < mutants.count; i++) {
+            const mutant *m = &mutants.items[i];
+            variant v = {.kind = VARIANT_MUTANT,
+                         .name = path_join(p, "mutants", m->name),
+                         .mutant = m,
+                         .equivalent = text_list_has(equivalent, m->name)};
+            LIST_APPEND(p, *list, v);
+            text_list_add(p, &made, m->name);
+        }
+    }
+    for (size_t i = 0; i < equivalent.count; i++)
+        if (!text_list_has(made, equivalent.items[i]))
+            text_list_add(p, strays, equivalent.items[i]);
+    return true;
+}
+
+// Each mutant draws a ticket, and the lowest tickets win.
+variant_list variants_sample(pool *p, variant_list all, size_t size, uint64_t seed)
+{
+    uint64_t *tickets = pool_alloc(p, all.count * sizeof *tickets);
+    for (size_t i = 0; i < all.count; i++)
+        tickets[i] =
+            digest_number(bytes_of(text_format(p, "%" PRIu64 " %s", seed, all.items[i].name)));
+    variant_list kept = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        size_t ahead = 0;
+        for (size_t other = 0; other < all.count; other++)
+            ahead += all.items[other].mutant && tickets[other] < tickets[i];
+        if (!all.items[i].mutant || ahead < size)
+            LIST_APPEND(p, kept, all.items[i]);
+    }
+    return kept;
+}
+
+// The part of a patch that is about one file, or NULL.
+static const char *diff_of(pool *p, const char *patch, const char *file)
+{
+    const char *start = strstr(text_format(p, "\n%s", patch), text_format(p, "\n--- a/%s", file));
+    const char *next = start ? strstr(start + 1, "\n--- a/") : NULL;
+    return next ? text_copy(p, start, (size_t)(next + 1 - start)) : start;
+}
+
+// patch prints the result, since the sandbox would refuse it the chmod of an edit in place.
+static const char *patched(pool *p, const machine *w, const char *text, const char *diff, fault *f)
+{
+    command patch = {.argv = words_of(p, "patch", "--batch", "--forward", "--silent", "--fuzz=1",
+                                      "--reject-file=-", "--output=-", "old", "diff", NULL),
+                     .folder = machine_new_folder(p, w, f)};
+    if (!patch.folder)
+        return NULL;
+    bool ok = file_write(path_join(p, patch.folder, "old"), bytes_of(text), f) &&
+              file_write(path_join(p, patch.folder, "diff"), bytes_of(diff), f);
+    const char *changed = ok ? machine_must_run(p, w, &patch, "patch", f) : NULL;
+    if (!changed && f->kind == FAULT_INPUT)
+        fault_input(f, "the patch no longer fits the solution");
+    folder_remove(patch.folder);
+    return changed;
+}
+
+static bool apply_patch(pool *p, const machine *w, const variant *v, submission *files, fault *f)
+{
+    bool changed = false;
+    for (size_t i = 0; i < files->count; i++) {
+        submission_file *file = &files->items[i];
+        const char *diff = diff_of(p, v->patch, file->name);
+        if (diff)
+            file->text = patched(p, w, file->text, diff, f);
+        if (!file->text)
+            return false;
+        changed = changed || diff;
+    }
+    return changed || fault_input(f, "the patch has no line '--- a/host.c' or '--- a/kernel.cl'");
+}
+
+bool variants_files(pool *p, const machine *w, const lab *l, const variant *v, submission *files,
+                    fault *f)
+{
+    if (v->kind == VARIANT_STARTER)
+        return variants_starter(p, w->course, l, files, f);
+    if (!variants_solution(p, w->course, l, files, f))
+        return false;
+    for (size_t i = 0; v->mutant && i < files->count; i++)
+        if (text_equal(files->items[i].name, v->mutant->file))
+            files->items[i].text = v->mutant->text;
+    return !v->patch || apply_patch(p, w, v, files, f);
+}
+
+bool variants_compiled(const result *r)
+{
+    return !result_find_diagnosis(r, ID_HOST_COMPILE_ERROR) &&
+           !result_find_diagnosis(r, ID_KERNEL_COMPILE_ERROR);
+}
+
+bool variants_caught(const result *r)
+{
+    return result_score(r) < result_max_score(r) && !result_has_status(r, STATUS_ERROR);
+}
+
+static const char *mutant_complaint(const variant *v, const result *r)
+{
+    if (v->equivalent)
+        return variants_caught(r) ? "is caught, but " EQUIVALENTS_FILE " lists it" : NULL;
+    return variants_caught(r) ? NULL : "survived";
+}
+
+static const char *mistake_complaint(pool *p, const variant *v, const result *r)
+{
+    if (result_score(r) == result_max_score(r))
+        return "lost no points";
+    for (size_t i = 0; i < v->diagnoses.count; i++)
+        if (!result_find_diagnosis(r, v->diagnoses.items[i]))
+            return text_format(p, "was not given %s", v->diagnoses.items[i]);
+    return NULL;
+}
+
+const char *variants_complaint(pool *p, const variant *v, const result *r)
+{
+    if (result_has_status(r, STATUS_ERROR))
+        return "a check ended in an error";
+    if (v->kind == VARIANT_MISTAKE)
+        return mistake_complaint(p, v, r);
+    if (v->kind == VARIANT_MUTANT)
+        return mutant_complaint(v, r);
+    if (!variants_compiled(r))
+        return "does not compile";
+    if (v->kind != VARIANT_ALTERNATIVE && r->warnings.count > 0)
+        return "has warnings";
+    unsigned wanted = v->kind == VARIANT_STARTER ? 0 : result_max_score(r);
+    return result_score(r) == wanted ? NULL : text_format(p, "should score %u", wanted);
+}

@@ -1,0 +1,174 @@
+#include "class/folder/fingerprint.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/folder.h"
+#include "class/folder/fingerprint_machine.h"
+
+typedef enum { PART_FILES, PART_LAB, PART_GRADER, PART_TOOLS, PART_PROCESSOR, PARTS } part;
+
+// 128 bits, since a student chooses what the first part digests.
+enum { PART_DIGITS = 32 };
+
+#define NO_TOOLS "none"
+#define ANY_PROCESSOR "any"
+
+static const char *part_of(pool *p, text_list facts)
+{
+    return text_copy(p, digest_hex(p, bytes_of(text_join(p, facts, "\n"))), PART_DIGITS);
+}
+
+static bool add_file(pool *p, text_list *facts, const char *path, fault *f)
+{
+    pool *scratch = pool_new();
+    bytes contents = {0};
+    bool ok = file_read(scratch, path, 256 * MIB, &contents, f);
+    if (ok)
+        text_list_add(p, facts, text_format(p, "%s %s", path_base(path), digest_hex(p, contents)));
+    pool_free(scratch);
+    return ok;
+}
+
+// Not the handout, nor the starters, which the instructor may be editing.
+static bool is_part_of_grading(const lab *l, const char *name)
+{
+    return name[0] != '.' && !text_list_has(l->files, name) &&
+           (text_ends(name, ".c") || text_ends(name, ".h") || text_equal(name, "lab.ini"));
+}
+
+bool fingerprint_lab_sources(pool *p, const lab *l, text_list *paths, fault *f)
+{
+    text_list names = {0};
+    bool ok = folder_list(p, l->folder, &names, f);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (is_part_of_grading(l, names.items[i]))
+            text_list_add(p, paths, path_join(p, l->folder, names.items[i]));
+    return ok;
+}
+
+const char *fingerprint_of_lab(pool *p, const lab *l, fault *f)
+{
+    text_list facts = words_of(p, l->name, NULL);
+    text_list sources = {0};
+    bool ok = fingerprint_lab_sources(p, l, &sources, f);
+    for (size_t i = 0; ok && i < sources.count; i++)
+        ok = add_file(p, &facts, sources.items[i], f);
+    for (size_t s = 0; s < l->suites.count; s++)
+        for (size_t i = 0; i < l->suites.items[s].cases.count; i++)
+            if (l->suites.items[s].cases.items[i].secret)
+                text_list_add(p, &facts, l->suites.items[s].cases.items[i].secret);
+    return ok ? part_of(p, facts) : NULL;
+}
+
+static const char *grader_part(pool *p, const course *c, uint64_t seed, const char *device,
+                               fault *f)
+{
+    text_list facts = words_of(p, text_format(p, "%" PRIu64, seed), device, NULL);
+    text_list probes = {0};
+    bool ok = add_file(p, &facts, "/proc/self/exe", f) && folder_list(p, c->probes, &probes, f);
+    for (size_t i = 0; ok && i < probes.count; i++) {
+        const char *path = path_join(p, c->probes, probes.items[i]);
+        ok = path_is_folder(path) || add_file(p, &facts, path, f);
+    }
+    return ok ? part_of(p, facts) : NULL;
+}
+
+const char *fingerprint_of_setting(pool *p, const course *c, const lab *l, uint64_t seed,
+                                   const char *device, fault *f)
+{
+    const char *lab_part = fingerprint_of_lab(p, l, f);
+    const char *grader = lab_part ? grader_part(p, c, seed, device, f) : NULL;
+    if (!grader)
+        return NULL;
+    machine_facts found = fingerprint_machine(p, c, l, device);
+    return text_format(p, "%s-%s-%s-%s", lab_part, grader,
+                       found.tools.count > 0 ? part_of(p, found.tools) : NO_TOOLS,
+                       found.processor ? part_of(p, words_of(p, found.processor, NULL))
+                                       : ANY_PROCESSOR);
+}
+
+const char *fingerprint_on_any_processor(pool *p, const char *setting)
+{
+    if (!setting)
+        return NULL;
+    return text_format(p, "%.*s-" ANY_PROCESSOR, (int)(strrchr(setting, '-') - setting), setting);
+}
+
+static const char *files_part(pool *p, const submission *files)
+{
+    text_list facts = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const submission_file *file = &files->items[i];
+        const char *digest = digest_hex(p, bytes_of(file->text ? file->text : file->problem));
+        text_list_add(p, &facts,
+                      text_format(p, "%s %s %s", digest, file->text ? "text" : "problem",
+                                  digest_hex(p, bytes_of(file->name))));
+    }
+    text_list_sort(facts);
+    return part_of(p, facts);
+}
+
+const char *fingerprint_of_work(pool *p, const char *setting, const submission *files)
+{
+    return text_format(p, "%s-%s", files_part(p, files), setting);
+}
+
+// Empty if the text has no such part.
+static bytes find_part(const char *fingerprint, part wanted)
+{
+    const char *start = fingerprint;
+    for (part i = PART_FILES; start && i < wanted; i++)
+        start = text_after(start, "-");
+    return start ? (bytes){start, strcspn(start, "-")} : (bytes){"", 0};
+}
+
+static bool same_bytes(bytes a, bytes b)
+{
+    return a.size > 0 && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+static bool part_is(const char *fingerprint, part which, const char *text)
+{
+    return same_bytes(find_part(fingerprint, which), bytes_of(text));
+}
+
+static bool agree_in(const char *a, const char *b, part which)
+{
+    return same_bytes(find_part(a, which), find_part(b, which));
+}
+
+bool fingerprint_holds_elsewhere(const char *stored, const char *wanted)
+{
+    return agree_in(stored, wanted, PART_FILES) && agree_in(stored, wanted, PART_LAB) &&
+           agree_in(stored, wanted, PART_GRADER);
+}
+
+bool fingerprint_holds(const char *stored, const char *wanted)
+{
+    bool same_processor = agree_in(stored, wanted, PART_PROCESSOR) ||
+                          part_is(stored, PART_PROCESSOR, ANY_PROCESSOR) ||
+                          part_is(wanted, PART_PROCESSOR, ANY_PROCESSOR);
+    bool same_machine = agree_in(stored, wanted, PART_TOOLS) && same_processor;
+    return fingerprint_holds_elsewhere(stored, wanted) &&
+           (same_machine || part_is(wanted, PART_TOOLS, NO_TOOLS));
+}
+
+bool fingerprint_has_parts(const char *stored)
+{
+    return find_part(stored, PARTS - 1).size > 0;
+}
+
+bool fingerprint_is_of_files(const char *stored, const submission *files)
+{
+    pool *p = pool_new();
+    bool same = part_is(stored, PART_FILES, files_part(p, files));
+    pool_free(p);
+    return same;
+}
+
+bool fingerprint_is_of_lab(const char *stored, const char *lab_part)
+{
+    return part_is(stored, PART_LAB, lab_part);
+}

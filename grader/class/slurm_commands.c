@@ -1,0 +1,174 @@
+#include "class/slurm_commands.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    bool ok;
+    const char *output;
+    const char *complaint;
+} reply;
+
+static bool is_on_path(pool *p, const char *program)
+{
+    const char *path = getenv("PATH");
+    text_list folders = text_split(p, path ? path : "/bin:/usr/bin", ":");
+    for (size_t i = 0; i < folders.count; i++)
+        if (access(path_join(p, folders.items[i], program), X_OK) == 0)
+            return true;
+    return false;
+}
+
+bool slurm_find_commands(pool *p, fault *f)
+{
+    static const char *const programs[] = {"sbatch", "squeue", "scancel"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        if (!is_on_path(p, programs[i]))
+            return fault_machine(f,
+                                 "%s is not on the PATH; run this on the cluster's login node, or "
+                                 "leave out --slurm to grade here",
+                                 programs[i]);
+    return true;
+}
+
+// Without the user's defaults that would hide the array from squeue, or make a command wait.
+static text_list plain_environment(pool *p)
+{
+    text_list kept = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (!text_starts(*entry, "SQUEUE_") && !text_starts(*entry, "SCANCEL_") &&
+            !text_starts(*entry, "SBATCH_WAIT="))
+            text_list_add(p, &kept, *entry);
+    return kept;
+}
+
+static char **vector_of(pool *p, text_list words)
+{
+    char **vector = pool_alloc(p, (words.count + 1) * sizeof *vector);
+    for (size_t i = 0; i < words.count; i++)
+        vector[i] = text_format(p, "%s", words.items[i]);
+    return vector;
+}
+
+// Returns 0 or an errno. The command gets its own process group: if Ctrl-C ended sbatch half-way,
+// there could be an array whose id nobody knows.
+static int spawn(pool *p, text_list words, int output, int errors, pid_t *pid)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    int error = posix_spawnp(pid, words.items[0], &files, &attributes, vector_of(p, words),
+                             vector_of(p, plain_environment(p)));
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+static const char *read_and_close(pool *p, int fd)
+{
+    if (fd < 0)
+        return "";
+    off_t size = lseek(fd, 0, SEEK_END);
+    char *text = size > 0 ? pool_alloc(p, (size_t)size + 1) : NULL;
+    bool has_text = text && pread(fd, text, (size_t)size, 0) > 0;
+    close(fd);
+    return has_text ? text_trim(p, text) : "";
+}
+
+static reply run(pool *p, text_list words)
+{
+    int output = memfd_create("output", MFD_CLOEXEC);
+    int errors = memfd_create("errors", MFD_CLOEXEC);
+    pid_t pid = 0;
+    int status = -1;
+    int error = output < 0 || errors < 0 ? EMFILE : spawn(p, words, output, errors, &pid);
+    while (error == 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    reply r = {status == 0, read_and_close(p, output), read_and_close(p, errors)};
+    if (!r.ok && r.complaint[0] == '\0')
+        r.complaint = text_format(p, "%s: %s", words.items[0],
+                                  error ? strerror(error) : "it failed and gave no reason");
+    return r;
+}
+
+// "ID" or "ID;CLUSTER". A site's wrapper may print other lines around it.
+static bool read_array(pool *p, const char *output, slurm_array *array)
+{
+    text_list lines = text_split(p, output, "\r\n");
+    for (size_t i = lines.count; i-- > 0;) {
+        text_list parts = text_split(p, lines.items[i], ";");
+        uint64_t id = 0;
+        if (parts.count > 0 && text_to_number(parts.items[0], &id)) {
+            *array = (slurm_array){parts.items[0], parts.count > 1 ? parts.items[1] : NULL};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool slurm_submit(pool *p, text_list own_options, text_list user_options, const char *script,
+                  slurm_array *array, fault *f)
+{
+    text_list words = text_split(p, "sbatch --parsable", " ");
+    for (size_t i = 0; i < own_options.count; i++)
+        text_list_add(p, &words, own_options.items[i]);
+    for (size_t i = 0; i < user_options.count; i++)
+        text_list_add(p, &words, user_options.items[i]);
+    text_list_add(p, &words, script);
+    reply r = run(p, words);
+    if (r.ok)
+        return read_array(p, r.output, array) ||
+               fault_machine(f, "sbatch gave no job id. It said:\n%s\n%s", r.output, r.complaint);
+    if (user_options.count == 0 || strstr(r.complaint, "Unable to contact"))
+        return fault_machine(f, "sbatch refused the job:\n%s", r.complaint);
+    return fault_input(f, "sbatch refused the job; check the options after '--':\n%s", r.complaint);
+}
+
+static reply run_on_array(pool *p, const char *command, const slurm_array *array)
+{
+    text_list words = text_split(p, command, " ");
+    text_list_add(p, &words, array->id);
+    if (array->cluster)
+        text_list_add(p, &words, text_format(p, "--clusters=%s", array->cluster));
+    return run(p, words);
+}
+
+queue_state slurm_ask_queue(pool *p, const slurm_array *array, const char **why)
+{
+    reply r = run_on_array(p, "squeue --noheader --all --format=task:%T:%r --jobs", array);
+    *why = r.complaint;
+    // Slurm forgets a job some minutes after its end.
+    if (!r.ok)
+        return strstr(r.complaint, "Invalid job id") ? QUEUE_LEFT : QUEUE_UNKNOWN;
+    queue_state state = QUEUE_LEFT;
+    text_list lines = text_lines(p, r.output);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (text_starts(lines.items[i], "task:PENDING:")) {
+            state = QUEUE_WAITING;
+            *why = text_after(lines.items[i], "PENDING:");
+        } else if (text_starts(lines.items[i], "task:")) {
+            return QUEUE_RUNNING;
+        }
+    }
+    return state;
+}
+
+bool slurm_cancel(pool *p, const slurm_array *array)
+{
+    return run_on_array(p, "scancel", array).ok;
+}

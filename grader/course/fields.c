@@ -1,0 +1,107 @@
+#include "course/fields.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void fields_fail(fields *s, unsigned line, const char *format, ...)
+{
+    if (s->failed)
+        return;
+    char problem[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    s->failed = !ini_fault(s->fault, s->path, line, "%s", problem);
+}
+
+void fields_allow(fields *s, const char *keys)
+{
+    text_list allowed = text_split(s->pool, keys, " ");
+    for (size_t i = 0; i < s->section->entries.count; i++) {
+        const ini_entry *entry = &s->section->entries.items[i];
+        const char *word = text_copy(s->pool, entry->key, strcspn(entry->key, " \t"));
+        bool takes_name = text_equal(word, "case");
+        if (!text_list_has(allowed, takes_name ? word : entry->key))
+            fields_fail(s, entry->line, "unknown key '%s'; this section takes %s", entry->key,
+                        text_join(s->pool, allowed, ", "));
+    }
+}
+
+void fields_check_name(fields *s, unsigned line, const char *what, const char *name)
+{
+    bool valid = name[0] != '\0' && name[0] != '-';
+    for (const char *c = name; *c; c++)
+        valid = valid && (isalnum((unsigned char)*c) || *c == '-' || *c == '_');
+    if (!valid)
+        fields_fail(s, line, "a %s needs a name of letters, digits, '-' and '_', not '%s'", what,
+                    name);
+}
+
+unsigned fields_line(const fields *s, const char *key)
+{
+    for (size_t i = 0; i < s->section->entries.count; i++)
+        if (text_equal(s->section->entries.items[i].key, key))
+            return s->section->entries.items[i].line;
+    return s->section->line;
+}
+
+const char *fields_text(fields *s, const char *key, const char *fallback)
+{
+    const ini_entry *found = NULL;
+    for (size_t i = 0; i < s->section->entries.count; i++) {
+        const ini_entry *entry = &s->section->entries.items[i];
+        if (!text_equal(entry->key, key))
+            continue;
+        if (found)
+            fields_fail(s, entry->line, "'%s' is already set on line %u", key, found->line);
+        found = entry;
+    }
+    if (found && found->value[0] != '\0')
+        return found->value;
+    if (!fallback)
+        fields_fail(s, fields_line(s, key), "this section needs a value for '%s'", key);
+    return fallback ? fallback : "";
+}
+
+text_list fields_words(fields *s, const char *key, const char *fallback)
+{
+    text_list words = text_split(s->pool, fields_text(s, key, fallback), " \t,");
+    if (words.count == 0 && !fallback)
+        fields_fail(s, fields_line(s, key), "this section needs a value for '%s'", key);
+    return words;
+}
+
+uint64_t fields_number(fields *s, const char *key, const char *fallback, uint64_t lowest,
+                       uint64_t highest)
+{
+    const char *text = fields_text(s, key, fallback);
+    uint64_t number = 0;
+    if (text_to_number(text, &number) && number >= lowest && number <= highest)
+        return number;
+    fields_fail(s, fields_line(s, key),
+                "'%s' must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", key,
+                lowest, highest, text);
+    return lowest;
+}
+
+bool fields_yes(fields *s, const char *key, const char *fallback)
+{
+    const char *text = text_lower(s->pool, fields_text(s, key, fallback));
+    bool yes = text_equal(text, "yes") || text_equal(text, "true");
+    if (!yes && !text_equal(text, "no") && !text_equal(text, "false"))
+        fields_fail(s, fields_line(s, key), "'%s' must be yes or no, not '%s'", key, text);
+    return yes;
+}
+
+text_list fields_all(fields *s, const char *key)
+{
+    text_list values = {0};
+    for (size_t i = 0; i < s->section->entries.count; i++)
+        if (text_equal(s->section->entries.items[i].key, key))
+            text_list_add(s->pool, &values, s->section->entries.items[i].value);
+    return values;
+}

@@ -1,0 +1,133 @@
+// A lab, as its lab.ini describes it. docs/lab-ini.md is the reference for the format.
+#ifndef COURSE_LAB_H
+#define COURSE_LAB_H
+
+#include "base/ini_file.h"
+
+#define LAB_HOST_FILE "host.c"
+#define LAB_KERNEL_FILE "kernel.cl"
+
+enum { LAB_FORMAT = 1, LAB_POINTS = 100 };
+
+// What a check can hold code to. A set of rules is these bits.
+typedef enum {
+    RULE_NONE = 0,
+    RULE_BOUNDS = 1 << 0,
+    RULE_RACES = 1 << 1,
+    RULE_BARRIERS = 1 << 2,
+    RULE_UNSET = 1 << 3,
+    RULE_CALLS = 1 << 4,
+    RULE_ORDER = 1 << 5,
+    RULE_LEAKS = 1 << 6,
+    RULE_MEMORY = 1 << 7,
+    RULE_LOCAL_SIZE = 1 << 8,
+    RULE_FEWEST_GROUPS = 1 << 9,
+    RULE_KERNEL_LIMIT = 1 << 10,
+    RULE_FULL_GROUPS = 1 << 11,
+    KERNEL_RULES = RULE_BOUNDS | RULE_RACES | RULE_BARRIERS | RULE_UNSET,
+    HOST_RULES = RULE_CALLS | RULE_ORDER | RULE_LEAKS | RULE_MEMORY,
+    LAUNCH_RULES = RULE_LOCAL_SIZE | RULE_FEWEST_GROUPS | RULE_KERNEL_LIMIT | RULE_FULL_GROUPS
+} lab_rule;
+
+typedef enum {
+    CHECK_KERNEL_OUTPUT,
+    CHECK_KERNEL_SAFETY,
+    CHECK_KERNEL_COUNT,
+    CHECK_PROGRAM_OUTPUT,
+    CHECK_PROGRAM_SAFETY,
+    CHECK_LAUNCH_SHAPE,
+    CHECK_HOST_COUNT,
+    CHECK_KIND_COUNT
+} lab_check_kind;
+
+// A device as the monitor makes the program see it, and as the simulator counts for it.
+typedef struct {
+    const char *name;
+    const char *description;
+    bool is_gpu;
+    unsigned group_limit;
+    unsigned kernel_group_limit;
+    unsigned local_bytes;
+    unsigned warp_width;
+    unsigned banks;
+    bool lacks_doubles; // even in a lab that needs them
+} lab_device;
+
+typedef struct {
+    const char *name;
+    text_list parameters; // each "NAME=NUMBER"
+    const lab_device *device;
+    const char *secret; // for a hidden case, a digest of the file that lists it; else NULL
+    unsigned line;
+} lab_case;
+
+// The cases of one kernel, or of one task of the whole program.
+typedef struct {
+    bool is_kernel;
+    const char *name;
+    const char *recipe;
+    bool launches;
+    LIST_OF(lab_case) cases;
+    const lab_case *timed; // a large launch to time on a real device, or NULL
+    unsigned line;
+} lab_suite;
+
+typedef struct {
+    const char *name;
+    lab_check_kind kind;
+    unsigned points;
+    text_list suites;
+    text_list needs;
+    text_list hints;
+    unsigned rules; // 0 in a safety check: all that no other check names
+    const char *measure;
+    uint64_t at_least;
+    uint64_t at_most;
+    const char *diagnosis;
+    const lab_case *counted; // in a kernel-count check, with the next two
+    uint64_t full;           // at most this earns all the points
+    uint64_t zero;           // at least this earns none
+    unsigned line;
+} lab_check;
+
+typedef struct {
+    const char *id;
+    const char *why;
+    const char *advice;
+} lab_diagnosis;
+
+typedef struct {
+    const char *name; // "04-grid-rounding"
+    const char *folder;
+    const char *manifest; // the path of lab.ini
+    const char *title;
+    text_list files;
+    text_list build_options; // the ways in which hosts build kernel.cl; never empty
+    bool needs_doubles;
+    unsigned cpu_seconds;
+    unsigned memory_mb;
+    LIST_OF(lab_suite) suites;
+    LIST_OF(lab_check) checks;
+    LIST_OF(lab_diagnosis) diagnoses;
+} lab;
+
+const lab *lab_load(pool *p, const char *folder, fault *f);
+const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault *f);
+
+// The lab with the cases of a hidden.ini added, if `path` exists.
+const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f);
+
+const char *lab_number(pool *p, const lab *l); // "04"
+bool lab_has_kernels(const lab *l);
+const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name);
+const lab_case *lab_find_case(const lab_suite *suite, const char *name);
+const lab_check *lab_find_check(const lab *l, const char *name);
+const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id);
+
+bool lab_counts_case(const lab *l, const lab_case *c);
+bool lab_check_covers(const lab_check *check, const lab_suite *suite);
+
+// The rules that this check holds one of its suites to.
+unsigned lab_check_rules(const lab *l, const lab_check *check, const lab_suite *suite);
+
+#endif

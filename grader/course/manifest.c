@@ -1,0 +1,342 @@
+// Reads lab.ini into a lab. Every complaint names its line.
+#include <string.h>
+
+#include "base/digest.h"
+#include "course/coverage.h"
+#include "course/fields.h"
+#include "course/vocabulary.h"
+
+static void read_lab_section(fields *s, lab *l)
+{
+    if (l->title)
+        fields_fail(s, s->section->line, "there is already a [lab] section");
+    // The format comes first: a newer one would explain any other surprise.
+    uint64_t format = fields_number(s, "format", NULL, 1, 1000);
+    if (format > LAB_FORMAT)
+        fields_fail(s, fields_line(s, "format"), "format %u needs a newer clkit; this one reads %d",
+                    (unsigned)format, LAB_FORMAT);
+    // simulate-up-to has no effect, but stored manifests hold it.
+    fields_allow(s,
+                 "format title files build-options doubles cpu-seconds memory-mb simulate-up-to");
+    l->title = fields_text(s, "title", NULL);
+    l->files = text_split(s->pool, text_lower(s->pool, fields_text(s, "files", NULL)), " \t,");
+    if (!text_list_has(l->files, LAB_HOST_FILE) || l->files.count != (lab_has_kernels(l) ? 2 : 1))
+        fields_fail(s, fields_line(s, "files"), "'files' must be host.c, or host.c and kernel.cl");
+    l->build_options = fields_all(s, "build-options");
+    if (l->build_options.count == 0)
+        text_list_add(s->pool, &l->build_options, "");
+    l->needs_doubles = fields_yes(s, "doubles", "no");
+    l->cpu_seconds = (unsigned)fields_number(s, "cpu-seconds", "10", 1, 600);
+    l->memory_mb = (unsigned)fields_number(s, "memory-mb", "1536", 256, 65536);
+}
+
+static void read_parameter(fields *s, lab_case *c, const char *word)
+{
+    const char *value = text_after(word, "=");
+    const char *name = text_copy(s->pool, word, strcspn(word, "="));
+    uint64_t number = 0;
+    if (value && text_equal(name, "device")) {
+        const char *choices = NULL;
+        c->device = vocabulary_device(s->pool, value, &choices);
+        if (!c->device)
+            fields_fail(s, c->line, "unknown device '%s'; the devices are %s", value, choices);
+    } else if (value && text_to_number(value, &number)) {
+        fields_check_name(s, c->line, "parameter", name);
+        for (size_t i = 0; i < c->parameters.count; i++)
+            if (text_starts(c->parameters.items[i], text_format(s->pool, "%s=", name)))
+                fields_fail(s, c->line, "this case sets '%s' twice", name);
+        text_list_add(s->pool, &c->parameters, word);
+    } else {
+        fields_fail(s, c->line, "expected NAME=NUMBER, without spaces, not '%s'", word);
+    }
+}
+
+static void read_case(fields *s, lab_suite *suite, const ini_entry *entry)
+{
+    lab_case c = {.name = text_trim(s->pool, entry->key + strlen("case")),
+                  .device = vocabulary_default_device(),
+                  .line = entry->line};
+    fields_check_name(s, c.line, "case", c.name);
+    for (size_t i = 0; i < suite->cases.count; i++)
+        if (text_equal(suite->cases.items[i].name, c.name))
+            fields_fail(s, c.line, "there is already a case '%s', on line %u", c.name,
+                        suite->cases.items[i].line);
+    text_list words = text_split(s->pool, entry->value, " \t,");
+    for (size_t i = 0; i < words.count; i++)
+        read_parameter(s, &c, words.items[i]);
+    LIST_APPEND(s->pool, suite->cases, c);
+}
+
+static const lab_case *read_timed_case(fields *s)
+{
+    text_list words = text_split(s->pool, fields_text(s, "timed", ""), " \t,");
+    if (words.count == 0)
+        return NULL;
+    lab_case *c = pool_alloc(s->pool, sizeof *c);
+    *c = (lab_case){
+        .name = "timed", .device = vocabulary_default_device(), .line = fields_line(s, "timed")};
+    for (size_t i = 0; i < words.count; i++)
+        read_parameter(s, c, words.items[i]);
+    return c;
+}
+
+static void read_suite(fields *s, lab *l)
+{
+    const ini_section *section = s->section;
+    lab_suite suite = {.is_kernel = text_equal(section->kind, "kernel"),
+                       .name = section->name,
+                       .line = section->line};
+    fields_check_name(s, section->line, section->kind, suite.name);
+    if (lab_find_suite(l, suite.is_kernel, suite.name))
+        fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
+    fields_allow(s, suite.is_kernel ? "case recipe timed" : "case recipe launches");
+    suite.recipe = fields_text(s, "recipe", suite.name);
+    suite.launches = fields_yes(s, "launches", "yes");
+    for (size_t i = 0; i < section->entries.count; i++)
+        if (text_starts(section->entries.items[i].key, "case"))
+            read_case(s, &suite, &section->entries.items[i]);
+    suite.timed = read_timed_case(s);
+    if (suite.cases.count == 0)
+        fields_fail(s, section->line, "this %s has no case", section->kind);
+    LIST_APPEND(s->pool, l->suites, suite);
+}
+
+static unsigned read_rules(fields *s, const kind_form *form)
+{
+    text_list names = fields_words(s, "rules", "");
+    unsigned rules = RULE_NONE;
+    for (size_t i = 0; i < names.count; i++) {
+        unsigned rule = vocabulary_rule(names.items[i]) & form->rules;
+        if (rule == RULE_NONE)
+            fields_fail(s, fields_line(s, "rules"), "unknown rule '%s'; %s has %s", names.items[i],
+                        form->name, vocabulary_rule_names(s->pool, form->rules));
+        rules |= rule;
+    }
+    return rules;
+}
+
+static void read_range(fields *s, lab_check *check)
+{
+    static const char measures[] = "launches, launches-beside-reads, launches-beside-writes, "
+                                   "waits, bytes-read, bytes-written";
+    check->measure = fields_text(s, "measure", NULL);
+    if (!text_starts(check->measure, "cl") &&
+        !text_list_has(text_split(s->pool, measures, ", "), check->measure))
+        fields_fail(s, fields_line(s, "measure"),
+                    "unknown measure '%s'; use %s or an OpenCL function's name", check->measure,
+                    measures);
+    check->diagnosis = fields_text(s, "diagnosis", NULL);
+    check->at_least = fields_number(s, "at-least", "0", 0, UINT32_MAX);
+    check->at_most = fields_number(s, "at-most", "4294967295", check->at_least, UINT32_MAX);
+    if (check->at_least == 0 && check->at_most == UINT32_MAX)
+        fields_fail(s, check->line, "this check cannot fail: give 'at-least' or 'at-most'");
+}
+
+static void read_links(fields *s, const lab *l, lab_check *check)
+{
+    bool on_kernels = kind_forms[check->kind].on_kernels;
+    const char *key = on_kernels ? "kernel" : "task";
+    check->suites = fields_words(s, key, NULL);
+    for (size_t i = 0; i < check->suites.count; i++)
+        if (!lab_find_suite(l, on_kernels, check->suites.items[i]))
+            fields_fail(s, fields_line(s, key), "there is no [%s %s]", key, check->suites.items[i]);
+    check->needs = fields_words(s, "needs", "");
+    for (size_t i = 0; i < check->needs.count; i++)
+        if (!lab_find_check(l, check->needs.items[i]))
+            fields_fail(s, fields_line(s, "needs"), "no check '%s' comes before this one",
+                        check->needs.items[i]);
+}
+
+static bool needs_right_outputs(const lab *l, const lab_check *check, const lab_suite *kernel)
+{
+    for (size_t i = 0; i < check->needs.count; i++) {
+        const lab_check *needed = lab_find_check(l, check->needs.items[i]);
+        if (needed->kind == CHECK_KERNEL_OUTPUT && lab_check_covers(needed, kernel))
+            return true;
+    }
+    return false;
+}
+
+static void read_counted_case(fields *s, const lab *l, lab_check *check)
+{
+    if (check->suites.count > 1)
+        fields_fail(s, fields_line(s, "kernel"), "a kernel-count check counts one kernel");
+    const char *name = text_lower(s->pool, fields_text(s, "case", NULL));
+    if (s->failed)
+        return;
+    const lab_suite *kernel = lab_find_suite(l, true, check->suites.items[0]);
+    check->counted = lab_find_case(kernel, name);
+    if (!check->counted)
+        fields_fail(s, fields_line(s, "case"), "[kernel %s] has no case '%s'", kernel->name, name);
+    if (!needs_right_outputs(l, check, kernel))
+        fields_fail(s, fields_line(s, "needs"),
+                    "a kernel that does nothing has the lowest counts, so 'needs' must name a "
+                    "kernel-output check of '%s'",
+                    kernel->name);
+}
+
+static void read_thresholds(fields *s, lab_check *check)
+{
+    const char *measure = fields_text(s, "measure", NULL);
+    const char *choices = NULL;
+    check->measure = vocabulary_measure(s->pool, measure, &choices);
+    if (!check->measure)
+        fields_fail(s, fields_line(s, "measure"), "unknown measure '%s'; the measures are %s",
+                    measure, choices);
+    check->full = fields_number(s, "full", NULL, 0, UINT32_MAX);
+    check->zero = fields_number(s, "zero", NULL, 0, UINT32_MAX);
+    if (check->zero <= check->full)
+        fields_fail(s, fields_line(s, "zero"),
+                    "'zero' must be more than 'full', since a lower count is better");
+}
+
+static void read_check(fields *s, lab *l)
+{
+    lab_check check = {.name = s->section->name, .line = s->section->line};
+    fields_check_name(s, check.line, "check", check.name);
+    if (lab_find_check(l, check.name))
+        fields_fail(s, check.line, "there is already a check '%s'", check.name);
+    const char *kind = fields_text(s, "kind", NULL);
+    const char *choices = NULL;
+    if (!vocabulary_kind(s->pool, kind, &check.kind, &choices))
+        fields_fail(s, fields_line(s, "kind"), "unknown kind '%s'; the kinds are %s", kind,
+                    choices);
+    const kind_form *form = &kind_forms[check.kind];
+    fields_allow(s, text_format(s->pool, "kind points %s needs hint %s",
+                                form->on_kernels ? "kernel" : "task", form->keys));
+    check.points = (unsigned)fields_number(s, "points", NULL, 1, LAB_POINTS);
+    check.hints = fields_all(s, "hint");
+    check.rules = read_rules(s, form);
+    read_links(s, l, &check);
+    if (check.kind == CHECK_HOST_COUNT)
+        read_range(s, &check);
+    if (check.kind == CHECK_KERNEL_COUNT) {
+        read_counted_case(s, l, &check);
+        read_thresholds(s, &check);
+        const char *diagnosis = fields_text(s, "diagnosis", "");
+        check.diagnosis = *diagnosis ? diagnosis : NULL;
+    }
+    LIST_APPEND(s->pool, l->checks, check);
+}
+
+static void read_diagnosis(fields *s, lab *l)
+{
+    lab_diagnosis diagnosis = {.id = s->section->name};
+    fields_check_name(s, s->section->line, "diagnosis", diagnosis.id);
+    if (lab_find_diagnosis(l, diagnosis.id))
+        fields_fail(s, s->section->line, "there is already a diagnosis '%s'", diagnosis.id);
+    fields_allow(s, "why try");
+    diagnosis.why = fields_text(s, "why", NULL);
+    diagnosis.advice = fields_text(s, "try", NULL);
+    LIST_APPEND(s->pool, l->diagnoses, diagnosis);
+}
+
+// In the order of reading. Checks come after all of these, wherever they stand in the file.
+static const struct {
+    const char *kind;
+    void (*read)(fields *s, lab *l);
+} section_readers[] = {
+    {"lab", read_lab_section},
+    {"kernel", read_suite},
+    {"task", read_suite},
+    {"diagnosis", read_diagnosis},
+};
+
+static bool is_known_section(const ini_section *section)
+{
+    for (size_t i = 0; i < COUNT_OF(section_readers); i++)
+        if (text_equal(section->kind, section_readers[i].kind))
+            return true;
+    return text_equal(section->kind, "check");
+}
+
+static void read_all_but_checks(fields *s, const ini_file *ini, lab *l)
+{
+    for (size_t r = 0; r < COUNT_OF(section_readers); r++) {
+        for (size_t i = 0; i < ini->sections.count && !s->failed; i++) {
+            s->section = &ini->sections.items[i];
+            if (text_equal(s->section->kind, section_readers[r].kind))
+                section_readers[r].read(s, l);
+            else if (r == 1 && !is_known_section(s->section))
+                fields_fail(s, s->section->line,
+                            "unknown section '%s'; use lab, kernel, task, check or diagnosis",
+                            s->section->kind);
+        }
+    }
+}
+
+// Checks point into the lists of cases, so no case may be added after this.
+static void read_checks(fields *s, const ini_file *ini, lab *l)
+{
+    for (size_t i = 0; i < ini->sections.count && !s->failed; i++) {
+        s->section = &ini->sections.items[i];
+        if (text_equal(s->section->kind, "check"))
+            read_check(s, l);
+    }
+    if (!l->title)
+        fields_fail(s, 1, "there is no [lab] section");
+}
+
+const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault *f)
+{
+    lab *l = pool_alloc(p, sizeof *l);
+    *l = (lab){.name = path_base(folder), .folder = folder, .manifest = ini->path};
+    fields s = {.pool = p, .path = ini->path, .fault = f};
+    read_all_but_checks(&s, ini, l);
+    read_checks(&s, ini, l);
+    return !s.failed && coverage_is_complete(p, l, f) ? l : NULL;
+}
+
+const lab *lab_load(pool *p, const char *folder, fault *f)
+{
+    ini_file ini = {0};
+    if (!ini_file_read(p, path_join(p, folder, "lab.ini"), &ini, f))
+        return NULL;
+    return lab_from_ini(p, folder, &ini, f);
+}
+
+static void read_hidden_section(fields *s, lab *l, const char *secret)
+{
+    const ini_section *section = s->section;
+    if (text_equal(section->kind, "hidden")) {
+        fields_allow(s, "format");
+        fields_number(s, "format", NULL, 1, LAB_FORMAT);
+        return;
+    }
+    bool is_kernel = text_equal(section->kind, "kernel");
+    const lab_suite *found = lab_find_suite(l, is_kernel, section->name);
+    if (!found || (!is_kernel && !text_equal(section->kind, "task"))) {
+        fields_fail(s, section->line, "lab.ini has no [%s %s]", section->kind, section->name);
+        return;
+    }
+    lab_suite *suite = &l->suites.items[found - l->suites.items];
+    fields_allow(s, "case");
+    for (size_t i = 0; i < section->entries.count && !s->failed; i++) {
+        read_case(s, suite, &section->entries.items[i]);
+        suite->cases.items[suite->cases.count - 1].secret = secret;
+    }
+}
+
+const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f)
+{
+    if (!path_exists(path))
+        return l;
+    ini_file visible = {0};
+    ini_file hidden = {0};
+    const char *text = file_read_text(p, path, 256 * KIB, f);
+    if (!text || !ini_file_parse(p, path, text, &hidden, f) ||
+        !ini_file_read(p, l->manifest, &visible, f))
+        return NULL;
+    lab *whole = pool_alloc(p, sizeof *whole);
+    *whole = (lab){.name = l->name, .folder = l->folder, .manifest = l->manifest};
+    fields s = {.pool = p, .path = l->manifest, .fault = f};
+    read_all_but_checks(&s, &visible, whole);
+    s.path = path;
+    for (size_t i = 0; i < hidden.sections.count && !s.failed; i++) {
+        s.section = &hidden.sections.items[i];
+        read_hidden_section(&s, whole, digest_hex(p, bytes_of(text)));
+    }
+    s.path = l->manifest;
+    read_checks(&s, &visible, whole);
+    return s.failed ? NULL : whole;
+}

@@ -1,0 +1,32 @@
+// The built-in diagnoses, which base/diagnoses.def lists.
+#ifndef JUDGE_CATALOGUE_H
+#define JUDGE_CATALOGUE_H
+
+#include "course/lab.h"
+
+typedef enum {
+    ROLE_CAUSE,    // can make outputs wrong
+    ROLE_HARMLESS, // wrong, but explains nothing else
+    ROLE_SYMPTOM   // folded under any cause
+} diagnosis_role;
+
+typedef struct {
+    const char *heading; // such a row has nothing else, and stands over those that follow
+    const char *id;
+    unsigned rule; // what a finding with this id breaks; RULE_NONE if it only explains a failure
+    diagnosis_role role;
+    const char *follows; // ids that explain this one; one that ends with '-' is a prefix
+    const char *what;
+    const char *why;
+    const char *advice;
+} catalogue_entry;
+
+extern const catalogue_entry catalogue[];
+extern const size_t catalogue_size;
+
+const catalogue_entry *catalogue_find(const char *id);
+
+// The rule that a finding breaks, or RULE_NONE.
+unsigned catalogue_rule(const char *id);
+
+#endif

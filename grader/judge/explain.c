@@ -1,0 +1,267 @@
+#include "judge/explain.h"
+
+#include "base/event.h"
+#include "judge/catalogue.h"
+#include "judge/pattern.h"
+#include "judge/pictures.h"
+
+// Findings that break no rule, but say why there is no answer.
+static const finding *obstacle(const run *r)
+{
+    for (size_t i = 0; i < r->findings.count; i++) {
+        const finding *found = &r->findings.items[i];
+        const catalogue_entry *entry = catalogue_find(found->id);
+        if (entry && entry->rule == RULE_NONE && entry->role == ROLE_CAUSE)
+            return found;
+    }
+    return NULL;
+}
+
+// A failed call is a fair suspect only if the program gave up at it, or did not handle it.
+static const finding *fatal_call(const run *r)
+{
+    bool ignored = run_find(r, ID_FAILED_CALL_IGNORED) != NULL;
+    bool gave_up = r->ending == RUN_EXITED && r->code != 0 && !run_stopping_finding(r);
+    const finding *last = NULL;
+    for (size_t i = 0; i < r->failed_calls.count; i++) {
+        const finding *call = &r->failed_calls.items[i];
+        if (!catalogue_find(call->id) || (text_equal(call->id, ID_DEVICE_NOT_FOUND) && !gave_up))
+            continue;
+        if (ignored)
+            return call;
+        last = call;
+    }
+    return gave_up || run_succeeded(r) ? last : NULL;
+}
+
+static bool is_size_of_an_array(const case_data *data, size_t size, bool in_bytes)
+{
+    for (size_t i = 0; i < data->inputs.count + data->answers.count; i++) {
+        const ocl_array *array = i < data->inputs.count
+                                     ? &data->inputs.items[i].values
+                                     : &data->answers.items[i - data->inputs.count].values;
+        if (array->rank > 0 && size == (in_bytes ? ocl_array_bytes(array) : array->count))
+            return true;
+    }
+    return false;
+}
+
+static diagnosis transfer_cause(pool *p, const run *r)
+{
+    for (size_t i = 0; i < r->transfers.count; i++) {
+        const transfer *t = &r->transfers.items[i];
+        if (t->bytes == 0 || !is_size_of_an_array(r->data, t->bytes, false) ||
+            is_size_of_an_array(r->data, t->bytes, true))
+            continue;
+        return diagnosis_at(ID_BYTES_FOR_ELEMENTS,
+                            text_format(p,
+                                        "This call copies %zu byte%s %s the device, and the "
+                                        "array has %zu element%s of several bytes each.",
+                                        t->bytes, text_plural(t->bytes), t->to_host ? "from" : "to",
+                                        t->bytes, text_plural(t->bytes)),
+                            &t->place);
+    }
+    return (diagnosis){0};
+}
+
+// CUDA's launch takes a number of groups where OpenCL's takes a number of work-items.
+static diagnosis group_count_cause(pool *p, const run *r)
+{
+    for (size_t i = 0; i < r->data->work.count; i++) {
+        const case_work *work = &r->data->work.items[i];
+        const launch *l = run_first_launch(r, work->kernel);
+        if (!l || !l->has_local || l->local[0] == 0 || l->global[0] >= work->items[0] ||
+            l->global[0] != (work->items[0] - 1) / l->local[0] + 1)
+            continue;
+        return diagnosis_at(ID_GROUPS_FOR_WORK_ITEMS,
+                            text_format(p,
+                                        "You launched %s with a global size of %zu. That is how "
+                                        "many groups of %zu it takes to cover %zu work-items.",
+                                        l->kernel, l->global[0], l->local[0], work->items[0]),
+                            &l->place);
+    }
+    return (diagnosis){0};
+}
+
+static diagnosis grid_cause(pool *p, const run *r)
+{
+    for (size_t i = 0; i < r->data->work.count; i++) {
+        const case_work *work = &r->data->work.items[i];
+        const launch *l = run_first_launch(r, work->kernel);
+        size_t columns = work->items[0];
+        size_t rows = work->items[1];
+        if (!l || (l->global[0] >= columns && l->global[1] >= rows))
+            continue;
+        bool swapped =
+            rows > 0 && l->dimensions == 2 && l->global[0] >= rows && l->global[1] >= columns;
+        const char *needed =
+            rows > 0 ? text_format(p, "%zu x %zu", columns, rows) : text_format(p, "%zu", columns);
+        return diagnosis_at(swapped ? ID_AXES_SWAPPED : ID_GRID_ROUNDED_DOWN,
+                            text_format(p, "You launched %s, and the work needs %s. %s",
+                                        launch_text(p, l), needed,
+                                        swapped ? "The two sizes have changed places."
+                                                : "The grid was rounded down."),
+                            &l->place);
+    }
+    return (diagnosis){0};
+}
+
+static bool read_anything_back(const run *r)
+{
+    for (size_t i = 0; i < r->transfers.count; i++)
+        if (r->transfers.items[i].to_host)
+            return true;
+    return false;
+}
+
+static diagnosis unusable_output(pool *p, const case_answer *answer, const run_output *output)
+{
+    if (output->problem)
+        return (diagnosis){.id = ID_MISSING_OUTPUT,
+                           .message = text_format(p,
+                                                  "The program ended with status 0, but there "
+                                                  "is no output %s: %s.",
+                                                  answer->name, output->problem)};
+    return (diagnosis){.id = ID_WRONG_VALUES,
+                       .message =
+                           text_format(p, "%s has %zu element%s, and should have %zu.",
+                                       answer->name, output->values.count,
+                                       text_plural(output->values.count), answer->values.count)};
+}
+
+static diagnosis wrong_output(pool *p, const run *r, size_t index)
+{
+    const case_answer *answer = &r->data->answers.items[index];
+    if (!compare_is_comparable(answer, &r->outputs[index]))
+        return unusable_output(p, answer, &r->outputs[index]);
+    diagnosis d = {0};
+    comparison c = compare(p, answer, &r->outputs[index].values);
+    if (c.first_bad == c.count)
+        return d;
+    const launch *l = run_first_launch(r, NULL);
+    pattern_name(p, &c, l, &d);
+    compare_add_samples(p, &c, &d);
+    if (r->data->suite->is_kernel) {
+        d.file = LAB_KERNEL_FILE;
+    } else if (text_equal(d.id, ID_OUTPUT_NEVER_WRITTEN) && l && !l->refused &&
+               !read_anything_back(r)) {
+        d.id = ID_OUTPUT_NOT_READ_BACK;
+        d.message =
+            text_format(p, "%s ran, but nothing was read back into %s.", l->kernel, answer->name);
+    }
+    return d;
+}
+
+// How much a diagnosis tells: a cause more than a pattern, and a pattern more than none.
+static int clarity(const diagnosis *d)
+{
+    const catalogue_entry *entry = d->id ? catalogue_find(d->id) : NULL;
+    if (!entry || entry->role != ROLE_SYMPTOM)
+        return d->id ? 3 : 0;
+    return text_equal(d->id, ID_WRONG_VALUES) || text_equal(d->id, ID_OUTPUT_NEVER_WRITTEN) ? 1 : 2;
+}
+
+typedef struct {
+    const run *run;
+    diagnosis cause;  // in the host's calls; its id may be NULL
+    diagnosis effect; // likewise
+} explanation;
+
+// What is seen to be wrong: how the run ended, or else its most telling wrong output.
+static diagnosis find_effect(const verdict *v, const run *r)
+{
+    if (!run_succeeded(r))
+        return explain_ending(v->pool, v->lab, r);
+    diagnosis effect = {0};
+    for (size_t i = 0; i < r->data->answers.count; i++) {
+        diagnosis d = wrong_output(v->pool, r, i);
+        if (clarity(&d) > clarity(&effect))
+            effect = d;
+    }
+    return effect;
+}
+
+// What in the host's calls would have that effect.
+static diagnosis find_cause(pool *p, const run *r, const diagnosis *effect, const finding *call)
+{
+    diagnosis miscounted = group_count_cause(p, r);
+    if (miscounted.id && call && text_equal(call->id, ID_GRID_NOT_DIVISIBLE))
+        return miscounted;
+    bool call_says_why =
+        call && !text_equal(call->id, ID_EMPTY_LAUNCH) && !text_equal(call->id, ID_CALL_FAILED);
+    diagnosis cause = call_says_why ? diagnosis_of_finding(call) : transfer_cause(p, r);
+    // A small grid is right for a kernel that loops, so it is blamed only for wrong values.
+    if (!cause.id && (call || effect->samples.count > 0))
+        cause = miscounted.id ? miscounted : grid_cause(p, r);
+    return cause.id || !call ? cause : diagnosis_of_finding(call);
+}
+
+static explanation explain_run(const verdict *v, const run *r)
+{
+    const finding *found = obstacle(r);
+    explanation e = {.run = r, .effect = found ? diagnosis_of_finding(found) : find_effect(v, r)};
+    if (found || r->data->suite->is_kernel)
+        return e;
+    // The lab's own reading of the values beats a guess from a call that was handled.
+    const finding *call = lab_find_diagnosis(v->lab, e.effect.id) ? NULL : fatal_call(r);
+    e.cause = find_cause(v->pool, r, &e.effect, call);
+    if (call && text_equal(e.effect.id, ID_EXIT_STATUS))
+        e.effect = text_equal(e.cause.id, ID_GROUPS_FOR_WORK_ITEMS) ? diagnosis_of_finding(call)
+                                                                    : (diagnosis){0};
+    return e;
+}
+
+static int explanation_clarity(const explanation *e)
+{
+    return text_equal(e->cause.id, ID_CALL_FAILED) ? 2 : clarity(&e->cause) + clarity(&e->effect);
+}
+
+// A picture of a few pixels shows nothing, so a larger case with the same diagnosis is better.
+static bool draws_better(const explanation *e, const explanation *than)
+{
+    enum { ENOUGH_PIXELS = 200 };
+    const case_data *data = than->run->data;
+    if (!text_equal(e->effect.id, than->effect.id) || !text_equal(e->cause.id, than->cause.id) ||
+        e->run->data->size <= data->size || e->run->data->spec->secret)
+        return false;
+    for (size_t i = 0; i < data->answers.count; i++) {
+        const case_answer *answer = &data->answers.items[i];
+        if (answer->is_picture)
+            return answer->values.shape[0] * answer->values.shape[1] < ENOUGH_PIXELS;
+    }
+    return false;
+}
+
+static void report(verdict *v, const explanation *e)
+{
+    diagnosis effect = e->effect;
+    if (effect.samples.count > 0 && !e->run->data->spec->secret)
+        effect.pictures = pictures_of_run(v->pool, e->run);
+    if (e->cause.id)
+        verdict_fail(v, e->run, e->cause);
+    if (effect.id)
+        verdict_fail(v, e->run, effect);
+}
+
+void explain_wrong_runs(verdict *v, run_list runs)
+{
+    explanation smallest = {0};
+    explanation clearest = {0};
+    for (size_t i = 0; i < runs.count; i++) {
+        const run *r = &runs.items[i];
+        if (r->knocked_out || simulator_gave_up(v->evidence, r) || compare_run_is_right(r))
+            continue;
+        if (smallest.run && !smallest.run->data->spec->secret && r->data->spec->secret)
+            break;
+        explanation e = explain_run(v, r);
+        if (!smallest.run)
+            smallest = e;
+        if (!clearest.run || explanation_clarity(&e) > explanation_clarity(&clearest) ||
+            draws_better(&e, &clearest))
+            clearest = e;
+    }
+    if (clearest.run)
+        report(v, &clearest);
+    if (smallest.run && smallest.run != clearest.run)
+        report(v, &smallest);
+}

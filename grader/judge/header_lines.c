@@ -1,0 +1,84 @@
+#include "judge/header_lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/memory_file.h"
+#include "judge/verdict.h"
+
+static const char *shown_name(pool *p, source_place place)
+{
+    return encoding_one_line(p, place.file, KIB);
+}
+
+// If `at` starts with `lead` and the number of a header's line, moves it past them.
+static bool read_place(const case_set *k, const char *file, const char *lead, const char **at,
+                       source_place *place)
+{
+    if (!text_starts(*at, lead))
+        return false;
+    const char *digits = *at + strlen(lead);
+    size_t length = strspn(digits, "0123456789");
+    if (length == 0 || length > 9)
+        return false;
+    *place = headers_place(k, file, (unsigned)strtoul(digits, NULL, 10));
+    if (text_equal(place->file, file))
+        return false;
+    *at = digits + length;
+    return true;
+}
+
+const char *header_lines_in_text(pool *p, const case_set *k, const char *file, const char *text)
+{
+    if (!text)
+        return NULL;
+    memory_file mended;
+    FILE *out = memory_file_open(&mended);
+    source_place place;
+    for (const char *at = text; *at;) {
+        if (read_place(k, LAB_HOST_FILE, LAB_HOST_FILE ":", &at, &place) ||
+            read_place(k, LAB_KERNEL_FILE, LAB_KERNEL_FILE ":", &at, &place))
+            fprintf(out, "%s:%u", shown_name(p, place), place.line);
+        else if (read_place(k, file, "line ", &at, &place))
+            fprintf(out, "line %u of %s", place.line, shown_name(p, place));
+        else
+            fputc(*at++, out);
+    }
+    return memory_file_close(p, &mended).data;
+}
+
+static void mend_diagnosis(pool *p, const case_set *k, diagnosis *d)
+{
+    const source_place here = headers_place(k, d->file, d->line);
+    const source_place other = headers_place(k, d->file, d->other_line);
+    d->message = header_lines_in_text(p, k, d->file, d->message);
+    d->log = header_lines_in_text(p, k, d->file, d->log);
+    if (d->other_line > 0 && !text_equal(here.file, other.file)) {
+        // A diagnosis has one file.
+        d->message =
+            text_format(p, "%s See also %s:%u.", d->message, shown_name(p, other), other.line);
+        d->other_line = 0;
+        d->other_source = NULL;
+    } else if (!text_equal(other.file, d->file)) {
+        d->other_line = other.line;
+        d->other_source = source_excerpt(p, other.text, other.line);
+    }
+    if (!text_equal(here.file, d->file)) {
+        d->file = shown_name(p, here);
+        d->line = here.line;
+        d->source = d->log ? NULL : source_excerpt(p, here.text, here.line);
+    }
+}
+
+void header_lines_in_result(pool *p, const case_set *k, result *r)
+{
+    for (size_t n = 0; n < r->checks.count; n++)
+        for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++)
+            mend_diagnosis(p, k, &r->checks.items[n].diagnoses.items[i]);
+    for (size_t i = 0; i < r->warnings.count; i++) {
+        warning *w = &r->warnings.items[i];
+        const source_place place = headers_place(k, w->file, w->line);
+        *w = (warning){shown_name(p, place), place.line, w->message};
+    }
+}

@@ -1,0 +1,61 @@
+// kernel-count: the points fall from all to none as a count of one case goes from `full` to `zero`.
+#include <inttypes.h>
+
+#include "judge/compare.h"
+#include "judge/cost.h"
+#include "judge/verdict.h"
+
+static unsigned points_earned(const lab_check *check, uint64_t count)
+{
+    if (count >= check->zero)
+        return 0;
+    return (unsigned)(check->points * (check->zero - count) / (check->zero - check->full));
+}
+
+static void judge_count(verdict *v, const run *r)
+{
+    const lab_check *check = v->check;
+    uint64_t count = run_measurement(r, check->measure);
+    v->result->count = (check_count){check->measure, count, check->full, check->zero};
+    if (count <= check->full)
+        return;
+    diagnosis d = cost_explain(v->pool, r, check->measure, check->full);
+    if (check->diagnosis)
+        d.id = check->diagnosis;
+    d.message = text_format(v->pool,
+                            "%s In all, %s is %" PRIu64 ". Up to %" PRIu64
+                            " earns all the points, and %" PRIu64 " or more earns none.",
+                            d.message, check->measure, count, check->full, check->zero);
+    verdict_fail(v, r, d);
+    v->result->score = points_earned(check, count);
+}
+
+static bool has_count(const run *r, const char *measure)
+{
+    for (size_t i = 0; i < r->measurements.count; i++)
+        if (text_equal(r->measurements.items[i].measure, measure))
+            return true;
+    return false;
+}
+
+void judge_kernel_count(verdict *v, const lab_suite *suite, run_list runs)
+{
+    const run *r = NULL;
+    for (size_t i = 0; i < runs.count; i++)
+        if (runs.items[i].data->spec == v->check->counted && runs.items[i].simulated)
+            r = &runs.items[i];
+    if (!r && v->evidence->case_set->only_case)
+        verdict_skip(v, "It counts another case.");
+    else if (r && simulator_gave_up(v->evidence, r))
+        verdict_simulator_failed(v, r);
+    else if (r && r->over_budget)
+        verdict_skip(v, "The kernel does more work on this case than the simulator will count.");
+    else if ((r && !compare_run_is_right(r)) || kernel_is_unsafe(v->evidence, suite->name))
+        verdict_skip(v, "It is counted once the kernel is right and safe.");
+    else if (!r)
+        verdict_error(v, "The case that it counts did not run.");
+    else if (!has_count(r, v->check->measure))
+        verdict_error(v, "The simulator gave no counts. Run make to rebuild it.");
+    else
+        judge_count(v, r);
+}

@@ -1,0 +1,178 @@
+#include "run/appeal.h"
+
+#include "base/encoding.h"
+#include "base/event.h"
+#include "judge/compare.h"
+#include "judge/verdict.h"
+#include "run/batch.h"
+
+// The steps that an appeal may take, for each second of CPU time that the lab allows a case. By
+// default that is over a hundred times what the longest case of the course's solutions takes.
+#define STEPS_FOR_A_SECOND UINT64_C(1000000000)
+
+// One group that takes longer than this many times its usual limit would not have ended on PoCL
+// either, which runs a lone work-item faster than the simulator does.
+enum { GROUP_SCALE = 4 };
+
+bool appeal_excuses_build(const machine *w, const build *b)
+{
+    // Only built-in functions have mangled names, and the simulator has found the student's own.
+    return w->is_pocl &&
+           (b->crashed || (b->refused && text_starts(b->problem, "Cannot find symbol _Z")));
+}
+
+// On a busy machine the clock can end a slow kernel before its CPU time does.
+static bool ran_out_of_time(const run *native)
+{
+    return native->ending == RUN_CPU_LIMIT || native->ending == RUN_WALL_LIMIT;
+}
+
+static bool broke_down(const run *native)
+{
+    return ran_out_of_time(native) || native->ending == RUN_SIGNALED ||
+           (!run_succeeded(native) && run_find(native, ID_CRASH)) ||
+           (native->device_lacks && !compare_run_is_right(native));
+}
+
+static bool is_simulated_case(const run *r, const lab_suite *suite)
+{
+    return r->data->suite == suite && r->simulated && !r->knocked_out;
+}
+
+static run *run_on_device(const evidence *e, const case_data *data)
+{
+    for (size_t i = 0; i < e->runs.count; i++) {
+        run *r = &e->runs.items[i];
+        if (r->data == data && !r->simulated && !r->knocked_out && r->ending != RUN_NOT_MADE)
+            return r;
+    }
+    return NULL;
+}
+
+// So many launches within the first budget are small ones, and then it is the host that takes the
+// time. The simulator would not get further than PoCL did.
+static bool is_held_up_by_host(const run *simulated, const run *native)
+{
+    return native && ran_out_of_time(native) && simulated->over_budget &&
+           simulated->launches.count >= RUN_RECORDED_LAUNCHES;
+}
+
+// An appeal is slow, so it is not made for code that the simulator has already found wrong.
+static bool has_grounds(const evidence *e, const lab_suite *suite, bool has_device)
+{
+    bool device_failed = !has_device;
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (!is_simulated_case(r, suite) || r->ending == RUN_NOT_MADE)
+            continue;
+        if (r->over_budget ? run_has_unsafe_kernel(r) : !run_is_sound(r))
+            return false;
+        const run *native = run_on_device(e, r->data);
+        if (is_held_up_by_host(r, native))
+            return false;
+        device_failed = device_failed || (native && broke_down(native));
+    }
+    return device_failed;
+}
+
+static bool simulate_further(pool *p, evidence *e, run *r)
+{
+    const bool is_kernel = r->data->suite->is_kernel;
+    const batch b = {
+        .backend = ON_SIMULATOR,
+        .simulation = {.budget = e->case_set->lab->cpu_seconds * STEPS_FOR_A_SECOND,
+                       .group_scale = GROUP_SCALE,
+                       .has_doubles = build_has_doubles_on(&e->kernel, r->data->spec->device)},
+        .program = is_kernel ? NULL : e->host.product,
+        .kernel_source = e->kernel_file->text,
+        .cache = e->kernel.product};
+    run again = {.data = r->data, .simulated = true, .counted = r->counted, .errors = ""};
+    if (is_kernel)
+        run_note_planned_launch(p, &again);
+    fault f = {0};
+    if (!batch_run(p, e->case_set, &b, (run_list){&again, 1}, &f)) {
+        e->fault = text_format(p, "%s", f.message);
+        return false;
+    }
+    *r = again;
+    return true;
+}
+
+// What only the device's run found may be why it broke down.
+static bool found_nothing_new(const run *native, const run *simulated)
+{
+    for (size_t i = 0; !native->device_lacks && i < native->findings.count; i++) {
+        const char *id = native->findings.items[i].id;
+        if (!text_equal(id, ID_CRASH) && !run_find(simulated, id))
+            return false;
+    }
+    return true;
+}
+
+static const char *failure_text(pool *p, const run *native)
+{
+    if (!native->device_lacks)
+        return ran_out_of_time(native) ? "ran out of time" : "crashed";
+    // The program can choose those words, so they could carry a hidden case's data.
+    return text_format(p, "has no %s, and failed",
+                       native->data->spec->secret ? "support for it"
+                                                  : encoding_one_line(p, native->device_lacks, 80));
+}
+
+static void overrule(pool *p, evidence *e, run *native)
+{
+    const case_data *data = native->data;
+    native->void_result = true;
+    if (e->device_fault)
+        return;
+    e->device_fault = text_format(
+        p,
+        "PoCL %s on %s%s of %s %s. The simulator ran it to its end and found it right and clean, "
+        "so the simulator's verdict stands.",
+        failure_text(p, native), data->spec->secret ? "a hidden case" : "case ",
+        data->spec->secret ? "" : data->spec->name, data->suite->is_kernel ? "kernel" : "task",
+        data->suite->name);
+}
+
+// Whether the simulator finds every case right and clean that the device did not get through.
+static bool vouches_for_suite(pool *p, evidence *e, const lab_suite *suite, bool has_device)
+{
+    for (size_t i = 0; i < e->runs.count; i++) {
+        run *simulated = &e->runs.items[i];
+        const run *native = run_on_device(e, simulated->data);
+        if (!is_simulated_case(simulated, suite) || (native && !broke_down(native)))
+            continue;
+        const bool unfinished = simulated->over_budget || simulated->ending == RUN_NOT_MADE;
+        if (unfinished && !simulate_further(p, e, simulated))
+            return false;
+        if (simulated->over_budget && !has_device)
+            e->fault = "PoCL cannot build kernel.cl, and a case is too long for the simulator "
+                       "alone. Tell your instructor.";
+        if (!run_is_sound(simulated) || (native && !found_nothing_new(native, simulated)))
+            return false;
+    }
+    return true;
+}
+
+static void appeal_suite(pool *p, evidence *e, const lab_suite *suite, bool has_device)
+{
+    if (!has_grounds(e, suite, has_device) || !vouches_for_suite(p, e, suite, has_device))
+        return;
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *simulated = &e->runs.items[i];
+        run *native = run_on_device(e, simulated->data);
+        if (is_simulated_case(simulated, suite) && native && broke_down(native))
+            overrule(p, e, native);
+    }
+}
+
+void appeal_to_simulator(pool *p, evidence *e, const build *failed_build)
+{
+    const lab *l = e->case_set->lab;
+    if (failed_build)
+        e->device_fault = text_format(
+            p, "PoCL cannot build kernel.cl (%s). The simulator can, so its verdict stands.",
+            failed_build->crashed ? "its compiler crashes" : failed_build->problem);
+    for (size_t i = 0; i < l->suites.count && !e->fault; i++)
+        appeal_suite(p, e, &l->suites.items[i], !failed_build);
+}

@@ -1,0 +1,251 @@
+#include "run/batch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/event.h"
+#include "base/folder.h"
+#include "run/environment.h"
+#include "run/headers.h"
+#include "run/locate.h"
+
+// CPU time is the real limit. The clock only ends a program that sleeps or is deadlocked, and is
+// long enough that a busy machine does not.
+enum { WALL_TIMES_CPU = 6 };
+
+enum { MOST_STARTS = 4 };
+
+// A simulated run should end by its budget, which is the same everywhere, and not by its CPU time.
+// So it gets the time that a machine this slow would need.
+enum { FEWEST_STEPS_A_SECOND = 50000000 };
+
+#define RUNNER_STARTED "runner: started\n"
+
+static const char *run_name(pool *p, size_t index)
+{
+    return text_format(p, "run-%zu", index);
+}
+
+static bool has_profile(const machine *w, const run *r)
+{
+    return !r->data->suite->is_kernel && case_set_limits_device(w, r->data->suite);
+}
+
+static bool needs_monitor(const machine *w, run_list runs)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (has_profile(w, &runs.items[i]) || runs.items[i].data->settings[0])
+            return true;
+    return false;
+}
+
+static const char *monitor_settings(pool *p, const machine *w, const run *r)
+{
+    if (!has_profile(w, r))
+        return "";
+    const lab_device *device = r->data->spec->device;
+    return text_format(p, "profile %s %u %u %u %u\n%s", device->is_gpu ? "gpu" : "cpu",
+                       device->group_limit, device->kernel_group_limit, device->local_bytes,
+                       device->warp_width, r->knocked_out ? "knock-out\n" : "");
+}
+
+static bool write_case(pool *p, const machine *w, const run *r, const char *folder, fault *f)
+{
+    case_data data = *r->data;
+    const lab_device *device = data.spec->device;
+    if (r->counted)
+        data.launch =
+            text_format(p, "count %u %u\n%s", device->warp_width, device->banks, data.launch);
+    return case_data_write_inputs(&data, folder, monitor_settings(p, w, r), f);
+}
+
+static bool lay_out(pool *p, const machine *w, const batch *b, run_list runs, const char *folder,
+                    fault *f)
+{
+    text_list plan = {0};
+    for (size_t i = 0; i < runs.count; i++) {
+        const run *r = &runs.items[i];
+        const char *name = run_name(p, i);
+        if (!write_case(p, w, r, path_join(p, folder, name), f))
+            return false;
+        text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
+    }
+    if (b->cache && path_is_folder(b->cache) &&
+        !folder_copy(b->cache, path_join(p, folder, CACHE_FOLDER), f))
+        return false;
+    if (b->kernel_source &&
+        !file_write(path_join(p, folder, LAB_KERNEL_FILE), bytes_of(b->kernel_source), f))
+        return false;
+    return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f);
+}
+
+static command make_command(pool *p, const case_set *k, const batch *b, run_list runs)
+{
+    const machine *w = k->machine;
+    const bool simulated = b->backend == ON_SIMULATOR;
+    const unsigned cpu_seconds =
+        k->lab->cpu_seconds +
+        (unsigned)((b->simulation.budget + FEWEST_STEPS_A_SECOND - 1) / FEWEST_STEPS_A_SECOND);
+    const char *cpu = text_format(p, "%u", cpu_seconds);
+    const char *wall = text_format(p, "%u", WALL_TIMES_CPU * cpu_seconds);
+    command c = {.stage = !simulated   ? "run-on-device"
+                          : b->program ? "simulate-program"
+                                       : "simulate-kernels",
+                 .backend = b->backend,
+                 .simulation = b->simulation,
+                 .monitored = b->program && needs_monitor(w, runs),
+                 .readable = b->program ? path_parent(p, b->program) : NULL,
+                 .cpu_seconds = cpu_seconds + 2,
+                 .wall_seconds = (WALL_TIMES_CPU + (unsigned)runs.count) * 2 * cpu_seconds,
+                 .memory_mb = k->lab->memory_mb};
+    if (!b->program)
+        c.argv = words_of(p, machine_tool(p, w, "driver"), simulated ? "simulate" : "launch", cpu,
+                          wall, NULL);
+    else
+        c.argv = words_of(p, b->program, cpu, wall, simulated ? "0" : w->device,
+                          w->is_pocl ? "warm" : "cold", NULL);
+    return c;
+}
+
+// The batch ended during this run, so the batch's ending is the run's.
+static void blame_run(pool *p, const sandbox_outcome *outcome, run *r)
+{
+    static const run_ending endings[] = {
+        [SANDBOX_EXITED] = RUN_EXITED,
+        [SANDBOX_SIGNALED] = RUN_SIGNALED,
+        [SANDBOX_CPU_LIMIT] = RUN_CPU_LIMIT,
+        [SANDBOX_WALL_LIMIT] = RUN_WALL_LIMIT,
+        [SANDBOX_MEMORY_LIMIT] = RUN_MEMORY_LIMIT,
+        [SANDBOX_PROCESS_LIMIT] = RUN_PROCESS_LIMIT,
+        [SANDBOX_DISK_LIMIT] = RUN_OUTPUT_LIMIT,
+        [SANDBOX_OUTPUT_LIMIT] = RUN_OUTPUT_LIMIT,
+    };
+    r->ending = endings[outcome->ending];
+    r->code = outcome->code;
+    // The simulator takes many times a buffer's size, so only the device can blame a host for this.
+    r->over_budget = r->simulated && !r->data->suite->is_kernel && r->ending == RUN_MEMORY_LIMIT;
+    if (r->errors[0] == '\0')
+        r->errors = encoding_printable(p, text_trim(p, outcome->output), 1000);
+}
+
+static void cut_short(run_list runs, size_t first)
+{
+    for (size_t i = first; i < runs.count; i++)
+        runs.items[i].cut_short = true;
+}
+
+// The student's code shares a process with the batch, so it can write "skipped" for a hard case.
+// That is believed only after a failure of the same kernel or task.
+static void doubt_skip(const run *first, run *r)
+{
+    if (r->ending != RUN_NOT_MADE)
+        return;
+    for (const run *earlier = first; earlier < r; earlier++)
+        if (earlier->data->suite == r->data->suite && !run_succeeded(earlier) &&
+            !earlier->over_budget)
+            return;
+    r->ending = RUN_EXITED;
+    r->code = 0;
+}
+
+// No findings mean a clean run only if the monitor was heard to the end.
+static void doubt_silence(pool *p, const machine *w, run *r)
+{
+    if (w->plain || !has_profile(w, r) || !run_succeeded(r) || r->monitor_finished ||
+        r->events_unreadable)
+        return;
+    finding silence = {.id = ID_MONITOR_SILENCED,
+                       .message = "The program ended with status 0, but the grader's record of "
+                                  "its OpenCL calls is incomplete.",
+                       .place = {.file = LAB_HOST_FILE}};
+    LIST_APPEND(p, r->findings, silence);
+}
+
+// Until the runner has spoken none of the student's code has run, so what ends the program before
+// then is the loader or a sanitizer. Some of them fail only by chance.
+static sandbox_outcome start_program(pool *p, const machine *w, const command *c)
+{
+    for (unsigned starts = 1;; starts++) {
+        sandbox_outcome outcome = machine_run(p, w, c);
+        char *announcement = strstr(outcome.output, RUNNER_STARTED);
+        if (announcement) {
+            const char *rest = announcement + strlen(RUNNER_STARTED);
+            memmove(announcement, rest, strlen(rest) + 1);
+        }
+        if (announcement || outcome.ending == SANDBOX_FAULT || machine_cut_short(w, &outcome))
+            return outcome;
+        if (starts < MOST_STARTS && outcome.ending != SANDBOX_WALL_LIMIT)
+            continue;
+        const char *said = encoding_one_line(p, text_trim(p, outcome.output), 170);
+        snprintf(outcome.fault, sizeof outcome.fault,
+                 "The loader or the sanitizers cannot start a program on this machine: %s",
+                 said[0] ? said : "it ends without a word");
+        outcome.ending = SANDBOX_FAULT;
+        return outcome;
+    }
+}
+
+// Returns how many runs are settled: all, or those up to the one that ended the batch.
+static size_t attempt(pool *p, const case_set *k, const batch *b, run_list runs, fault *f)
+{
+    command c = make_command(p, k, b, runs);
+    c.folder = machine_new_folder(p, k->machine, f);
+    if (!c.folder || !lay_out(p, k->machine, b, runs, c.folder, f) ||
+        !headers_write(p, k, LAB_KERNEL_FILE, c.folder, f))
+        return 0;
+    sandbox_outcome outcome =
+        b->program ? start_program(p, k->machine, &c) : machine_run(p, k->machine, &c);
+    size_t settled = 0;
+    if (outcome.ending == SANDBOX_FAULT)
+        fault_machine(f, "%s", outcome.fault);
+    while (outcome.ending != SANDBOX_FAULT && settled < runs.count) {
+        run *r = &runs.items[settled];
+        if (run_read(p, c.folder, run_name(p, settled++), r)) {
+            doubt_skip(runs.items, r);
+            doubt_silence(p, k->machine, r);
+            continue;
+        }
+        if (machine_cut_short(k->machine, &outcome)) {
+            cut_short(runs, settled - 1);
+            settled = runs.count;
+        } else {
+            blame_run(p, &outcome, r);
+            doubt_silence(p, k->machine, r);
+        }
+        break;
+    }
+    folder_remove(c.folder);
+    return settled;
+}
+
+// The runs after `last` that belong to other kernels or tasks, moved to the front of the rest.
+static run_list others_after(run *last, const run *end)
+{
+    run_list others = {last + 1, 0};
+    for (run *r = last + 1; r < end; r++) {
+        if (r->data->suite == last->data->suite)
+            continue;
+        run displaced = others.items[others.count];
+        others.items[others.count++] = *r;
+        *r = displaced;
+    }
+    return others;
+}
+
+bool batch_run(pool *p, const case_set *k, const batch *b, run_list runs, fault *f)
+{
+    // One task that brings the batch down must not cost the others their runs.
+    for (run_list left = runs; left.count > 0;) {
+        size_t settled = attempt(p, k, b, left, f);
+        if (settled == 0)
+            return false;
+        // Nor may a run that ends the batch and seems to succeed spare its task the other cases.
+        run *last = &left.items[settled - 1];
+        left = run_succeeded(last) ? (run_list){last + 1, left.count - settled}
+                                   : others_after(last, left.items + left.count);
+    }
+    if (b->program)
+        locate_runs(p, k->machine, b->program, runs);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "run/compile.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/folder.h"
+#include "run/environment.h"
+#include "run/headers.h"
+
+enum { DRIVER_REFUSED_KERNEL = 2 };
+
+#define HOST_WARNINGS                                                                              \
+    "-Wall -Wextra -Wno-unused-parameter -Werror=implicit-function-declaration -fmax-errors=5"
+
+// Attributes that would exempt a function from the sanitizers become one that does nothing.
+#define NO_EXEMPTIONS                                                                              \
+    "-Dno_sanitize(...)=unused -D__no_sanitize__(...)=unused -Dno_sanitize_address=unused "        \
+    "-D__no_sanitize_address__=unused -Dno_sanitize_undefined=unused "                             \
+    "-D__no_sanitize_undefined__=unused -Dno_address_safety_analysis=unused "                      \
+    "-D__no_address_safety_analysis__=unused"
+
+// The program exports nothing, so its functions cannot stand in for those that the monitor and the
+// sanitizers call, such as write() or __asan_default_options().
+#define EXPORTS_FILE "exports.map"
+static const char no_exports[] = "{ local: *; };\n";
+
+static const char passed_limit[] = "the compiler passed its limit on time, memory or output";
+
+bool build_succeeded(const build *b)
+{
+    return !b->refused && !b->fault;
+}
+
+bool build_has_doubles_on(const build *b, const lab_device *device)
+{
+    return b->has_doubles && (b->without_doubles || !device->lacks_doubles);
+}
+
+static build machine_fault(pool *p, const fault *f)
+{
+    return (build){.fault = text_format(p, "%s", f->message)};
+}
+
+static const char *folder_with(pool *p, const case_set *k, const char *file, const char *source,
+                               fault *f)
+{
+    const char *folder = machine_new_folder(p, k->machine, f);
+    bool ok = folder && file_write(path_join(p, folder, file), bytes_of(source), f) &&
+              headers_write(p, k, file, folder, f);
+    return ok ? folder : NULL;
+}
+
+// `refusal` is the exit status by which the command blames the source.
+static build run_compiler(pool *p, const case_set *k, const command *c, const char *file,
+                          int refusal)
+{
+    build b = {0};
+    sandbox_outcome outcome = machine_run(p, k->machine, c);
+    build_read_log(p, outcome.output, file, &b);
+    // gcc outlives a part of itself that passes a limit, and says so with a status of its own.
+    bool part_stopped = outcome.code != refusal && outcome.code != 0 &&
+                        strstr(outcome.output, "limit exceeded signal terminated program");
+    if (outcome.ending == SANDBOX_FAULT) {
+        b.fault = text_format(p, "%s", outcome.fault);
+    } else if (machine_cut_short(k->machine, &outcome)) {
+        b.fault = MACHINE_OUT_OF_TIME;
+    } else if (outcome.ending == SANDBOX_SIGNALED) {
+        b.crashed = true;
+        b.fault = text_format(p, "the compiler crashed on %s", file);
+    } else if (outcome.ending != SANDBOX_EXITED || part_stopped) {
+        b.refused = true;
+        b.stalled = outcome.ending == SANDBOX_WALL_LIMIT;
+        b.problem = passed_limit;
+    } else if (outcome.code == refusal) {
+        b.refused = true;
+    } else if (outcome.code != 0) {
+        b.fault = text_format(p, "the compiler ended with status %d: %s", outcome.code,
+                              b.log ? b.log : "");
+    }
+    return b;
+}
+
+static void add_words(pool *p, text_list *argv, const char *line)
+{
+    text_list words = text_split(p, line, " ");
+    for (size_t i = 0; i < words.count; i++)
+        text_list_add(p, argv, words.items[i]);
+}
+
+build compile_host(pool *p, const case_set *k, const char *source)
+{
+    fault f = {0};
+    const machine *w = k->machine;
+    command c = {.stage = "compile-host",
+                 .argv = case_set_compiler(p, k),
+                 .folder = folder_with(p, k, LAB_HOST_FILE, source, &f),
+                 .readable = k->folder};
+    if (!c.folder || !file_write(path_join(p, c.folder, EXPORTS_FILE), bytes_of(no_exports), &f))
+        return machine_fault(p, &f);
+    add_words(p, &c.argv, HOST_WARNINGS " " NO_EXEMPTIONS " -iquote . -idirafter .");
+    // The runner goes first, so that it starts before any of the student's code.
+    text_list_add(p, &c.argv, machine_tool(p, w, "runner.o"));
+    text_list_add(p, &c.argv, LAB_HOST_FILE);
+    if (k->main_object)
+        text_list_add(p, &c.argv, k->main_object);
+    text_list_add(p, &c.argv, machine_tool(p, w, w->plain ? "libplain.a" : "libprogram.a"));
+    add_words(p, &c.argv,
+              FIXED_ADDRESS
+              " -Wl,--allow-shlib-undefined,--wrap=main,--version-script=" EXPORTS_FILE
+              " -lOpenCL -lm -o program");
+
+    build b = run_compiler(p, k, &c, LAB_HOST_FILE, 1);
+    if (build_succeeded(&b)) {
+        // In a folder of its own, which runs can read but not change.
+        const char *home = machine_new_public_folder(p, w, &f);
+        b.product = home ? path_join(p, home, "program") : NULL;
+        if (!home || !file_publish(path_join(p, c.folder, "program"), b.product, &f))
+            b = machine_fault(p, &f);
+    }
+    folder_remove(c.folder);
+    return b;
+}
+
+// `c` starts the driver, which gets the lab's sets of options and fills the cache in its folder.
+static build run_kernel_compiler(pool *p, const case_set *k, command *c, const char *source)
+{
+    fault f = {0};
+    c->folder = folder_with(p, k, LAB_KERNEL_FILE, source, &f);
+    if (!c->folder || !folder_make(path_join(p, c->folder, CACHE_FOLDER), &f))
+        return machine_fault(p, &f);
+    for (size_t i = 0; i < k->lab->build_options.count; i++)
+        text_list_add(p, &c->argv, k->lab->build_options.items[i]);
+    return run_compiler(p, k, c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
+}
+
+static build compile_to_spirv(pool *p, const case_set *k, const char *source, bool has_doubles)
+{
+    command c = {.stage = "compile-for-simulator",
+                 .argv = words_of(p, machine_tool(p, k->machine, "driver"), "prepare", NULL),
+                 .backend = ON_SIMULATOR,
+                 .simulation.has_doubles = has_doubles};
+    build b = run_kernel_compiler(p, k, &c, source);
+    b.has_doubles = has_doubles;
+    if (build_succeeded(&b))
+        b.product = path_join(p, c.folder, CACHE_FOLDER);
+    else if (c.folder)
+        folder_remove(c.folder);
+    return b;
+}
+
+build compile_kernel_for_simulator(pool *p, const case_set *k, const char *source)
+{
+    const build first = compile_to_spirv(p, k, source, case_set_needs_doubles(k));
+    if (!first.refused || first.has_doubles || first.problem == passed_limit)
+        return first;
+    // A kernel whose only fault is a double is still judged on all else.
+    build second = compile_to_spirv(p, k, source, true);
+    second.without_doubles = first.problem ? first.problem : "no reason given";
+    second.double_line = first.line;
+    return second;
+}
+
+build compile_kernel_for_device(pool *p, const case_set *k, const char *source)
+{
+    const machine *w = k->machine;
+    const char *recipe = text_format(p, "%s\n%s\n%s", text_join(p, k->lab->build_options, "\n"),
+                                     headers_digest(p, k, LAB_KERNEL_FILE), source);
+    const char *kept = text_format(p, "%s/kernel-%s", w->folder, digest_hex(p, bytes_of(recipe)));
+    const char *cache = path_join(p, kept, CACHE_FOLDER);
+    fault f = {0};
+    bytes log = {0};
+    build b = {0};
+    if (file_read(p, path_join(p, kept, "log"), 2 * MIB, &log, &f)) {
+        build_read_log(p, log.data, LAB_KERNEL_FILE, &b);
+        b.product = cache;
+        return b;
+    }
+    command c = {.stage = "compile-for-device",
+                 .argv = words_of(p, machine_tool(p, w, "driver"), "build", w->device, NULL),
+                 .backend = ON_DEVICE,
+                 .builds_kernel = true};
+    b = run_kernel_compiler(p, k, &c, source);
+    if (build_succeeded(&b)) {
+        b.product = cache;
+        // If another job has just made the same, the rename fails and that one serves.
+        if (file_write(path_join(p, c.folder, "log"), bytes_of(b.whole_log), &f))
+            (void)rename(c.folder, kept);
+    }
+    if (c.folder)
+        folder_remove(c.folder);
+    return b;
+}

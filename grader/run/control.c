@@ -1,0 +1,215 @@
+#include "run/control.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/encoding.h"
+#include "base/event.h"
+#include "base/folder.h"
+#include "course/vocabulary.h"
+#include "run/batch.h"
+#include "run/compile.h"
+
+// A machine can break while a class is graded, or be mended while a lab is watched.
+enum { SECONDS_BELIEVED = 60 };
+
+enum { USUAL_CPU_SECONDS = 30, LONGEST_CAUSE = 600 };
+
+static const char known_host[] =
+    "#include <stdio.h>\n"
+    "#include <stdlib.h>\n"
+    "#include \"lab.h\"\n"
+    "static void open_device(lab_run *run) { lab_session(run); }\n"
+    "static void launch(lab_run *run) {\n"
+    "    const ocl_session *s = lab_session(run);\n"
+    "    cl_int y[4] = {0}, error = 0;\n"
+    "    size_t n = 4;\n"
+    "    cl_program program = ocl_build_file(s, \"kernel.cl\", NULL);\n"
+    "    cl_kernel kernel = clCreateKernel(program, \"clkit_square\", &error);\n"
+    "    OCL_CHECK_CODE(error, \"clCreateKernel\");\n"
+    "    cl_mem out = clCreateBuffer(s->context, CL_MEM_WRITE_ONLY, sizeof y, NULL, &error);\n"
+    "    OCL_CHECK_CODE(error, \"clCreateBuffer\");\n"
+    "    OCL_CHECK(clSetKernelArg(kernel, 0, sizeof out, &out));\n"
+    "    OCL_CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &n, &n, 0, NULL, NULL));\n"
+    "    OCL_CHECK(clEnqueueReadBuffer(s->queue, out, CL_TRUE, 0, sizeof y, y, 0, NULL, NULL));\n"
+    "    OCL_CHECK(clReleaseMemObject(out));\n"
+    "    OCL_CHECK(clReleaseKernel(kernel));\n"
+    "    OCL_CHECK(clReleaseProgram(program));\n"
+    "    if (y[0] != 1 || y[1] != 4 || y[2] != 9 || y[3] != 16) {\n"
+    "        fputs(\"its kernel gives wrong values\\n\", stderr);\n"
+    "        exit(1);\n"
+    "    }\n"
+    "}\n"
+    "int main(int argc, char **argv) {\n"
+    "    const lab_task tasks[] = {{\"open\", open_device}, {\"launch\", launch}};\n"
+    "    return lab_main(argc, argv, tasks, 2);\n"
+    "}\n";
+
+// Its names are ones that no lab's -D options will replace.
+static const char known_kernel[] = "kernel void clkit_square(global int *clkit_y) {\n"
+                                   "    int clkit_n = (int)get_global_id(0) + 1;\n"
+                                   "    clkit_y[clkit_n - 1] = clkit_n * clkit_n;\n"
+                                   "}\n";
+
+typedef struct {
+    pool *pool;
+    lab lab;
+    case_set case_set;
+    const char *kernel_source;
+} control;
+
+static const char *cannot(const control *c, const char *action, const char *cause)
+{
+    if (text_equal(cause, MACHINE_OUT_OF_TIME))
+        return MACHINE_OUT_OF_TIME;
+    return text_format(c->pool, "This machine cannot %s that is known to be right: %s", action,
+                       encoding_printable(c->pool, text_trim(c->pool, cause), LONGEST_CAUSE));
+}
+
+static const char *build_problem(const control *c, const char *action, const build *b)
+{
+    if (build_succeeded(b))
+        return NULL;
+    const char *said = b->log ? b->log : b->problem ? b->problem : "the compiler gives no reason";
+    return cannot(c, action, b->fault ? b->fault : said);
+}
+
+static const char *why_it_failed(pool *p, const run *r)
+{
+    static const char *const limits[] = {[RUN_CPU_LIMIT] = "CPU time",
+                                         [RUN_WALL_LIMIT] = "waiting",
+                                         [RUN_MEMORY_LIMIT] = "memory",
+                                         [RUN_PROCESS_LIMIT] = "processes",
+                                         [RUN_OUTPUT_LIMIT] = "output"};
+    if (r->cut_short)
+        return MACHINE_OUT_OF_TIME;
+    if (r->ending >= RUN_CPU_LIMIT)
+        return text_format(p, "it passes the limit on %s", limits[r->ending]);
+    if (run_find(r, ID_MONITOR_SILENCED) || r->events_unreadable)
+        return "the grader's monitor gives no record of its OpenCL calls";
+    if (r->findings.count > 0)
+        return text_format(p, "%s %s", r->findings.items[0].message, r->errors);
+    if (r->ending == RUN_SIGNALED)
+        return text_format(p, "it crashes (%s). %s", strsignal(r->code), r->errors);
+    if (!run_succeeded(r))
+        return r->errors[0] ? r->errors : text_format(p, "it ends with status %d", r->code);
+    return NULL;
+}
+
+static const char *run_problem(const control *c, const batch *b)
+{
+    const bool launches = b->kernel_source != NULL;
+    const lab_suite task = {.name = launches ? "launch" : "open", .launches = launches};
+    const lab_case spec = {.name = "control", .device = vocabulary_default_device()};
+    const case_data data = {.suite = &task, .spec = &spec, .launch = "", .settings = ""};
+    run r = {.data = &data, .simulated = b->backend == ON_SIMULATOR, .errors = ""};
+    fault f = {0};
+    const char *cause = batch_run(c->pool, &c->case_set, b, (run_list){&r, 1}, &f)
+                            ? why_it_failed(c->pool, &r)
+                            : f.message;
+    return cause ? cannot(c, r.simulated ? "simulate a program" : "run a program", cause) : NULL;
+}
+
+static const char *try_step(const control *c, control_step step)
+{
+    pool *p = c->pool;
+    const bool simulated = step == CONTROL_LAUNCH_ON_SIMULATOR || step == CONTROL_BUILD_SPIRV;
+    const bool has_kernel = step != CONTROL_BUILD_HOST && step != CONTROL_OPEN_DEVICE;
+    build kernel = {0};
+    if (has_kernel)
+        kernel = simulated ? compile_kernel_for_simulator(p, &c->case_set, c->kernel_source)
+                           : compile_kernel_for_device(p, &c->case_set, c->kernel_source);
+    const char *problem = build_problem(c, "build a kernel", &kernel);
+    if (!problem && step == CONTROL_BUILD_SPIRV)
+        folder_remove(path_parent(p, kernel.product));
+    if (problem || step == CONTROL_BUILD_KERNEL || step == CONTROL_BUILD_SPIRV)
+        return problem;
+    build host = compile_host(p, &c->case_set, known_host);
+    problem = build_problem(c, "build a host program", &host);
+    if (!problem && step != CONTROL_BUILD_HOST)
+        problem = run_problem(c, &(batch){.backend = simulated ? ON_SIMULATOR : ON_DEVICE,
+                                          .program = host.product,
+                                          .kernel_source = has_kernel ? c->kernel_source : NULL,
+                                          .cache = kernel.product});
+    if (host.product)
+        folder_remove(path_parent(p, host.product));
+    if (simulated)
+        folder_remove(path_parent(p, kernel.product));
+    return problem;
+}
+
+static const control *make_control(pool *p, const machine *w, const lab *l, long period)
+{
+    control *c = pool_alloc(p, sizeof *c);
+    c->pool = p;
+    c->lab = (lab){.name = l ? l->name : "",
+                   .cpu_seconds = l ? l->cpu_seconds : USUAL_CPU_SECONDS,
+                   .memory_mb = l ? l->memory_mb : 0};
+    // The lab's first options decide whether a kernel compiles. The known host builds with none.
+    if (l && l->build_options.items[0][0])
+        text_list_add(p, &c->lab.build_options, l->build_options.items[0]);
+    text_list_add(p, &c->lab.build_options, "");
+    c->case_set = (case_set){.machine = w, .lab = &c->lab, .folder = w->tools};
+    // Compiled kernels are kept by their source, and an old one would prove nothing.
+    c->kernel_source = text_format(p, "%s// %ld\n", known_kernel, period);
+    return c;
+}
+
+const char *control_planted_race_problem(pool *p, const machine *w)
+{
+    const control *c = make_control(p, w, NULL, 0);
+    const lab_suite kernel = {.is_kernel = true, .name = "collide", .launches = true};
+    const lab_case spec = {.name = "control", .device = vocabulary_default_device()};
+    const case_data data = {.suite = &kernel,
+                            .spec = &spec,
+                            .launch = "global 4\nlocal 4\noutput y int 4\n",
+                            .settings = ""};
+    const batch b = {.backend = ON_SIMULATOR,
+                     .kernel_source =
+                         "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n"};
+    run r = {.data = &data, .simulated = true, .errors = ""};
+    fault f = {0};
+    if (!batch_run(p, &c->case_set, &b, (run_list){&r, 1}, &f))
+        return text_format(p, "%s", f.message);
+    if (run_find(&r, ID_RACE_IN_GROUP))
+        return NULL;
+    const char *cause = why_it_failed(p, &r);
+    return cause ? cause : "it misses a planted race";
+}
+
+// Other jobs wait here for the first one's answer. Without the lock they only repeat its work.
+static int take_lock(const char *path)
+{
+    int lock = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    return lock;
+}
+
+static void release_lock(int lock)
+{
+    if (lock < 0)
+        return;
+    flock(lock, LOCK_UN); // a process that another thread has forked may hold it open
+    close(lock);
+}
+
+const char *control_problem(pool *p, const machine *w, const lab *l, control_step step)
+{
+    const long period = (long)sandbox_now() / SECONDS_BELIEVED;
+    const control *c = make_control(p, w, l, period);
+    const char *path = text_format(p, "%s/control-%s-%d-%ld", w->folder, c->lab.name, step, period);
+    const int lock = take_lock(text_format(p, "%s.lock", path));
+    fault only_slower = {0};
+    bytes answer = {0};
+    if (!file_read(p, path, MIB, &answer, &only_slower)) {
+        const char *problem = try_step(c, step);
+        answer = bytes_of(problem ? problem : "");
+        if (!text_equal(problem, MACHINE_OUT_OF_TIME))
+            file_write(path, answer, &only_slower);
+    }
+    release_lock(lock);
+    return answer.size > 0 ? answer.data : NULL;
+}

@@ -1,0 +1,33 @@
+// The autograder that an instructor uploads to Gradescope: its scripts, and under kit/ the grader,
+// one lab and that lab's hidden cases.
+#ifndef SHIP_AUTOGRADER_H
+#define SHIP_AUTOGRADER_H
+
+#include "ship/contents.h"
+
+enum {
+    AUTOGRADER_USUAL_SECONDS = 600,
+    AUTOGRADER_LEAST_SECONDS = 30,
+    AUTOGRADER_MOST_SECONDS = 86400,
+    AUTOGRADER_USUAL_MB = 768,
+    AUTOGRADER_LEAST_MB = 768,
+    AUTOGRADER_MOST_MB = 65536,
+    // For the grader, and for what a command takes between two samples of its memory.
+    AUTOGRADER_RESERVED_MB = 256
+};
+
+// As the assignment is set up on Gradescope.
+typedef struct {
+    unsigned timeout_seconds;
+    unsigned memory_mb;
+} autograder_limits;
+
+bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limits limits,
+                         contents *files, fault *f);
+
+bool autograder_has_hidden_cases(pool *p, const lab *l, contents files);
+
+// A sentence for each file that was left out and may be missed.
+text_list autograder_notes(pool *p, const course *c, const lab *l, contents files);
+
+#endif

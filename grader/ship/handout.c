@@ -1,0 +1,196 @@
+#include "ship/handout.h"
+
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/memory_file.h"
+#include "ship/links.h"
+#include "ship/originals.h"
+
+#define TEMPLATES "grader/ship/templates/handout"
+
+// The templates' own names have no dots, so that they do not act on the course's repository.
+static const struct {
+    const char *name;
+    const char *path;
+    bool is_adaptable;
+} templates[] = {
+    {"README.md", "README.md", true},
+    {"Makefile", "Makefile", false},
+    {"build-cached.sh", "scripts/build-cached.sh", false},
+    {"gitignore", ".gitignore", true},
+    {"gitattributes", ".gitattributes", true},
+    {"github.yml", ".github/workflows/check.yml", true},
+    {"gitlab.yml", ".gitlab-ci.yml", true},
+    {"devcontainer.json", ".devcontainer/devcontainer.json", true},
+    {"Dockerfile", ".devcontainer/Dockerfile", true},
+};
+
+// Those of them that the course has.
+static const char *const student_pages[] = {
+    "docs/students.md",   "docs/diagnoses.md", "docs/inspect.md",
+    "docs/cost-model.md", "docs/results.md",   "docs/cuda.md",
+};
+
+static void choose(pool *p, text_list *labs, const char *name)
+{
+    if (!text_list_has(*labs, name))
+        text_list_add(p, labs, name);
+}
+
+static bool read_range(pool *p, const char *word, uint64_t *first, uint64_t *last)
+{
+    const char *end = text_after(word, "-");
+    return end && text_to_number(text_copy(p, word, strcspn(word, "-")), first) &&
+           text_to_number(end, last);
+}
+
+// A course's numbers may have gaps, so a range takes the labs that there are.
+static bool choose_range(pool *p, const course *c, uint64_t first, uint64_t last, text_list *labs)
+{
+    bool found = false;
+    for (size_t i = 0; i < c->labs.count; i++) {
+        const char *name = c->labs.items[i];
+        uint64_t number = 0;
+        if (text_to_number(text_copy(p, name, strspn(name, "0123456789")), &number) &&
+            number >= first && number <= last) {
+            choose(p, labs, name);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool choose_word(pool *p, const course *c, const char *word, text_list *labs, fault *f)
+{
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (!read_range(p, word, &first, &last)) {
+        const lab *l = course_load_lab(p, c, word, f);
+        if (l)
+            choose(p, labs, l->name);
+        return l != NULL;
+    }
+    if (first > last)
+        return fault_input(f, "the range %s runs backwards", word);
+    return choose_range(p, c, first, last, labs) ||
+           fault_input(f, "there is no lab in the range %s. The labs are:\n  %s", word,
+                       text_join(p, c->labs, "\n  "));
+}
+
+bool handout_choose_labs(pool *p, const course *c, const char *choice, text_list *labs, fault *f)
+{
+    text_list words = text_split(p, encoding_plain_spaces(p, choice), ",; \t\r\n");
+    for (size_t i = 0; i < words.count; i++)
+        if (!choose_word(p, c, words.items[i], labs, f))
+            return false;
+    return words.count > 0 || fault_input(f, "'%s' names no lab", choice);
+}
+
+static bool add_templates(pool *p, const course *c, contents *files, fault *f)
+{
+    if (!path_is_folder(path_join(p, c->root, TEMPLATES)))
+        return fault_input(f, "%s has no " TEMPLATES "/. Only the whole course can make a handout",
+                           c->root);
+    for (size_t i = 0; i < COUNT_OF(templates); i++) {
+        const char *source = path_join(p, TEMPLATES, templates[i].name);
+        if (!contents_add_file(p, c, source, templates[i].path, files, f))
+            return false;
+        files->items[files->count - 1].is_adaptable = templates[i].is_adaptable;
+    }
+    return true;
+}
+
+static bool add_page(pool *p, const course *c, const char *page, contents *files, fault *f)
+{
+    if (!contents_add_file(p, c, page, page, files, f))
+        return false;
+    page_links links = links_find(p, page, contents_find(*files, page)->data.data);
+    for (size_t i = 0; i < links.count; i++) {
+        const char *path = links.items[i].path;
+        if (links.items[i].is_picture && path && text_starts(path, "docs/") &&
+            !contents_add_file(p, c, path, path, files, f))
+            return false;
+    }
+    return true;
+}
+
+static bool add_pages(pool *p, const course *c, contents *files, fault *f)
+{
+    for (size_t i = 0; i < COUNT_OF(student_pages); i++)
+        if (path_exists(path_join(p, c->root, student_pages[i])) &&
+            !add_page(p, c, student_pages[i], files, f))
+            return false;
+    return true;
+}
+
+// The list of labs is a page of its own, so that it stays right beside a README that was rewritten.
+static bool add_labs(pool *p, const course *c, text_list labs, contents *files, fault *f)
+{
+    const char *list = "# The labs\n\n";
+    for (size_t i = 0; i < labs.count; i++) {
+        const lab *l = course_load_lab(p, c, labs.items[i], f);
+        if (!l || !contents_add_lab(p, c, l, files, f))
+            return false;
+        list = text_format(p, "%s- [%s](%s/README.md): %s\n", list, l->name, l->name, l->title);
+    }
+    shipped_file page = {.path = "labs/README.md", .data = bytes_of(list)};
+    LIST_APPEND(p, *files, page);
+    return true;
+}
+
+static bool leads_somewhere(pool *p, contents files, const char *path)
+{
+    if (!path)
+        return false;
+    const char *folder = path_join(p, path, "");
+    for (size_t i = 0; i < files.count; i++)
+        if (text_equal(files.items[i].path, path) || text_starts(files.items[i].path, folder))
+            return true;
+    return !*path;
+}
+
+static bytes without_dead_links(pool *p, contents files, const shipped_file *page)
+{
+    const char *text = encoding_clean(p, page->data);
+    if (!text)
+        return page->data;
+    page_links links = links_find(p, page->path, text);
+    memory_file mended;
+    FILE *out = memory_file_open(&mended);
+    size_t done = 0;
+    for (size_t i = 0; i < links.count; i++) {
+        const page_link *link = &links.items[i];
+        if (leads_somewhere(p, files, link->path))
+            continue;
+        fprintf(out, "%.*s%s", (int)(link->start - done), text + done, link->label);
+        done = link->end;
+    }
+    fputs(text + done, out);
+    return memory_file_close(p, &mended);
+}
+
+static void add_originals(pool *p, contents *files)
+{
+    for (size_t i = 0, count = files->count; i < count; i++) {
+        shipped_file copy = {.path = path_join(p, ORIGINALS_FOLDER, files->items[i].path),
+                             .data = files->items[i].data};
+        if (originals_matter(files->items[i].path))
+            LIST_APPEND(p, *files, copy);
+    }
+}
+
+bool handout_contents(pool *p, const course *c, text_list labs, contents *files, fault *f)
+{
+    const course frame = contents_source_of(p, c, TEMPLATES);
+    const course grader = contents_source_of(p, c, "grader");
+    const course manual = contents_source_of(p, c, "docs/students.md");
+    if (!add_templates(p, &frame, files, f) || !contents_add_grader(p, &grader, files, f) ||
+        !add_pages(p, &manual, files, f) || !add_labs(p, c, labs, files, f))
+        return false;
+    for (size_t i = 0; i < files->count; i++)
+        if (text_ends(files->items[i].path, ".md"))
+            files->items[i].data = without_dead_links(p, *files, &files->items[i]);
+    add_originals(p, files);
+    return true;
+}

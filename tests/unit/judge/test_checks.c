@@ -1,0 +1,260 @@
+// Comparing outputs, and naming their patterns. Each pattern has a near miss beside it.
+#include <math.h>
+
+#include "base/fixture.h"
+#include "base/event.h"
+#include "judge/catalogue.h"
+#include "judge/pattern.h"
+
+enum { COUNT = 64, GROUP = 16 };
+
+static float expected[COUNT];
+static float actual[COUNT];
+static case_answer answer;
+static ocl_array output;
+static launch grid;
+
+// A right output from four groups.
+static void start(void)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        expected[i] = actual[i] = (float)(i * i + 1);
+    answer = (case_answer){.name = "y", .values = {OCL_FLOAT, 1, {COUNT}, COUNT, expected}};
+    output = (ocl_array){OCL_FLOAT, 1, {COUNT}, COUNT, actual};
+    grid = (launch){
+        .dimensions = 1, .global = {COUNT, 1, 1}, .local = {GROUP, 1, 1}, .has_local = true};
+}
+
+// The same as 4 rows of 16.
+static void start_2d(void)
+{
+    start();
+    answer.values = (ocl_array){OCL_FLOAT, 2, {4, 16}, COUNT, expected};
+    grid = (launch){.dimensions = 2, .global = {16, 4, 1}, .local = {4, 2, 1}, .has_local = true};
+}
+
+static void unwrite(size_t from, size_t to)
+{
+    memset(actual + from, DEVICE_POISON, (to - from) * sizeof *actual);
+}
+
+static const char *pattern(void)
+{
+    comparison c = compare(p, &answer, &output);
+    diagnosis d = {0};
+    pattern_name(p, &c, &grid, &d);
+    ck_assert_msg(catalogue_find(d.id) && d.message, "%s", d.id);
+    return text_format(p, "%s: %s", d.id, d.message);
+}
+
+START_TEST(nothing_written)
+{
+    start();
+    memset(actual, HOST_POISON, sizeof actual);
+    assert_has(pattern(), "output-never-written: None of the 64 elements");
+    actual[5] = expected[5];
+    assert_has(pattern(), "cells-never-written: 63 of the 64");
+}
+END_TEST
+
+START_TEST(only_the_first_group)
+{
+    start();
+    unwrite(GROUP, COUNT);
+    assert_has(pattern(), "only-first-group-written: Only the first 16 of 64 cells");
+    grid.global[0] = GROUP;
+    assert_has(pattern(), "tail-never-written");
+    grid.global[0] = COUNT;
+    unwrite(GROUP - 1, GROUP);
+    assert_has(pattern(), "tail-never-written: y[15..63]");
+
+    start_2d();
+    unwrite(4, 16);
+    unwrite(20, COUNT);
+    assert_has(pattern(), "only-first-group-written: Only the top-left 4 x 2");
+}
+END_TEST
+
+START_TEST(axes_swapped)
+{
+    start_2d();
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i % 16 * 4 + i / 16] = expected[i];
+    assert_has(pattern(), "axes-swapped: y holds the right values");
+    actual[9] = -1;
+    assert_has(pattern(), "wrong-values");
+
+    start_2d();
+    for (size_t row = 0; row < 4; row++)
+        unwrite(16 * row + 4, 16 * row + 16);
+    assert_has(pattern(), "axes-swapped: The grid is 16 wide and 4 high");
+}
+END_TEST
+
+START_TEST(tail_and_scattered_cells)
+{
+    start();
+    unwrite(60, COUNT);
+    assert_has(pattern(), "tail-never-written: y[60..63] were never written: the last 4 of 64");
+    actual[63] = expected[63];
+    assert_has(
+        pattern(),
+        "cells-never-written: 3 of the 64 elements of y were never written. The first is y[60].");
+    for (size_t i = 0; i < COUNT - 1; i++)
+        actual[i] = -1;
+    unwrite(7, 8);
+    assert_has(pattern(), "wrong-values");
+}
+END_TEST
+
+START_TEST(shifted)
+{
+    start();
+    memcpy(actual + 1, expected, (COUNT - 1) * sizeof *actual);
+    assert_has(pattern(), "shifted-by-one: y[i] holds the value that belongs in y[i - 1]");
+    memcpy(actual, expected + 1, (COUNT - 1) * sizeof *actual);
+    assert_has(pattern(), "belongs in y[i + 1]");
+    memcpy(actual, expected + 2, (COUNT - 2) * sizeof *actual);
+    assert_has(pattern(), "wrong-values");
+}
+END_TEST
+
+START_TEST(not_a_number)
+{
+    start();
+    actual[3] = NAN;
+    assert_has(pattern(), "not-a-number: y[3]");
+    expected[3] = NAN;
+    actual[8] = -1;
+    assert_has(pattern(), "wrong-values: 1 of the 64");
+}
+END_TEST
+
+START_TEST(last_group)
+{
+    start();
+    actual[48] = actual[55] = -1;
+    assert_has(pattern(), "last-group-wrong: y is right for the first 3 groups");
+    actual[47] = -1;
+    assert_has(pattern(), "wrong-values");
+}
+END_TEST
+
+START_TEST(group_edges)
+{
+    start();
+    actual[15] = actual[16] = actual[31] = actual[32] = -1;
+    assert_has(pattern(), "group-edges-wrong: 4 elements of y are wrong, all within 1 of");
+    actual[24] = -1;
+    assert_has(pattern(), "wrong-values");
+}
+END_TEST
+
+START_TEST(imprecise)
+{
+    start();
+    actual[8] *= 1.0001F;
+    assert_has(pattern(), "imprecise-result: y is off by up to 1.0e-04");
+    actual[8] *= 1.01F;
+    assert_has(pattern(), "wrong-values");
+}
+END_TEST
+
+START_TEST(a_known_mistake_comes_first)
+{
+    start();
+    float known[COUNT];
+    unwrite(60, COUNT);
+    memcpy(known, actual, sizeof known);
+    case_suspect suspect = {
+        "bytes-for-elements", "As feared.", {OCL_FLOAT, 1, {COUNT}, COUNT, known}};
+    LIST_APPEND(p, answer.suspects, suspect);
+    assert_has(pattern(), "bytes-for-elements: As feared.");
+    unwrite(59, 60);
+    assert_has(pattern(), "tail-never-written");
+}
+END_TEST
+
+START_TEST(each_element_has_its_own_tolerance)
+{
+    start_2d();
+    static const double tolerance[COUNT] = {0.5, INFINITY, [17] = 0.25, [18] = 1e30};
+    answer.tolerance = tolerance;
+    actual[0] += 0.5F;
+    actual[17] += 0.5F;
+    actual[1] = actual[18] = NAN;
+    unwrite(63, 64);
+    comparison c = compare(p, &answer, &output);
+    ck_assert(c.wrong == 2 && c.unwritten == 1 && c.first_bad == 17 && c.last_bad == 63);
+    diagnosis d = {0};
+    compare_add_samples(p, &c, &d);
+    const sample *s = d.samples.items;
+    ck_assert_str_eq(text_format(p, "%s %s %s", s->element, s->expected, s->actual),
+                     "y[1][1] 290 290.5");
+    ck_assert_str_eq(s[2].actual, "never written");
+}
+END_TEST
+
+START_TEST(long_integers_are_compared_exactly)
+{
+    uint64_t right = UINT64_MAX;
+    uint64_t near = UINT64_MAX - 1;
+    answer = (case_answer){.name = "y", .values = {OCL_ULONG, 0, {0}, 1, &right}};
+    output = (ocl_array){OCL_ULONG, 0, {0}, 1, &near};
+    ck_assert_uint_eq(compare(p, &answer, &output).wrong, 1);
+}
+END_TEST
+
+// The launch comes from the student's process, so it can be anything.
+START_TEST(any_wrong_output_and_launch_gets_a_name)
+{
+    const size_t sizes[] = {0, 1, 3, 8, 16, 64, (size_t)1 << 32, SIZE_MAX};
+    for (int i = 0; i < 3000; i++) {
+        (i % 2 ? start : start_2d)();
+        size_t from = random_below(COUNT);
+        unwrite(from, from + random_below(COUNT - from + 1));
+        actual[random_below(COUNT)] = -1;
+        for (size_t axis = 0; axis < 2; axis++) {
+            grid.global[axis] = sizes[random_below(COUNT_OF(sizes))];
+            grid.local[axis] = sizes[random_below(COUNT_OF(sizes))];
+        }
+        ck_assert(text_ends(pattern(), "."));
+    }
+}
+END_TEST
+
+START_TEST(the_catalogue_is_complete_and_consistent)
+{
+    for (const catalogue_entry *entry = catalogue; entry < catalogue + catalogue_size; entry++) {
+        if (entry->id) {
+            ck_assert_msg(catalogue_find(entry->id) == entry, "%s is there twice", entry->id);
+            ck_assert_msg(entry->what && entry->why && entry->advice, "%s", entry->id);
+            text_list causes = text_split(p, entry->follows ? entry->follows : "", " ");
+            for (size_t i = 0; i < causes.count; i++)
+                ck_assert_msg(text_ends(causes.items[i], "-") || catalogue_find(causes.items[i]),
+                              "%s follows the unknown %s", entry->id, causes.items[i]);
+        }
+    }
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("grader/checks");
+    TCase *tests = fixture_case(suite);
+    tcase_add_test(tests, nothing_written);
+    tcase_add_test(tests, only_the_first_group);
+    tcase_add_test(tests, axes_swapped);
+    tcase_add_test(tests, tail_and_scattered_cells);
+    tcase_add_test(tests, shifted);
+    tcase_add_test(tests, not_a_number);
+    tcase_add_test(tests, last_group);
+    tcase_add_test(tests, group_edges);
+    tcase_add_test(tests, imprecise);
+    tcase_add_test(tests, a_known_mistake_comes_first);
+    tcase_add_test(tests, each_element_has_its_own_tolerance);
+    tcase_add_test(tests, long_integers_are_compared_exactly);
+    tcase_add_test(tests, any_wrong_output_and_launch_gets_a_name);
+    tcase_add_test(tests, the_catalogue_is_complete_and_consistent);
+    return suite;
+}
