@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs tests in headless Chromium. Where that cannot be had they are skipped, but not in CI.
 #
-#     run-browser-tests.sh [FILE...]    by default, those of tests/browser/
+#     run-browser-tests.sh [FILE...]    by default, those of tests/report/browser/
 set -eu
 
 has() {
@@ -24,7 +24,7 @@ chromedriver_starts() {
 
 is_ready || "$(dirname "$0")/install-packages.sh" browser || true
 if is_ready; then
-    [ $# -gt 0 ] || set -- tests/browser/*.test.mjs
+    [ $# -gt 0 ] || set -- tests/report/browser/*.test.mjs
     exec node --test "$@"
 fi
 echo "The browser tests need Chromium, chromedriver and Node.js 18, and those could not be installed."

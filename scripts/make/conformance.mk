@@ -2,4 +2,4 @@
 
 .PHONY: conformance
 conformance: all ## piglit's OpenCL C tests under clkit inspect; ONLY=math chooses by path
-	@tests/conformance/piglit.sh
+	@tests/simulator/piglit.sh

@@ -38,7 +38,7 @@ build/tests/fuzz/test_replay: $(call sanitized_objects,tests/unit/fuzz/test_repl
 	@mkdir -p $(@D)
 	@$(CC) $(LINK_SANITIZERS) $^ $(GRADER_LIBS) $(shell pkg-config --libs check) -o $@
 
-RANDOM_SOURCES := $(wildcard tests/random/*.c)
+RANDOM_SOURCES := $(wildcard tests/simulator/random/*.c)
 
 build/random-kernels: $(call objects,$(RANDOM_SOURCES) $(COMMON_SOURCES)) build/libspirv.a \
 		build/libsimulator.a

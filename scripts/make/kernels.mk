@@ -54,7 +54,7 @@ $(PRIM_TESTS): build/tests/%: build/sanitized/obj/tests/unit/%.o \
 	@mkdir -p $(@D)
 	@$(CC) $(LINK_SANITIZERS) $^ -lOpenCL -lm $(shell pkg-config --libs check) -o $@
 
-# tests/cli/kernels.bats runs these.
+# tests/kernels/kernels.bats runs these.
 ifneq ($(filter kernels,$(or $(ONLY),kernels)),)
 test-cli: $(PRIM_TESTS) build/kernels/bench $(patsubst %,build/kernels/peers/%.so,$(filter clblast%,$(PEERS)))
 endif

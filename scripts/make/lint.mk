@@ -5,7 +5,7 @@
 
 FILES = $(sort $(patsubst ./%,%,$(shell find . \
 	\( -path ./build -o -name .git -o -name node_modules -o -name mistakes -o -name .starter \
-	-o -path ./tests/hostile/submissions \) -prune -o -type f \
+	-o -path ./tests/sandbox/hostile/submissions \) -prune -o -type f \
 	\( -name '*.[ch]' -o -name '*.def' -o -name '*.cl' -o -name '*.js' -o -name '*.mjs' \
 	-o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
 LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl),$(FILES))

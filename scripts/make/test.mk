@@ -1,5 +1,5 @@
 # Tests. Each tests/unit/AREA/test_NAME.c is a Check program, built with the sanitizers and run
-# from the checkout's root. tests/cli/ drives the real programs with Bats.
+# from the checkout's root. The other folders of tests/ drive the real programs with Bats.
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,build/tests/%,$(wildcard tests/unit/*/test_*.c))
 TESTED_SOURCES := $(sort $(filter-out grader/cli/%,$(GRADER_SOURCES)) $(COMMON_SOURCES) \
@@ -36,14 +36,17 @@ test-first-half:
 test-second-half:
 	@$(MAKE) --jobs=1 test-browser test-slides test-slurm test-hostile test-random test-labs SAMPLE=2
 
-test-cli: all build/sanitized/clkit ## the programs, end to end; ONLY=check runs tests/cli/check.bats
-	@scripts/run-each.sh "bats --tap" $(or $(ONLY:%=tests/cli/%.bats),$(wildcard tests/cli/*.bats))
+# Bats files that lie deeper need more than the build, and are run on their own.
+bats_files = $(or $(wildcard tests/$(1)/*.bats tests/*/$(1).bats), \
+	$(error No folder or Bats file in tests/ is called $(1)))
+test-cli: all build/sanitized/clkit ## the programs, end to end; ONLY=class for a folder of tests/, ONLY=check for a file
+	@scripts/run-each.sh "bats --tap" $(sort $(foreach name,$(or $(ONLY),*),$(call bats_files,$(name))))
 
 test-browser: all build/sanitized/clkit ## the web pages, in headless Chromium
 	@scripts/run-browser-tests.sh
 
 test-slurm: all build/sanitized/clkit ## grade --slurm, on a private Slurm of one node
-	@tests/slurm/run.sh
+	@tests/class/slurm/run.sh
 
 # A learner edits the starters in place, so only CI compares them with the solutions.
 test-labs: all ## audit the labs; LAB=04 audits one, and SAMPLE=2 adds two mutants a lab

@@ -1,6 +1,6 @@
 // Finds what a class could not read on a deck's slides.
 
-/** @typedef {import('../../tests/browser/browser.mjs').Browser} Browser */
+/** @typedef {import('../../tests/report/browser/browser.mjs').Browser} Browser */
 
 // Runs in the page, so it can use nothing outside itself. Sizes are pixels of a 1280 x 720 slide.
 function inspectSlides() {

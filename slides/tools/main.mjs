@@ -4,7 +4,7 @@
 import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
 import {basename, join} from 'node:path';
 
-import {Browser} from '../../tests/browser/browser.mjs';
+import {Browser} from '../../tests/report/browser/browser.mjs';
 
 import {Fault, filesIn} from './base.mjs';
 import {buildPages, findDecks, writeIndex} from './build.mjs';

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # clkit check: what a student sees for right and wrong answers.
 
-load grader
+load ../helpers/grader
 
 @test "the solution to lab 10 gets full marks and leaves no temporary folder" {
     cd "$ROOT"
@@ -122,7 +122,7 @@ load grader
     says "The labs are: 1-on-host"
 }
 
-build_second_platform() { cc -shared -fPIC "$BATS_TEST_DIRNAME/second_platform.c" -o "$1"; }
+build_second_platform() { cc -shared -fPIC "$BATS_TEST_DIRNAME/fixtures/second_platform.c" -o "$1"; }
 
 @test "PoCL is chosen beside another platform, and --device picks the other" {
     use_tiny_course

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # clkit doctor, on this machine and with each part broken in turn.
 
-load grader
-load broken
+load ../helpers/grader
+load ../helpers/broken-machine
 
 # mock_gcc SCRIPT: runs before the real one.
 mock_gcc() {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # clkit watch, in a real terminal of 80 by 24 and without one.
 
-load grader
-load loop
+load ../helpers/grader
+load ../helpers/student-course
 
 terminal() { tmux -S "$SCRATCH/tmux" -f /dev/null "$@"; }
 screen() { terminal capture-pane -p "$@"; }

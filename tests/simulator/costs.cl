@@ -1,4 +1,4 @@
-// Kernels whose counts are worked out by hand, for tests/cli/costs.bats.
+// Kernels whose counts are worked out by hand, for tests/simulator/costs.bats.
 //
 // An "expect" line holds totals of the kernel that follows. A launch is one warp of 32 work-items
 // with 32 banks, unless "launch" lines replace lines of its launch.txt. `data` has 4096 ints.

@@ -6,7 +6,7 @@ import {test} from 'node:test';
 
 import {buildPages, findDecks, nameOf} from '../../slides/tools/build.mjs';
 import {layoutProblems, openSpread} from '../../slides/tools/layout.mjs';
-import {Browser, KEYS, scratchFolder} from '../browser/browser.mjs';
+import {Browser, KEYS, scratchFolder} from '../report/browser/browser.mjs';
 
 const DECK = process.env.DECK ?? '';
 const folder = scratchFolder();

@@ -1,4 +1,4 @@
-// What the tests of kernels/ share. A test program runs on PoCL, and tests/cli/kernels.bats runs it
+// What the tests of kernels/ share. A test program runs on PoCL, and tests/kernels/kernels.bats runs it
 // again in the simulator, where test_simulated() tells it to keep to tiny sizes.
 #ifndef KERNELS_FIXTURE_H
 #define KERNELS_FIXTURE_H
