@@ -28,7 +28,7 @@ struct pool {
     _Atomic(block *) blocks;
 };
 
-static void *must_have(void *memory)
+void *pool_must_have(void *memory)
 {
     if (!memory) {
         fputs("clkit: out of memory\n", stderr);
@@ -39,7 +39,7 @@ static void *must_have(void *memory)
 
 pool *pool_new(void)
 {
-    return must_have(calloc(1, sizeof(pool)));
+    return pool_must_have(calloc(1, sizeof(pool)));
 }
 
 void pool_free(pool *p)
@@ -55,8 +55,8 @@ void pool_free(pool *p)
 
 void *pool_adopt(pool *p, void *memory)
 {
-    block *b = must_have(malloc(sizeof *b));
-    b->memory = must_have(memory);
+    block *b = pool_must_have(malloc(sizeof *b));
+    b->memory = pool_must_have(memory);
     b->next = atomic_exchange(&p->blocks, b);
     return memory;
 }

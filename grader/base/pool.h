@@ -14,6 +14,9 @@ void pool_free(pool *p);
 void *pool_alloc(pool *p, size_t size);  // zeroed
 void *pool_adopt(pool *p, void *memory); // takes over memory from malloc, and returns it
 
+// Returns `memory`, or aborts if it is NULL. For allocations that no pool owns.
+void *pool_must_have(void *memory);
+
 // A list is any struct with `items` and `count`. Appending may move the items, so neither a pointer
 // into a list nor a copy of the list may be used after an append. The sanitized build checks that.
 #define LIST_OF(type)                                                                              \

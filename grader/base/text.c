@@ -1,9 +1,9 @@
+// Strings from pools, on top of the C library's functions.
 #include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,4 +153,16 @@ const char *text_shell_word(pool *p, const char *text)
     }
     *end = '\'';
     return quoted;
+}
+
+FILE *memory_file_open(memory_file *file)
+{
+    file->stream = pool_must_have(open_memstream(&file->data, &file->size));
+    return file->stream;
+}
+
+bytes memory_file_close(pool *p, memory_file *file)
+{
+    bool complete = fclose(file->stream) == 0;
+    return (bytes){pool_adopt(p, complete ? file->data : NULL), file->size};
 }

@@ -1,9 +1,10 @@
-// Strings and lists of them. New strings come from a pool.
+// Strings, lists of them, and streams that make them. New strings come from a pool.
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/pool.h"
 
@@ -40,5 +41,15 @@ void text_list_sort(text_list list);
 
 // One word of a shell command, quoted if it needs to be.
 const char *text_shell_word(pool *p, const char *text);
+
+// A stream whose contents end up in memory, for writing a report whole before it is stored.
+typedef struct {
+    FILE *stream;
+    char *data;
+    size_t size;
+} memory_file;
+
+FILE *memory_file_open(memory_file *file);
+bytes memory_file_close(pool *p, memory_file *file);
 
 #endif
