@@ -23,7 +23,6 @@ pocl-opencl-icd icd
 $PAIR
 spirv-headers spirv/unified1/spirv.h
 libjansson-dev jansson.h
-libinih-dev ini.h
 libcsv-dev csv.h
 nettle-dev nettle/sha2.h
 libseccomp-dev seccomp.h

@@ -1,7 +1,7 @@
 #include "audit/outputs_alone.h"
 
 #include "base/event.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "judge/compare.h"
 #include "run/batch.h"
 #include "run/headers.h"

@@ -6,7 +6,7 @@
 #include "audit/equivalents.h"
 #include "base/digest.h"
 #include "base/event.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "course/starter.h"
 
 bool variants_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)

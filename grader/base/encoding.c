@@ -1,38 +1,38 @@
+// iconv decodes and converts; this file only chooses the encoding and tidies the text.
 #include "base/encoding.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <string.h>
 
-// The length of the UTF-8 sequence that starts here, or 0 if there is no valid one.
-static size_t sequence_length(const char *text, uint32_t *code)
+enum { LAST_CHARACTER = 0x10ffff, LONGEST_SEQUENCE = 4 };
+
+// It is built into the C library, so it needs no locale and no file.
+static iconv_t open_decoder(void)
 {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *s = (const unsigned char *)text;
-    *code = s[0];
-    if (s[0] < 0x80)
-        return 1;
-    if (s[0] < 0xc0 || s[0] >= 0xf8)
-        return 0;
-    size_t length = s[0] >= 0xf0 ? 4 : s[0] >= 0xe0 ? 3 : 2;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((s[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (s[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < lowest[length] || *code > 0x10ffff || surrogate ? 0 : length;
+    return iconv_open("WCHAR_T", "UTF-8");
 }
 
-static bool is_utf8(const char *text)
+// The length of the UTF-8 sequence that starts here, or 0 if there is no valid one.
+static size_t decode(iconv_t decoder, const char *text, wchar_t *code)
 {
-    uint32_t code = 0;
-    for (size_t length = 0; *text; text += length) {
-        length = sequence_length(text, &code);
-        if (length == 0)
-            return false;
-    }
-    return true;
+    *code = (unsigned char)*text;
+    if (isascii(*text))
+        return 1;
+    char *in = (char *)text;
+    char *out = (char *)code;
+    size_t room = sizeof *code;
+    iconv(decoder, &in, &(size_t){strnlen(text, LONGEST_SEQUENCE)}, &out, &room);
+    return room == 0 && *code <= LAST_CHARACTER ? (size_t)(in - text) : 0;
+}
+
+bool encoding_is_utf8(const char *text)
+{
+    iconv_t decoder = open_decoder();
+    for (size_t length = 1; *text && length > 0; text += length)
+        length = decode(decoder, text, &(wchar_t){0});
+    iconv_close(decoder);
+    return !*text;
 }
 
 bytes encoding_convert(pool *p, bytes from, const char *from_encoding, const char *to_encoding)
@@ -74,7 +74,7 @@ static char *to_utf8(pool *p, bytes saved)
         return NULL;
     if (text_starts(saved.data, "\xef\xbb\xbf"))
         saved = bytes_of(saved.data + 3);
-    if (is_utf8(saved.data))
+    if (encoding_is_utf8(saved.data))
         return text_copy(p, saved.data, saved.size);
     char *text = convert(p, saved, "WINDOWS-1252");
     return text ? text : convert(p, saved, "ISO-8859-1");
@@ -113,7 +113,7 @@ const char *encoding_clean(pool *p, bytes saved)
     return text;
 }
 
-static bool is_control(uint32_t code)
+static bool is_control(wchar_t code)
 {
     bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7f && code < 0xa0) ||
@@ -124,15 +124,17 @@ static char *make_printable(pool *p, const char *text, size_t limit)
 {
     char *printable = pool_alloc(p, strnlen(text, limit) + 8);
     char *out = printable;
+    iconv_t decoder = open_decoder();
     while (*text && (size_t)(out - printable) < limit) {
-        uint32_t code = 0;
-        size_t length = sequence_length(text, &code);
+        wchar_t code = 0;
+        size_t length = decode(decoder, text, &code);
         if (length == 0 || is_control(code))
             *out++ = '?';
         else
             out = mempcpy(out, text, length);
         text += length ? length : 1;
     }
+    iconv_close(decoder);
     if (*text)
         stpcpy(out, "...");
     return printable;

@@ -8,6 +8,8 @@
 // endings, into UTF-8 with LF. Returns NULL for a file that is not text.
 const char *encoding_clean(pool *p, bytes saved);
 
+bool encoding_is_utf8(const char *text);
+
 // iconv's name for the kind of UTF-16 that a file is in, or NULL.
 const char *encoding_utf16_kind(bytes saved);
 

@@ -1,4 +1,4 @@
-// Reading and writing whole files.
+// Paths, whole files and folders.
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -40,5 +40,21 @@ bool file_update(const char *path, bytes contents, bool durable, fault *f);
 
 // Makes a copy that every user may read and run, as the sandbox's user ids must.
 bool file_publish(const char *from, const char *to, fault *f);
+
+// Makes the folder and any missing parents.
+bool folder_make(const char *path, fault *f);
+
+// The names in a folder, sorted, without "." and "..".
+bool folder_list(pool *p, const char *path, text_list *names, fault *f);
+
+// Copies folders and regular files, and leaves out everything else.
+bool folder_copy(const char *from, const char *to, fault *f);
+
+// Removes a tree without following links.
+bool folder_remove(const char *path);
+
+// A new temporary folder that other users may pass through but not list. It is removed when this
+// process and its children have ended, even by SIGKILL. Call it before any thread starts.
+const char *folder_temporary(pool *p, fault *f);
 
 #endif

@@ -1,25 +1,15 @@
-// inih does the parsing. It tells its handler neither the line, nor whether a line continues the
-// last, nor of a section without keys, so the function that feeds it lines notes those.
+// Each line is a comment, a [section], a "key = value", or more of the value above it. Libraries for
+// INI give neither the line of an entry nor a section without keys, and a manifest needs both.
 #include "base/ini_file.h"
 
-#include <ini.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/encoding.h"
 
 enum { LONGEST_LINE = 190 };
 
-typedef struct {
-    pool *pool;
-    ini_file *file;
-    text_list lines;
-    unsigned line; // the one that inih is working on
-    size_t key_indent;
-    fault *fault;
-    bool failed;
-} parser;
+#define BLANKS " \t\f\v"
 
 bool ini_fault(fault *f, const char *path, unsigned line, const char *format, ...)
 {
@@ -31,83 +21,73 @@ bool ini_fault(fault *f, const char *path, unsigned line, const char *format, ..
     return fault_input(f, "%s:%u: %s", path, line, problem);
 }
 
-static ini_section *current_section(const parser *s)
+// The text as far as a ';' that follows a blank.
+static char *without_comment(pool *p, const char *text)
 {
-    size_t count = s->file->sections.count;
-    return count > 0 ? &s->file->sections.items[count - 1] : NULL;
+    const char *end = text;
+    while (*end && !(*end == ';' && end > text && strchr(BLANKS, end[-1])))
+        end++;
+    return text_copy(p, text, (size_t)(end - text));
 }
 
-static size_t indent(const parser *s)
+static ini_section section_of(pool *p, const char *heading, unsigned line)
 {
-    return strspn(s->lines.items[s->line - 1], " \t\f\v");
-}
-
-// inih takes any indented line to continue a value. Here it must be deeper than the value's key.
-static bool continues_value(const parser *s)
-{
-    const ini_section *section = current_section(s);
-    return section && section->entries.count > 0 && indent(s) > s->key_indent;
-}
-
-static void note_section(parser *s, const char *heading)
-{
-    const char *title = text_trim(s->pool, text_copy(s->pool, heading, strcspn(heading, "]")));
+    const char *title = text_trim(p, heading);
     size_t kind_length = strcspn(title, " \t");
-    ini_section section = {.kind = text_lower(s->pool, text_copy(s->pool, title, kind_length)),
-                           .name = text_trim(s->pool, title + kind_length),
-                           .line = s->line};
-    LIST_APPEND(s->pool, s->file->sections, section);
+    return (ini_section){.kind = text_lower(p, text_copy(p, title, kind_length)),
+                         .name = text_trim(p, title + kind_length),
+                         .line = line};
 }
 
-static char *feed_line(char *buffer, int size, void *stream)
+static ini_section *last_section(const ini_file *file)
 {
-    parser *s = stream;
-    if (s->failed || s->line == s->lines.count)
-        return NULL;
-    const char *line = s->lines.items[s->line++];
-    if (strlen(line) > LONGEST_LINE) {
-        s->failed = !ini_fault(s->fault, s->file->path, s->line,
-                               "a line may hold %d bytes; go on in an indented line", LONGEST_LINE);
-        return NULL;
-    }
-    if (!continues_value(s))
-        line += indent(s);
-    if (*line == '[')
-        note_section(s, line + 1);
-    snprintf(buffer, (size_t)size, "%s\n", line);
-    return buffer;
+    return file->sections.count > 0 ? &file->sections.items[file->sections.count - 1] : NULL;
 }
 
-static int take_entry(void *user, const char *heading, const char *key, const char *value)
+static bool add_section_or_entry(pool *p, ini_file *file, char *text, unsigned line, fault *f)
 {
-    (void)heading;
-    parser *s = user;
-    ini_section *section = current_section(s);
-    if (!section) {
-        s->failed = !ini_fault(s->fault, s->file->path, s->line,
-                               "'%s' stands before the first [section]", key);
-    } else if (continues_value(s)) {
-        ini_entry *last = &section->entries.items[section->entries.count - 1];
-        last->value = text_trim(s->pool, text_format(s->pool, "%s %s", last->value, value));
-    } else {
-        ini_entry entry = {text_lower(s->pool, key), text_trim(s->pool, value), s->line};
-        LIST_APPEND(s->pool, section->entries, entry);
-        s->key_indent = indent(s);
+    char *mark = strpbrk(text, *text == '[' ? "]" : "=:");
+    if (!mark)
+        return ini_fault(f, file->path, line, "expected 'key = value' or '[section]'");
+    *mark = '\0';
+    if (*text == '[') {
+        LIST_APPEND(p, file->sections, section_of(p, text + 1, line));
+        return true;
     }
-    return 1;
+    const char *key = text_trim(p, text);
+    ini_section *section = last_section(file);
+    if (!section)
+        return ini_fault(f, file->path, line, "'%s' stands before the first [section]", key);
+    ini_entry entry = {text_lower(p, key), text_trim(p, mark + 1), line};
+    LIST_APPEND(p, section->entries, entry);
+    return true;
 }
 
 bool ini_file_parse(pool *p, const char *path, const char *text, ini_file *file, fault *f)
 {
     *file = (ini_file){.path = path};
-    parser s = {.pool = p,
-                .file = file,
-                .lines = text_lines(p, encoding_plain_spaces(p, text)),
-                .fault = f};
-    int bad_line = ini_parse_stream(feed_line, &s, take_entry, &s);
-    if (bad_line > 0)
-        return ini_fault(f, path, (unsigned)bad_line, "expected 'key = value' or '[section]'");
-    return !s.failed;
+    text_list lines = text_lines(p, encoding_plain_spaces(p, text));
+    size_t key_indent = 0;
+    for (unsigned line = 1; line <= lines.count; line++) {
+        const char *whole = lines.items[line - 1];
+        if (strlen(whole) > LONGEST_LINE)
+            return ini_fault(f, path, line, "a line may hold %d bytes; go on in an indented line",
+                             LONGEST_LINE);
+        size_t indent = strspn(whole, BLANKS);
+        const char *words = text_trim(p, whole + indent);
+        if (!*words || *words == ';' || *words == '#')
+            continue;
+        const ini_section *section = last_section(file);
+        if (section && section->entries.count > 0 && indent > key_indent) {
+            ini_entry *last = &section->entries.items[section->entries.count - 1];
+            last->value = text_trim(p, text_format(p, "%s %s", last->value, words));
+            continue;
+        }
+        if (!add_section_or_entry(p, file, without_comment(p, words), line, f))
+            return false;
+        key_indent = indent;
+    }
+    return true;
 }
 
 bool ini_file_read(pool *p, const char *path, ini_file *file, fault *f)

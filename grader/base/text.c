@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bytes bytes_of(const char *text)
 {
@@ -79,6 +80,17 @@ bool text_to_number(const char *text, uint64_t *number)
     errno = 0;
     *number = strtoull(text, NULL, 10);
     return errno == 0;
+}
+
+bool lab_name_matches(pool *p, const char *folder, const char *name)
+{
+    size_t digits = strspn(folder, "0123456789");
+    uint64_t number = 0;
+    uint64_t wanted = 0;
+    if (text_to_number(name, &wanted))
+        return text_to_number(text_copy(p, folder, digits), &number) && number == wanted;
+    return strcasecmp(folder, name) == 0 ||
+           (folder[digits] == '-' && strcasecmp(folder + digits + 1, name) == 0);
 }
 
 text_list text_split(pool *p, const char *text, const char *separators)

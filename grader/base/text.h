@@ -32,6 +32,9 @@ const char *text_plural(size_t count);                        // "s" or ""
 // Accepts decimal digits only.
 bool text_to_number(const char *text, uint64_t *number);
 
+// The lab "04-grid-rounding" goes by that, by "04" or "4", and by "grid-rounding", in any letter case.
+bool lab_name_matches(pool *p, const char *folder, const char *name);
+
 text_list text_split(pool *p, const char *text, const char *separators); // drops empty pieces
 text_list text_lines(pool *p, const char *text);                         // keeps empty lines
 char *text_join(pool *p, text_list list, const char *separator);

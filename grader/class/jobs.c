@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 
 typedef struct {
     pid_t pid; // 0 while the slot is free

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/folder/fingerprint.h"
 #include "class/folder/gradebook.h"
 #include "class/folder/handin.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/jobs.h"
 #include "cli/formats.h"
 #include "cli/given.h"

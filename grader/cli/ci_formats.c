@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "cli/student.h"
 #include "report/ci.h"
 #include "report/report.h"

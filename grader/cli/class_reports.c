@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "class/folder/gradebook.h"
 #include "class/folder/handin.h"
 #include "class/folder/outdated.h"

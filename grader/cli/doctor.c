@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "cli/cli.h"
 #include "run/compile.h"
 #include "run/control.h"

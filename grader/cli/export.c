@@ -3,8 +3,7 @@
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
-#include "base/lab_name.h"
+#include "base/file.h"
 #include "class/export/export.h"
 #include "cli/cli.h"
 #include "cli/export_outdated.h"

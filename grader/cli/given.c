@@ -1,7 +1,7 @@
 #include "cli/given.h"
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "cli/student.h"
 #include "course/starter.h"
 #include "run/headers.h"

@@ -1,7 +1,7 @@
 // clkit new-lab: starts an instructor's own lab from the template.
 #include <stdio.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "cli/cli.h"
 #include "course/location.h"
 #include "report/report.h"

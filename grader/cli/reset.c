@@ -3,8 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/folder.h"
-#include "base/lab_name.h"
+#include "base/file.h"
 #include "cli/given.h"
 #include "cli/student.h"
 #include "course/starter.h"

@@ -1,6 +1,6 @@
 #include "cli/saved_cases.h"
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "report/report.h"
 
 static const char *kind_of(const case_data *data)

@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "cli/given.h"
 #include "cli/screen.h"
 #include "cli/student.h"

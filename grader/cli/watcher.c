@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/jobs.h"
 
 // An editor may take several steps to save, and may save several files at once.

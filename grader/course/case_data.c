@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 
 #define LARGEST_ARRAY (256 * MIB)
 

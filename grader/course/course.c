@@ -1,7 +1,6 @@
 #include "course/course.h"
 
 #include "base/encoding.h"
-#include "base/lab_name.h"
 #include "course/location.h"
 
 static const course *open_course(pool *p, const course_wish *wish, fault *f)

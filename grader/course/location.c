@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 
 #define INSTALLED_PROBES "lib/clkit/probes"
 #define INSTALLED_COURSE "share/clkit"

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 
 // The exact name if it is there, and otherwise every spelling in another letter case.
 static text_list candidates(pool *p, text_list present, const char *name)

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "judge/verdict.h"
 
 static const char *shown_name(pool *p, source_place place)

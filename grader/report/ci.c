@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "report/report.h"
 
 static bool is_ascii(char c)

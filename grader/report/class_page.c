@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory_file.h"
 #include "report/html.h"
 #include "report/tally.h"
 

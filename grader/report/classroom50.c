@@ -2,7 +2,6 @@
 #include <jansson.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "report/ci.h"
 #include "report/report.h"
 

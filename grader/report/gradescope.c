@@ -7,7 +7,6 @@
 #include <jansson.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "report/report.h"
 
 enum { LONGEST_OUTPUT = 90000 }; // Gradescope cuts at 100,000 characters

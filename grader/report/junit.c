@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "report/ci.h"
 #include "report/report.h"
 

@@ -7,8 +7,7 @@
 
 #include "base/digest.h"
 #include "base/encoding.h"
-#include "base/folder.h"
-#include "base/memory_file.h"
+#include "base/file.h"
 #include "report/report.h"
 
 struct similarity_tree {

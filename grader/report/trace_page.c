@@ -1,7 +1,6 @@
 // The page of `clkit trace`: the files in report/trace/, around the data that they draw.
 #include <string.h>
 
-#include "base/memory_file.h"
 #include "report/html.h"
 #include "report/report.h"
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 
 #define LARGEST_FILE (16 * MIB)
 

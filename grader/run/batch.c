@@ -5,7 +5,7 @@
 
 #include "base/encoding.h"
 #include "base/event.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/environment.h"
 #include "run/headers.h"
 #include "run/locate.h"

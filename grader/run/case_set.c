@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/digest.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/control.h"
 
 text_list case_set_compiler(pool *p, const case_set *k)

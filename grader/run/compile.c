@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/environment.h"
 #include "run/headers.h"
 

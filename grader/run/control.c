@@ -7,7 +7,7 @@
 
 #include "base/encoding.h"
 #include "base/event.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "course/vocabulary.h"
 #include "run/batch.h"
 #include "run/compile.h"

@@ -5,7 +5,7 @@
 // Every case is simulated as far as a budget of steps allows, and the device judges the rest.
 #include <pthread.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "judge/checks.h"
 #include "judge/verdict.h"
 #include "run/appeal.h"

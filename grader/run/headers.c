@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "course/starter.h"
 
 // Lines left free before a header, for an error at the end of the file before it, and for a title.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "judge/inspect.h"
 #include "run/inspect_process.h"
 

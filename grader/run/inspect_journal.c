@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #include "base/event.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/events.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "judge/verdict.h"
 #include "run/inspect_origin.h"
 

@@ -9,7 +9,7 @@
 #include <sys/statvfs.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/environment.h"
 #include "run/profile.h"
 

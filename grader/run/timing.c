@@ -1,6 +1,6 @@
 #include "run/timing.h"
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "run/headers.h"
 
 // CPU time adds up over all the threads of a CPU device, so here the clock is the real limit.

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "course/starter.h"
 #include "ship/links.h"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "ship/handout.h"
 #include "ship/marker.h"
 #include "ship/originals.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "ship/links.h"
 #include "ship/originals.h"
 

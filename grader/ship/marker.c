@@ -5,7 +5,7 @@
 
 #include "base/digest.h"
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 
 #define LARGEST_MARKER (16 * MIB)
 

@@ -5,7 +5,6 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "base/lab_name.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"

@@ -7,7 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/memory_file.h"
 #include "ship/marker.h"
 
 #define LARGEST_FILE (16 * MIB)

@@ -4,8 +4,6 @@
 #include <archive_entry.h>
 #include <locale.h>
 
-#include "base/memory_file.h"
-
 // In the past on every clock, or make would complain of the unpacked files.
 enum { FILE_TIME = 1577880000 };
 

@@ -9,7 +9,7 @@ XML_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0
 VERSION := $(shell tr -cd '0-9A-Za-z.+~-' <VERSION)
 INCLUDES := -D_GNU_SOURCE -DCLKIT_VERSION='"$(VERSION)"' -Igrader -Icommon -Iharness $(XML_INCLUDES)
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -fPIC -MMD -MP
-GRADER_LIBS := -ljansson -linih -lcsv -lnettle -lseccomp -larchive -lyaml -lxml2 -lpng -lm -pthread
+GRADER_LIBS := -ljansson -lcsv -lnettle -lseccomp -larchive -lyaml -lxml2 -lpng -lm -pthread
 
 objects = $(patsubst %,build/obj/%.o,$(basename $(1)))
 sanitized_objects = $(patsubst %,build/sanitized/obj/%.o,$(basename $(1)))

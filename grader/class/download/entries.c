@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/download/names.h"
 
 enum { DEEPEST_FOLDER = 64 };

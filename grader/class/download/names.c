@@ -11,16 +11,9 @@
 
 enum { UUID_LENGTH = 36, FIRST_UUID_REPEAT = 8 };
 
-static bool is_ascii(const char *text)
-{
-    while (*text && (unsigned char)*text < 0x80)
-        text++;
-    return !*text;
-}
-
 const char *name_as_utf8(pool *p, const char *name, const char *encoding)
 {
-    if (is_ascii(name) || encoding_convert(p, bytes_of(name), "UTF-8", "UTF-16LE").data)
+    if (encoding_is_utf8(name))
         return name;
     const char *converted = encoding_convert(p, bytes_of(name), encoding, "UTF-8").data;
     return converted ? converted : encoding_one_line(p, name, strlen(name));

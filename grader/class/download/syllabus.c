@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "base/ini_file.h"
 #include "class/download/outline.h"
 

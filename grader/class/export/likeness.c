@@ -7,7 +7,6 @@
 #include <wctype.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 
 enum { LONGEST_NAME = 300, MOST_WORDS = 32 };
 

@@ -5,7 +5,6 @@
 #include <time.h>
 
 #include "base/ini_file.h"
-#include "base/lab_name.h"
 #include "class/export/policy.h"
 #include "class/export/values.h"
 

@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 
 enum { ROWS_ABOVE_HEADER = 20, SAMPLE_BYTES = 256 * 1024, MOST_CELLS = 2000000 };
 

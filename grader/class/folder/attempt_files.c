@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/folder/gradebook.h"
 #include "class/folder/handin.h"
 

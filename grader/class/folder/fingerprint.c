@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/folder/fingerprint_machine.h"
 
 typedef enum { PART_FILES, PART_LAB, PART_GRADER, PART_TOOLS, PART_PROCESSOR, PARTS } part;

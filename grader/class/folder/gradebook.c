@@ -9,7 +9,7 @@
 #include <sys/file.h>
 
 #include "base/digest.h"
-#include "base/folder.h"
+#include "base/file.h"
 
 static bool check_format(const char *marker, fault *f)
 {

@@ -6,7 +6,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/folder/gradebook.h"
 
 #define ALL_MODE_BITS ((mode_t)07777)

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/folder.h"
-#include "base/lab_name.h"
+#include "base/file.h"
 #include "class/folder/fingerprint.h"
 #include "class/folder/gradebook.h"
 #include "class/folder/handin.h"

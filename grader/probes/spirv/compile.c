@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "probes/binaries/binaries.h"
 #include "probes/spirv/parts.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/folder.h"
+#include "base/file.h"
 #include "probes/spirv/parts.h"
 
 static size_t steps_up(pool *p, const char *name)

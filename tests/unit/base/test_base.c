@@ -70,6 +70,9 @@ START_TEST(printable_text_keeps_letters_whole)
     ck_assert_str_eq(encoding_printable(p, "\033[1m\xc3\xa9\xff", 99), "?[1m\xc3\xa9?");
     ck_assert_str_eq(encoding_printable(p, text_format(p, "a\xe2\x80%cz", 0xae), 99), "a?z");
     ck_assert_str_eq(encoding_printable(p, "a\xc3\xa9z", 2), "a\xc3\xa9...");
+    // Too long a form, half of a UTF-16 pair, past the last character, and cut short.
+    ck_assert_str_eq(encoding_printable(p, "\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x82", 99),
+                     "?? ??? ???? ??");
     ck_assert_uint_eq(encoding_width("a\xc3\xa9"), 2);
 }
 END_TEST
@@ -186,6 +189,16 @@ START_TEST(ini_continues_only_under_deeper_indentation)
 }
 END_TEST
 
+START_TEST(ini_takes_colons_and_comments_after_a_key)
+{
+    ini_file ini = {0};
+    ck_assert(
+        ini_file_parse(p, "x.ini", "[a] ; why\nk: 1=2 ; why\n  3 ; 4\nm = ; why\n", &ini, &f));
+    ck_assert_str_eq(ini.sections.items[0].entries.items[0].value, "1=2 3 ; 4");
+    ck_assert_str_eq(ini.sections.items[0].entries.items[1].value, "");
+}
+END_TEST
+
 START_TEST(ini_complaints_name_the_line)
 {
     const char *const bad[][2] = {
@@ -219,6 +232,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_failed_write_leaves_nothing);
     tcase_add_test(tests, ini_keeps_lines_and_joins_long_values);
     tcase_add_test(tests, ini_continues_only_under_deeper_indentation);
+    tcase_add_test(tests, ini_takes_colons_and_comments_after_a_key);
     tcase_add_test(tests, ini_complaints_name_the_line);
     return suite;
 }

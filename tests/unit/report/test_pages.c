@@ -1,5 +1,4 @@
 // The feedback page, the class's totals and page, and the tree for similarity tools.
-#include "base/memory_file.h"
 #include "report/class_page.h"
 #include "report/html.h"
 #include "report/report.h"

@@ -2,7 +2,6 @@
 #include <csv.h>
 
 #include "base/encoding.h"
-#include "base/memory_file.h"
 #include "report/report.h"
 #include "result/record.h"
 

@@ -1,6 +1,6 @@
 // The record as JSON, and the folder of a class's records.
 #include "base/encoding.h"
-#include "base/folder.h"
+#include "base/file.h"
 #include "class/folder/gradebook.h"
 #include "result/record.h"
 
