@@ -1,9 +1,49 @@
-// kernel-count: the points fall from all to none as a count of one case goes from `full` to `zero`.
+// The kinds of check that judge a kernel as the grader's own driver launches it.
 #include <inttypes.h>
 
+#include "judge/catalogue.h"
 #include "judge/compare.h"
 #include "judge/cost.h"
+#include "judge/explain.h"
 #include "judge/verdict.h"
+
+// ---- kernel-output ----
+
+// Under the grader's own driver, every launch gives the answer.
+
+void judge_kernel_output(verdict *v, const lab_suite *suite, run_list runs)
+{
+    (void)suite;
+    explain_wrong_runs(v, runs);
+    for (size_t i = 0; i < runs.count; i++)
+        if (simulator_gave_up(v->evidence, &runs.items[i]))
+            verdict_simulator_failed(v, &runs.items[i]);
+}
+
+// ---- kernel-safety ----
+
+// The simulator finds nothing undefined, whatever the outputs are.
+
+void judge_kernel_safety(verdict *v, const lab_suite *suite, run_list runs)
+{
+    unsigned rules = lab_check_rules(v->lab, v->check, suite);
+    if (rules & RULE_BOUNDS)
+        verdict_fail_for_doubles(v);
+    for (size_t n = 0; n < runs.count; n++) {
+        const run *r = &runs.items[n];
+        for (size_t i = 0; i < r->findings.count; i++)
+            if (catalogue_rule(r->findings.items[i].id) & rules)
+                verdict_fail(v, r, diagnosis_of_finding(&r->findings.items[i]));
+        if (simulator_gave_up(v->evidence, r))
+            verdict_simulator_failed(v, r);
+        else if (!r->over_budget && (!run_succeeded(r) || r->outputs[0].problem))
+            verdict_skip(v, "The kernel did not run to its end.");
+    }
+}
+
+// ---- kernel-count ----
+
+// The points fall from all to none as a count of one case goes from `full` to `zero`.
 
 static unsigned points_earned(const lab_check *check, uint64_t count)
 {

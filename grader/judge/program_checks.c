@@ -1,0 +1,311 @@
+// The kinds of check that judge the whole program.
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/event.h"
+#include "judge/catalogue.h"
+#include "judge/compare.h"
+#include "judge/explain.h"
+#include "judge/knock_out.h"
+#include "judge/verdict.h"
+
+// ---- Runs whose launches did nothing ----
+
+// Without the device, a right element proves nothing if the host only put it there: a zero, a fill
+// value, a copy of an input. Several different right values that are in no input were computed.
+
+enum { SMALLEST_ARRAY = 16, TELLING_VALUES = 4, MOST_SEARCHES = 64 };
+
+static bool is_in_inputs(const case_data *data, long double value)
+{
+    for (size_t n = 0; n < data->inputs.count; n++) {
+        const ocl_array *input = &data->inputs.items[n].values;
+        for (size_t i = 0; i < input->count; i++)
+            if (ocl_array_get(input, i) == value)
+                return true;
+    }
+    return false;
+}
+
+static bool is_among(const long double *values, size_t count, long double value)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] == value)
+            return true;
+    return false;
+}
+
+// The first element of several that the host computed, or the count if there are not so many.
+static size_t first_computed(const case_data *data, const comparison *c)
+{
+    long double searched[MOST_SEARCHES];
+    size_t searches = 0;
+    size_t computed = 0;
+    size_t first = c->count;
+    for (size_t i = 0; i < c->count && searches < MOST_SEARCHES; i++) {
+        long double value = ocl_array_get(c->actual, i);
+        bool anything_goes = c->answer->tolerance && isinf(c->answer->tolerance[i]);
+        if (c->cells[i] != CELL_RIGHT || anything_goes || is_among(searched, searches, value))
+            continue;
+        searched[searches++] = value;
+        if (value == 0 || is_in_inputs(data, value))
+            continue;
+        first = computed == 0 ? i : first;
+        if (++computed == TELLING_VALUES)
+            return first;
+    }
+    return c->count;
+}
+
+const char *knock_out_host_work(pool *p, const run *r)
+{
+    if (compare_run_is_right(r))
+        return "the program still gave the right answer";
+    for (size_t n = 0; run_succeeded(r) && n < r->data->answers.count; n++) {
+        const case_answer *answer = &r->data->answers.items[n];
+        if (answer->values.count < SMALLEST_ARRAY || !compare_is_comparable(answer, &r->outputs[n]))
+            continue;
+        comparison c = compare(p, answer, &r->outputs[n].values);
+        size_t first = first_computed(r->data, &c);
+        if (first < c.count)
+            return text_format(p, "part of %s was still right, from %s on", answer->name,
+                               compare_element_name(p, &c, first));
+    }
+    return NULL;
+}
+
+// ---- program-output ----
+
+// The whole program gives the answer, and gets it from the device.
+
+static bool is_clean_and_right(const run *r)
+{
+    return r->findings.count == 0 && compare_run_is_right(r);
+}
+
+// Wrong values, or a crash, and nothing found to explain either.
+static bool fails_without_cause(const run *r)
+{
+    const finding *crash = run_find(r, ID_CRASH);
+    if (crash || r->ending == RUN_SIGNALED)
+        return r->findings.count == (crash ? 1U : 0U);
+    return run_succeeded(r) && r->findings.count == 0 && !compare_run_is_right(r);
+}
+
+// A case that is clean and right in the simulator, and fails on the device. Both ran the same
+// well-defined code, so one of them is broken.
+static const run *contradiction(run_list runs)
+{
+    for (size_t i = 1; i < runs.count; i++) {
+        const run *simulated = &runs.items[i - 1];
+        const run *native = &runs.items[i];
+        if (native->data == simulated->data && simulated->simulated && !native->simulated &&
+            !native->knocked_out && is_clean_and_right(simulated) && fails_without_cause(native))
+            return native;
+    }
+    return NULL;
+}
+
+static bool simulator_sees_no_fault(run_list runs)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (runs.items[i].simulated && !runs.items[i].knocked_out &&
+            !is_clean_and_right(&runs.items[i]))
+            return false;
+    return true;
+}
+
+void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
+{
+    const run *disputed = simulator_sees_no_fault(runs) ? contradiction(runs) : NULL;
+    if (disputed) {
+        verdict_error(
+            v, text_format(v->pool,
+                           "Case %s of task %s is right in the simulator, which finds "
+                           "nothing undefined, and fails on the device. The device's "
+                           "compiler may be at fault; tell your instructor.",
+                           disputed->data->spec->secret ? "(hidden)" : disputed->data->spec->name,
+                           suite->name));
+        return;
+    }
+    explain_wrong_runs(v, runs);
+    size_t judged = 0;
+    for (size_t i = 0; i < runs.count; i++) {
+        const run *r = &runs.items[i];
+        judged += !r->knocked_out && !simulator_gave_up(v->evidence, r);
+        const char *host_work = r->knocked_out ? knock_out_host_work(v->pool, r) : NULL;
+        if (host_work) {
+            const char *message =
+                text_format(v->pool, "The grader made every launch do nothing, and %s.", host_work);
+            verdict_fail(v, r,
+                         diagnosis_at(ID_ANSWER_FROM_HOST, message,
+                                      &(code_location){.file = LAB_HOST_FILE}));
+        }
+    }
+    if (judged == 0)
+        verdict_skip(v, "It cannot be judged until the kernel is safe to run.");
+}
+
+// ---- program-safety ----
+
+// The monitor and the sanitizers find nothing, and kernels that are safe under the
+// driver are safe as the host launches them too.
+
+static void judge_finding(verdict *v, const run *r, const finding *found, unsigned rules)
+{
+    unsigned rule = catalogue_rule(found->id);
+    diagnosis d = diagnosis_of_finding(found);
+    if (rule & KERNEL_RULES) {
+        // A kernel's own fault has cost its points already.
+        if (kernel_is_unsafe(v->evidence, found->kernel))
+            return;
+        rule = RULE_MEMORY;
+        d.message = text_format(v->pool,
+                                "%s This happens only with the buffers and sizes that "
+                                "host.c gives the kernel.",
+                                d.message);
+    }
+    if (rule & rules)
+        verdict_fail(v, r, d);
+}
+
+static bool checks_kernels_alone(const lab *l)
+{
+    for (size_t i = 0; i < l->suites.count; i++)
+        if (l->suites.items[i].is_kernel)
+            return true;
+    return false;
+}
+
+void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
+{
+    unsigned rules = lab_check_rules(v->lab, v->check, suite);
+    if (suite->launches && v->evidence->simulator_refusal && (rules & RULE_MEMORY))
+        verdict_error(v, v->evidence->simulator_refusal);
+    if (suite->launches && (rules & RULE_CALLS) && !checks_kernels_alone(v->lab))
+        verdict_fail_for_doubles(v);
+    for (size_t n = 0; n < runs.count; n++) {
+        const run *r = &runs.items[n];
+        if (r->knocked_out)
+            continue;
+        if (simulator_gave_up(v->evidence, r)) {
+            if (rules & RULE_MEMORY)
+                verdict_simulator_failed(v, r);
+            continue;
+        }
+        for (size_t i = 0; i < r->findings.count; i++)
+            judge_finding(v, r, &r->findings.items[i], rules);
+        if (!run_succeeded(r) && !r->over_budget)
+            verdict_skip(v, "The program did not run to its end.");
+    }
+}
+
+// ---- launch-shape ----
+
+// The host's launches use the device well. Refused launches are others' business.
+
+enum { SMALLEST_GOOD_GROUP = 16 };
+
+static void fail(verdict *v, const run *r, const launch *l, const char *id, const char *remark)
+{
+    const char *message =
+        text_format(v->pool, "You launched %s as %s%s", l->kernel, launch_text(v->pool, l), remark);
+    verdict_fail(v, r, diagnosis_at(id, message, &l->place));
+}
+
+static void judge_launch(verdict *v, const run *r, const launch *l, unsigned rules)
+{
+    size_t group = launch_group_size(l);
+    if ((rules & RULE_LOCAL_SIZE) && !l->has_local)
+        fail(v, r, l, ID_NO_LOCAL_SIZE, ", with no local size.");
+    if ((rules & RULE_KERNEL_LIMIT) && l->has_local && !l->asked_limit)
+        fail(v, r, l, ID_KERNEL_LIMIT_NOT_ASKED, ", and never asked for the kernel's limits.");
+    if ((rules & RULE_FULL_GROUPS) && l->has_local && group < SMALLEST_GOOD_GROUP &&
+        launch_items(l) >= 2 * (size_t)SMALLEST_GOOD_GROUP &&
+        l->limit >= 2 * (size_t)SMALLEST_GOOD_GROUP)
+        fail(v, r, l, ID_GROUP_TOO_SMALL,
+             text_format(v->pool, ", where a group may have %zu.", l->limit));
+}
+
+static void judge_group_count(verdict *v, const run *r, const case_work *work)
+{
+    const launch *l = run_first_launch(r, work->kernel);
+    if (!l || l->refused || !l->has_local)
+        return;
+    for (size_t axis = 0; axis < (work->items[1] > 0 ? 2U : 1U); axis++) {
+        if (l->global[axis] < work->items[axis] + l->local[axis])
+            continue;
+        bool several = l->global[axis] >= work->items[axis] + 2 * l->local[axis];
+        fail(v, r, l, ID_GROUP_TOO_MANY,
+             text_format(v->pool, ", for %zu. %s nothing to do.", work->items[axis],
+                         several ? "Several groups have" : "The last group has"));
+    }
+}
+
+void judge_launch_shape(verdict *v, const lab_suite *suite, run_list runs)
+{
+    unsigned rules = lab_check_rules(v->lab, v->check, suite);
+    for (size_t n = 0; n < runs.count; n++) {
+        const run *r = &runs.items[n];
+        if (run_find(r, ID_MONITOR_SILENCED))
+            verdict_skip(v, "The record of the program's calls is incomplete.");
+        else if (!r->knocked_out && !run_succeeded(r) && !simulator_gave_up(v->evidence, r))
+            verdict_skip(v, "The program did not run to its end.");
+        for (size_t i = 0; !r->knocked_out && i < r->launches.count; i++)
+            if (!r->launches.items[i].refused)
+                judge_launch(v, r, &r->launches.items[i], rules);
+        for (size_t i = 0; !r->knocked_out && i < r->data->work.count; i++)
+            if (rules & RULE_FEWEST_GROUPS)
+                judge_group_count(v, r, &r->data->work.items[i]);
+    }
+}
+
+// ---- host-count ----
+
+// Something that the monitor counts is in range, in every run that gave the answer.
+
+static const char *count_text(pool *p, const char *measure, uint64_t count)
+{
+    const char *s = text_plural(count);
+    if (text_equal(measure, MEASURE_LAUNCHES))
+        return text_format(p, "launches %" PRIu64 " kernel%s", count, s);
+    if (text_starts(measure, "launches-beside-"))
+        return text_format(p, "leaves %" PRIu64 " launch%s free to run during a %s the device",
+                           count, count == 1 ? "" : "es",
+                           text_ends(measure, "reads") ? "read from" : "write to");
+    if (text_equal(measure, MEASURE_WAITS))
+        return text_format(p, "waits for the device %" PRIu64 " time%s", count, s);
+    if (text_equal(measure, MEASURE_BYTES_READ))
+        return text_format(p, "reads %" PRIu64 " byte%s back from the device", count, s);
+    if (text_equal(measure, MEASURE_BYTES_WRITTEN))
+        return text_format(p, "writes %" PRIu64 " byte%s to the device", count, s);
+    return text_format(p, "calls %s %" PRIu64 " time%s", measure, count, s);
+}
+
+void judge_host_count(verdict *v, const lab_suite *suite, run_list runs)
+{
+    (void)suite;
+    const lab_check *check = v->check;
+    for (size_t n = 0; n < runs.count; n++) {
+        const run *r = &runs.items[n];
+        if (r->knocked_out || simulator_gave_up(v->evidence, r))
+            continue;
+        uint64_t count = run_measurement(r, check->measure);
+        bool too_few = count < check->at_least;
+        if (!compare_run_is_right(r)) {
+            verdict_skip(v, "It is counted once the outputs are right.");
+        } else if (run_find(r, ID_MONITOR_SILENCED)) {
+            verdict_skip(v, "The record of the program's calls is incomplete.");
+        } else if (r->events_unreadable && !r->monitor_finished) {
+            continue; // a count that was lost is not 0, and the gap makes this check an error
+        } else if (too_few || count > check->at_most) {
+            const char *message = text_format(v->pool, "The program %s. The task %s %" PRIu64 ".",
+                                              count_text(v->pool, check->measure, count),
+                                              too_few ? "needs at least" : "allows at most",
+                                              too_few ? check->at_least : check->at_most);
+            verdict_fail(
+                v, r,
+                (diagnosis){.id = check->diagnosis, .message = message, .file = LAB_HOST_FILE});
+        }
+    }
+}

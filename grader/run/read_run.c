@@ -1,0 +1,290 @@
+// Reads what a run left in its folder: how it ended, its outputs, and a sanitizer's report.
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/event.h"
+#include "run/run.h"
+
+// ---- Sanitizers' reports ----
+
+// Turns a report of AddressSanitizer or UBSan into one finding in plain words.
+
+enum { MOST_FRAMES = 48 };
+
+// In the order of matching. `what` follows "The program reads 4 bytes" where there was an access.
+static const struct {
+    const char *report;
+    const char *id;
+    bool is_access;
+    const char *what;
+} address_errors[] = {
+    {"heap-buffer-overflow", ID_HOST_OUT_OF_RANGE, true, "outside an array on the heap"},
+    {"stack-buffer-", ID_HOST_OUT_OF_RANGE, true, "outside a local variable"},
+    {"dynamic-stack-buffer-", ID_HOST_OUT_OF_RANGE, true, "outside a local array"},
+    {"global-buffer-overflow", ID_HOST_OUT_OF_RANGE, true, "outside a static variable"},
+    {"heap-use-after-free", ID_HOST_USE_AFTER_FREE, true, "of memory that it has freed"},
+    {"stack-use-after-", ID_HOST_USE_AFTER_FREE, true, "of a local variable that no longer exists"},
+    {"use-after-poison", ID_READ_NOT_WAITED, true, "that a transfer may still be filling"},
+    {"attempting double-free", ID_HOST_USE_AFTER_FREE, false, "frees the same memory twice"},
+    {"attempting free", ID_HOST_MEMORY_ERROR, false, "frees memory that malloc did not return"},
+    {"SEGV", ID_CRASH, false, "crashed on a bad address (segmentation fault)"},
+    {"stack-overflow", ID_CRASH, false,
+     "ran out of stack: an array is too large, or a recursion"
+     " goes too deep"},
+    {"FPE", ID_CRASH, false, "crashed on an integer division by zero"},
+    {"ABRT", ID_CRASH, false, "was aborted, by abort() or a failed assert"},
+    {"ILL", ID_CRASH, false, "crashed on an illegal instruction"},
+    {"BUS", ID_CRASH, false, "crashed on a bad address (bus error)"},
+};
+
+static const char *first_line(pool *p, const char *text)
+{
+    return encoding_one_line(p, text_copy(p, text, strcspn(text, "\n")), 300);
+}
+
+// Frames look like "    #1 0x5555555613f2  (/folder/program+0xd3f2)". Only the first stack counts.
+static code_location read_stack(pool *p, const char *report)
+{
+    code_location where = {0};
+    const char *start = strstr(report, "    #0 ");
+    text_list lines = text_lines(p, start ? start : "");
+    for (size_t i = 0; i < lines.count && i < MOST_FRAMES; i++) {
+        if (!text_starts(lines.items[i], "    #"))
+            break;
+        const char *module = text_after(lines.items[i], "(");
+        const char *offset = module ? strstr(module, "+0x") : NULL;
+        if (!offset)
+            continue;
+        module = text_copy(p, module, (size_t)(offset - module));
+        // A path's own bytes, in any encoding: it is compared with the program's and never shown.
+        frame f = {module, strtoull(offset + 1, NULL, 16)};
+        LIST_APPEND(p, where.stack, f);
+    }
+    return where;
+}
+
+static const char *describe_access(pool *p, const char *report, const char *what)
+{
+    const char *read = text_after(report, "\nREAD of size ");
+    const char *written = text_after(report, "\nWRITE of size ");
+    unsigned long size = strtoul(read ? read : written ? written : "", NULL, 10);
+    const char *message = text_format(p, "The program %s %lu byte%s %s.", read ? "reads" : "writes",
+                                      size, text_plural(size), what);
+    // "0x6020 is located 0 bytes to the right of 40-byte region"
+    const char *region = strstr(report, "-byte region");
+    if (!region || !strstr(what, "heap"))
+        return message;
+    while (region > report && strchr("0123456789", region[-1]))
+        region--;
+    return text_format(p, "%s The array has %lu bytes.", message, strtoul(region, NULL, 10));
+}
+
+static finding read_address_error(pool *p, const char *report)
+{
+    finding found = {.id = ID_HOST_MEMORY_ERROR, .place = read_stack(p, report)};
+    for (size_t i = 0; i < COUNT_OF(address_errors); i++) {
+        if (!text_starts(report, address_errors[i].report))
+            continue;
+        const char *what = address_errors[i].what;
+        found.id = address_errors[i].id;
+        found.message = address_errors[i].is_access ? describe_access(p, report, what)
+                                                    : text_format(p, "The program %s.", what);
+        return found;
+    }
+    found.message = text_format(p, "AddressSanitizer stopped the program: %s.",
+                                first_line(p, text_copy(p, report, strcspn(report, " :\n"))));
+    return found;
+}
+
+// "host.c:12:5: runtime error: signed integer overflow: ..."
+static finding read_undefined_behaviour(pool *p, const char *errors, const char *marker)
+{
+    const char *start = marker;
+    while (start > errors && start[-1] != '\n')
+        start--;
+    text_list parts = text_split(p, first_line(p, start), ":");
+    const char *what = first_line(p, text_after(marker, "error: "));
+    finding found = {
+        .id = strstr(what, "null pointer") ? ID_CRASH : ID_HOST_UNDEFINED_BEHAVIOUR,
+        .message = text_format(p, "The program did something that C leaves undefined: %s.", what)};
+    if (strstr(what, "out of bounds"))
+        found.id = ID_HOST_OUT_OF_RANGE;
+    uint64_t line = 0;
+    if (parts.count > 2 && text_to_number(parts.items[1], &line) && line < UINT32_MAX / 2)
+        found.place = (code_location){.file = path_base(parts.items[0]), .line = (unsigned)line};
+    return found;
+}
+
+void run_read_sanitizer_report(pool *p, const char *errors, run *r)
+{
+    const char *address_error = text_after(errors, "ERROR: AddressSanitizer: ");
+    const char *undefined = strstr(errors, ": runtime error: ");
+    if (!address_error && !undefined)
+        return;
+    finding found = address_error ? read_address_error(p, address_error)
+                                  : read_undefined_behaviour(p, errors, undefined);
+    // The monitor has said more about this one: which transfer it was.
+    if (!run_find(r, found.id))
+        LIST_APPEND(p, r->findings, found);
+}
+
+// ---- The files of a run ----
+
+#define LARGEST_RUN_FILE (64 * MIB)
+
+enum { KEPT_ERROR_LINES = 8, KEPT_ERROR_BYTES = 1500, SEARCHED_ERROR_BYTES = 256 * 1024 };
+
+// Sizes are checked before reading, and the text is dropped after use, so that a flood of output
+// in every run does not add up in the grader.
+static bytes read_part(pool *p, const char *folder, const char *name, const char *part)
+{
+    fault absent = {0};
+    bytes contents = bytes_of("");
+    file_read_beneath(p, folder, path_join(p, name, part), LARGEST_RUN_FILE, &contents, &absent);
+    return contents;
+}
+
+static bool read_ending(pool *p, const char *text, run *r)
+{
+    static const struct {
+        const char *word;
+        run_ending ending;
+    } endings[] = {{"skipped", RUN_NOT_MADE},      {"exit", RUN_EXITED},
+                   {"signal", RUN_SIGNALED},       {"cpu-limit", RUN_CPU_LIMIT},
+                   {"wall-limit", RUN_WALL_LIMIT}, {"file-limit", RUN_OUTPUT_LIMIT}};
+    text_list words = text_split(p, text_copy(p, text, strnlen(text, 64)), " \n");
+    uint64_t code = 0;
+    if (words.count > 1 && text_to_number(words.items[1], &code) && code <= INT_MAX)
+        r->code = (int)code;
+    for (size_t i = 0; words.count > 0 && i < COUNT_OF(endings); i++) {
+        if (text_equal(words.items[0], endings[i].word)) {
+            r->ending = endings[i].ending;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *last_bytes(bytes text, size_t count)
+{
+    return text.size > count ? text.data + text.size - count : text.data;
+}
+
+// The last few lines that the program itself printed.
+static const char *own_errors(pool *p, const char *errors)
+{
+    const char *report = strstr(errors, "=================================");
+    const char *own = report ? text_copy(p, errors, (size_t)(report - errors)) : errors;
+    text_list lines = text_split(p, last_bytes(bytes_of(own), KEPT_ERROR_BYTES), "\n");
+    size_t first = lines.count > KEPT_ERROR_LINES ? lines.count - KEPT_ERROR_LINES : 0;
+    text_list kept = {0};
+    for (size_t i = first; i < lines.count; i++)
+        text_list_add(p, &kept, lines.items[i]);
+    return encoding_printable(p, text_join(p, kept, "\n"), KEPT_ERROR_BYTES);
+}
+
+static run_output read_output(pool *p, const char *folder, const char *name,
+                              const case_answer *answer)
+{
+    run_output output = {0};
+    bytes file = {0};
+    fault f = {0};
+    pool *scratch = pool_new();
+    const char *path = text_format(scratch, "%s/out/%s.npy", name, answer->name);
+    if (file_read_beneath(scratch, folder, path, 4 * answer->file.size + MIB, &file, &f))
+        output.problem = case_data_parse_array(p, file, &output.values);
+    else
+        output.problem = "it was never saved";
+    pool_free(scratch);
+    return output;
+}
+
+bool run_read(pool *p, const char *folder, const char *name, run *r)
+{
+    pool *scratch = pool_new();
+    bool ended = read_ending(scratch, read_part(scratch, folder, name, "ending.txt").data, r);
+    bytes events = read_part(scratch, folder, name, "events.jsonl");
+    run_read_events(p, events.data, r);
+    r->events_unreadable = r->events_unreadable || strlen(events.data) != events.size;
+    const char *errors =
+        last_bytes(read_part(scratch, folder, name, "stderr.txt"), SEARCHED_ERROR_BYTES);
+    if (!run_succeeded(r))
+        run_read_sanitizer_report(p, errors, r);
+    r->errors = own_errors(p, errors);
+    r->recording = r->traced ? read_part(p, folder, name, "trace.json").data : NULL;
+    r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
+    for (size_t i = 0; i < r->data->answers.count; i++)
+        r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);
+    pool_free(scratch);
+    return ended;
+}
+
+bool run_succeeded(const run *r)
+{
+    return r->ending == RUN_EXITED && r->code == 0;
+}
+
+const finding *run_find(const run *r, const char *id)
+{
+    for (size_t i = 0; i < r->findings.count; i++)
+        if (text_equal(r->findings.items[i].id, id))
+            return &r->findings.items[i];
+    return NULL;
+}
+
+uint64_t measurement_of(measurement_list measurements, const char *measure)
+{
+    for (size_t i = 0; i < measurements.count; i++)
+        if (text_equal(measurements.items[i].measure, measure))
+            return measurements.items[i].value;
+    return 0;
+}
+
+uint64_t run_measurement(const run *r, const char *measure)
+{
+    return measurement_of(r->measurements, measure);
+}
+
+// A host can ask for any sizes, and a product that wrapped round would look small or even be 0.
+static size_t volume(const size_t sizes[3])
+{
+    size_t product = 1;
+    for (size_t i = 0; i < 3; i++)
+        if (__builtin_mul_overflow(product, sizes[i], &product))
+            product = SIZE_MAX;
+    return product;
+}
+
+size_t launch_items(const launch *l)
+{
+    return volume(l->global);
+}
+
+size_t launch_group_size(const launch *l)
+{
+    return l->has_local ? volume(l->local) : 0;
+}
+
+static bool read_planned_sizes(pool *p, const char *plan, const char *key, launch *l, size_t *sizes)
+{
+    const char *rest = text_after(plan, key);
+    text_list words = text_split(p, rest ? text_copy(p, rest, strcspn(rest, "\n")) : "", " ");
+    for (size_t i = 0; i < 3; i++) {
+        uint64_t size = 1;
+        if (i < words.count && text_to_number(words.items[i], &size))
+            l->dimensions = i + 1;
+        sizes[i] = size;
+    }
+    return words.count > 0;
+}
+
+void run_note_planned_launch(pool *p, run *r)
+{
+    const char *plan = text_format(p, "\n%s", r->data->launch);
+    launch l = {.kernel = r->data->suite->name};
+    read_planned_sizes(p, plan, "\nglobal ", &l, l.global);
+    l.has_local = read_planned_sizes(p, plan, "\nlocal ", &l, l.local);
+    LIST_APPEND(p, r->launches, l);
+}
