@@ -7,7 +7,7 @@
 
 #include "class/jobs.h"
 #include "cli/cli.h"
-#include "report/ci.h"
+#include "report/report.h"
 
 enum { FIRST_OPTION = 256, MOST_JOBS = 1024 };
 

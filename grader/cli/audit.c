@@ -12,8 +12,6 @@
 #include "report/report.h"
 #include "run/engine.h"
 
-enum { LARGEST_RANDOM_SEED = 9999 };
-
 typedef struct {
     cli_call *call;
     const machine *machine;

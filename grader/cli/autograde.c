@@ -5,7 +5,7 @@
 #include "class/folder/handin.h"
 #include "cli/cli.h"
 #include "course/starter.h"
-#include "report/gradescope.h"
+#include "report/report.h"
 #include "run/engine.h"
 #include "run/protections.h"
 #include "ship/autograder.h"

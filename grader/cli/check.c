@@ -4,11 +4,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "class/jobs.h"
-#include "cli/formats.h"
-#include "cli/given.h"
-#include "cli/picture_files.h"
-#include "cli/saved_cases.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "report/report.h"
 #include "run/engine.h"
 #include "run/protections.h"
@@ -16,7 +12,7 @@
 
 typedef struct {
     cli_call *call;
-    const check_format *format;
+    const report_format *format;
     const course *course;
     uint64_t seed;
     graded_labs graded;
@@ -25,12 +21,144 @@ typedef struct {
 typedef struct {
     const course *course;
     const lab *lab;
-    const lab *given;       // the lab without the student's edits
+    const lab *unedited;    // the lab without the student's edits
     engine_options options; // `from` is NULL for the lab's own folder
     submission files;
     const evidence *evidence;
     const result *result;
-} attempt;
+} checked_lab;
+
+// ---- --save: cases as folders of .npy files, and the commands that run them by hand ----
+
+static const char *kind_of(const case_data *data)
+{
+    return data->suite->is_kernel ? "kernel" : "task";
+}
+
+static bool is_named(pool *p, const result *r, const case_data *data)
+{
+    const char *subject = text_format(p, "%s %s", kind_of(data), data->suite->name);
+    for (size_t n = 0; n < r->checks.count; n++) {
+        const diagnosis_list *list = &r->checks.items[n].diagnoses;
+        for (size_t i = 0; i < list->count; i++)
+            if (text_equal(list->items[i].subject, subject) &&
+                text_equal(list->items[i].case_name, data->spec->name))
+                return true;
+    }
+    return false;
+}
+
+static bool gave_output(const run *r)
+{
+    for (size_t i = 0; r->outputs && i < r->data->answers.count; i++)
+        if (!r->outputs[i].problem)
+            return true;
+    return false;
+}
+
+// The device's run where it counts, and otherwise the simulator's.
+static const run *run_to_save(const evidence *e, const case_data *data)
+{
+    const run *chosen = NULL;
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (r->data == data && !r->knocked_out && !r->void_result && gave_output(r) &&
+            (!chosen || !r->simulated))
+            chosen = r;
+    }
+    return chosen;
+}
+
+static bool write_outputs(pool *p, const run *r, const char *folder, fault *f)
+{
+    if (!folder_make(path_join(p, folder, "out"), f))
+        return false;
+    for (size_t i = 0; i < r->data->answers.count; i++) {
+        const char *path = text_format(p, "%s/out/%s.npy", folder, r->data->answers.items[i].name);
+        const run_output *output = &r->outputs[i];
+        const char *problem = output->problem ? NULL : ocl_array_save(&output->values, path);
+        if (problem)
+            return fault_machine(f, "cannot write %s: %s", path, problem);
+    }
+    return true;
+}
+
+// A case is never saved over another, which may have had other inputs or gained a student's notes.
+static const char *unused_folder(pool *p, const char *parent, const case_data *data)
+{
+    const char *name =
+        text_format(p, "%s/%s-%s-%s", parent, kind_of(data), data->suite->name, data->spec->name);
+    const char *folder = name;
+    for (unsigned number = 2; path_exists(folder); number++)
+        folder = text_format(p, "%s.%u", name, number);
+    return folder;
+}
+
+// A variable for make's command line. Make would expand a lone $.
+static const char *setting(pool *p, const char *name, const char *value)
+{
+    const char *escaped = "";
+    for (const char *at = value; at && *at; at++)
+        escaped = text_format(p, "%s%s%c", escaped, *at == '$' ? "$" : "", *at);
+    return value ? text_format(p, " %s=%s", name, text_shell_word(p, escaped)) : "";
+}
+
+static void print_commands(FILE *out, pool *p, const lab *l, const case_data *data,
+                           const engine_options *options, const char *folder)
+{
+    const char *make = text_equal(path_real(p, "."), path_real(p, l->folder))
+                           ? "make"
+                           : text_format(p, "make -s -C %s", text_shell_word(p, l->folder));
+    const char *settings = text_format(
+        p, "%s%s%s%s", setting(p, data->suite->is_kernel ? "KERNEL" : "TASK", data->suite->name),
+        setting(p, "CASE", path_real(p, folder)),
+        setting(p, "SOURCE", options->from ? path_real(p, options->from) : NULL),
+        setting(p, "DEVICE", options->device));
+    fprintf(out, "  Run:   %s run%s\n  Debug: %s debug%s\n", make, settings, make, settings);
+}
+
+static bool save_case(FILE *out, pool *p, const checked_lab *a, const case_data *data,
+                      const char *parent, fault *f)
+{
+    const char *folder = unused_folder(p, parent, data);
+    const run *r = run_to_save(a->evidence, data);
+    if (!case_data_write_inputs(data, folder, "", f) || !case_data_write_answers(data, folder, f) ||
+        (r && !write_outputs(p, r, folder, f)))
+        return false;
+    fprintf(out, "\nSaved %s\n", folder);
+    if (r)
+        fprintf(out, "  Its out/ holds what your code gave %s.\n",
+                r->simulated ? "in the simulator" : "on the device");
+    else
+        fputs("  It has no out/, since your code gave no output.\n", out);
+    print_commands(out, p, a->lab, data, &a->options, folder);
+    return true;
+}
+
+// Saves the cases that --case chose, or else those that the result names.
+static bool save_cases(FILE *out, pool *p, const checked_lab *a, const char *folder, fault *f)
+{
+    const evidence *e = a->evidence;
+    const result *r = a->result;
+    size_t saved = 0;
+    for (size_t i = 0; i < e->case_set->cases.count; i++) {
+        const case_data *data = &e->case_set->cases.items[i];
+        if (!r->only_case && !is_named(p, r, data))
+            continue;
+        if (!save_case(out, p, a, data, folder, f))
+            return false;
+        saved++;
+    }
+    fputc('\n', out);
+    report_paragraph(out, 0, "",
+                     saved > 0 ? "By hand, a case runs on a real device with its own limits, and "
+                                 "nothing watches for races or accesses out of range."
+                               : "No case is saved, since the feedback names none. Choose one "
+                                 "with --case.");
+    return true;
+}
+
+// ---- Grading ----
 
 static exit_status status_of(const result *r)
 {
@@ -58,25 +186,25 @@ static exit_status status_of_all(const check_run *run)
     return worst;
 }
 
-static bool read_work(cli_call *call, attempt *a, const char *from)
+static bool read_work(cli_call *call, checked_lab *a, const char *from)
 {
     pool *p = call->pool;
     bool is_own_folder = !from || text_equal(path_real(p, from), path_real(p, a->lab->folder));
     a->options = (engine_options){.from = is_own_folder ? NULL : from,
                                   .device = cli_value(call, "device"),
                                   .use_two_cores = jobs_processor_count() > 1};
-    a->given = given_lab_telling(p, a->course, a->lab, from, &call->fault);
-    return a->given &&
-           given_read_work(p, a->given, from ? from : a->lab->folder, &a->files, &call->fault);
+    a->unedited = work_read(call, a->course, a->lab, from, &a->files);
+    return a->unedited != NULL;
 }
 
-static bool grade(cli_call *call, attempt *a, uint64_t seed)
+static bool grade(cli_call *call, checked_lab *a, uint64_t seed)
 {
     pool *p = call->pool;
     const machine *w = machine_open(p, a->course, a->options.device, &call->fault);
     if (!w)
         return false;
-    const case_set *k = engine_prepare(p, w, a->given, seed, cli_value(call, "case"), &call->fault);
+    const case_set *k =
+        engine_prepare(p, w, a->unedited, seed, cli_value(call, "case"), &call->fault);
     if (k) {
         a->evidence = engine_gather(p, k, &a->files, &a->options);
         result *r = engine_judge(p, a->evidence, &a->options);
@@ -112,40 +240,27 @@ static void add_record(check_run *run, const result *r, const char *folder)
         run->format->after_lab(graded);
 }
 
-// The commands that run a saved case must name the student's folder, not a copy of the lab.
-static const evidence *in_own_folder(pool *p, const attempt *a)
-{
-    lab *l = pool_alloc(p, sizeof *l);
-    case_set *k = pool_alloc(p, sizeof *k);
-    evidence *e = pool_alloc(p, sizeof *e);
-    *l = *a->given;
-    *k = *a->evidence->case_set;
-    *e = *a->evidence;
-    l->folder = a->lab->folder;
-    k->lab = l;
-    e->case_set = k;
-    return e;
-}
-
 static bool check_lab(check_run *run, const lab *l, const char *from)
 {
     cli_call *call = run->call;
     pool *p = call->pool;
     const char *save = cli_value(call, "save");
     bool is_text = text_equal(run->format->name, "text");
-    attempt a = {.course = run->course, .lab = l};
+    checked_lab a = {.course = run->course, .lab = l};
     if (!read_work(call, &a, from) || (save && !folder_make(save, &call->fault)) ||
         !grade(call, &a, run->seed))
         return false;
     if (!a.options.from && !a.result->only_case)
-        student_tell(p, student_record(p, a.course, l, &a.files, a.result));
+        report_notice(p, work_record(p, a.course, &a.files, a.result));
     if (a.result->weak_sandbox && run->graded.records.count == 0)
-        student_tell(p, PROTECTIONS_WARNING);
+        report_notice(p, PROTECTIONS_WARNING);
     add_record(run, a.result, from ? from : l->folder);
-    if (is_text && !picture_files_write(stdout, p, a.course, a.result, &call->fault))
+    const char *pictures = a.course->is_installed
+                               ? NULL
+                               : text_format(p, "%s/build/pictures/%s", a.course->root, l->name);
+    if (is_text && !report_pictures(stdout, p, a.result, pictures, &call->fault))
         return false;
-    if (save && !saved_cases_write(is_text ? stdout : stderr, p, in_own_folder(p, &a), a.result,
-                                   &a.options, save, &call->fault))
+    if (save && !save_cases(is_text ? stdout : stderr, p, &a, save, &call->fault))
         return false;
     if (is_text && !a.options.from && result_has_status(a.result, STATUS_FAIL))
         printf("Stuck? Try: clkit hint %s\n", lab_number(p, l));
@@ -158,7 +273,7 @@ static bool check_chosen(check_run *run)
     if (run->format->lost_points_succeed && cli_value(call, "case"))
         return fault_input(&call->fault, "--format %s needs a score, and --case gives none",
                            run->format->name);
-    const lab *l = student_choose_lab(call, run->course);
+    const lab *l = work_choose_lab(call, run->course);
     if (!l)
         return false;
     if (check_lab(run, l, cli_value(call, "from")))
@@ -184,7 +299,7 @@ static void check_if_started(check_run *run, const char *name, const char *from)
 {
     pool *p = run->call->pool;
     const lab *l = course_load_lab(p, run->course, name, &run->call->fault);
-    if (l && !student_has_started(p, l, from ? from : l->folder))
+    if (l && !work_is_started(p, l, from ? from : l->folder))
         return;
     if (!l || !check_lab(run, l, from))
         add_record(run, record_of_fault(run, name), from ? from : run->course->root);
@@ -214,7 +329,7 @@ static bool check_started(check_run *run)
             from);
     // The formats that print feedback say this in their own report.
     if (run->graded.records.count == 0 && !run->format->after_lab)
-        student_tell(call->pool, report_total(call->pool, run->graded.records));
+        report_notice(call->pool, report_total(call->pool, run->graded.records));
     return true;
 }
 
@@ -222,13 +337,13 @@ static exit_status run_check(cli_call *call)
 {
     pool *p = call->pool;
     check_run run = {.call = call,
-                     .format = format_choose(call),
+                     .format = report_find_format(p, cli_value(call, "format"), &call->fault),
                      .graded = {.pool = p, .is_list = cli_value(call, "started") != NULL}};
     if (!run.format || !cli_seed(call, LARGEST_RANDOM_SEED, &run.seed) ||
         (run.format->prepare && !run.format->prepare(p, &call->fault)))
         return cli_fail(call);
-    run.course = cli_value(call, "from") ? student_open_course(call)
-                                         : course_open_to_change(p, &call->fault);
+    run.course =
+        cli_value(call, "from") ? work_open_course(call) : course_open_to_change(p, &call->fault);
     if (!run.course)
         return cli_fail(call);
     run.graded.course_root = run.course->root;

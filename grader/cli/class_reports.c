@@ -10,9 +10,7 @@
 #include "class/folder/outdated.h"
 #include "course/course.h"
 #include "course/starter.h"
-#include "report/class_page.h"
 #include "report/report.h"
-#include "report/similarity.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
 

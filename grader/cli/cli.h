@@ -2,8 +2,10 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "base/fault.h"
-#include "base/text.h"
+#include "course/course.h"
+#include "course/submission.h"
+#include "result/result.h"
+#include "ship/originals.h"
 
 typedef enum {
     EXIT_OK = 0,
@@ -40,6 +42,7 @@ struct cli_command {
     exit_status (*run)(cli_call *call);
 };
 
+// Each is defined in the file of its name, and main.c lists them.
 extern const cli_command check_command;
 extern const cli_command list_command;
 extern const cli_command watch_command;
@@ -59,6 +62,24 @@ extern const cli_command explain_command;
 extern const cli_command inspect_command;
 extern const cli_command new_lab_command;
 
+extern const cli_command *const cli_commands[]; // ends with NULL
+
+// What `clkit list` and `clkit hint` print, which `clkit watch` shows too.
+bool list_print(FILE *out, pool *p, const course *c, fault *f);
+void hint_print(FILE *out, pool *p, const course *c, const lab *l, const result *r);
+
+// ---- Help, the manual page and completions, all from the commands' tables (help.c) ----
+
+void help_print_overview(FILE *out);
+void help_print_command(pool *p, const cli_command *command);
+void help_print_manual(pool *p);
+
+// Prints what may follow `words`, the finished words after "clkit", one choice a line. It prints
+// nothing where the shell should offer files.
+void help_print_completions(pool *p, char *const *words, size_t count);
+
+// ---- The command line (arguments.c) ----
+
 bool cli_parse(cli_call *call, int argc, char **argv);
 
 const char *cli_operand(const cli_call *call, size_t index); // or NULL
@@ -68,6 +89,9 @@ text_list cli_values(const cli_call *call, const char *option); // of an option 
 // Leaves `number` alone if the option was not given.
 bool cli_number(cli_call *call, const char *option, uint64_t lowest, uint64_t highest,
                 uint64_t *number);
+
+// Short enough to type into a replay command.
+enum { LARGEST_RANDOM_SEED = 9999 };
 
 // --seed, or else a random one of at most `largest`.
 bool cli_seed(cli_call *call, uint64_t largest, uint64_t *seed);
@@ -80,5 +104,57 @@ bool cli_jobs(cli_call *call, unsigned *jobs);
 
 // Prints the call's fault and returns the status that goes with it.
 exit_status cli_fail(cli_call *call);
+
+// ---- A student's work on the labs (work.c) ----
+
+typedef enum { LAB_NOT_STARTED, LAB_EDITED, LAB_SCORED, LAB_DONE } lab_state;
+
+typedef struct {
+    const lab *lab;
+    lab_state state;
+    const result *last;  // the last full check, or NULL; the files may have changed since
+    const char *problem; // why the lab's progress cannot be read, or NULL
+} lab_status;
+
+bool work_status(pool *p, const course *c, const char *name, lab_status *s, fault *f);
+
+// Whether the lab's files in `folder` differ from its starter, as text.
+bool work_is_started(pool *p, const lab *l, const char *folder);
+
+// The first lab that is not done, from the one after `after` (or the first) and round again.
+// `name` becomes NULL if there is none.
+bool work_next_lab(pool *p, const course *c, const char *after, const char **name, fault *f);
+
+// Records a full check of the lab's own files. Returns a warning if it could not, or else NULL.
+const char *work_record(pool *p, const course *c, const submission *files, const result *r);
+
+// The course of a command that has the option --from.
+const course *work_open_course(cli_call *call);
+
+// The lab that the call names, or whose folder the process is in, or else the first that is not
+// done, which it announces.
+const lab *work_choose_lab(cli_call *call, const course *c);
+
+// Reads the work in `from`, or in the lab's folder if that is NULL. Returns the lab to grade it by,
+// which is unedited_lab(), and prints that one's warning.
+const lab *work_read(cli_call *call, const course *c, const lab *l, const char *from,
+                     submission *files);
+
+// ---- Grading by the course's files as they were handed out (unedited.c) ----
+
+// The course's files that were edited or removed, of those that this lab's score can depend on.
+bool unedited_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,
+                         fault *f);
+
+// `warning` names those edits, or becomes NULL. One that grading cannot leave out is a fault.
+bool unedited_check(pool *p, const course *c, const lab *l, const char **warning, fault *f);
+
+// The lab as the instructor has it: `l`, or a temporary copy without the student's edits and
+// headers. It warns as above. `from` is the folder of the work, or NULL for the lab's own.
+const lab *unedited_lab(pool *p, const course *c, const lab *l, const char *from,
+                        const char **warning, fault *f);
+
+// submission_read(), less the headers that are the course's.
+bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f);
 
 #endif

@@ -1,12 +1,11 @@
 // clkit count: prints what the simulator counts for a lab's kernels. It gives no grade.
 #include <stdio.h>
 
-#include "cli/count_table.h"
-#include "cli/given.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "judge/gaps.h"
 #include "judge/header_lines.h"
 #include "judge/verdict.h"
+#include "report/report.h"
 #include "run/batch.h"
 
 // Counts that depend on the inputs are then the same from one call to the next.
@@ -65,42 +64,80 @@ static const case_set *count(cli_call *call, const course *c, const lab *l, cons
     return ok ? k : NULL;
 }
 
-// Returns the lab as it was given.
+// Returns the lab as it was handed out.
 static const lab *read_work(cli_call *call, const course *c, const lab *l, submission *files)
 {
     if (!lab_has_kernels(l)) {
         fault_input(&call->fault, "%s has no kernels to count", l->name);
         return NULL;
     }
-    const char *from = cli_value(call, "from");
-    const lab *given = given_lab_telling(call->pool, c, l, from, &call->fault);
-    if (!given || !given_read_work(call->pool, given, from ? from : l->folder, files, &call->fault))
+    const lab *unedited = work_read(call, c, l, cli_value(call, "from"), files);
+    if (!unedited)
         return NULL;
     const submission_file *kernel = submission_find(files, LAB_KERNEL_FILE);
     if (!kernel->text)
         fault_input(&call->fault, "%s", kernel->problem);
-    return kernel->text ? given : NULL;
+    return kernel->text ? unedited : NULL;
+}
+
+static shown_counts counts_of(pool *p, measurement_list measurements)
+{
+    shown_counts counts = {0};
+    for (size_t i = 0; i < measurements.count; i++)
+        LIST_APPEND(p, counts,
+                    ((shown_count){measurements.items[i].measure, measurements.items[i].value}));
+    return counts;
+}
+
+static counted_case case_of(pool *p, const case_set *k, const run *r)
+{
+    const lab_case *spec = r->data->spec;
+    counted_case c = {.kernel = r->data->suite->name,
+                      .name = spec->name,
+                      .parameters = spec->parameters,
+                      .warp_width = spec->device->warp_width,
+                      .banks = spec->device->banks,
+                      .is_right = run_is_sound(r),
+                      .totals = counts_of(p, r->measurements)};
+    for (size_t i = 0; i < k->lab->checks.count; i++) {
+        const lab_check *check = &k->lab->checks.items[i];
+        check_count limits = {.measure = check->measure, .full = check->full, .zero = check->zero};
+        if (check->counted == spec)
+            LIST_APPEND(p, c.checks, ((check_result){.name = check->name, .count = limits}));
+    }
+    for (size_t i = 0; i < r->lines.count; i++) {
+        const source_place place = headers_place(k, LAB_KERNEL_FILE, r->lines.items[i].line);
+        counted_line line = {text_equal(place.file, LAB_KERNEL_FILE) ? NULL : place.file,
+                             place.line, source_excerpt(p, place.text, place.line),
+                             counts_of(p, r->lines.items[i].measurements)};
+        LIST_APPEND(p, c.lines, line);
+    }
+    return c;
 }
 
 static exit_status run_count(cli_call *call)
 {
     bool json = false;
-    const course *c = cli_wants_json(call, &json) ? student_open_course(call) : NULL;
-    const lab *l = c ? student_choose_lab(call, c) : NULL;
+    const course *c = cli_wants_json(call, &json) ? work_open_course(call) : NULL;
+    const lab *l = c ? work_choose_lab(call, c) : NULL;
     submission files = {0};
     l = l ? read_work(call, c, l, &files) : NULL;
     run_list runs = {0};
     const case_set *k = l ? count(call, c, l, &files, &runs) : NULL;
     if (!k)
         return cli_fail(call);
+    counted_cases cases = {0};
+    bool all_right = true;
+    for (size_t i = 0; i < runs.count; i++) {
+        counted_case counted = case_of(call->pool, k, &runs.items[i]);
+        LIST_APPEND(call->pool, cases, counted);
+        all_right = all_right && counted.is_right;
+    }
     if (json)
-        count_table_json(stdout, k, runs);
+        fputs(report_counts_json(call->pool, l->name, cases), stdout);
     else
-        count_table_text(stdout, call->pool, k, runs);
-    for (size_t i = 0; i < runs.count; i++)
-        if (!run_is_sound(&runs.items[i]))
-            return EXIT_FINDINGS;
-    return EXIT_OK;
+        report_counts(stdout, lab_number(call->pool, l), cases);
+    return all_right ? EXIT_OK : EXIT_FINDINGS;
 }
 
 static const cli_option options[] = {

@@ -48,9 +48,9 @@ typedef struct {
     const char *folder;
     const machine *machine; // once PoCL has been found
     const char *detail;     // what the last trial found, for better or worse
-} checkup;
+} trial_state;
 
-static bool found(checkup *c, bool ok, const char *detail)
+static bool found(trial_state *c, bool ok, const char *detail)
 {
     c->detail = text_format(c->pool, "%s", detail);
     return ok;
@@ -67,7 +67,7 @@ _Noreturn static void become(const char *folder, char *const *argv)
 }
 
 // What the command prints becomes the detail.
-static bool succeeds(checkup *c, const char *line)
+static bool succeeds(trial_state *c, const char *line)
 {
     text_list argv = text_split(c->pool, line, " ");
     text_list_add(c->pool, &argv, NULL);
@@ -83,7 +83,7 @@ static bool succeeds(checkup *c, const char *line)
     return found(c, status == 0, text_trim(c->pool, log.data));
 }
 
-static bool compiles(checkup *c, const char *name, const char *source, const char *flags)
+static bool compiles(trial_state *c, const char *name, const char *source, const char *flags)
 {
     fault f = {0};
     if (!file_write(text_format(c->pool, "%s/%s.c", c->folder, name), bytes_of(source), &f))
@@ -91,13 +91,13 @@ static bool compiles(checkup *c, const char *name, const char *source, const cha
     return succeeds(c, text_format(c->pool, MACHINE_CC " %s.c %s -o %s", name, flags, name));
 }
 
-static bool try_compiler(checkup *c)
+static bool try_compiler(trial_state *c)
 {
     return compiles(c, "plain", plain_source, "") && succeeds(c, "./plain") &&
            found(c, true, text_format(c->pool, MACHINE_CC " %s builds a program", c->detail));
 }
 
-static bool try_sanitizers(checkup *c)
+static bool try_sanitizers(trial_state *c)
 {
     if (!compiles(c, "overflow", overflow_source, SANITIZE))
         return false;
@@ -106,23 +106,23 @@ static bool try_sanitizers(checkup *c)
     return found(c, false, text_format(c->pool, "they miss a planted overflow\n%s", c->detail));
 }
 
-static bool try_headers(checkup *c)
+static bool try_headers(trial_state *c)
 {
     return compiles(c, "headers", platforms_source, "-c") && found(c, true, "CL/cl.h compiles");
 }
 
-static bool try_loader(checkup *c)
+static bool try_loader(trial_state *c)
 {
     return compiles(c, "platforms", platforms_source, "-lOpenCL") &&
            found(c, true, "a program links with -lOpenCL");
 }
 
-static bool try_platforms(checkup *c)
+static bool try_platforms(trial_state *c)
 {
     return succeeds(c, "./platforms") && (c->detail[0] || found(c, false, "there are none"));
 }
 
-static bool try_sandbox(checkup *c)
+static bool try_sandbox(trial_state *c)
 {
     const char *folder = path_join(c->pool, c->folder, "sandbox");
     fault f = {0};
@@ -139,7 +139,7 @@ static bool try_sandbox(checkup *c)
     return found(c, false, text_format(c->pool, "it cannot run a program: %s", outcome.fault));
 }
 
-static const machine *open_machine(checkup *c, bool with_device)
+static const machine *open_machine(trial_state *c, bool with_device)
 {
     fault f = {0};
     const course *here = course_open(c->pool, &f);
@@ -151,13 +151,13 @@ static const machine *open_machine(checkup *c, bool with_device)
     return w;
 }
 
-static bool control_passes(checkup *c, control_step step, const char *praise)
+static bool control_passes(trial_state *c, control_step step, const char *praise)
 {
     const char *problem = control_problem(c->pool, c->machine, NULL, step);
     return found(c, !problem, problem ? problem : praise);
 }
 
-static bool try_pocl(checkup *c)
+static bool try_pocl(trial_state *c)
 {
     c->machine = open_machine(c, true);
     return c->machine &&
@@ -167,14 +167,14 @@ static bool try_pocl(checkup *c)
                               : "it builds a kernel");
 }
 
-static bool try_grading(checkup *c)
+static bool try_grading(trial_state *c)
 {
     const char *praise = "a known program builds and runs as a student's would";
     return control_passes(c, CONTROL_LAUNCH_ON_DEVICE, praise) &&
            (c->machine->no_simulator || control_passes(c, CONTROL_LAUNCH_ON_SIMULATOR, praise));
 }
 
-static bool try_toolchain(checkup *c)
+static bool try_toolchain(trial_state *c)
 {
     const machine *w = open_machine(c, false);
     if (!w)
@@ -193,7 +193,7 @@ static bool try_toolchain(checkup *c)
     return found(c, said != NULL, said ? said : f.message);
 }
 
-static bool try_simulator(checkup *c)
+static bool try_simulator(trial_state *c)
 {
     const machine *w = open_machine(c, false);
     if (!w)
@@ -206,7 +206,7 @@ static bool try_simulator(checkup *c)
 typedef struct {
     const char *name;
     const char *needs; // an earlier trial, or NULL
-    bool (*works)(checkup *c);
+    bool (*works)(trial_state *c);
     const char *fix;
 } trial;
 
@@ -244,7 +244,7 @@ static void print_lines(pool *p, const char *mark, const char *name, const char 
 static exit_status run_doctor(cli_call *call)
 {
     pool *p = call->pool;
-    checkup c = {.pool = p, .folder = folder_temporary(p, &call->fault)};
+    trial_state c = {.pool = p, .folder = folder_temporary(p, &call->fault)};
     if (!c.folder)
         return cli_fail(call);
     text_list working = {0};

@@ -1,31 +1,19 @@
 // clkit hint: one more hint for the check that holds the root cause.
 #include "base/encoding.h"
 #include "class/jobs.h"
-#include "cli/given.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "report/report.h"
+#include "result/progress.h"
 #include "run/engine.h"
-
-static const diagnosis *cause_in(const check_result *check)
-{
-    for (size_t i = 0; i < check->diagnoses.count; i++)
-        if (!check->diagnoses.items[i].follows_from)
-            return &check->diagnoses.items[i];
-    return NULL;
-}
 
 // Counts one more hint as given, and returns how many are due. Where the count cannot be kept, the
 // later hints would never come, so all are due.
 static size_t count_hint(FILE *out, pool *p, const course *c, const lab *l, const lab_check *check)
 {
-    progress saved = {0};
     fault f = {0};
-    if (progress_load(p, c->root, l->name, &saved, &f)) {
-        size_t *given = progress_hints(p, &saved, check->name);
-        *given = *given < check->hints.count ? *given + 1 : check->hints.count;
-        if (progress_store(&saved, c->root, l->name, &f))
-            return *given;
-    }
+    size_t due = progress_count_hint(p, c->root, l->name, check->name, check->hints.count, &f);
+    if (due > 0)
+        return due;
     fprintf(out, "Hints cannot be counted, so here are all of them: %s.\n\n",
             encoding_printable(p, f.message, sizeof f.message));
     return check->hints.count;
@@ -33,7 +21,7 @@ static size_t count_hint(FILE *out, pool *p, const course *c, const lab *l, cons
 
 static void print_failure(FILE *out, pool *p, const lab *l, const check_result *failed)
 {
-    const diagnosis *cause = cause_in(failed);
+    const diagnosis *cause = result_check_cause(failed);
     const char *detail = cause ? cause->message : failed->reason;
     const char *verb = failed->status == STATUS_FAIL ? "fails" : "could not run";
     const char *text = text_format(p, "%s: the check %s %s. %s", l->name, failed->name, verb,
@@ -42,7 +30,7 @@ static void print_failure(FILE *out, pool *p, const lab *l, const check_result *
     fputc('\n', out);
 }
 
-void student_give_hint(FILE *out, pool *p, const course *c, const lab *l, const result *r)
+void hint_print(FILE *out, pool *p, const course *c, const lab *l, const result *r)
 {
     const check_result *failed = report_first_problem(r);
     if (!failed) {
@@ -62,7 +50,7 @@ void student_give_hint(FILE *out, pool *p, const course *c, const lab *l, const 
                          check->hints.items[i]);
         fputc('\n', out);
     }
-    const diagnosis *cause = cause_in(failed);
+    const diagnosis *cause = result_check_cause(failed);
     if (due < total)
         fputs("Ask again for the next hint.\n", out);
     else
@@ -76,25 +64,24 @@ static const result *check_now(cli_call *call, const course *c, const lab *l)
     pool *p = call->pool;
     submission files = {0};
     uint64_t seed = 0;
-    const lab *given = given_lab_telling(p, c, l, NULL, &call->fault);
-    if (!given || !cli_seed(call, LARGEST_RANDOM_SEED, &seed) ||
-        !given_read_work(p, given, l->folder, &files, &call->fault))
+    const lab *unedited = work_read(call, c, l, NULL, &files);
+    if (!unedited || !cli_seed(call, LARGEST_RANDOM_SEED, &seed))
         return NULL;
-    student_tell(p, "Checking your files first.");
+    report_notice(p, "Checking your files first.");
     const machine *w = machine_open(p, c, NULL, &call->fault);
     if (!w)
         return NULL;
     engine_options options = {.use_two_cores = jobs_processor_count() > 1};
-    const case_set *k = engine_prepare(p, w, given, seed, NULL, &call->fault);
+    const case_set *k = engine_prepare(p, w, unedited, seed, NULL, &call->fault);
     const result *r = k ? engine_grade(p, k, &files, &options) : NULL;
     machine_close(w);
     if (r)
-        student_tell(p, student_record(p, c, l, &files, r));
+        report_notice(p, work_record(p, c, &files, r));
     return r;
 }
 
 // Whether the last check still speaks for the files, the lab and the machine.
-static bool is_fresh(const standing *s)
+static bool is_fresh(const lab_status *s)
 {
     if ((s->state != LAB_SCORED && s->state != LAB_DONE) || s->last->incomplete)
         return false;
@@ -105,14 +92,14 @@ static bool is_fresh(const standing *s)
 static exit_status run_hint(cli_call *call)
 {
     const course *c = course_open_to_change(call->pool, &call->fault);
-    const lab *l = c ? student_choose_lab(call, c) : NULL;
-    standing s = {0};
-    if (!l || !student_standing(call->pool, c, l->name, &s, &call->fault))
+    const lab *l = c ? work_choose_lab(call, c) : NULL;
+    lab_status s = {0};
+    if (!l || !work_status(call->pool, c, l->name, &s, &call->fault))
         return cli_fail(call);
     const result *r = is_fresh(&s) ? s.last : check_now(call, c, l);
     if (!r)
         return cli_fail(call);
-    student_give_hint(stdout, call->pool, c, l, r);
+    hint_print(stdout, call->pool, c, l, r);
     const check_result *failed = report_first_problem(r);
     return !failed || failed->status == STATUS_FAIL ? EXIT_OK : EXIT_MACHINE;
 }

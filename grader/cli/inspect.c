@@ -8,11 +8,8 @@
 
 static bool read_request(cli_call *call, inspect_request *request)
 {
-    const char *given = cli_value(call, "format");
-    const char *format = given ? text_lower(call->pool, given) : "text";
-    request->keep_stdout_clear = text_equal(format, "json");
-    if (!request->keep_stdout_clear && !text_equal(format, "text"))
-        return fault_input(&call->fault, "--format takes text or json, not '%s'", given);
+    if (!cli_wants_json(call, &request->keep_stdout_clear))
+        return false;
 
     const char *profile = cli_value(call, "profile");
     const char *choices = NULL;

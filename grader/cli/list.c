@@ -1,10 +1,10 @@
 // clkit list: the labs, and where the student stands in each.
 #include "base/encoding.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 
 enum { WIDTH = 80, MARK_WIDTH = 2, GAP = 2, NARROWEST_TITLE = 12 };
 
-static const char *state_text(pool *p, const standing *s)
+static const char *state_text(pool *p, const lab_status *s)
 {
     if (s->problem)
         return "progress unreadable";
@@ -29,7 +29,8 @@ static const char *fitted(pool *p, const char *text, size_t width)
     return text_format(p, "%s%*s", shown, (int)(width - encoding_width(shown)), "");
 }
 
-static void print_rows(FILE *out, pool *p, const standing *labs, size_t count, const standing *next)
+static void print_rows(FILE *out, pool *p, const lab_status *labs, size_t count,
+                       const lab_status *next)
 {
     size_t name_width = 0;
     size_t state_width = 0;
@@ -41,12 +42,12 @@ static void print_rows(FILE *out, pool *p, const standing *labs, size_t count, c
     }
     size_t used = MARK_WIDTH + name_width + state_width + 2 * GAP;
     size_t title_width = used + NARROWEST_TITLE < WIDTH ? WIDTH - used : NARROWEST_TITLE;
-    for (const standing *s = labs; s < labs + count; s++)
+    for (const lab_status *s = labs; s < labs + count; s++)
         fprintf(out, "%s %s  %s  %s\n", s == next ? ">" : " ", fitted(p, s->lab->name, name_width),
                 fitted(p, s->lab->title, title_width), state_text(p, s));
 }
 
-static void print_total(FILE *out, const standing *labs, size_t count)
+static void print_total(FILE *out, const lab_status *labs, size_t count)
 {
     size_t done = 0;
     unsigned points = 0;
@@ -58,13 +59,13 @@ static void print_total(FILE *out, const standing *labs, size_t count)
             text_plural(count), points, count * LAB_POINTS);
 }
 
-bool student_print_list(FILE *out, pool *p, const course *c, fault *f)
+bool list_print(FILE *out, pool *p, const course *c, fault *f)
 {
     size_t count = c->labs.count;
-    standing *labs = pool_alloc(p, count * sizeof *labs);
-    const standing *next = NULL;
+    lab_status *labs = pool_alloc(p, count * sizeof *labs);
+    const lab_status *next = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!student_standing(p, c, c->labs.items[i], &labs[i], f))
+        if (!work_status(p, c, c->labs.items[i], &labs[i], f))
             return false;
         if (!next && labs[i].state != LAB_DONE)
             next = &labs[i];
@@ -85,7 +86,7 @@ bool student_print_list(FILE *out, pool *p, const course *c, fault *f)
 static exit_status run_list(cli_call *call)
 {
     const course *c = course_open(call->pool, &call->fault);
-    return c && student_print_list(stdout, call->pool, c, &call->fault) ? EXIT_OK : cli_fail(call);
+    return c && list_print(stdout, call->pool, c, &call->fault) ? EXIT_OK : cli_fail(call);
 }
 
 static const cli_option options[] = {{0}};

@@ -1,46 +1,38 @@
-// clkit: finds the command, and prints help from the commands' own tables.
+// clkit: finds the command and runs it.
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/describe.h"
 
-static const cli_command *const commands[] = {
-    &check_command,  &list_command,     &watch_command,   &hint_command,    &reset_command,
-    &doctor_command, &explain_command,  &count_command,   &trace_command,   &inspect_command,
-    &grade_command,  &attempts_command, &export_command,  &package_command, &autograde_command,
-    &audit_command,  &handout_command,  &new_lab_command,
+const cli_command *const cli_commands[] = {
+    &check_command,
+    &list_command,
+    &watch_command,
+    &hint_command,
+    &reset_command,
+    &doctor_command,
+    &explain_command,
+    &count_command,
+    &trace_command,
+    &inspect_command,
+    &grade_command,
+    &attempts_command,
+    &export_command,
+    &package_command,
+    &autograde_command,
+    &audit_command,
+    &handout_command,
+    &new_lab_command,
+    NULL,
 };
-
-static void print_overview(FILE *out)
-{
-    fputs("Usage: clkit COMMAND [ARGUMENTS]\n       clkit --version\n\n", out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n'clkit COMMAND --help' lists a command's options. A LAB is a folder's name\n"
-          "(04-grid-rounding), its number, or its name alone.\n\n"
-          "Exit status: 0 success or full marks, 1 points lost or findings, 2 a wrong call\n"
-          "or bad input, 3 the grader or the machine is at fault.\n",
-          out);
-}
-
-static void print_help(pool *p, const cli_command *command)
-{
-    printf("Usage: clkit %s%s %s\n\n%s.\n\n", command->name,
-           command->options[0].name ? " [OPTIONS]" : "", command->operands, command->summary);
-    for (const cli_option *option = command->options; option->name; option++)
-        printf("  %-20s %s\n",
-               text_format(p, "--%s %s", option->name, option->value ? option->value : ""),
-               option->help);
-}
 
 static const cli_command *find_command(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (text_equal(commands[i]->name, name))
-            return commands[i];
+    for (size_t i = 0; cli_commands[i]; i++)
+        if (text_equal(cli_commands[i]->name, name))
+            return cli_commands[i];
     return NULL;
 }
 
@@ -60,13 +52,12 @@ static bool asks_for_help(int argc, char **argv)
 // --manual is for `make install`, and --complete for the shell.
 static bool describe_program(pool *p, int argc, char **argv)
 {
-    command_table table = {commands, COUNT_OF(commands)};
     if (text_equal(argv[1], "--version"))
         puts("clkit " CLKIT_VERSION);
     else if (text_equal(argv[1], "--manual"))
-        describe_manual(p, table);
+        help_print_manual(p);
     else if (text_equal(argv[1], "--complete"))
-        describe_completions(p, table, argv + 2, (size_t)argc - 2);
+        help_print_completions(p, argv + 2, (size_t)argc - 2);
     else
         return false;
     return true;
@@ -75,14 +66,14 @@ static bool describe_program(pool *p, int argc, char **argv)
 static exit_status dispatch(cli_call *call, int argc, char **argv)
 {
     if (argc < 2) {
-        print_overview(stderr);
+        help_print_overview(stderr);
         return EXIT_BAD_INPUT;
     }
     if (describe_program(call->pool, argc, argv))
         return EXIT_OK;
     const char *name = is_help(argv[1]) || text_equal(argv[1], "help") ? argv[2] : argv[1];
     if (!name) {
-        print_overview(stdout);
+        help_print_overview(stdout);
         return EXIT_OK;
     }
     call->command = find_command(name);
@@ -91,7 +82,7 @@ static exit_status dispatch(cli_call *call, int argc, char **argv)
         return cli_fail(call);
     }
     if (asks_for_help(argc, argv)) {
-        print_help(call->pool, call->command);
+        help_print_command(call->pool, call->command);
         return EXIT_OK;
     }
     return cli_parse(call, argc - 1, argv + 1) ? call->command->run(call) : cli_fail(call);

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "cli/given.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "course/starter.h"
+#include "result/progress.h"
 
 #define LARGEST_FILE (256 * MIB)
 
@@ -107,7 +107,7 @@ static bool restore_file(resetting *r, const edited_file *edit, fault *f)
 static bool restore_given(resetting *r, bool tells_of_none, fault *f)
 {
     edited_files edits = {0};
-    bool ok = given_find_edits(r->pool, r->course, r->lab_name, &edits, f);
+    bool ok = unedited_find_edits(r->pool, r->course, r->lab_name, &edits, f);
     if (ok && edits.count == 0 && tells_of_none)
         printf("No given file of %s is known to be edited.\n", r->lab_name);
     for (size_t i = 0; ok && i < edits.count; i++)
@@ -119,7 +119,7 @@ static bool restore_given(resetting *r, bool tells_of_none, fault *f)
 static bool keep_work(resetting *r, const lab *l, lab_files files, fault *f)
 {
     submission work = {0};
-    bool ok = given_read_work(r->pool, l, l->folder, &work, f);
+    bool ok = read_own_files(r->pool, l, l->folder, &work, f);
     for (size_t i = 0; ok && i < files.count; i++)
         ok = !files.items[i].work.data || keep(r, files.items[i].name, files.items[i].work, f);
     for (size_t i = files.count; ok && i < work.count; i++)

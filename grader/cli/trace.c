@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 #include "base/encoding.h"
-#include "cli/given.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "report/report.h"
 #include "run/engine.h"
 #include "run/trace.h"
@@ -16,10 +15,10 @@ typedef struct {
     const lab *lab;
     submission files;
     engine_options options;
-} request;
+} trace_request;
 
 // Says what is wrong with --out before the work starts.
-static bool read_out(cli_call *call, request *q)
+static bool read_out(cli_call *call, trace_request *q)
 {
     q->out = cli_value(call, "out");
     if (!q->out || !q->out[0])
@@ -31,20 +30,19 @@ static bool read_out(cli_call *call, request *q)
     return file_check_place(call->pool, q->out, &call->fault);
 }
 
-static bool read_request(cli_call *call, request *q)
+static bool read_request(cli_call *call, trace_request *q)
 {
     if (!read_out(call, q) || !cli_seed(call, LARGEST_RANDOM_SEED, &q->seed))
         return false;
-    q->course = student_open_course(call);
-    q->lab = q->course ? student_choose_lab(call, q->course) : NULL;
+    q->course = work_open_course(call);
+    q->lab = q->course ? work_choose_lab(call, q->course) : NULL;
     if (!q->lab)
         return false;
     const char *from = cli_value(call, "from");
     q->options =
         (engine_options){.from = from, .device = cli_value(call, "device"), .kernels_only = true};
-    const char *folder = from ? from : q->lab->folder;
-    q->lab = given_lab_telling(call->pool, q->course, q->lab, from, &call->fault);
-    return q->lab && given_read_work(call->pool, q->lab, folder, &q->files, &call->fault);
+    q->lab = work_read(call, q->course, q->lab, from, &q->files);
+    return q->lab != NULL;
 }
 
 // There is nothing to draw, and the checks know why.
@@ -64,7 +62,7 @@ static exit_status explain_instead(cli_call *call, const result *verdict)
     return result_has_status(&told, STATUS_ERROR) ? EXIT_MACHINE : EXIT_FINDINGS;
 }
 
-static void announce(pool *p, const request *q, const run *r, const result *verdict)
+static void announce(pool *p, const trace_request *q, const run *r, const result *verdict)
 {
     text_list causes = result_causes(p, verdict);
     printf("Drew kernel %s, case %s, seed %" PRIu64 ": %s.\nOpen %s in a browser.\n",
@@ -73,7 +71,7 @@ static void announce(pool *p, const request *q, const run *r, const result *verd
            encoding_one_line(p, q->out, 4096));
 }
 
-static exit_status draw(cli_call *call, const request *q, const evidence *e)
+static exit_status draw(cli_call *call, const trace_request *q, const evidence *e)
 {
     pool *p = call->pool;
     const run *chosen = trace_choose(p, e);
@@ -105,7 +103,7 @@ static exit_status draw(cli_call *call, const request *q, const evidence *e)
     return EXIT_OK;
 }
 
-static exit_status trace_in(cli_call *call, const request *q, const machine *w)
+static exit_status trace_in(cli_call *call, const trace_request *q, const machine *w)
 {
     pool *p = call->pool;
     if (w->no_simulator) {
@@ -120,7 +118,7 @@ static exit_status trace_in(cli_call *call, const request *q, const machine *w)
 
 static exit_status run_trace(cli_call *call)
 {
-    request q = {0};
+    trace_request q = {0};
     const machine *w = read_request(call, &q)
                            ? machine_open(call->pool, q.course, q.options.device, &call->fault)
                            : NULL;

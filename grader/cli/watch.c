@@ -1,12 +1,10 @@
-// clkit watch: checks a lab again at each save. The machine and the kit last from one check to the
+// clkit watch: checks a lab again at each save. The machine and the cases last from one check to the
 // next, and with them the inputs and every kernel that PoCL has compiled.
 #include <signal.h>
 
 #include "base/encoding.h"
-#include "cli/given.h"
-#include "cli/screen.h"
-#include "cli/student.h"
-#include "cli/watcher.h"
+#include "cli/cli.h"
+#include "cli/watch.h"
 #include "report/report.h"
 
 #define KEYS "h hint   l list   f feedback   n next lab   r run again   q quit"
@@ -18,25 +16,25 @@ typedef struct {
     uint64_t seed;
     screen screen;
     watcher watcher;
-    pool *lab_pool; // holds the kit and its lab
-    const lab *lab; // in the student's folder; the kit's is as it was given
+    pool *lab_pool; // holds the cases and their lab
+    const lab *lab; // in the student's folder; that of the cases is unedited
     const case_set *case_set;
-    const char *edits; // names the given files that were edited, or NULL
+    const char *edits; // names the course's files that were edited, or NULL
     pool *pool;        // holds all that belongs to one check
     submission files;
     const result *result; // NULL until the files as they are have been checked
     bool hint_wanted;
     int last_key;
-} session;
+} watch_state;
 
-static void show_fault(session *s, const fault *f)
+static void show_fault(watch_state *s, const fault *f)
 {
     const char *text = encoding_printable(s->pool, f->message, sizeof f->message);
     screen_set_body(&s->screen, text_format(s->pool, "clkit: %s\n", text), 0);
     screen_set_status(&s->screen, "That did not work. Press r to check again.");
 }
 
-static void show_heading(session *s)
+static void show_heading(watch_state *s)
 {
     const lab *l = s->case_set->lab;
     const char *score = s->result ? text_format(s->pool, "   %u/%u", result_score(s->result),
@@ -47,30 +45,6 @@ static void show_heading(session *s)
                        text_format(s->pool, "%s%s", encoding_one_line(s->pool, name, 200), score));
 }
 
-static const char *feedback_text(pool *p, const result *r, bool colour)
-{
-    memory_file text;
-    report_text(memory_file_open(&text), r, colour);
-    return memory_file_close(p, &text).data;
-}
-
-static size_t first_failing_line(pool *p, const char *feedback)
-{
-    text_list lines = text_lines(p, feedback);
-    for (size_t i = 0; i < lines.count; i++)
-        if (text_starts(lines.items[i], "FAIL ") || text_starts(lines.items[i], "ERROR "))
-            return i;
-    return 0;
-}
-
-// A page has the title in its heading already.
-static const char *feedback_body(const session *s, bool colour)
-{
-    const char *text = feedback_text(s->pool, s->result, colour);
-    const char *rest = text_after(text, "\n\n");
-    return s->screen.is_page && rest ? rest : text;
-}
-
 static const char *wrapped(pool *p, const char *text)
 {
     memory_file paragraph;
@@ -78,37 +52,39 @@ static const char *wrapped(pool *p, const char *text)
     return memory_file_close(p, &paragraph).data;
 }
 
-static void show_feedback(session *s)
+static void show_feedback(watch_state *s)
 {
     if (!s->result)
         return;
     const char *waiting = text_format(s->pool, "Save %s to check again.",
                                       text_join(s->pool, s->case_set->lab->files, " or "));
-    const char *body = feedback_body(s, s->screen.colour);
+    size_t first_failure = 0;
+    // A page has the title in its heading already.
+    const char *body = s->screen.is_page ? report_feedback_body(s->pool, s->result,
+                                                                s->screen.colour, &first_failure)
+                                         : report_feedback(s->pool, s->result, s->screen.colour);
     if (s->edits)
         screen_set_body(&s->screen,
                         text_format(s->pool, "%s\n%s", wrapped(s->pool, s->edits), body), 0);
     else
-        screen_set_body(&s->screen, body, first_failing_line(s->pool, feedback_body(s, false)));
-    screen_set_status(&s->screen, student_is_done(s->result)
+        screen_set_body(&s->screen, body, first_failure);
+    screen_set_status(&s->screen, result_has_full_marks(s->result)
                                       ? "This lab is done. Press n for the next."
                                       : waiting);
 }
 
-static void show_first_loss(session *s)
+static void show_first_loss(watch_state *s)
 {
     const result *so_far = watcher_preview(s->pool, &s->watcher);
     const check_result *check = so_far ? report_first_problem(so_far) : NULL;
     if (!check || check->status != STATUS_FAIL)
         return;
-    memory_file text;
-    FILE *out = memory_file_open(&text);
-    fprintf(out, "Found so far, in %s:\n", check->name);
-    report_check_details(out, check);
-    screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
+    const char *details = report_check_details(s->pool, check);
+    screen_set_body(&s->screen,
+                    text_format(s->pool, "Found so far, in %s:\n%s", check->name, details), 0);
 }
 
-static void show_hint(session *s)
+static void show_hint(watch_state *s)
 {
     s->hint_wanted = !s->result;
     if (s->hint_wanted) {
@@ -116,22 +92,21 @@ static void show_hint(session *s)
         return;
     }
     memory_file text;
-    student_give_hint(memory_file_open(&text), s->pool, s->machine->course, s->case_set->lab,
-                      s->result);
+    hint_print(memory_file_open(&text), s->pool, s->machine->course, s->case_set->lab, s->result);
     screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
 }
 
-static void show_list(session *s)
+static void show_list(watch_state *s)
 {
     memory_file text;
     fault f = {0};
-    bool ok = student_print_list(memory_file_open(&text), s->pool, s->machine->course, &f);
+    bool ok = list_print(memory_file_open(&text), s->pool, s->machine->course, &f);
     screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
     if (!ok)
         show_fault(s, &f);
 }
 
-static void forget_check(session *s)
+static void forget_check(watch_state *s)
 {
     watcher_stop_check(&s->watcher);
     pool_free(s->pool);
@@ -139,7 +114,7 @@ static void forget_check(session *s)
     s->result = NULL;
 }
 
-static void start_check(session *s)
+static void start_check(watch_state *s)
 {
     const lab *l = s->lab;
     fault f = {0};
@@ -147,15 +122,15 @@ static void start_check(session *s)
     show_heading(s);
     // The folder is followed afresh, in case something has replaced it.
     if (watcher_follow(&s->watcher, l, &f) &&
-        given_warn(s->pool, s->machine->course, l, &s->edits, &f) &&
-        given_read_work(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
+        unedited_check(s->pool, s->machine->course, l, &s->edits, &f) &&
+        read_own_files(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
         watcher_start_check(&s->watcher, s->case_set, &s->files, &f))
         screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
     else
         show_fault(s, &f);
 }
 
-static void finish_check(session *s)
+static void finish_check(watch_state *s)
 {
     fault f = {0};
     s->result = watcher_result(s->pool, &s->watcher, &f);
@@ -163,8 +138,7 @@ static void finish_check(session *s)
         show_fault(s, &f);
         return;
     }
-    const char *warning =
-        student_record(s->pool, s->machine->course, s->case_set->lab, &s->files, s->result);
+    const char *warning = work_record(s->pool, s->machine->course, &s->files, s->result);
     if (!warning && s->result->weak_sandbox)
         warning = "The sandbox is weak here: check only code that you trust. See clkit doctor.";
     show_heading(s);
@@ -175,13 +149,14 @@ static void finish_check(session *s)
         show_hint(s);
 }
 
-static bool open_lab(session *s, const char *name, fault *f)
+static bool open_lab(watch_state *s, const char *name, fault *f)
 {
     pool *p = pool_new();
     const lab *l = course_load_lab(p, s->machine->course, name, f);
     const char *told_at_each_check = NULL;
-    const lab *given = l ? given_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
-    const case_set *k = given ? engine_prepare(p, s->machine, given, s->seed, NULL, f) : NULL;
+    const lab *unedited =
+        l ? unedited_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
+    const case_set *k = unedited ? engine_prepare(p, s->machine, unedited, s->seed, NULL, f) : NULL;
     if (!k || !watcher_follow(&s->watcher, l, f)) {
         pool_free(p);
         return false;
@@ -193,25 +168,25 @@ static bool open_lab(session *s, const char *name, fault *f)
     return true;
 }
 
-static const char *reason_to_stay(const session *s)
+static const char *reason_to_stay(const watch_state *s)
 {
     if (!s->result)
         return "Not yet: this lab's check has not ended.";
-    if (student_is_done(s->result))
+    if (result_has_full_marks(s->result))
         return NULL;
     const check_result *failed = report_first_problem(s->result);
     return failed ? text_format(s->pool, "Not yet: the check %s does not pass.", failed->name)
                   : "Not yet: some checks could not run. Try 'clkit doctor'.";
 }
 
-static void go_to_next_lab(session *s)
+static void go_to_next_lab(watch_state *s)
 {
     const char *reason = reason_to_stay(s);
     const char *name = NULL;
     fault f = {0};
     if (reason) {
         screen_set_status(&s->screen, reason);
-    } else if (!student_next_lab(s->pool, s->machine->course, s->case_set->lab->name, &name, &f) ||
+    } else if (!work_next_lab(s->pool, s->machine->course, s->case_set->lab->name, &name, &f) ||
                (name && !open_lab(s, name, &f))) {
         show_fault(s, &f);
     } else if (name) {
@@ -234,11 +209,11 @@ static int scroll_for(int key, int last_key)
     return key == ' ' ? PAGE_LINES : 0;
 }
 
-static void press(session *s, int key)
+static void press(watch_state *s, int key)
 {
     static const struct {
         int key;
-        void (*act)(session *s);
+        void (*act)(watch_state *s);
     } keys[] = {{'h', show_hint},
                 {'l', show_list},
                 {'f', show_feedback},
@@ -251,7 +226,7 @@ static void press(session *s, int key)
     s->last_key = key;
 }
 
-static void pause_for_shell(session *s)
+static void pause_for_shell(watch_state *s)
 {
     screen_suspend(&s->screen);
     watcher_obey(SIGTSTP);
@@ -259,7 +234,7 @@ static void pause_for_shell(session *s)
 }
 
 // Returns the signal that ended it, or 0 for the key q.
-static int follow_events(session *s)
+static int follow_events(watch_state *s)
 {
     for (;;) {
         screen_draw(&s->screen);
@@ -285,9 +260,9 @@ static int follow_events(session *s)
 
 static exit_status run_watch(cli_call *call)
 {
-    session s = {0};
+    watch_state s = {0};
     const course *c = course_open_to_change(call->pool, &call->fault);
-    const lab *l = c ? student_choose_lab(call, c) : NULL;
+    const lab *l = c ? work_choose_lab(call, c) : NULL;
     if (!l || !cli_seed(call, LARGEST_RANDOM_SEED, &s.seed))
         return cli_fail(call);
     s.machine = machine_open(call->pool, c, NULL, &call->fault);

@@ -250,21 +250,18 @@ static void put_arguments(pool *p, const json_t *arrays, const run *r)
 }
 
 // In the result record's form, with causes before what follows from them.
-static json_t *diagnoses_of(pool *p, const result *verdict)
+static json_t *diagnoses_of(const result *verdict)
 {
-    json_t *record = json_loads(result_to_json(p, verdict), 0, NULL);
-    const json_t *checks = json_object_get(record, "checks");
     json_t *all = json_array();
     size_t causes = 0;
-    for (size_t n = 0; n < json_array_size(checks); n++) {
-        const json_t *list = json_object_get(json_array_get(checks, n), "diagnoses");
-        for (size_t i = 0; i < json_array_size(list); i++) {
-            json_t *d = json_array_get(list, i);
-            json_array_insert(
-                all, json_object_get(d, "follows_from") ? json_array_size(all) : causes++, d);
+    for (size_t n = 0; n < verdict->checks.count; n++) {
+        const diagnosis_list *list = &verdict->checks.items[n].diagnoses;
+        for (size_t i = 0; i < list->count; i++) {
+            const diagnosis *d = &list->items[i];
+            json_array_insert_new(all, d->follows_from ? json_array_size(all) : causes++,
+                                  result_diagnosis_to_value(d));
         }
     }
-    json_decref(record);
     return all;
 }
 
@@ -312,7 +309,7 @@ const char *trace_data(pool *p, const evidence *e, const run *recorded, const re
     put_number(root, "most_cells", TRACE_MOST_CELLS);
     bool finished = run_succeeded(recorded) && !run_find(recorded, ID_SIMULATOR_FAILURE);
     json_object_set_new(root, "finished", json_boolean(finished));
-    json_object_set_new(root, "diagnoses", diagnoses_of(p, verdict));
+    json_object_set_new(root, "diagnoses", diagnoses_of(verdict));
     put_header_places(p, e->case_set, json_object_get(root, "diagnoses"));
     put_arguments(p, json_object_get(root, "arrays"), recorded);
     put_counts(p, root, recorded);

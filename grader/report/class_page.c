@@ -1,30 +1,142 @@
-#include "report/class_page.h"
-
+// index.html: how the class did on each lab.
 #include <string.h>
 
 #include "report/html.h"
-#include "report/tally.h"
+#include "report/report.h"
 
 EMBED(class_style, FILE_TEXT("pages/base.css") FILE_TEXT("pages/class.css"));
 EMBED(class_script, FILE_TEXT("pages/sort.js"));
 
 enum { CAUSES_UNFOLDED = 6 };
 
+// Tenths of the points, and then full marks alone.
+enum { SCORE_BINS = 11 };
+
+// A check and how many passed it, or a root cause and how many had it.
+typedef struct {
+    const char *name;
+    const char *why; // of a cause, or NULL
+    size_t students;
+    size_t out_of; // of a check: how many grades have it
+} head_count;
+
+typedef LIST_OF(head_count) head_counts;
+
+// How a class did on one lab. Only grades count.
+typedef struct {
+    LIST_OF(double) percents; // one for each grade
+    size_t bins[SCORE_BINS];
+    head_counts checks; // in the lab's order
+    head_counts causes;
+    double mean;
+    double median;
+} lab_totals;
+
 // A stream points into its memory_file, so a section never moves.
-typedef struct section {
-    struct section *next; // in the order of the labs' names
+typedef struct lab_section {
+    struct lab_section *next; // in the order of the labs' names
     const char *lab;
     const char *title;
     size_t students;
-    tally tally;
+    lab_totals totals;
     memory_file rows;
     memory_file ungraded;
-} section;
+} lab_section;
 
 struct class_page {
     pool *pool;
-    section *first;
+    lab_section *first;
 };
+
+// ---- Adding up ----
+
+static head_count *entry_named(pool *p, head_counts *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i].name, name))
+            return &list->items[i];
+    head_count entry = {.name = text_format(p, "%s", name)};
+    LIST_APPEND(p, *list, entry);
+    return &list->items[list->count - 1];
+}
+
+static void add_score(pool *p, lab_totals *t, const result *r)
+{
+    double most = result_max_score(r);
+    double percent = result_score(r) < most ? 100.0 * result_score(r) / most : 100;
+    LIST_APPEND(p, t->percents, percent);
+    t->bins[(size_t)percent / 10]++;
+}
+
+static const char *why_of(const result *r, const char *id)
+{
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const diagnosis_list *list = &r->checks.items[i].diagnoses;
+        for (size_t d = 0; d < list->count; d++)
+            if (list->items[d].why && text_equal(list->items[d].id, id))
+                return list->items[d].why;
+    }
+    return NULL;
+}
+
+static void add_causes(pool *p, lab_totals *t, const result *r)
+{
+    pool *scratch = pool_new();
+    text_list ids = result_causes(scratch, r);
+    for (size_t i = 0; i < ids.count; i++) {
+        head_count *cause = entry_named(p, &t->causes, ids.items[i]);
+        const char *why = why_of(r, cause->name);
+        cause->students++;
+        if (why && !cause->why)
+            cause->why = text_format(p, "%s", why);
+    }
+    pool_free(scratch);
+}
+
+// Keeps nothing that belongs to the record.
+static void add_to_totals(pool *p, lab_totals *t, const result *r)
+{
+    if (!result_is_grade(r))
+        return;
+    add_score(p, t, r);
+    add_causes(p, t, r);
+    for (size_t i = 0; i < r->checks.count; i++) {
+        head_count *check = entry_named(p, &t->checks, r->checks.items[i].name);
+        check->students += r->checks.items[i].status == STATUS_PASS;
+        check->out_of++;
+    }
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const double *a = left;
+    const double *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const head_count *a = left;
+    const head_count *b = right;
+    if (a->students != b->students)
+        return a->students > b->students ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+// Sets the mean and the median, and puts the commonest cause first.
+static void finish_totals(lab_totals *t)
+{
+    size_t n = t->percents.count;
+    if (n == 0)
+        return;
+    LIST_SORT(t->causes, commonest_first);
+    LIST_SORT(t->percents, by_value);
+    double sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += t->percents.items[i];
+    t->mean = sum / (double)n;
+    t->median = (t->percents.items[(n - 1) / 2] + t->percents.items[n / 2]) / 2;
+}
 
 // ---- Taking records ----
 
@@ -35,14 +147,14 @@ class_page *class_page_new(pool *p)
     return page;
 }
 
-static section *section_for(class_page *page, const result *r)
+static lab_section *section_for(class_page *page, const result *r)
 {
-    section **at = &page->first;
+    lab_section **at = &page->first;
     while (*at && strcmp((*at)->lab, r->lab) < 0)
         at = &(*at)->next;
     if (*at && text_equal((*at)->lab, r->lab))
         return *at;
-    section *s = pool_alloc(page->pool, sizeof *s);
+    lab_section *s = pool_alloc(page->pool, sizeof *s);
     s->lab = text_format(page->pool, "%s", r->lab);
     s->title = text_format(page->pool, "%s", r->title ? r->title : r->lab);
     memory_file_open(&s->rows);
@@ -57,7 +169,7 @@ static void put_row(pool *p, FILE *out, const result *r, const char *link)
     const handin_facts *h = &r->handin;
     html_put(out, "<tr><th scope=\"row\"><a href=\"%s\">%s</a><td>%s<td class=\"number\">", link,
              h->student, h->name);
-    if (text_equal(result_standing(r), "graded"))
+    if (result_is_grade(r))
         html_put(out, "%u/%u<td>graded", result_score(r), result_max_score(r));
     else
         html_put(out, "<td><mark>%s</mark>", result_standing(r));
@@ -97,12 +209,12 @@ static void put_ungraded(FILE *out, const result *r, const char *link)
 void class_page_add(class_page *page, const result *r, const char *feedback)
 {
     pool *scratch = pool_new();
-    section *s = section_for(page, r);
+    lab_section *s = section_for(page, r);
     const char *link = html_link(scratch, feedback);
     s->students++;
-    tally_add(page->pool, &s->tally, r);
+    add_to_totals(page->pool, &s->totals, r);
     put_row(scratch, s->rows.stream, r, link);
-    if (!text_equal(result_standing(r), "graded"))
+    if (!result_is_grade(r))
         put_ungraded(s->ungraded.stream, r, link);
     pool_free(scratch);
 }
@@ -127,9 +239,9 @@ static void put_bar(FILE *out, size_t percent)
         percent);
 }
 
-static void put_figures(FILE *out, const section *s)
+static void put_figures(FILE *out, const lab_section *s)
 {
-    const tally *t = &s->tally;
+    const lab_totals *t = &s->totals;
     html_put(out, "<ul class=\"figures\"><li><b>%zu</b> handed in<li><b>%zu</b> graded",
              s->students, t->percents.count);
     if (t->percents.count > 0)
@@ -137,19 +249,19 @@ static void put_figures(FILE *out, const section *s)
     fputs("</ul>\n", out);
 }
 
-static void put_histogram(FILE *out, const tally *t)
+static void put_histogram(FILE *out, const lab_totals *t)
 {
     size_t tallest = 0;
-    for (size_t i = 0; i < TALLY_BINS; i++)
+    for (size_t i = 0; i < SCORE_BINS; i++)
         tallest = t->bins[i] > tallest ? t->bins[i] : tallest;
     fputs(
         "<div class=\"card\">\n<h3>Scores <small>students, by percent of the points</small></h3>\n"
         "<ol class=\"histogram\">\n",
         out);
-    for (size_t i = 0; i < TALLY_BINS; i++) {
+    for (size_t i = 0; i < SCORE_BINS; i++) {
         size_t height = percent_of(t->bins[i], tallest);
         html_put(out, "<li><span>%zu", 10 * i);
-        if (i + 1 < TALLY_BINS)
+        if (i + 1 < SCORE_BINS)
             html_put(out, "–%zu", 10 * i + 9);
         html_put(out,
                  "</span><b>%zu</b><svg aria-hidden=\"true\" height=\"%zu\">"
@@ -159,13 +271,13 @@ static void put_histogram(FILE *out, const tally *t)
     fputs("</ol>\n</div>\n", out);
 }
 
-static void put_checks(FILE *out, const tally *t)
+static void put_checks(FILE *out, const lab_totals *t)
 {
     fputs("<div class=\"card\">\n<h3>Checks <small>students who passed</small></h3>\n"
           "<table class=\"checks\">\n",
           out);
     for (size_t i = 0; i < t->checks.count; i++) {
-        const tally_entry *check = &t->checks.items[i];
+        const head_count *check = &t->checks.items[i];
         size_t percent = percent_of(check->students, check->out_of);
         html_put(out, "<tr><th scope=\"row\"><code>%s</code><td>", check->name);
         put_bar(out, percent);
@@ -175,7 +287,7 @@ static void put_checks(FILE *out, const tally *t)
     fputs("</table>\n</div>\n", out);
 }
 
-static void put_causes(FILE *out, const tally *t)
+static void put_causes(FILE *out, const lab_totals *t)
 {
     if (t->causes.count == 0)
         return;
@@ -183,7 +295,7 @@ static void put_causes(FILE *out, const tally *t)
           "<h3>What to teach again <small>root causes, commonest first</small></h3>\n",
           out);
     for (size_t i = 0; i < t->causes.count; i++) {
-        const tally_entry *cause = &t->causes.items[i];
+        const head_count *cause = &t->causes.items[i];
         if (i == CAUSES_UNFOLDED)
             html_put(out, "<details><summary>%zu more</summary>\n", t->causes.count - i);
         html_put(out,
@@ -195,7 +307,7 @@ static void put_causes(FILE *out, const tally *t)
     fputs(t->causes.count > CAUSES_UNFOLDED ? "</details>\n</div>\n" : "</div>\n", out);
 }
 
-static void put_table(FILE *out, const section *s, bytes rows)
+static void put_table(FILE *out, const lab_section *s, bytes rows)
 {
     static const char *const columns[][2] = {
         {"Student", "text"},   {"Name", "text"}, {"Score", "number"},    {"Status", "text"},
@@ -211,11 +323,11 @@ static void put_table(FILE *out, const section *s, bytes rows)
     fprintf(out, "\n<tbody>\n%s</table>\n</div>\n</div>\n", rows.data);
 }
 
-static void put_section(FILE *out, section *s)
+static void put_section(FILE *out, lab_section *s)
 {
     pool *p = pool_new();
     bytes ungraded = memory_file_close(p, &s->ungraded);
-    tally_finish(&s->tally);
+    finish_totals(&s->totals);
     html_put(out, "<section id=\"lab-%s\">\n<h2>%s <small>%s</small></h2>\n", s->lab, s->title,
              s->lab);
     put_figures(out, s);
@@ -224,13 +336,13 @@ static void put_section(FILE *out, section *s)
                 "<div class=\"card ungraded\">\n<h3>Without a grade "
                 "<small>left out of the charts</small></h3>\n<ul>\n%s</ul>\n</div>\n",
                 ungraded.data);
-    if (s->tally.percents.count > 0) {
+    if (s->totals.percents.count > 0) {
         fputs("<div class=\"pair\">\n", out);
-        put_histogram(out, &s->tally);
-        put_checks(out, &s->tally);
+        put_histogram(out, &s->totals);
+        put_checks(out, &s->totals);
         fputs("</div>\n", out);
     }
-    put_causes(out, &s->tally);
+    put_causes(out, &s->totals);
     put_table(out, s, memory_file_close(p, &s->rows));
     fputs("</section>\n", out);
     pool_free(p);
@@ -243,7 +355,7 @@ static void put_header(FILE *out, const class_page *page)
         fputs("<p>Nobody has handed in yet.</p>\n", out);
     } else if (page->first->next) {
         fputs("<nav aria-label=\"Labs\">\n", out);
-        for (const section *s = page->first; s; s = s->next)
+        for (const lab_section *s = page->first; s; s = s->next)
             html_put(out, "<a href=\"#lab-%s\">%s</a>\n", html_link(page->pool, s->lab), s->lab);
         fputs("</nav>\n", out);
     }
@@ -257,7 +369,7 @@ bytes class_page_finish(class_page *page)
     html_begin(out, "Class results", class_style, class_script);
     put_header(out, page);
     fputs("<main>\n", out);
-    for (section *s = page->first; s; s = s->next)
+    for (lab_section *s = page->first; s; s = s->next)
         put_section(out, s);
     fputs("</main>\n", out);
     html_end(out, class_script);

@@ -1,9 +1,15 @@
 // Classroom 50's result.json, in its schema classroom50/result/v1.
+#include <errno.h>
 #include <jansson.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "base/encoding.h"
-#include "report/ci.h"
 #include "report/report.h"
+
+#define RESULT_FILE "result.json"
+#define TAG_PREFIX "submit/"
 
 static void set_text(pool *p, json_t *object, const char *key, const char *text)
 {
@@ -24,9 +30,7 @@ static json_t *test_of(pool *p, const result *r, const check_result *check)
     json_object_set_new(test, "passed", json_boolean(check->status == STATUS_PASS));
     set_points(test, check->score, check->max_score);
     if (check->status != STATUS_PASS) {
-        memory_file feedback;
-        report_one_check(memory_file_open(&feedback), check);
-        const char *text = ci_inert(p, memory_file_close(p, &feedback).data, 16 * KIB);
+        const char *text = ci_inert(p, report_check(p, check), 16 * KIB);
         json_object_set_new(test, "output", json_string(text));
     }
     return test;
@@ -70,7 +74,69 @@ const char *report_classroom50(pool *p, result_list records, const classroom_fac
     set_text(p, object, "review", facts->review);
     set_text(p, object, "datetime", facts->datetime);
     set_tests(p, object, all_are_grades(records) ? records : (result_list){0});
-    const char *json = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
-    json_decref(object);
-    return text_format(p, "%s\n", json);
+    return result_value_text(p, object);
+}
+
+// ---- The job's variables and files ----
+
+static const char *utc_now(pool *p)
+{
+    enum { ROOM = 32 };
+    char *text = pool_alloc(p, ROOM);
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(text, ROOM, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    return text;
+}
+
+// The runner sets all of these, and then stamps its own owner, type and time on the result.
+static classroom_facts read_facts(pool *p)
+{
+    const char *commit = ci_variable("COMMIT_URL", "local");
+    return (classroom_facts){.classroom = ci_variable("CLASSROOM", "local"),
+                             .assignment = ci_variable("ASSIGNMENT", "local"),
+                             .assignment_type = ci_variable("ASSIGNMENT_TYPE", "individual"),
+                             .owner = ci_variable("OWNER", ci_variable("USERNAME", "local")),
+                             .submission = ci_variable("SUBMISSION_TAG", TAG_PREFIX "local"),
+                             .commit = commit,
+                             .release = ci_variable("RELEASE_URL", "local"),
+                             .review = ci_variable("REVIEW_URL", commit),
+                             .datetime = utc_now(p)};
+}
+
+static void tell_of_unset_variables(pool *p)
+{
+    static const char *const needed[] = {"CLASSROOM", "ASSIGNMENT", "SUBMISSION_TAG", "COMMIT_URL",
+                                         "RELEASE_URL"};
+    text_list unset = {0};
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (!ci_variable(needed[i], NULL))
+            text_list_add(p, &unset, needed[i]);
+    if (unset.count > 0)
+        report_notice(p, text_format(p, "Not set, so " RESULT_FILE " says \"local\" instead: %s.",
+                                     text_join(p, unset, ", ")));
+}
+
+bool report_classroom50_prepare(pool *p, fault *f)
+{
+    const char *tag = read_facts(p).submission;
+    if (unlink(RESULT_FILE) != 0 && errno != ENOENT)
+        return fault_input(f, "cannot replace " RESULT_FILE ": %s", strerror(errno));
+    if (!text_starts(tag, TAG_PREFIX))
+        return fault_input(f, "SUBMISSION_TAG must start with " TAG_PREFIX ", but is '%s'", tag);
+    tell_of_unset_variables(p);
+    return true;
+}
+
+bool report_classroom50_finish(const graded_labs *labs, fault *f)
+{
+    pool *p = labs->pool;
+    classroom_facts facts = read_facts(p);
+    const char *json = report_classroom50(p, labs->records, &facts);
+    fputs(json, stdout);
+    // The result has no place for the reason, so the log must give it.
+    for (size_t i = 0; i < labs->records.count; i++)
+        if (!result_is_complete(labs->records.items[i]))
+            report_notice(p, ci_feedback(p, labs->records.items[i]));
+    return file_write(RESULT_FILE, bytes_of(json), f);
 }

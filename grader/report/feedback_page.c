@@ -11,9 +11,9 @@ typedef struct {
     FILE *out;
     text_list explained; // ids whose why and try have been shown
     bool values_shown;   // a consequence starts unfolded only if it has the first values
-} page;
+} html_writer;
 
-static void put_sources(const page *g, const diagnosis *d)
+static void put_sources(const html_writer *g, const diagnosis *d)
 {
     const char *sources[] = {d->source, d->other_source};
     const unsigned lines[] = {d->line, d->other_line};
@@ -26,7 +26,7 @@ static void put_sources(const page *g, const diagnosis *d)
         html_put(g->out, "<pre class=\"log\">\n%s</pre>\n", d->log);
 }
 
-static void put_pictures(const page *g, const picture_set *set)
+static void put_pictures(const html_writer *g, const picture_set *set)
 {
     const char *const names[] = {"Expected", "Actual", "Difference"};
     const char *const files[] = {set->expected, set->actual, set->difference};
@@ -39,7 +39,7 @@ static void put_pictures(const page *g, const picture_set *set)
     html_put(g->out, "</div>\n<p class=\"how\">%s. %s</p>\n", set->caption, REPORT_DIFFERENCE_KEY);
 }
 
-static void put_samples(page *g, const diagnosis *d)
+static void put_samples(html_writer *g, const diagnosis *d)
 {
     if (d->samples.count == 0)
         return;
@@ -54,26 +54,26 @@ static void put_samples(page *g, const diagnosis *d)
         put_pictures(g, &d->pictures);
 }
 
-static void put_fact(const page *g, const char *label, const char *text)
+static void put_fact(const html_writer *g, const char *label, const char *text)
 {
     if (text)
         html_put(g->out, "<dt>%s<dd>%s\n", label, text);
 }
 
-static void put_command(const page *g, const char *label, const char *command)
+static void put_command(const html_writer *g, const char *label, const char *command)
 {
     if (command)
         html_put(g->out, "<dt>%s<dd><code>%s</code>\n", label, command);
 }
 
-static const char *case_of(const page *g, const diagnosis *d)
+static const char *case_of(const html_writer *g, const diagnosis *d)
 {
     if (!d->case_text || !d->case_text[0])
         return d->subject;
     return d->subject ? text_format(g->pool, "%s, %s", d->subject, d->case_text) : d->case_text;
 }
 
-static void put_cause(page *g, const diagnosis *d)
+static void put_cause(html_writer *g, const diagnosis *d)
 {
     html_put(g->out, "<div class=\"cause\">\n<h3>%s", d->id);
     if (d->file && d->line > 0)
@@ -95,7 +95,7 @@ static void put_cause(page *g, const diagnosis *d)
     fputs("</dl>\n</div>\n", g->out);
 }
 
-static void put_consequence(page *g, const diagnosis *d)
+static void put_consequence(html_writer *g, const diagnosis *d)
 {
     html_put(g->out,
              "<details%s><summary><code>%s</code> follows from <code>%s</code></summary>\n"
@@ -109,7 +109,7 @@ static void put_consequence(page *g, const diagnosis *d)
     fputs("</dl>\n</details>\n", g->out);
 }
 
-static void put_check(page *g, const check_result *check)
+static void put_check(html_writer *g, const check_result *check)
 {
     static const char *const marks[] = {"✓ Pass", "✗ Fail", "– Skip", "! Error"};
     html_put(g->out,
@@ -133,7 +133,7 @@ static void put_check(page *g, const check_result *check)
     fputs("</section>\n", g->out);
 }
 
-static void put_header(const page *g, const result *r)
+static void put_header(const html_writer *g, const result *r)
 {
     const handin_facts *h = &r->handin;
     html_put(g->out, "<header>\n<div>\n<p class=\"eyebrow\">%s</p>\n<h1>%s</h1>\n", r->lab,
@@ -147,14 +147,14 @@ static void put_header(const page *g, const result *r)
         html_put(g->out, "<p class=\"how\">Handed in %s%s%s</p>\n",
                  html_time(g->pool, h->submitted), h->submitted && h->late ? ", " : "",
                  h->late ? "late" : "");
-    if (text_equal(result_standing(r), "graded"))
+    if (result_is_grade(r))
         html_put(g->out, "</div>\n<p id=\"score\"><b>%u</b>/%u</p>\n</header>\n", result_score(r),
                  result_max_score(r));
     else
         fputs("</div>\n<p id=\"score\">No grade yet</p>\n</header>\n", g->out);
 }
 
-static void put_notices(const page *g, const result *r)
+static void put_notices(const html_writer *g, const result *r)
 {
     if (r->handin.review)
         html_put(g->out,
@@ -173,7 +173,7 @@ static void put_notices(const page *g, const result *r)
         html_put(g->out, "<p class=\"note\"><b>Note:</b> %s</p>\n", r->handin.notes.items[i]);
 }
 
-static void put_warnings(const page *g, const result *r)
+static void put_warnings(const html_writer *g, const result *r)
 {
     if (r->warnings.count == 0)
         return;
@@ -188,7 +188,7 @@ static void put_warnings(const page *g, const result *r)
 
 void report_feedback_page(FILE *out, const result *r)
 {
-    page g = {.pool = pool_new(), .out = out};
+    html_writer g = {.pool = pool_new(), .out = out};
     html_begin(out, text_format(g.pool, "Feedback on %s", r->lab), feedback_style, NULL);
     put_header(&g, r);
     fputs("<main>\n", out);

@@ -1,11 +1,13 @@
 // GitHub Actions: annotations on the student's lines, and the job's summary page.
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "report/ci.h"
 #include "report/report.h"
+
+// ---- Annotations ----
 
 enum {
     MOST_ANNOTATIONS = 10,  // of each kind that a step shows
@@ -14,10 +16,10 @@ enum {
 };
 
 // Of two errors, the one of the earlier rank gets the place.
-typedef enum { NOT_GRADED, CAUSE, CONSEQUENCE } rank;
+typedef enum { NOT_GRADED, CAUSE, CONSEQUENCE } annotation_rank;
 
 typedef struct {
-    rank rank;
+    annotation_rank rank;
     size_t turn; // labs take turns, so that each shows its first cause
     size_t lab;
     const char *path; // or NULL
@@ -189,6 +191,8 @@ void report_github_annotations(FILE *out, result_list records, const text_list *
     pool_free(p);
 }
 
+// ---- The summary ----
+
 // A character reference is never markup, even in a table.
 static void put_markdown(FILE *out, pool *p, const char *text)
 {
@@ -242,4 +246,79 @@ void report_github_summary(FILE *out, result_list records)
             put_feedback(out, p, r, SUMMARY_KIB * KIB / records.count);
     }
     pool_free(p);
+}
+
+// ---- The job's repository and files ----
+
+// The rest of `path` after the folder `root`, or NULL if it is not in there. Both are real paths.
+static const char *below(const char *root, const char *path)
+{
+    if (!root || !text_starts(path, root))
+        return NULL;
+    const char *rest = path + strlen(root);
+    if (rest[0] == '\0' || text_equal(root, "/"))
+        return rest;
+    return rest[0] == '/' ? rest + 1 : NULL;
+}
+
+static const char *nearest_repository(pool *p, const char *folder)
+{
+    for (; !text_equal(folder, "/"); folder = path_parent(p, folder))
+        if (path_exists(path_join(p, folder, ".git")))
+            return folder;
+    return NULL;
+}
+
+// A workflow can check the repository out into a folder of its workspace.
+static const char *repository_root(pool *p, const char *folder, const char *course_root)
+{
+    const char *named = ci_variable("GITHUB_WORKSPACE", NULL);
+    const char *workspace = named ? path_real(p, named) : NULL;
+    const char *nearest = nearest_repository(p, folder);
+    if (workspace) {
+        bool is_repository = path_exists(path_join(p, workspace, ".git"));
+        return !is_repository && nearest && below(workspace, nearest) ? nearest : workspace;
+    }
+    if (nearest)
+        return nearest;
+    const char *real_root = path_real(p, course_root);
+    return below(real_root, folder) ? real_root : path_real(p, ".");
+}
+
+// What a folder holds, as the repository names it. Nothing, if it lies outside.
+static text_list repository_paths(pool *p, const char *folder, const char *course_root)
+{
+    text_list paths = {0};
+    fault unreadable = {0};
+    const char *real = path_real(p, folder);
+    const char *inside = real ? below(repository_root(p, real, course_root), real) : NULL;
+    if (!inside || !folder_list(p, real, &paths, &unreadable))
+        return (text_list){0};
+    for (size_t i = 0; inside[0] && i < paths.count; i++)
+        paths.items[i] = path_join(p, inside, paths.items[i]);
+    return paths;
+}
+
+static bool append_summary(const char *path, result_list records, fault *f)
+{
+    FILE *out = fopen(path, "ae");
+    if (out) {
+        report_github_summary(out, records);
+        bool written = !ferror(out);
+        if (fclose(out) == 0 && written)
+            return true;
+    }
+    return fault_machine(f, "cannot write to %s, which GITHUB_STEP_SUMMARY names: %s", path,
+                         strerror(errno));
+}
+
+bool report_github_finish(const graded_labs *labs, fault *f)
+{
+    pool *p = labs->pool;
+    text_list *paths = pool_alloc(p, labs->records.count * sizeof *paths);
+    for (size_t i = 0; i < labs->records.count; i++)
+        paths[i] = repository_paths(p, labs->folders.items[i], labs->course_root);
+    report_github_annotations(stdout, labs->records, paths);
+    const char *summary = ci_variable("GITHUB_STEP_SUMMARY", NULL);
+    return !summary || append_summary(summary, labs->records, f);
 }

@@ -1,8 +1,6 @@
 // Gradescope's results.json. That format has no state for "the grader failed" and always wants a
 // score, so such a result says in its first words that it is no grade, and an unjudged check shows
 // no points at all.
-#include "report/gradescope.h"
-
 #include <inttypes.h>
 #include <jansson.h>
 
@@ -11,22 +9,21 @@
 
 enum { LONGEST_OUTPUT = 90000 }; // Gradescope cuts at 100,000 characters
 
-static json_t *output_of(pool *p, memory_file *text)
+static json_t *output_of(pool *p, const char *text)
 {
-    return json_string(encoding_printable(p, memory_file_close(p, text).data, LONGEST_OUTPUT));
+    return json_string(encoding_printable(p, text, LONGEST_OUTPUT));
 }
 
 static json_t *test_of(pool *p, const char *prefix, const check_result *check)
 {
-    memory_file text;
-    report_check_details(memory_file_open(&text), check);
     const char *name = text_format(p, "%s%s", prefix, check->name);
     bool judged = check->status != STATUS_ERROR;
     if (!judged)
         name = text_format(p, "%s: NOT GRADED (worth %u)", name, check->max_score);
     json_t *test = json_pack("{ss ss so ss ss}", "name", name, "status",
                              check->status == STATUS_PASS ? "passed" : "failed", "output",
-                             output_of(p, &text), "output_format", "text", "visibility", "visible");
+                             output_of(p, report_check_details(p, check)), "output_format", "text",
+                             "visibility", "visible");
     if (judged) {
         json_object_set_new(test, "score", json_integer(check->score));
         json_object_set_new(test, "max_score", json_integer(check->max_score));
@@ -76,7 +73,7 @@ static void put_overview(FILE *out, pool *p, const result *r)
 static const char *standing_of(result_list records)
 {
     for (size_t i = 0; i < records.count; i++)
-        if (!text_equal(result_standing(records.items[i]), "graded"))
+        if (!result_is_grade(records.items[i]))
             return result_standing(records.items[i]);
     return "graded";
 }
@@ -94,11 +91,10 @@ const char *report_gradescope(pool *p, result_list records)
     }
     if (records.count == 0)
         fputs("No lab has been started.\n", out);
+    json_t *output = output_of(p, memory_file_close(p, &overview).data);
     json_t *root =
-        json_pack("{sI so ss ss ss s{ss} so}", "score", score, "output", output_of(p, &overview),
-                  "output_format", "text", "test_name_format", "text", "stdout_visibility",
-                  "hidden", "extra_data", "standing", standing_of(records), "tests", tests);
-    const char *json = pool_adopt(p, json_dumps(root, JSON_INDENT(2)));
-    json_decref(root);
-    return text_format(p, "%s\n", json);
+        json_pack("{sI so ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
+                  "text", "test_name_format", "text", "stdout_visibility", "hidden", "extra_data",
+                  "standing", standing_of(records), "tests", tests);
+    return result_value_text(p, root);
 }

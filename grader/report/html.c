@@ -1,3 +1,4 @@
+// Escaping, and the frame of every page.
 #include "report/html.h"
 
 #include <nettle/base64.h>

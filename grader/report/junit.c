@@ -5,13 +5,12 @@
 #include <stdlib.h>
 
 #include "base/encoding.h"
-#include "report/ci.h"
 #include "report/report.h"
 
 typedef struct {
     pool *pool;
     xmlTextWriter *writer;
-} document;
+} xml_output;
 
 // Writing to memory fails only when there is none left.
 static void must(int status)
@@ -20,29 +19,29 @@ static void must(int status)
         abort();
 }
 
-static void begin(const document *d, const char *element)
+static void begin(const xml_output *d, const char *element)
 {
     must(xmlTextWriterStartElement(d->writer, (const xmlChar *)element));
 }
 
-static void end(const document *d)
+static void end(const xml_output *d)
 {
     must(xmlTextWriterEndElement(d->writer));
 }
 
 // The writer escapes markup, but lets through the characters that XML forbids.
-static void put_attribute(const document *d, const char *name, const char *value)
+static void put_attribute(const xml_output *d, const char *name, const char *value)
 {
     const char *line = ci_inert(d->pool, encoding_one_line(d->pool, value, KIB), 2 * KIB);
     must(xmlTextWriterWriteAttribute(d->writer, (const xmlChar *)name, (const xmlChar *)line));
 }
 
-static void put_text(const document *d, const char *text)
+static void put_text(const xml_output *d, const char *text)
 {
     must(xmlTextWriterWriteString(d->writer, (const xmlChar *)ci_inert(d->pool, text, 64 * KIB)));
 }
 
-static void put_property(const document *d, const char *name, const char *value)
+static void put_property(const xml_output *d, const char *name, const char *value)
 {
     begin(d, "property");
     put_attribute(d, "name", name);
@@ -50,7 +49,7 @@ static void put_property(const document *d, const char *name, const char *value)
     end(d);
 }
 
-static void put_count(const document *d, const char *name, size_t count)
+static void put_count(const xml_output *d, const char *name, size_t count)
 {
     put_attribute(d, name, text_format(d->pool, "%zu", count));
 }
@@ -64,7 +63,7 @@ static size_t count_status(result_list records, check_status status)
     return count;
 }
 
-static void put_counts(const document *d, result_list records)
+static void put_counts(const xml_output *d, result_list records)
 {
     size_t tests = 0;
     for (size_t i = 0; i < records.count; i++)
@@ -76,15 +75,15 @@ static void put_counts(const document *d, result_list records)
 
 static const char *message_of(const check_result *check)
 {
-    for (size_t i = 0; !check->reason && i < check->diagnoses.count; i++)
-        if (!check->diagnoses.items[i].follows_from)
-            return check->diagnoses.items[i].message;
-    if (!check->reason && check->diagnoses.count > 0)
-        return check->diagnoses.items[0].message;
-    return check->reason ? check->reason : "The check did not pass.";
+    if (check->reason)
+        return check->reason;
+    if (result_check_cause(check))
+        return result_check_cause(check)->message;
+    return check->diagnoses.count > 0 ? check->diagnoses.items[0].message
+                                      : "The check did not pass.";
 }
 
-static void put_case(const document *d, const result *r, const check_result *check)
+static void put_case(const xml_output *d, const result *r, const check_result *check)
 {
     static const char *const elements[] = {
         [STATUS_FAIL] = "failure", [STATUS_SKIP] = "skipped", [STATUS_ERROR] = "error"};
@@ -92,17 +91,15 @@ static void put_case(const document *d, const result *r, const check_result *che
     put_attribute(d, "classname", r->lab);
     put_attribute(d, "name", check->name);
     if (check->status != STATUS_PASS) {
-        memory_file feedback;
-        report_one_check(memory_file_open(&feedback), check);
         begin(d, elements[check->status]);
         put_attribute(d, "message", message_of(check));
-        put_text(d, memory_file_close(d->pool, &feedback).data);
+        put_text(d, report_check(d->pool, check));
         end(d);
     }
     end(d);
 }
 
-static void put_suite(const document *d, const result *r)
+static void put_suite(const xml_output *d, const result *r)
 {
     result_list alone = {&r, 1};
     begin(d, "testsuite");
@@ -144,7 +141,7 @@ const char *report_junit(pool *p, result_list records)
     for (size_t i = 0; i < records.count; i++)
         result_list_add(p, &shown, with_gap_as_error(p, records.items[i]));
     xmlBuffer *buffer = xmlBufferCreate();
-    document d = {p, buffer ? xmlNewTextWriterMemory(buffer, 0) : NULL};
+    xml_output d = {p, buffer ? xmlNewTextWriterMemory(buffer, 0) : NULL};
     must(xmlTextWriterSetIndent(d.writer, 1));
     must(xmlTextWriterStartDocument(d.writer, "1.0", "UTF-8", NULL));
     begin(&d, "testsuites");

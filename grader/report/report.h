@@ -1,23 +1,44 @@
-// Reports. Each is a function of the result record alone.
+// Reports: text, web pages, and the formats of CI services and other programs. Each is a function
+// of result records, and none trusts their text.
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include <stdio.h>
-
 #include "result/result.h"
 
-#define REPORT_DIFFERENCE_KEY                                                                      \
-    "In the difference, black is right, red to yellow is more and more wrong, and blue was never " \
-    "written."
+// ---- Text (text.c) ----
+
+// Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
+bool report_wants_colour(FILE *out);
+
+// Prints words in lines of at most 80 columns, each after `indent` spaces. `label` starts the first.
+void report_paragraph(FILE *out, int indent, const char *label, const char *text);
 
 // Feedback for a student.
 void report_text(FILE *out, const result *r, bool colour);
 
-// What that feedback says under one check's name.
-void report_check_details(FILE *out, const check_result *check);
+// The same as a string.
+const char *report_feedback(pool *p, const result *r, bool colour);
 
-// The same, after a line with the status, the name and the points.
-void report_one_check(FILE *out, const check_result *check);
+// The same without its title. `first_failure` becomes the line, from 0, of the first check that
+// failed or has an error, or else 0.
+const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *first_failure);
+
+// One check of that feedback, with and without the line that has its status, name and points.
+const char *report_check(pool *p, const check_result *check);
+const char *report_check_details(pool *p, const check_result *check);
+
+// Feedback shows checks by rank: passes, failures with a root cause, other failures, skips.
+enum { REPORT_RANKS = 4 };
+int report_rank(const check_result *check);
+
+// The first check that did not pass, in the order of that feedback, or NULL.
+const check_result *report_first_problem(const result *r);
+
+// "NAME (ID)", or just the id if there is no other name, or "" for nobody.
+const char *report_student(pool *p, const result *r);
+
+// What `clkit inspect` found: diagnoses without points.
+void report_inspection(FILE *out, const result *r, bool colour);
 
 // A table with a row for each lab, and their total.
 void report_summary(FILE *out, result_list records);
@@ -27,36 +48,175 @@ const char *report_points(pool *p, const result *r);
 const char *report_outcome(pool *p, const result *r);
 const char *report_total(pool *p, result_list records);
 
-// A student's feedback as a web page that stands alone.
+// ---- Text that is safe in a CI job's log (ci.c) ----
+
+// Printable text, cut near `limit` bytes, that gives no order to GitHub's runner or to GitLab.
+// A space breaks up each "##[", each "[[ATTACHMENT" and each "::" that starts a line.
+const char *ci_inert(pool *p, const char *text, size_t limit);
+
+// The same for JSON, whose values stay as they are.
+const char *ci_inert_json(pool *p, const char *json);
+
+// A student's feedback, inert.
+const char *ci_feedback(pool *p, const result *r);
+
+// An inert line about the command itself, on the standard error. NULL prints nothing.
+void report_notice(pool *p, const char *text);
+
+// A variable of the job, unless it is unset or empty.
+const char *ci_variable(const char *name, const char *otherwise);
+
+// ---- The formats of `clkit check` (ci.c, and a file for each service) ----
+
+// What one call has graded.
+typedef struct {
+    pool *pool;
+    const char *course_root;
+    result_list records;
+    text_list folders; // where each record's files are
+    bool is_list;      // --started, which may find any number of labs
+} graded_labs;
+
+// A new format is a function here and a row of the table in ci.c.
+typedef struct {
+    const char *name;
+    bool (*prepare)(pool *p, fault *f);                // before any grading; may be NULL
+    void (*after_lab)(const graded_labs *labs);        // shows the newest record; may be NULL
+    bool (*finish)(const graded_labs *labs, fault *f); // prints the report
+    bool reports_faults;      // a lab that the machine cannot grade becomes a record with an error
+    bool lost_points_succeed; // the exit status is 0 where it would be 1
+} report_format;
+
+// The one of that name, or text for NULL. NULL after a fault.
+const report_format *report_find_format(pool *p, const char *name, fault *f);
+
+// JUnit XML, with a suite for each lab and a case for each check.
+const char *report_junit(pool *p, result_list records);
+
+// Gradescope's results.json.
+const char *report_gradescope(pool *p, result_list records);
+
+// GitHub's workflow commands. `paths[i]` lists the files of record i, from the repository's root.
+void report_github_annotations(FILE *out, result_list records, const text_list *paths);
+
+// Markdown for the job's summary page.
+void report_github_summary(FILE *out, result_list records);
+
+// Prints the annotations, and appends the summary to $GITHUB_STEP_SUMMARY if that is set.
+bool report_github_finish(const graded_labs *labs, fault *f);
+
+// What Classroom 50 wants to be told about the submission itself.
+typedef struct {
+    const char *classroom;
+    const char *assignment;
+    const char *assignment_type;
+    const char *owner;
+    const char *submission;
+    const char *commit;
+    const char *release;
+    const char *review;
+    const char *datetime;
+} classroom_facts;
+
+// result.json. Unless every record is a grade it has no tests and 0 of 0 points, which is that
+// system's form for an error.
+const char *report_classroom50(pool *p, result_list records, const classroom_facts *facts);
+
+// Checks the job's variables, and removes an old result.json so that it cannot pass for this run's.
+bool report_classroom50_prepare(pool *p, fault *f);
+
+// Prints the result and writes it to ./result.json.
+bool report_classroom50_finish(const graded_labs *labs, fault *f);
+
+// ---- What `clkit count` prints (counts.c) ----
+
+typedef struct {
+    const char *measure;
+    uint64_t value;
+} shown_count;
+
+typedef LIST_OF(shown_count) shown_counts;
+
+typedef struct {
+    const char *header; // NULL for kernel.cl
+    unsigned line;
+    const char *source; // or NULL
+    shown_counts counts;
+} counted_line;
+
+typedef struct {
+    const char *kernel;
+    const char *name;
+    text_list parameters;
+    unsigned warp_width;
+    unsigned banks;
+    bool is_right;
+    shown_counts totals;
+    LIST_OF(check_result) checks; // those that count this case: their names and thresholds
+    LIST_OF(counted_line) lines;
+} counted_case;
+
+typedef LIST_OF(counted_case) counted_cases;
+
+void report_counts(FILE *out, const char *lab_number, counted_cases cases);
+const char *report_counts_json(pool *p, const char *lab, counted_cases cases);
+
+// ---- Pictures as files (pictures.c) ----
+
+#define REPORT_DIFFERENCE_KEY                                                                      \
+    "In the difference, black is right, red to yellow is more and more wrong, and blue was never " \
+    "written."
+
+// Replaces `folder` with one set of PNG files for each kernel or task, and prints their paths. If
+// it is NULL or cannot be made, they go to a new folder among the temporary files.
+bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fault *f);
+
+// ---- Web pages, each of which stands alone (*_page.c) ----
+
 void report_feedback_page(FILE *out, const result *r);
-
-// Feedback shows checks by rank: passes, failures with a root cause, other failures, skips.
-enum { REPORT_RANKS = 4 };
-int report_rank(const check_result *check);
-
-// "NAME (ID)", or just the id if there is no other name, or "" for nobody.
-const char *report_student(pool *p, const result *r);
-
-// The first check that did not pass, in the order of that feedback, or NULL.
-const check_result *report_first_problem(const result *r);
-
-// What `clkit inspect` found: diagnoses without points.
-void report_inspection(FILE *out, const result *r, bool colour);
 
 // The page of `clkit trace`, for the JSON that trace_data() makes.
 const char *report_trace_page(pool *p, const char *json);
 
-// Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
-bool report_wants_colour(FILE *out);
+// index.html: how the class did on each lab. Records pass through one at a time, and each leaves
+// only its table row and its share of the totals.
+typedef struct class_page class_page;
+
+class_page *class_page_new(pool *p);
+
+// `feedback` is the path of the student's page, from the folder of this one.
+void class_page_add(class_page *page, const result *r, const char *feedback);
+
+// Call it once, even after a failure: it closes the page's streams.
+bytes class_page_finish(class_page *page);
+
+// ---- A class's files for other programs (class_files.c) ----
 
 // grades.csv. A record that is no grade has an empty score.
 void report_csv_header(FILE *out);
 void report_csv_row(FILE *out, const result *r);
 
-// One cell, which no spreadsheet takes for a formula, and then `after`. NULL is an empty cell.
-void report_csv_cell(FILE *out, const char *text, char after);
+typedef struct {
+    const char *name;
+    const char *text;
+} source_file;
 
-// Prints words in lines of at most 80 columns, each after `indent` spaces. `label` starts the first.
-void report_paragraph(FILE *out, int indent, const char *label, const char *text);
+typedef LIST_OF(source_file) source_list;
+
+// The class's code in the forms that similarity tools read, under similarity/LAB/:
+//
+//     students/ID/, starter/     JPlag's submissions and base code, in files that end in .c
+//     joined/ID.c, starter.c     the same with one file each, since Dolos compares single files
+//     info.csv                   Dolos's list of those
+typedef struct similarity_tree similarity_tree;
+
+similarity_tree *similarity_new(pool *p, const char *folder);
+
+// `name` is the student's folder among the records. A student with no files is left out.
+bool similarity_add(similarity_tree *tree, const char *name, const result *r, source_list files,
+                    fault *f);
+
+// Writes the starter and info.csv, and removes whoever was not added.
+bool similarity_finish(similarity_tree *tree, source_list starter, fault *f);
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { WIDTH = 80, INDENT = 6 };
 
-typedef enum { PLAIN, BOLD, DIM, RED, GREEN, YELLOW } style;
+typedef enum { PLAIN, BOLD, DIM, RED, GREEN, YELLOW } text_style;
 
 typedef struct {
     pool *pool;
@@ -17,8 +17,7 @@ typedef struct {
     bool colour;
     text_list explained; // ids whose why and try have been printed
     bool values_shown;   // a consequence shows its values only if nothing has yet
-    bool after_details;
-} page;
+} text_writer;
 
 bool report_wants_colour(FILE *out)
 {
@@ -27,7 +26,7 @@ bool report_wants_colour(FILE *out)
            !text_equal(getenv("TERM"), "dumb");
 }
 
-static const char *styled(const page *g, style s, const char *text)
+static const char *styled(const text_writer *g, text_style s, const char *text)
 {
     static const char *const codes[] = {"0", "1", "2", "1;31", "32", "33"};
     return g->colour ? text_format(g->pool, "\033[%sm%s\033[0m", codes[s], text) : text;
@@ -56,12 +55,12 @@ void report_paragraph(FILE *out, int indent, const char *label, const char *text
     pool_free(p);
 }
 
-static void put_line(const page *g, const char *text)
+static void put_line(const text_writer *g, const char *text)
 {
     fprintf(g->out, "%*s%s\n", INDENT, "", text);
 }
 
-static void put_sources(const page *g, const diagnosis *d)
+static void put_sources(const text_writer *g, const diagnosis *d)
 {
     const char *lines[] = {
         d->source ? text_format(g->pool, "%5u | %s", d->line, d->source) : NULL,
@@ -75,7 +74,7 @@ static void put_sources(const page *g, const diagnosis *d)
         put_line(g, text_format(g->pool, "  | %s", log.items[i]));
 }
 
-static void put_samples(const page *g, const diagnosis *d)
+static void put_samples(const text_writer *g, const diagnosis *d)
 {
     int element_width = 0;
     int expected_width = (int)strlen("expected");
@@ -94,7 +93,7 @@ static void put_samples(const page *g, const diagnosis *d)
     }
 }
 
-static const char *heading(const page *g, const diagnosis *d)
+static const char *heading(const text_writer *g, const diagnosis *d)
 {
     const char *id = styled(g, BOLD, d->id);
     if (d->file && d->line > 0)
@@ -102,7 +101,7 @@ static const char *heading(const page *g, const diagnosis *d)
     return d->file ? text_format(g->pool, "%s: %s", d->file, id) : id;
 }
 
-static void put_case(const page *g, const diagnosis *d)
+static void put_case(const text_writer *g, const diagnosis *d)
 {
     if (!d->subject)
         return;
@@ -112,7 +111,7 @@ static void put_case(const page *g, const diagnosis *d)
                                  has_text ? d->case_text : ""));
 }
 
-static void put_cause(page *g, const diagnosis *d)
+static void put_cause(text_writer *g, const diagnosis *d)
 {
     put_line(g, heading(g, d));
     report_paragraph(g->out, INDENT, "", d->message);
@@ -133,7 +132,7 @@ static void put_cause(page *g, const diagnosis *d)
         put_line(g, text_format(g->pool, "See it: %s", d->trace));
 }
 
-static void put_consequence(const page *g, const diagnosis *d, bool with_values)
+static void put_consequence(const text_writer *g, const diagnosis *d, bool with_values)
 {
     const char *label = text_format(g->pool, "Follows from %s:", d->follows_from);
     bool has_text = d->case_text && d->case_text[0];
@@ -144,15 +143,7 @@ static void put_consequence(const page *g, const diagnosis *d, bool with_values)
         put_samples(g, d);
 }
 
-static bool holds_cause(const check_result *check)
-{
-    for (size_t i = 0; i < check->diagnoses.count; i++)
-        if (!check->diagnoses.items[i].follows_from)
-            return true;
-    return false;
-}
-
-static void put_diagnoses(page *g, const check_result *check)
+static void put_diagnoses(text_writer *g, const check_result *check)
 {
     size_t shown = 0;
     for (size_t i = 0; i < check->diagnoses.count; i++) {
@@ -172,7 +163,7 @@ static void put_diagnoses(page *g, const check_result *check)
     }
 }
 
-static void put_details(page *g, const check_result *check)
+static void put_details(text_writer *g, const check_result *check)
 {
     if (check->reason)
         report_paragraph(g->out, INDENT, "", check->reason);
@@ -185,18 +176,11 @@ static void put_details(page *g, const check_result *check)
     put_diagnoses(g, check);
 }
 
-void report_check_details(FILE *out, const check_result *check)
-{
-    page g = {.pool = pool_new(), .out = out};
-    put_details(&g, check);
-    pool_free(g.pool);
-}
-
-static void put_check(page *g, const check_result *check)
+static void put_check(text_writer *g, const check_result *check)
 {
     static const struct {
         const char *word;
-        style style;
+        text_style style;
     } marks[] = {{"PASS ", GREEN}, {"FAIL ", RED}, {"SKIP ", YELLOW}, {"ERROR", RED}};
     const char *points = check->status == STATUS_ERROR
                              ? text_format(g->pool, "?/%u", check->max_score)
@@ -207,18 +191,29 @@ static void put_check(page *g, const check_result *check)
     put_details(g, check);
 }
 
-void report_one_check(FILE *out, const check_result *check)
+static const char *check_text(pool *p, void (*put)(text_writer *, const check_result *),
+                              const check_result *check)
 {
-    page g = {.pool = pool_new(), .out = out};
-    put_check(&g, check);
-    pool_free(g.pool);
+    memory_file file;
+    put(&(text_writer){.pool = p, .out = memory_file_open(&file)}, check);
+    return memory_file_close(p, &file).data;
+}
+
+const char *report_check(pool *p, const check_result *check)
+{
+    return check_text(p, put_check, check);
+}
+
+const char *report_check_details(pool *p, const check_result *check)
+{
+    return check_text(p, put_details, check);
 }
 
 int report_rank(const check_result *check)
 {
     if (check->status == STATUS_PASS)
         return 0;
-    return holds_cause(check) ? 1 : check->status == STATUS_SKIP ? 3 : 2;
+    return result_check_cause(check) ? 1 : check->status == STATUS_SKIP ? 3 : 2;
 }
 
 // A preview has errors for the cases that have yet to run, and those must not hide a failure.
@@ -240,7 +235,7 @@ const check_result *report_first_problem(const result *r)
     return first;
 }
 
-static void put_warnings(const page *g, const result *r)
+static void put_warnings(const text_writer *g, const result *r)
 {
     if (r->warnings.count > 0)
         fprintf(g->out, "\n%s\n", styled(g, YELLOW, "Advice from the compilers (costs no points)"));
@@ -251,7 +246,7 @@ static void put_warnings(const page *g, const result *r)
     }
 }
 
-static void put_timings(const page *g, const result *r)
+static void put_timings(const text_writer *g, const result *r)
 {
     bool on_cpu = false;
     if (r->timings.count > 0)
@@ -269,7 +264,7 @@ static void put_timings(const page *g, const result *r)
         put_line(g, "This device is a CPU, so its times say little about a GPU's.");
 }
 
-static void put_total(const page *g, const result *r)
+static void put_total(const text_writer *g, const result *r)
 {
     fputc('\n', g->out);
     if (r->only_case) {
@@ -307,35 +302,71 @@ const char *report_student(pool *p, const result *r)
     return name && !text_equal(name, id) ? text_format(p, "%s (%s)", name, id) : id;
 }
 
-void report_text(FILE *out, const result *r, bool colour)
+// Returns true if it stopped, just before a check that failed or has an error.
+static bool put_checks(text_writer *g, const result *r, bool stop_at_failure)
 {
-    page g = {.pool = pool_new(), .out = out, .colour = colour, .after_details = true};
-    const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
-    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title),
-            r->handin.student ? ", for " : "", report_student(g.pool, r), r->seed);
-    for (size_t i = 0; i < r->handin.notes.count; i++)
-        report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
+    bool needs_gap = true;
     for (int order = 0; order < REPORT_RANKS; order++) {
         for (size_t i = 0; i < r->checks.count; i++) {
             const check_result *check = &r->checks.items[i];
             bool left_out = r->only_case && check->status == STATUS_SKIP;
             if (report_rank(check) != order || left_out)
                 continue;
-            if (check->diagnoses.count > 0 || g.after_details)
-                fputc('\n', out);
-            g.after_details = check->diagnoses.count > 0;
-            put_check(&g, check);
+            if (check->diagnoses.count > 0 || needs_gap)
+                fputc('\n', g->out);
+            if (stop_at_failure && (check->status == STATUS_FAIL || check->status == STATUS_ERROR))
+                return true;
+            needs_gap = check->diagnoses.count > 0;
+            put_check(g, check);
         }
     }
-    put_warnings(&g, r);
-    put_timings(&g, r);
-    put_total(&g, r);
+    return false;
+}
+
+// It starts with the empty line that parts it from the title.
+static void put_body(text_writer *g, const result *r)
+{
+    put_checks(g, r, false);
+    put_warnings(g, r);
+    put_timings(g, r);
+    put_total(g, r);
+}
+
+void report_text(FILE *out, const result *r, bool colour)
+{
+    text_writer g = {.pool = pool_new(), .out = out, .colour = colour};
+    const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
+    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title),
+            r->handin.student ? ", for " : "", report_student(g.pool, r), r->seed);
+    for (size_t i = 0; i < r->handin.notes.count; i++)
+        report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
+    put_body(&g, r);
     pool_free(g.pool);
+}
+
+const char *report_feedback(pool *p, const result *r, bool colour)
+{
+    memory_file file;
+    report_text(memory_file_open(&file), r, colour);
+    return memory_file_close(p, &file).data;
+}
+
+const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *first_failure)
+{
+    memory_file file;
+    bool has_failure =
+        put_checks(&(text_writer){.pool = p, .out = memory_file_open(&file)}, r, true);
+    const char *before = memory_file_close(p, &file).data;
+    *first_failure = 0;
+    for (size_t i = 1; has_failure && before[i]; i++)
+        *first_failure += before[i] == '\n';
+    put_body(&(text_writer){.pool = p, .out = memory_file_open(&file), .colour = colour}, r);
+    return memory_file_close(p, &file).data + 1;
 }
 
 void report_inspection(FILE *out, const result *r, bool colour)
 {
-    page g = {.pool = pool_new(), .out = out, .colour = colour};
+    text_writer g = {.pool = pool_new(), .out = out, .colour = colour};
     for (size_t i = 0; i < r->checks.count; i++) {
         const check_result *check = &r->checks.items[i];
         fprintf(out, "\n%s\n", styled(&g, check->status == STATUS_PASS ? GREEN : BOLD, r->title));
@@ -346,4 +377,74 @@ void report_inspection(FILE *out, const result *r, bool colour)
         put_diagnoses(&g, check);
     }
     pool_free(g.pool);
+}
+// ---- Several labs at a glance ----
+
+// A record that is no grade shows no points, and spoils the total.
+const char *report_points(pool *p, const result *r)
+{
+    if (result_has_status(r, STATUS_ERROR))
+        return "not graded";
+    if (r->only_case)
+        return "no score";
+    if (r->incomplete)
+        return "incomplete";
+    return text_format(p, "%u/%u", result_score(r), result_max_score(r));
+}
+
+const char *report_outcome(pool *p, const result *r)
+{
+    if (result_has_status(r, STATUS_ERROR))
+        return "the grader or the machine is at fault";
+    text_list causes = result_causes(p, r);
+    if (causes.count > 1)
+        return text_format(p, "%s and %zu more", causes.items[0], causes.count - 1);
+    if (causes.count == 1)
+        return causes.items[0];
+    if (r->only_case)
+        return "only one case was run";
+    if (r->incomplete)
+        return "some checks cannot run on this machine";
+    const check_result *problem = report_first_problem(r);
+    return problem ? problem->name : "full marks";
+}
+
+const char *report_total(pool *p, result_list records)
+{
+    size_t graded = 0;
+    unsigned score = 0;
+    unsigned max_score = 0;
+    if (records.count == 0)
+        return "No lab has been started, so there is nothing to check.";
+    for (size_t i = 0; i < records.count; i++) {
+        if (!result_is_complete(records.items[i]))
+            continue;
+        graded++;
+        score += result_score(records.items[i]);
+        max_score += result_max_score(records.items[i]);
+    }
+    if (graded == 0)
+        return "There is no total, since no lab has a grade.";
+    size_t others = records.count - graded;
+    return text_format(
+        p, "Total: %u/%u in %zu lab%s%s.", score, max_score, graded, text_plural(graded),
+        others > 0 ? text_format(p, ", without the %zu that got no grade", others) : "");
+}
+
+void report_summary(FILE *out, result_list records)
+{
+    pool *p = pool_new();
+    size_t width = 0;
+    for (size_t i = 0; i < records.count; i++)
+        if (encoding_width(records.items[i]->lab) > width)
+            width = encoding_width(records.items[i]->lab);
+    for (size_t i = 0; i < records.count; i++) {
+        const result *r = records.items[i];
+        const char *row =
+            text_format(p, "%s%*s  %10s  %s", r->lab, (int)(width - encoding_width(r->lab)), "",
+                        report_points(p, r), report_outcome(p, r));
+        fprintf(out, "%s%s\n", i == 0 ? "\n" : "", ci_inert(p, row, KIB));
+    }
+    fprintf(out, "%s\n", report_total(p, records));
+    pool_free(p);
 }

@@ -6,22 +6,22 @@
 #include "base/encoding.h"
 #include "result/result.h"
 
-typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT, FLAG, TEXTS } field_type;
+typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT, FLAG, TEXTS } json_field_type;
 
 typedef struct {
     const char *key;
-    field_type type;
+    json_field_type type;
     size_t offset;
-} field;
+} json_field;
 
-static const field sample_fields[] = {
+static const json_field sample_fields[] = {
     {"element", REQUIRED_TEXT, offsetof(sample, element)},
     {"expected", REQUIRED_TEXT, offsetof(sample, expected)},
     {"actual", REQUIRED_TEXT, offsetof(sample, actual)},
     {0},
 };
 
-static const field picture_fields[] = {
+static const json_field picture_fields[] = {
     {"caption", REQUIRED_TEXT, offsetof(picture_set, caption)},
     {"expected", REQUIRED_TEXT, offsetof(picture_set, expected)},
     {"actual", REQUIRED_TEXT, offsetof(picture_set, actual)},
@@ -29,7 +29,7 @@ static const field picture_fields[] = {
     {0},
 };
 
-static const field diagnosis_fields[] = {
+static const json_field diagnosis_fields[] = {
     {"id", REQUIRED_TEXT, offsetof(diagnosis, id)},
     {"message", REQUIRED_TEXT, offsetof(diagnosis, message)},
     {"file", TEXT, offsetof(diagnosis, file)},
@@ -49,7 +49,7 @@ static const field diagnosis_fields[] = {
     {0},
 };
 
-static const field check_fields[] = {
+static const json_field check_fields[] = {
     {"name", REQUIRED_TEXT, offsetof(check_result, name)},
     {"score", POINTS, offsetof(check_result, score)},
     {"max_score", POINTS, offsetof(check_result, max_score)},
@@ -57,7 +57,7 @@ static const field check_fields[] = {
     {0},
 };
 
-static const field count_fields[] = {
+static const json_field count_fields[] = {
     {"measure", REQUIRED_TEXT, offsetof(check_count, measure)},
     {"value", COUNT, offsetof(check_count, value)},
     {"full", COUNT, offsetof(check_count, full)},
@@ -65,21 +65,21 @@ static const field count_fields[] = {
     {0},
 };
 
-static const field warning_fields[] = {
+static const json_field warning_fields[] = {
     {"file", REQUIRED_TEXT, offsetof(warning, file)},
     {"line", LINE, offsetof(warning, line)},
     {"message", REQUIRED_TEXT, offsetof(warning, message)},
     {0},
 };
 
-static const field timing_fields[] = {
+static const json_field timing_fields[] = {
     {"kernel", REQUIRED_TEXT, offsetof(timing, kernel)},
     {"case", REQUIRED_TEXT, offsetof(timing, case_text)},
     {"problem", TEXT, offsetof(timing, problem)},
     {0},
 };
 
-static const field result_fields[] = {
+static const json_field result_fields[] = {
     {"lab", REQUIRED_TEXT, offsetof(result, lab)},
     {"title", TEXT, offsetof(result, title)},
     {"student", TEXT, offsetof(result, handin.student)},
@@ -124,9 +124,9 @@ static void put_texts(json_t *object, const char *key, const text_list *texts)
         json_array_append_new(array, text_to_json(texts->items[i]));
 }
 
-static json_t *put_fields(json_t *object, const field *fields, const void *record)
+static json_t *put_fields(json_t *object, const json_field *fields, const void *record)
 {
-    for (const field *f = fields; f->key; f++) {
+    for (const json_field *f = fields; f->key; f++) {
         const void *member = (const char *)record + f->offset;
         if (f->type == TEXT || f->type == REQUIRED_TEXT) {
             const char *text = *(const char *const *)member;
@@ -147,7 +147,7 @@ static json_t *put_fields(json_t *object, const field *fields, const void *recor
     return object;
 }
 
-static json_t *diagnosis_to_json(const diagnosis *d)
+json_t *result_diagnosis_to_value(const diagnosis *d)
 {
     json_t *object = put_fields(json_object(), diagnosis_fields, d);
     json_t *samples = d->samples.count > 0 ? put_array(object, "samples") : NULL;
@@ -170,7 +170,7 @@ static json_t *check_to_json(const check_result *check)
                             put_fields(json_object(), count_fields, &check->count));
     json_t *diagnoses = put_array(object, "diagnoses");
     for (size_t i = 0; i < check->diagnoses.count; i++)
-        json_array_append_new(diagnoses, diagnosis_to_json(&check->diagnoses.items[i]));
+        json_array_append_new(diagnoses, result_diagnosis_to_value(&check->diagnoses.items[i]));
     return object;
 }
 
@@ -185,7 +185,7 @@ static json_t *timing_to_json(const timing *t)
     return object;
 }
 
-const char *result_to_json(pool *p, const result *r)
+json_t *result_to_value(const result *r)
 {
     json_t *object =
         json_pack("{s:i, s:o, s:I, s:i, s:i, s:s}", "format", RESULT_FORMAT, "lab",
@@ -203,9 +203,27 @@ const char *result_to_json(pool *p, const result *r)
     json_t *timings = r->timings.count > 0 ? put_array(object, "timings") : NULL;
     for (size_t i = 0; i < r->timings.count; i++)
         json_array_append_new(timings, timing_to_json(&r->timings.items[i]));
-    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
-    json_decref(object);
+    return object;
+}
+
+const char *result_value_text(pool *p, json_t *value)
+{
+    const char *text = pool_adopt(p, json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
+    json_decref(value);
     return text_format(p, "%s\n", text);
+}
+
+const char *result_to_json(pool *p, const result *r)
+{
+    return result_value_text(p, result_to_value(r));
+}
+
+bool result_store(const result *r, const char *path, fault *f)
+{
+    pool *p = pool_new();
+    bool ok = file_update(path, bytes_of(result_to_json(p, r)), true, f);
+    pool_free(p);
+    return ok;
 }
 
 // ---- Reading ----
@@ -213,15 +231,15 @@ const char *result_to_json(pool *p, const result *r)
 typedef struct {
     pool *pool;
     const char *bad_key; // the first that was missing or of the wrong type
-} reader;
+} record_reader;
 
-static void reject(reader *in, const char *key)
+static void reject(record_reader *in, const char *key)
 {
     if (!in->bad_key)
         in->bad_key = key;
 }
 
-static void get_texts(reader *in, const json_t *array, const char *key, text_list *texts)
+static void get_texts(record_reader *in, const json_t *array, const char *key, text_list *texts)
 {
     for (size_t i = 0; i < json_array_size(array); i++) {
         const char *text = json_string_value(json_array_get(array, i));
@@ -232,9 +250,10 @@ static void get_texts(reader *in, const json_t *array, const char *key, text_lis
     }
 }
 
-static void get_fields(reader *in, const json_t *object, const field *fields, void *record)
+static void get_fields(record_reader *in, const json_t *object, const json_field *fields,
+                       void *record)
 {
-    for (const field *f = fields; f->key; f++) {
+    for (const json_field *f = fields; f->key; f++) {
         void *member = (char *)record + f->offset;
         const json_t *value = json_object_get(object, f->key);
         json_int_t number = json_integer_value(value);
@@ -255,7 +274,7 @@ static void get_fields(reader *in, const json_t *object, const field *fields, vo
     }
 }
 
-static diagnosis get_diagnosis(reader *in, const json_t *object)
+static diagnosis get_diagnosis(record_reader *in, const json_t *object)
 {
     diagnosis d = {0};
     get_fields(in, object, diagnosis_fields, &d);
@@ -270,7 +289,7 @@ static diagnosis get_diagnosis(reader *in, const json_t *object)
     return d;
 }
 
-static check_status get_status(reader *in, const json_t *object)
+static check_status get_status(record_reader *in, const json_t *object)
 {
     const char *name = json_string_value(json_object_get(object, "status"));
     for (check_status status = STATUS_PASS; status <= STATUS_ERROR; status++)
@@ -280,7 +299,7 @@ static check_status get_status(reader *in, const json_t *object)
     return STATUS_ERROR;
 }
 
-static check_result get_check(reader *in, const json_t *object)
+static check_result get_check(record_reader *in, const json_t *object)
 {
     check_result check = {.status = get_status(in, object)};
     get_fields(in, object, check_fields, &check);
@@ -296,7 +315,7 @@ static check_result get_check(reader *in, const json_t *object)
     return check;
 }
 
-static timing get_timing(reader *in, const json_t *object)
+static timing get_timing(record_reader *in, const json_t *object)
 {
     timing t = {.ms = json_number_value(json_object_get(object, "ms")),
                 .gb_per_s = json_number_value(json_object_get(object, "gb_per_s")),
@@ -305,7 +324,7 @@ static timing get_timing(reader *in, const json_t *object)
     return t;
 }
 
-static result *get_result(reader *in, const json_t *object)
+static result *get_result(record_reader *in, const json_t *object)
 {
     result *r = pool_alloc(in->pool, sizeof *r);
     get_fields(in, object, result_fields, r);
@@ -336,21 +355,33 @@ static result *get_result(reader *in, const json_t *object)
     return r;
 }
 
-const result *result_from_json(pool *p, const char *name, bytes json, fault *f)
+const result *result_from_value(pool *p, const char *name, const json_t *value, fault *f)
 {
-    json_error_t error;
-    json_t *object = json_loadb(json.data, json.size, 0, &error);
-    if (!object) {
-        fault_input(f, "%s:%d: not a result record: %s", name, error.line, error.text);
-        return NULL;
-    }
-    json_int_t format = json_integer_value(json_object_get(object, "format"));
-    reader in = {.pool = p, .bad_key = format < 1 ? "format" : NULL};
-    const result *r = get_result(&in, object);
-    json_decref(object);
+    json_int_t format = json_integer_value(json_object_get(value, "format"));
+    record_reader in = {.pool = p, .bad_key = format < 1 ? "format" : NULL};
+    const result *r = get_result(&in, value);
     if (format > RESULT_FORMAT)
         fault_input(f, "%s has format %lld, which needs a newer clkit", name, format);
     else if (in.bad_key)
         fault_input(f, "%s is not a result record: '%s' is missing or wrong", name, in.bad_key);
     return format > RESULT_FORMAT || in.bad_key ? NULL : r;
+}
+
+const result *result_from_json(pool *p, const char *name, bytes json, fault *f)
+{
+    json_error_t error;
+    json_t *value = json_loadb(json.data, json.size, 0, &error);
+    if (!value) {
+        fault_input(f, "%s:%d: not a result record: %s", name, error.line, error.text);
+        return NULL;
+    }
+    const result *r = result_from_value(p, name, value, f);
+    json_decref(value);
+    return r;
+}
+
+const result *result_load(pool *p, const char *path, fault *f)
+{
+    const char *json = file_read_text(p, path, 16 * MIB, f);
+    return json ? result_from_json(p, path, bytes_of(json), f) : NULL;
 }

@@ -45,8 +45,7 @@ static bool read_result(pool *p, const json_t *object, progress *saved)
         return false;
     fault unused = {0};
     saved->digest = text_format(p, "%s", digest);
-    saved->result =
-        result_from_json(p, "result", bytes_of(pool_adopt(p, json_dumps(record, 0))), &unused);
+    saved->result = result_from_value(p, "result", record, &unused);
     return saved->result != NULL;
 }
 
@@ -87,12 +86,10 @@ static const char *to_json(pool *p, const progress *saved)
     for (size_t i = 0; i < saved->hints.count; i++)
         json_object_set_new(hints, saved->hints.items[i].check,
                             json_integer((json_int_t)saved->hints.items[i].given));
-    json_t *record = saved->result ? json_loads(result_to_json(p, saved->result), 0, NULL) : NULL;
+    json_t *record = saved->result ? result_to_value(saved->result) : NULL;
     json_t *object = json_pack("{s:i, s:s*, s:o, s:o*}", "format", PROGRESS_FORMAT, "digest",
                                saved->digest, "hints", hints, "result", record);
-    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
-    json_decref(object);
-    return text_format(p, "%s\n", text);
+    return result_value_text(p, object);
 }
 
 bool progress_store(const progress *saved, const char *root, const char *lab, fault *f)
@@ -103,4 +100,25 @@ bool progress_store(const progress *saved, const char *root, const char *lab, fa
         folder_make(path_parent(p, path), f) && file_store(path, bytes_of(to_json(p, saved)), f);
     pool_free(p);
     return ok;
+}
+
+bool progress_record(pool *p, const char *root, const result *r, const char *digest, fault *f)
+{
+    progress saved = {0};
+    if (!progress_load(p, root, r->lab, &saved, f))
+        return false;
+    saved.result = r;
+    saved.digest = digest;
+    return progress_store(&saved, root, r->lab, f);
+}
+
+size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *check,
+                           size_t most, fault *f)
+{
+    progress saved = {0};
+    if (!progress_load(p, root, lab, &saved, f))
+        return 0;
+    size_t *given = progress_hints(p, &saved, check);
+    *given = *given < most ? *given + 1 : most;
+    return progress_store(&saved, root, lab, f) ? *given : 0;
 }

@@ -29,4 +29,11 @@ bool progress_store(const progress *saved, const char *root, const char *lab, fa
 // How many of a check's hints have been given. The count may be changed.
 size_t *progress_hints(pool *p, progress *saved, const char *check);
 
+// Replaces the lab's last check, and keeps its hints.
+bool progress_record(pool *p, const char *root, const result *r, const char *digest, fault *f);
+
+// Counts one more of a check's `most` hints as given. Returns how many are, or 0 after a fault.
+size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *check,
+                           size_t most, fault *f);
+
 #endif

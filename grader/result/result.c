@@ -1,3 +1,4 @@
+// Questions about a record.
 #include "result/result.h"
 
 void result_list_add(pool *p, result_list *list, const result *r)
@@ -56,20 +57,6 @@ const char *result_standing(const result *r)
     return r->incomplete || r->only_case ? "incomplete" : "graded";
 }
 
-bool result_store(const result *r, const char *path, fault *f)
-{
-    pool *p = pool_new();
-    bool ok = file_update(path, bytes_of(result_to_json(p, r)), true, f);
-    pool_free(p);
-    return ok;
-}
-
-const result *result_load(pool *p, const char *path, fault *f)
-{
-    const char *json = file_read_text(p, path, 16 * MIB, f);
-    return json ? result_from_json(p, path, bytes_of(json), f) : NULL;
-}
-
 text_list result_causes(pool *p, const result *r)
 {
     text_list ids = {0};
@@ -85,4 +72,22 @@ text_list result_causes(pool *p, const result *r)
 bool result_is_complete(const result *r)
 {
     return !result_has_status(r, STATUS_ERROR) && !r->incomplete && !r->only_case;
+}
+
+bool result_is_grade(const result *r)
+{
+    return result_is_complete(r) && !r->handin.review;
+}
+
+bool result_has_full_marks(const result *r)
+{
+    return !r->incomplete && result_score(r) == result_max_score(r);
+}
+
+const diagnosis *result_check_cause(const check_result *check)
+{
+    for (size_t i = 0; i < check->diagnoses.count; i++)
+        if (!check->diagnoses.items[i].follows_from)
+            return &check->diagnoses.items[i];
+    return NULL;
 }

@@ -135,16 +135,34 @@ const diagnosis *result_find_diagnosis(const result *r, const char *id);
 // The distinct ids of the diagnoses that no other explains.
 text_list result_causes(pool *p, const result *r);
 
+// The check's first diagnosis that no other explains, or NULL.
+const diagnosis *result_check_cause(const check_result *check);
+
 const char *result_status_name(check_status status);
 
 // Whether every check was judged.
 bool result_is_complete(const result *r);
+
+// And nothing waits for a person's review.
+bool result_is_grade(const result *r);
+
+// Whether every point was earned, with no check left out.
+bool result_has_full_marks(const result *r);
 
 // "graded", "review", "incomplete" or "error". Only the first is a grade.
 const char *result_standing(const result *r);
 
 const char *result_to_json(pool *p, const result *r);
 const result *result_from_json(pool *p, const char *name, bytes json, fault *f);
+
+// The same as jansson's values, for a file that holds a record or a diagnosis among other things.
+// The caller releases a new value.
+struct json_t *result_to_value(const result *r);
+struct json_t *result_diagnosis_to_value(const diagnosis *d);
+const result *result_from_value(pool *p, const char *name, const struct json_t *value, fault *f);
+
+// Releases the value, and returns its text as records are written: indented, with a last newline.
+const char *result_value_text(pool *p, struct json_t *value);
 
 bool result_store(const result *r, const char *path, fault *f);
 const result *result_load(pool *p, const char *path, fault *f);

@@ -44,7 +44,7 @@ build/sanitized/obj/%.o: %.c
 $(foreach kind,objects sanitized_objects,$(call $(kind),$(wildcard grader/report/*_page.c))): \
 	$(wildcard grader/report/*/*)
 
-$(foreach kind,objects sanitized_objects,$(call $(kind),grader/cli/main.c grader/cli/manual.c)): VERSION
+$(foreach kind,objects sanitized_objects,$(call $(kind),grader/cli/main.c grader/cli/help.c)): VERSION
 
 # Each probe's rules stand beside its source and add to the target `probes`.
 include grader/simulator/build.mk $(wildcard grader/probes/*/build.mk)

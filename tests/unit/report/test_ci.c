@@ -4,7 +4,6 @@
 #include <libxml/xpath.h>
 
 #include "base/encoding.h"
-#include "report/ci.h"
 #include "report/report.h"
 #include "result/record.h"
 

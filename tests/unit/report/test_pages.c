@@ -1,9 +1,6 @@
 // The feedback page, the class's totals and page, and the tree for similarity tools.
-#include "report/class_page.h"
 #include "report/html.h"
 #include "report/report.h"
-#include "report/similarity.h"
-#include "report/tally.h"
 #include "result/record.h"
 
 static const char *written(void (*report)(FILE *, const result *), const result *r)
@@ -116,24 +113,25 @@ END_TEST
 
 START_TEST(totals_count_grades_and_root_causes_only)
 {
-    tally t = {0};
+    class_page *totals = class_page_new(p);
     const unsigned scores[] = {100, 9, 99, 10};
     for (size_t i = 0; i < COUNT_OF(scores); i++)
-        tally_add(p, &t, record_with_score(scores[i]));
+        class_page_add(totals, record_with_score(scores[i]), "a.html");
     result *flagged = example_record();
     flagged->handin.review = "Look.";
-    tally_add(p, &t, flagged);
-    tally_finish(&t);
-    const size_t bins[TALLY_BINS] = {[0] = 1, [1] = 1, [9] = 1, [10] = 1};
-    ck_assert_mem_eq(t.bins, bins, sizeof bins);
-    ck_assert_double_eq(t.median, 54.5);
-    ck_assert_double_eq(t.mean, 54.5);
-    ck_assert_uint_eq(t.causes.count, 1);
-    ck_assert_uint_eq(t.causes.items[0].students, 4);
-    ck_assert_str_eq(t.causes.items[0].why, "Order is luck.");
-    ck_assert_uint_eq(t.checks.items[0].students, 0);
-    ck_assert_uint_eq(t.checks.items[2].students, 4);
-    ck_assert_uint_eq(t.checks.items[2].out_of, 4);
+    class_page_add(totals, flagged, "b.html");
+    const char *page = class_page_finish(totals).data;
+    const unsigned bins[] = {[0] = 1, [1] = 1, [9] = 1, [10] = 1};
+    for (size_t i = 0; i < COUNT_OF(bins); i++)
+        assert_has(page, text_format(p, "%zu</span><b>%u</b>", i < 10 ? 10 * i + 9 : 100, bins[i]));
+    assert_has(page, "<b>54.5%</b> median<li><b>54.5%</b> mean");
+    const char *cause = text_after(page, "<div class=\"cause\">");
+    assert_has(cause, "<code>race-in-group</code> <span>4 students</span>");
+    assert_has(cause, "<p>Order is luck.</p>");
+    assert_lacks(cause, "<div class=\"cause\">");
+    const char *const passed[][2] = {{"<code>outputs", "0 of 4"}, {"<code>bounds", "4 of 4"}};
+    for (size_t i = 0; i < COUNT_OF(passed); i++)
+        assert_has(text_lines(p, text_after(page, passed[i][0])).items[0], passed[i][1]);
 }
 END_TEST
 

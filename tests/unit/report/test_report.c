@@ -94,6 +94,19 @@ START_TEST(feedback_puts_the_cause_before_its_symptom)
 }
 END_TEST
 
+START_TEST(the_body_says_on_which_line_its_first_failure_is)
+{
+    result *r = example_record();
+    size_t line = 0;
+    const char *body = report_feedback_body(p, r, false, &line);
+    ck_assert_str_eq(body, text_after(text_of(r, false), "\n\n"));
+    assert_has(text_lines(p, body).items[line], "FAIL  races");
+    r->checks.items[0].status = r->checks.items[1].status = STATUS_PASS;
+    report_feedback_body(p, r, false, &line);
+    ck_assert_uint_eq(line, 0);
+}
+END_TEST
+
 START_TEST(colour_adds_only_escape_codes)
 {
     const char *text = text_of(example_record(), true);
@@ -138,6 +151,7 @@ Suite *test_suite(void)
     add_table_test(tests, formulas_are_disarmed_and_separators_quoted, cells);
     tcase_add_test(tests, any_name_stays_in_its_cell);
     tcase_add_test(tests, feedback_puts_the_cause_before_its_symptom);
+    tcase_add_test(tests, the_body_says_on_which_line_its_first_failure_is);
     tcase_add_test(tests, colour_adds_only_escape_codes);
     tcase_add_test(tests, feedback_says_when_it_is_no_grade);
     tcase_add_test(tests, paragraphs_fit_and_lose_no_word);

@@ -1,11 +1,13 @@
-// All that `clkit watch` waits for, as one stream of events: saves, keys, signals, and the end of
-// the check that it runs in the background.
-#ifndef CLI_WATCHER_H
-#define CLI_WATCHER_H
+// The two halves of `clkit watch`: what it waits for, and where it shows things.
+#ifndef CLI_WATCH_H
+#define CLI_WATCH_H
 
 #include <sys/types.h>
+#include <termios.h>
 
 #include "run/engine.h"
+
+// ---- Events (watch_events.c) ----
 
 enum { WATCHER_MOST_FOLDERS = 64 };
 
@@ -52,5 +54,34 @@ const result *watcher_result(pool *p, const watcher *w, fault *f);
 
 // After WATCH_FIRST_LOSS. NULL if the event came from an earlier check.
 const result *watcher_preview(pool *p, const watcher *w);
+
+// ---- The screen (watch_screen.c) ----
+
+typedef struct {
+    bool is_page;
+    bool colour;
+    bool reads_terminal;
+    struct termios original;
+    const char *keys;
+    char heading[256];
+    char status[1024];
+    pool *pool; // holds the body
+    text_list body;
+    size_t top; // the first line of the body that is in sight
+} screen;
+
+void screen_open(screen *s, const char *keys);
+void screen_close(screen *s);
+
+// Give the terminal back as it was, and take it again.
+void screen_suspend(const screen *s);
+void screen_resume(screen *s);
+
+// If the body is too long for the page, the line numbered `focus`, from 0, goes at the top.
+void screen_set_body(screen *s, const char *text, size_t focus);
+void screen_set_heading(screen *s, const char *text);
+void screen_set_status(screen *s, const char *text);
+void screen_scroll(screen *s, int lines);
+void screen_draw(const screen *s);
 
 #endif

@@ -1,12 +1,10 @@
-#include "cli/picture_files.h"
-
+// The pictures in a record, as PNG files.
 #include <errno.h>
 #include <nettle/base64.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "report/ci.h"
 #include "report/report.h"
 
 static diagnosis_list first_of_each_subject(pool *p, const result *r)
@@ -63,16 +61,15 @@ static bool write_set(FILE *out, pool *p, const diagnosis *d, const char *folder
     return true;
 }
 
-bool picture_files_write(FILE *out, pool *p, const course *c, const result *r, fault *f)
+bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fault *f)
 {
-    const char *folder = text_format(p, "%s/build/pictures/%s", c->root, r->lab);
-    if (!c->is_installed && path_is_folder(folder))
+    if (folder && path_is_folder(folder))
         folder_remove(folder);
     diagnosis_list shown = first_of_each_subject(p, r);
     if (shown.count == 0)
         return true;
     fault read_only = {0};
-    if (c->is_installed || !folder_make(folder, &read_only))
+    if (!folder || !folder_make(folder, &read_only))
         folder = lasting_temporary(p, f);
     if (!folder)
         return false;

@@ -1,5 +1,6 @@
-#include "report/similarity.h"
-
+// A class's files that other programs read: its grades for a spreadsheet, and its code for the
+// tools that look for copying.
+#include <csv.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -9,6 +10,49 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "report/report.h"
+
+// ---- grades.csv ----
+
+// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
+// NULL is an empty cell, and `after` ends it.
+static void put_cell(FILE *out, const char *text, char after)
+{
+    pool *p = pool_new();
+    text = text ? text : "";
+    const char *start = text + strspn(text, " ");
+    if (*start && strchr("=+-@\t\r", *start))
+        text = text_format(p, "'%s", text);
+    if (strpbrk(text, ",;\"\r\n") || text[0] == ' ' || text_ends(text, " "))
+        csv_fwrite(out, text, strlen(text));
+    else
+        fputs(text, out);
+    fputc(after, out);
+    pool_free(p);
+}
+
+void report_csv_header(FILE *out)
+{
+    fputs("student,name,lab,score,max_score,status,diagnoses,submitted,late,review\n", out);
+}
+
+void report_csv_row(FILE *out, const result *r)
+{
+    pool *p = pool_new();
+    const char *student = r->handin.student ? r->handin.student : "";
+    put_cell(out, student, ',');
+    put_cell(out, r->handin.name ? r->handin.name : student, ',');
+    put_cell(out, r->lab, ',');
+    if (result_is_grade(r))
+        fprintf(out, "%u", result_score(r));
+    fprintf(out, ",%u,%s,", result_max_score(r), result_standing(r));
+    put_cell(out, text_join(p, result_causes(p, r), " "), ',');
+    put_cell(out, r->handin.submitted, ',');
+    put_cell(out, r->handin.late ? "yes" : "", ',');
+    put_cell(out, r->handin.review, '\n');
+    pool_free(p);
+}
+
+// ---- similarity/ ----
 
 struct similarity_tree {
     pool *pool;
@@ -78,10 +122,10 @@ static const char *info_row(pool *p, const char *path, const handin_facts *h)
 {
     memory_file row;
     FILE *out = memory_file_open(&row);
-    report_csv_cell(out, path, ',');
-    report_csv_cell(out, h->name ? h->name : h->student, ',');
-    report_csv_cell(out, h->late ? "late" : "handed in", ',');
-    report_csv_cell(out, h->submitted, '\n');
+    put_cell(out, path, ',');
+    put_cell(out, h->name ? h->name : h->student, ',');
+    put_cell(out, h->late ? "late" : "handed in", ',');
+    put_cell(out, h->submitted, '\n');
     return memory_file_close(p, &row).data;
 }
 

@@ -1,5 +1,5 @@
-#include "cli/watcher.h"
-
+// All that `clkit watch` waits for, as one stream of events: saves, keys, signals, and the end of
+// the check that it runs in the background.
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -15,6 +15,7 @@
 
 #include "base/file.h"
 #include "class/jobs.h"
+#include "cli/watch.h"
 
 // An editor may take several steps to save, and may save several files at once.
 enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };

@@ -1,8 +1,7 @@
-#include "cli/given.h"
-
+// A student's commands grade by the course's files as they were handed out, as the instructor will.
 #include "base/encoding.h"
 #include "base/file.h"
-#include "cli/student.h"
+#include "cli/cli.h"
 #include "course/starter.h"
 #include "run/headers.h"
 #include "ship/marker.h"
@@ -43,7 +42,8 @@ static bool is_handout(pool *p, const course *c)
     return path_exists(path_join(p, c->root, MARKER_FILE));
 }
 
-bool given_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits, fault *f)
+bool unedited_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,
+                         fault *f)
 {
     lab_copy copy = {.folder = text_format(p, "%s/labs/%s", c->root, lab_name)};
     if (!originals_find_edits(p, c, lab_name, &copy.edits, f))
@@ -116,20 +116,20 @@ static bool warn(pool *p, const course *c, const lab *l, edited_files edits, con
     return probes_are_current(p, c, f);
 }
 
-bool given_warn(pool *p, const course *c, const lab *l, const char **warning, fault *f)
+bool unedited_check(pool *p, const course *c, const lab *l, const char **warning, fault *f)
 {
     edited_files edits = {0};
-    return given_find_edits(p, c, l->name, &edits, f) && warn(p, c, l, edits, warning, f);
+    return unedited_find_edits(p, c, l->name, &edits, f) && warn(p, c, l, edits, warning, f);
 }
 
-// A kit offers the host every header in the lab's folder.
-static bool has_other_headers(pool *p, const char *folder, text_list given)
+// The host's build is offered every header in the lab's folder.
+static bool has_other_headers(pool *p, const char *folder, text_list known)
 {
     text_list names = {0};
     fault unreadable = {0};
     folder_list(p, folder, &names, &unreadable);
     for (size_t i = 0; i < names.count; i++)
-        if (text_ends(names.items[i], ".h") && !text_list_has(given, names.items[i]))
+        if (text_ends(names.items[i], ".h") && !text_list_has(known, names.items[i]))
             return true;
     return false;
 }
@@ -151,30 +151,23 @@ static const lab *copy_lab(pool *p, const lab *l, const lab_copy *copy, text_lis
     return ok ? lab_load(p, folder, f) : NULL;
 }
 
-const lab *given_lab(pool *p, const course *c, const lab *l, const char *from, const char **warning,
-                     fault *f)
+const lab *unedited_lab(pool *p, const course *c, const lab *l, const char *from,
+                        const char **warning, fault *f)
 {
     *warning = NULL;
     // Outside a handout, whoever grades another folder is trying the lab as it stands.
     if (from && !is_handout(p, c) && !text_equal(path_real(p, from), path_real(p, l->folder)))
         return l;
     lab_copy copy = {.folder = l->folder};
-    if (!given_find_edits(p, c, l->name, &copy.edits, f) || !warn(p, c, l, copy.edits, warning, f))
+    if (!unedited_find_edits(p, c, l->name, &copy.edits, f) ||
+        !warn(p, c, l, copy.edits, warning, f))
         return NULL;
     text_list headers = headers_given(p, read_original_text, &copy);
     return *warning || has_other_headers(p, l->folder, headers) ? copy_lab(p, l, &copy, headers, f)
                                                                 : l;
 }
 
-const lab *given_lab_telling(pool *p, const course *c, const lab *l, const char *from, fault *f)
-{
-    const char *warning = NULL;
-    const lab *given = given_lab(p, c, l, from, &warning, f);
-    student_tell(p, warning);
-    return given;
-}
-
-bool given_read_work(pool *p, const lab *l, const char *folder, submission *files, fault *f)
+bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f)
 {
     submission all = {0};
     *files = (submission){0};

@@ -1,11 +1,12 @@
-#include "cli/screen.h"
-
+// Where `clkit watch` shows things. On a terminal it is a page of its own, with a heading, a body
+// that scrolls and a footer. Anywhere else it is plain lines, one thing after another.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cli/watch.h"
 #include "report/report.h"
 
 #define ENTER_PAGE "\033[?1049h\033[?25l"

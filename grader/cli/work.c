@@ -1,9 +1,9 @@
-#include "cli/student.h"
-
+// A student's work on the labs: how far each has got, which is next, and its files.
 #include "base/digest.h"
-#include "cli/given.h"
+#include "cli/cli.h"
 #include "course/starter.h"
-#include "report/ci.h"
+#include "report/report.h"
+#include "result/progress.h"
 
 // Of the text as it is graded, so that a change of line endings is no edit.
 static const char *digest_of(pool *p, const submission *files)
@@ -21,16 +21,11 @@ static const char *digest_folder(pool *p, const lab *l, const char *folder)
 {
     submission files = {0};
     fault unreadable = {0};
-    given_read_work(p, l, folder, &files, &unreadable);
+    read_own_files(p, l, folder, &files, &unreadable);
     return digest_of(p, &files);
 }
 
-bool student_is_done(const result *r)
-{
-    return !r->incomplete && result_score(r) == result_max_score(r);
-}
-
-bool student_has_started(pool *p, const lab *l, const char *folder)
+bool work_is_started(pool *p, const lab *l, const char *folder)
 {
     return !text_equal(digest_folder(p, l, folder),
                        digest_folder(p, l, path_join(p, l->folder, STARTER_FOLDER)));
@@ -40,13 +35,13 @@ static lab_state state_of(pool *p, const lab *l, const progress *saved)
 {
     const char *digest = digest_folder(p, l, l->folder);
     if (saved->result && text_equal(saved->digest, digest))
-        return student_is_done(saved->result) ? LAB_DONE : LAB_SCORED;
-    return student_has_started(p, l, l->folder) ? LAB_EDITED : LAB_NOT_STARTED;
+        return result_has_full_marks(saved->result) ? LAB_DONE : LAB_SCORED;
+    return work_is_started(p, l, l->folder) ? LAB_EDITED : LAB_NOT_STARTED;
 }
 
-bool student_standing(pool *p, const course *c, const char *name, standing *s, fault *f)
+bool work_status(pool *p, const course *c, const char *name, lab_status *s, fault *f)
 {
-    *s = (standing){.lab = course_load_lab(p, c, name, f)};
+    *s = (lab_status){.lab = course_load_lab(p, c, name, f)};
     if (!s->lab)
         return false;
     progress saved = {0};
@@ -58,7 +53,7 @@ bool student_standing(pool *p, const course *c, const char *name, standing *s, f
     return true;
 }
 
-bool student_next_lab(pool *p, const course *c, const char *after, const char **name, fault *f)
+bool work_next_lab(pool *p, const course *c, const char *after, const char **name, fault *f)
 {
     size_t start = 0;
     for (size_t i = 0; i < c->labs.count; i++)
@@ -66,9 +61,9 @@ bool student_next_lab(pool *p, const course *c, const char *after, const char **
             start = i + 1;
     *name = NULL;
     for (size_t i = 0; i < c->labs.count && !*name; i++) {
-        standing s = {0};
+        lab_status s = {0};
         const char *candidate = c->labs.items[(start + i) % c->labs.count];
-        if (!student_standing(p, c, candidate, &s, f))
+        if (!work_status(p, c, candidate, &s, f))
             return false;
         if (s.state != LAB_DONE && !text_equal(candidate, after))
             *name = candidate;
@@ -76,57 +71,54 @@ bool student_next_lab(pool *p, const course *c, const char *after, const char **
     return true;
 }
 
-void student_tell(pool *p, const char *text)
+const char *work_record(pool *p, const course *c, const submission *files, const result *r)
 {
-    if (!text)
-        return;
-    fflush(stdout);
-    fprintf(stderr, "%s\n", ci_inert(p, text, 8 * KIB));
+    // An error is no grade, so it must not replace one.
+    if (result_has_status(r, STATUS_ERROR) || c->is_installed)
+        return NULL;
+    fault f = {0};
+    return progress_record(p, c->root, r, digest_of(p, files), &f)
+               ? NULL
+               : text_format(p, "This check is not recorded: %s.", f.message);
 }
 
-const course *student_open_course(cli_call *call)
+const course *work_open_course(cli_call *call)
 {
     pool *p = call->pool;
     const char *from = cli_value(call, "from");
     const course *c =
         from ? course_open_trusted(p, from, &call->fault) : course_open(p, &call->fault);
     if (c && c->passed_over)
-        student_tell(p, text_format(p, "Using the course in %s, not the handout in %s.", c->root,
-                                    c->passed_over));
+        report_notice(p, text_format(p, "Using the course in %s, not the handout in %s.", c->root,
+                                     c->passed_over));
     return c;
 }
 
-const lab *student_choose_lab(cli_call *call, const course *c)
+const lab *work_choose_lab(cli_call *call, const course *c)
 {
     pool *p = call->pool;
     const char *name = cli_operand(call, 0);
     if (name || course_current_lab(p, c) || c->labs.count == 0)
         return course_load_lab(p, c, name, &call->fault);
-    if (!student_next_lab(p, c, NULL, &name, &call->fault))
+    if (!work_next_lab(p, c, NULL, &name, &call->fault))
         return NULL;
     if (name) {
-        student_tell(p,
-                     text_format(p, "Your current lab is %s, the first that is not done.", name));
+        report_notice(p,
+                      text_format(p, "Your current lab is %s, the first that is not done.", name));
     } else {
         name = c->labs.items[c->labs.count - 1];
-        student_tell(p, text_format(p, "Every lab is done. This is the last, %s.", name));
+        report_notice(p, text_format(p, "Every lab is done. This is the last, %s.", name));
     }
     return course_load_lab(p, c, name, &call->fault);
 }
 
-const char *student_record(pool *p, const course *c, const lab *l, const submission *files,
-                           const result *r)
+const lab *work_read(cli_call *call, const course *c, const lab *l, const char *from,
+                     submission *files)
 {
-    // An error is no grade, so it must not replace one.
-    if (result_has_status(r, STATUS_ERROR) || c->is_installed)
-        return NULL;
-    progress saved = {0};
-    fault f = {0};
-    if (progress_load(p, c->root, l->name, &saved, &f)) {
-        saved.result = r;
-        saved.digest = digest_of(p, files);
-        if (progress_store(&saved, c->root, l->name, &f))
-            return NULL;
-    }
-    return text_format(p, "This check is not recorded: %s.", f.message);
+    pool *p = call->pool;
+    const char *warning = NULL;
+    const lab *unedited = unedited_lab(p, c, l, from, &warning, &call->fault);
+    report_notice(p, warning);
+    bool ok = unedited && read_own_files(p, unedited, from ? from : l->folder, files, &call->fault);
+    return ok ? unedited : NULL;
 }
