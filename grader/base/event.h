@@ -1,12 +1,23 @@
-// The names that the probes, the simulator and the grader share. A misspelt one does not compile.
+// An event is one thing that a probe saw (docs/probes.md). base/event.c writes it, as a line of JSON,
+// and run/events.c reads it. This header also holds every name that the probes, the simulator and
+// the grader share, so that a misspelt one does not compile.
 #ifndef BASE_EVENT_H
 #define BASE_EVENT_H
 
-// New memory is filled with these, so that a cell that nothing wrote can be told from a wrong one.
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/pool.h"
+
+// Memory is filled with these, so that a cell that nothing wrote can be told from a wrong one.
 enum {
-    DEVICE_POISON = 0xbe, // also what a read out of range gives in the simulator
-    HOST_POISON = 0xcd    // by a lab's main.c, as LAB_UNWRITTEN_BYTE
+    DEVICE_POISON = 0xbe, // new device memory, and what a read out of range gives in the simulator
+    HOST_POISON = 0xcd,   // a task's outputs, by a lab's main.c, as LAB_UNWRITTEN_BYTE
+    PENDING_POISON = 0xdb // the destination of a read, until the host has waited for it
 };
+
+// The statuses of a process whose kernel the simulator does not finish.
+enum { EXIT_OVER_BUDGET = 96, EXIT_KERNEL_HANG = 97 };
 
 // What the simulator counts for a launch (docs/cost-model.md). `cost` is worked out from these.
 #define KERNEL_MEASURES(X)                                                                         \
@@ -34,16 +45,22 @@ enum {
     X(WARP_WAITS, "warp-waits")                                                                    \
     X(GROUPS, "groups")
 
-// What the monitor counts for a program, besides its calls of each OpenCL function.
+// What the monitor counts for a program, besides its calls of each OpenCL function. The last four
+// columns put a count into words: "The program" VERB, the number, ONE or MANY, and the REST.
 #define HOST_MEASURES(X)                                                                           \
-    X(LAUNCHES, "launches")                                                                        \
-    X(WAITS, "waits")                                                                              \
-    X(BYTES_READ, "bytes-read")                                                                    \
-    X(BYTES_WRITTEN, "bytes-written")
+    X(LAUNCHES, "launches", "launches", "kernel", "kernels", "")                                   \
+    X(LAUNCHES_BESIDE_READS, "launches-beside-reads", "leaves", "launch", "launches",              \
+      " free to run during a read from the device")                                                \
+    X(LAUNCHES_BESIDE_WRITES, "launches-beside-writes", "leaves", "launch", "launches",            \
+      " free to run during a write to the device")                                                 \
+    X(WAITS, "waits", "waits for the device", "time", "times", "")                                 \
+    X(BYTES_READ, "bytes-read", "reads", "byte", "bytes", " back from the device")                 \
+    X(BYTES_WRITTEN, "bytes-written", "writes", "byte", "bytes", " to the device")
 
 #define DEFINE_MEASURE(name, text) static const char MEASURE_##name[] = text;
+#define DEFINE_HOST_MEASURE(name, text, ...) DEFINE_MEASURE(name, text)
 KERNEL_MEASURES(DEFINE_MEASURE)
-HOST_MEASURES(DEFINE_MEASURE)
+HOST_MEASURES(DEFINE_HOST_MEASURE)
 DEFINE_MEASURE(COST, "cost")
 
 #define DIAGNOSIS_HEADING(title)
@@ -51,5 +68,105 @@ DEFINE_MEASURE(COST, "cost")
 #include "base/diagnoses.def"
 #undef DIAGNOSIS
 #undef DIAGNOSIS_HEADING
+
+// The id of every kind of race starts with this.
+static const char RACE_ID_PREFIX[] = "race-";
+
+// Each kind, with the members of probe_event that it has. A `?` marks one that it may lack.
+#define EVENT_KINDS(X)                                                                             \
+    X(WATCHING, "watching")         /* the simulator is there */                                   \
+    X(FINDING, "finding")           /* id, message; frames, or kernel, line?, other_line? */       \
+    X(COSTS, "costs")               /* kernel, totals, lines */                                    \
+    X(OVER_BUDGET, "over-budget")   /* and then EXIT_OVER_BUDGET */                                \
+    X(DEVICE_LACKS, "device-lacks") /* what */                                                     \
+    X(DEVICE_FOUND, "device-found") /* earlier searches that found none explain nothing */         \
+    X(CALL_FAILED, "call-failed")   /* id, message, frames */                                      \
+    X(LAUNCH, "launch")     /* kernel, global, local, limit, asked_limit, status, frames */        \
+    X(TRANSFER, "transfer") /* direction, offset, bytes, buffer_bytes, frames */                   \
+    X(COUNTS, "counts")     /* counts, findings; the monitor's last */                             \
+    /* Only for `clkit inspect`, and each with its process: */                                     \
+    X(FIRST_CALL, "first-call")     /* the program uses OpenCL */                                  \
+    X(SOURCE, "source")             /* source, folder; a build has ended */                        \
+    X(BUILD_FAILED, "build-failed") /* id, message, frames, source, log */                         \
+    X(RUNNING, "running")           /* kernel, source; if that is another than before */           \
+    X(STUCK, "stuck")               /* id, message, frames; a call has failed */                   \
+    X(CARRIED_ON, "carried-on")     /* call; real work has followed that */                        \
+    X(ENDED_WELL, "ended-well")     /* call; it exits with 0 while stuck */                        \
+    X(GAVE_UP, "gave-up")           /* call; it exits with another status while stuck */
+
+#define ENUMERATE_EVENT(name, text) EVENT_##name,
+typedef enum { EVENT_KINDS(ENUMERATE_EVENT) EVENT_KIND_COUNT } event_kind;
+
+extern const char *const event_kind_names[EVENT_KIND_COUNT];
+
+// The monitor counts every launch, transfer and failed call, and writes this many of each sort.
+enum { MOST_REPEATED_EVENTS = 300 };
+
+// A transfer's direction.
+static const char DIRECTION_READ[] = "read";
+static const char DIRECTION_WRITE[] = "write";
+
+// One call in a stack, as addr2line takes it.
+typedef struct {
+    const char *module;
+    uint64_t offset;
+} stack_frame;
+
+typedef LIST_OF(stack_frame) stack_frame_list; // innermost first
+
+typedef struct {
+    const char *measure;
+    uint64_t value;
+} measurement;
+
+typedef LIST_OF(measurement) measurement_list;
+
+// What the simulator counted on one line of the kernel.
+typedef struct {
+    unsigned line;
+    measurement_list measurements;
+} line_measurements;
+
+typedef LIST_OF(line_measurements) line_measurements_list;
+
+// A member's name is also its key in the line. A text may hold any bytes, and is NULL if absent.
+typedef struct {
+    event_kind kind;
+    const char *id; // of a diagnosis
+    const char
+        *message; // only what happened: the grader adds where, why it matters and what to try
+    const char *kernel;
+    unsigned line, other_line; // in the kernel, or 0
+    bool has_frames;
+    stack_frame_list frames;
+
+    size_t dimensions, global[3], local[3];
+    bool has_local;
+    size_t limit;     // on the kernel's groups
+    bool asked_limit; // the program has asked for that
+    int64_t status;   // of the call
+
+    const char *direction;
+    size_t offset, bytes, buffer_bytes;
+
+    measurement_list totals; // the simulator's, for a launch
+    line_measurements_list lines;
+    measurement_list counts; // the monitor's, for a process
+    size_t findings;         // how many the monitor has written
+
+    const char *what;
+    const char *call;
+    const char *source, *log; // the names of files in the folder of the setting `inspect`
+    const char *folder;       // the build's working folder
+    int64_t process;          // or 0
+} probe_event;
+
+#define EVENT_TEXTS(X)                                                                             \
+    X(id) X(kernel) X(message) X(direction) X(what) X(call) X(source) X(log) X(folder)
+
+// Both write the line at once, so that no other writer's lines mix with it. They take no lock and
+// call no malloc, so the handler of a fault may use them.
+bool event_write(int file, const probe_event *e);
+bool event_append(const char *path, const probe_event *e); // leaves errno as it was
 
 #endif

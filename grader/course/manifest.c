@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/digest.h"
+#include "base/event.h"
 #include "course/coverage.h"
 #include "course/fields.h"
 #include "course/vocabulary.h"
@@ -117,14 +118,14 @@ static unsigned read_rules(fields *s, const kind_form *form)
 
 static void read_range(fields *s, lab_check *check)
 {
-    static const char measures[] = "launches, launches-beside-reads, launches-beside-writes, "
-                                   "waits, bytes-read, bytes-written";
+#define NAME_OF(name, text, ...) text,
+    static const char *names[] = {HOST_MEASURES(NAME_OF)};
+    const text_list measures = {names, COUNT_OF(names)};
     check->measure = fields_text(s, "measure", NULL);
-    if (!text_starts(check->measure, "cl") &&
-        !text_list_has(text_split(s->pool, measures, ", "), check->measure))
+    if (!text_starts(check->measure, "cl") && !text_list_has(measures, check->measure))
         fields_fail(s, fields_line(s, "measure"),
                     "unknown measure '%s'; use %s or an OpenCL function's name", check->measure,
-                    measures);
+                    text_join(s->pool, measures, ", "));
     check->diagnosis = fields_text(s, "diagnosis", NULL);
     check->at_least = fields_number(s, "at-least", "0", 0, UINT32_MAX);
     check->at_most = fields_number(s, "at-most", "4294967295", check->at_least, UINT32_MAX);

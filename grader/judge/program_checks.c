@@ -266,20 +266,15 @@ void judge_launch_shape(verdict *v, const lab_suite *suite, run_list runs)
 
 static const char *count_text(pool *p, const char *measure, uint64_t count)
 {
-    const char *s = text_plural(count);
-    if (text_equal(measure, MEASURE_LAUNCHES))
-        return text_format(p, "launches %" PRIu64 " kernel%s", count, s);
-    if (text_starts(measure, "launches-beside-"))
-        return text_format(p, "leaves %" PRIu64 " launch%s free to run during a %s the device",
-                           count, count == 1 ? "" : "es",
-                           text_ends(measure, "reads") ? "read from" : "write to");
-    if (text_equal(measure, MEASURE_WAITS))
-        return text_format(p, "waits for the device %" PRIu64 " time%s", count, s);
-    if (text_equal(measure, MEASURE_BYTES_READ))
-        return text_format(p, "reads %" PRIu64 " byte%s back from the device", count, s);
-    if (text_equal(measure, MEASURE_BYTES_WRITTEN))
-        return text_format(p, "writes %" PRIu64 " byte%s to the device", count, s);
-    return text_format(p, "calls %s %" PRIu64 " time%s", measure, count, s);
+#define WORDS_OF(name, ...) {__VA_ARGS__},
+    static const struct {
+        const char *measure, *verb, *one, *many, *rest;
+    } words[] = {HOST_MEASURES(WORDS_OF)};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_equal(measure, words[i].measure))
+            return text_format(p, "%s %" PRIu64 " %s%s", words[i].verb, count,
+                               count == 1 ? words[i].one : words[i].many, words[i].rest);
+    return text_format(p, "calls %s %" PRIu64 " time%s", measure, count, text_plural(count));
 }
 
 void judge_host_count(verdict *v, const lab_suite *suite, run_list runs)

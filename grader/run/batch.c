@@ -41,7 +41,7 @@ static place_list all_places(pool *p, run_list runs)
     return places;
 }
 
-static const char *address_of(pool *p, const frame *f, const char *program)
+static const char *address_of(pool *p, const stack_frame *f, const char *program)
 {
     return text_equal(f->module, program) ? text_format(p, "0x%" PRIx64, f->offset) : NULL;
 }

@@ -1,15 +1,15 @@
-// Parts of an event, for readers that know more kinds than run_read_events() does.
+// The one reader of events, for those who know more kinds than run_read_events() does.
 #ifndef RUN_EVENTS_H
 #define RUN_EVENTS_H
 
-#include <jansson.h>
-
+#include "base/event.h"
 #include "run/run.h"
 
-// The bytes that the probe had under this key, which need not be printable. NULL if it has none.
-const char *events_bytes(pool *p, const json_t *event, const char *key);
+// Returns false unless the line is an event with all that its kind must have. Its texts are the
+// bytes that the probe had, which need not be printable.
+bool event_read(pool *p, const char *line, size_t length, probe_event *e);
 
-// Returns false if the event lacks what a finding must have.
-bool events_read_finding(pool *p, const json_t *event, finding *found);
+// For a kind that has an id and a message. The finding's texts are printable.
+finding event_as_finding(pool *p, const probe_event *e);
 
 #endif

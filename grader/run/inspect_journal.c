@@ -1,8 +1,7 @@
-// Reads the events that docs/probes.md lists under `clkit inspect`, and hands the rest on.
+// Gathers the events and the sanitizers' reports of `clkit inspect`.
 #include "run/inspect_journal.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +11,19 @@
 #include "base/file.h"
 #include "run/events.h"
 
+// The latest source that a kernel has run from.
+typedef struct {
+    const char *kernel, *source;
+} kernel_source;
+
 typedef struct {
     pool *pool;
     journal *journal;
-    json_t *running; // from a kernel's name to the file of its latest source
+    LIST_OF(kernel_source) running;
 } reader;
 
-static const char *text_of(const reader *in, const json_t *event, const char *key)
+static const char *or_empty(const char *text)
 {
-    const char *text = events_bytes(in->pool, event, key);
     return text ? text : "";
 }
 
@@ -28,55 +31,45 @@ static const char *saved_text(const reader *in, const char *name)
 {
     fault absent = {0};
     bytes text = bytes_of("");
-    file_read_beneath(in->pool, in->journal->folder, name, 64 * MIB, &text, &absent);
+    file_read_beneath(in->pool, in->journal->folder, or_empty(name), 64 * MIB, &text, &absent);
     return text.data;
 }
 
 static void add_once(pool *p, text_list *list, const char *text)
 {
-    if (!text_list_has(*list, text))
-        text_list_add(p, list, text);
+    if (!text_list_has(*list, or_empty(text)))
+        text_list_add(p, list, or_empty(text));
 }
 
-// Several events have the fields of a finding.
-static bool read_as_finding(const reader *in, const json_t *event, finding *found)
+static kernel_source *source_of(reader *in, const char *kernel)
 {
-    if (events_read_finding(in->pool, event, found))
-        return true;
-    *found = (finding){0};
-    in->journal->events_unreadable = true;
-    return false;
+    kernel_source fresh = {.kernel = or_empty(kernel)};
+    for (size_t i = 0; i < in->running.count; i++)
+        if (text_equal(in->running.items[i].kernel, fresh.kernel))
+            return &in->running.items[i];
+    LIST_APPEND(in->pool, in->running, fresh);
+    return &in->running.items[in->running.count - 1];
 }
 
-static void read_finding(const reader *in, const json_t *event)
+static void add_finding(reader *in, const probe_event *e)
 {
-    sighting seen = {0};
-    if (!read_as_finding(in, event, &seen.finding))
-        return;
+    sighting seen = {.finding = event_as_finding(in->pool, e)};
     if (seen.finding.kernel)
-        seen.source = saved_text(in, text_of(in, in->running, seen.finding.kernel));
+        seen.source = saved_text(in, source_of(in, seen.finding.kernel)->source);
     LIST_APPEND(in->pool, in->journal->findings, seen);
 }
 
-static void read_failed_build(const reader *in, const json_t *event)
+static void add_failed_build(const reader *in, const probe_event *e)
 {
-    sighting seen = {.source = saved_text(in, text_of(in, event, "source")),
-                     .log = saved_text(in, text_of(in, event, "log"))};
-    if (read_as_finding(in, event, &seen.finding))
-        LIST_APPEND(in->pool, in->journal->failed_builds, seen);
+    sighting seen = {event_as_finding(in->pool, e), saved_text(in, e->source),
+                     saved_text(in, e->log)};
+    LIST_APPEND(in->pool, in->journal->failed_builds, seen);
 }
 
-static void read_failed_call(const reader *in, const json_t *event)
-{
-    finding call;
-    if (read_as_finding(in, event, &call))
-        LIST_APPEND(in->pool, in->journal->failed_calls, call);
-}
-
-static last_failure *failure_of_process(const reader *in, const json_t *event)
+static last_failure *failure_of_process(const reader *in, const probe_event *e)
 {
     journal *j = in->journal;
-    last_failure fresh = {.process = json_integer_value(json_object_get(event, "process"))};
+    last_failure fresh = {.process = e->process};
     for (size_t i = 0; i < j->last_failures.count; i++)
         if (j->last_failures.items[i].process == fresh.process)
             return &j->last_failures.items[i];
@@ -84,39 +77,37 @@ static last_failure *failure_of_process(const reader *in, const json_t *event)
     return &j->last_failures.items[j->last_failures.count - 1];
 }
 
-static void read_event(const reader *in, const json_t *event)
+static void add_event(reader *in, const probe_event *e)
 {
     journal *j = in->journal;
-    const char *kind = text_of(in, event, "event");
-    if (text_equal(kind, "first-call")) {
+    if (e->kind == EVENT_FIRST_CALL) {
         j->made_calls = true;
-    } else if (text_equal(kind, "watching")) {
+    } else if (e->kind == EVENT_WATCHING) {
         j->simulator_watched = true;
-    } else if (text_equal(kind, "finding")) {
-        read_finding(in, event);
-    } else if (text_equal(kind, "call-failed")) {
-        read_failed_call(in, event);
-    } else if (text_equal(kind, "build-failed")) {
-        read_failed_build(in, event);
-    } else if (text_equal(kind, "source")) {
-        add_once(in->pool, &j->sources, text_of(in, event, "source"));
-        add_once(in->pool, &j->folders, text_of(in, event, "folder"));
-    } else if (text_equal(kind, "running")) {
-        add_once(in->pool, &j->kernels, text_of(in, event, "kernel"));
-        json_object_set_nocheck(in->running, text_of(in, event, "kernel"),
-                                json_object_get(event, "source"));
-    } else if (text_equal(kind, "stuck")) {
-        read_as_finding(in, event, &failure_of_process(in, event)->call);
-    } else if (text_equal(kind, "carried-on")) {
-        failure_of_process(in, event)->call.id = NULL;
-    } else if (text_equal(kind, "ended-well")) {
-        failure_of_process(in, event)->ended_well = true;
-    } else if (text_equal(kind, "gave-up")) {
-        failure_of_process(in, event)->gave_up = true;
+    } else if (e->kind == EVENT_FINDING) {
+        add_finding(in, e);
+    } else if (e->kind == EVENT_CALL_FAILED) {
+        LIST_APPEND(in->pool, j->failed_calls, event_as_finding(in->pool, e));
+    } else if (e->kind == EVENT_BUILD_FAILED) {
+        add_failed_build(in, e);
+    } else if (e->kind == EVENT_SOURCE) {
+        add_once(in->pool, &j->sources, e->source);
+        add_once(in->pool, &j->folders, e->folder);
+    } else if (e->kind == EVENT_RUNNING) {
+        add_once(in->pool, &j->kernels, e->kernel);
+        source_of(in, e->kernel)->source = e->source;
+    } else if (e->kind == EVENT_STUCK) {
+        failure_of_process(in, e)->call = event_as_finding(in->pool, e);
+    } else if (e->kind == EVENT_CARRIED_ON) {
+        failure_of_process(in, e)->call.id = NULL;
+    } else if (e->kind == EVENT_ENDED_WELL) {
+        failure_of_process(in, e)->ended_well = true;
+    } else if (e->kind == EVENT_GAVE_UP) {
+        failure_of_process(in, e)->gave_up = true;
     }
 }
 
-static bool read_events(const reader *in, fault *f)
+static bool read_events(reader *in, fault *f)
 {
     FILE *file = fopen(path_join(in->pool, in->journal->folder, JOURNAL_EVENTS), "re");
     if (!file)
@@ -124,14 +115,13 @@ static bool read_events(const reader *in, fault *f)
     char *line = NULL;
     size_t capacity = 0;
     for (ssize_t length = 0; (length = getline(&line, &capacity, file)) > 0;) {
-        json_t *event = json_loadb(line, (size_t)length, 0, NULL);
+        probe_event e;
         // A program that is stopped can leave half a line, and how it ended is reported.
         bool was_cut_off = line[length - 1] != '\n' && in->journal->exit_status != 0;
-        if (json_is_string(json_object_get(event, "event")))
-            read_event(in, event);
+        if (event_read(in->pool, line, (size_t)length, &e))
+            add_event(in, &e);
         else if (!was_cut_off)
             in->journal->events_unreadable = true;
-        json_decref(event);
     }
     in->journal->events_unreadable |= ferror(file) != 0;
     free(line);
@@ -172,10 +162,9 @@ journal *journal_read(pool *p, const char *folder, int wait_status, fault *f)
     j->folder = folder;
     j->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
     j->exit_status = j->signal ? 128 + j->signal : WEXITSTATUS(wait_status);
-    reader in = {p, j, json_object()};
+    reader in = {.pool = p, .journal = j};
     bool ok = read_events(&in, f) && read_sanitizer_reports(&in, f);
     for (size_t i = 0; i < j->sources.count; i++)
         j->sources.items[i] = saved_text(&in, j->sources.items[i]);
-    json_decref(in.running);
     return ok ? j : NULL;
 }

@@ -43,7 +43,7 @@ static bool is_own_source(const char *path)
 }
 
 // "PATH:LINE" for the address and then for each function that it was inlined into.
-static text_list ask_addr2line(pool *p, const journal *j, const frame *at)
+static text_list ask_addr2line(pool *p, const journal *j, const stack_frame *at)
 {
     const char *path = path_join(p, j->folder, "lines.txt");
     text_list argv = words_of(p, "sh", "-c", "exec addr2line -i -e \"$0\" \"$1\" 2>/dev/null",
@@ -60,7 +60,7 @@ static text_list ask_addr2line(pool *p, const journal *j, const frame *at)
     return text_split(p, answer.data, "\n");
 }
 
-static code_location own_place(pool *p, const journal *j, const frame *at)
+static code_location own_place(pool *p, const journal *j, const stack_frame *at)
 {
     text_list lines = is_system_module(at->module) ? (text_list){0} : ask_addr2line(p, j, at);
     for (size_t i = 0; i < lines.count; i++) {

@@ -54,7 +54,7 @@ static run *run_on_device(const evidence *e, const case_data *data)
 static bool is_held_up_by_host(const run *simulated, const run *native)
 {
     return native && ran_out_of_time(native) && simulated->over_budget &&
-           simulated->launches.count >= RUN_RECORDED_LAUNCHES;
+           simulated->launches.count >= MOST_REPEATED_EVENTS;
 }
 
 // An appeal is slow, so it is not made for code that the simulator has already found wrong.

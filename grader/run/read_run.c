@@ -59,7 +59,7 @@ static code_location read_stack(pool *p, const char *report)
             continue;
         module = text_copy(p, module, (size_t)(offset - module));
         // A path's own bytes, in any encoding: it is compared with the program's and never shown.
-        frame f = {module, strtoull(offset + 1, NULL, 16)};
+        stack_frame f = {module, strtoull(offset + 1, NULL, 16)};
         LIST_APPEND(p, where.stack, f);
     }
     return where;

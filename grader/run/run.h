@@ -3,18 +3,14 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
+#include "base/event.h"
 #include "course/case_data.h"
-
-typedef struct {
-    const char *module;
-    uint64_t offset;
-} frame;
 
 // A place in the student's files. A call stack stands in for it until locate_runs() has run.
 typedef struct {
     const char *file;
     unsigned line;
-    LIST_OF(frame) stack;
+    stack_frame_list stack;
 } code_location;
 
 typedef struct {
@@ -39,27 +35,11 @@ typedef struct {
     code_location place;
 } launch;
 
-// The monitor counts every launch, and writes an event for this many.
-enum { RUN_RECORDED_LAUNCHES = 300 };
-
 typedef struct {
     bool to_host;
     size_t bytes;
     code_location place;
 } transfer;
-
-typedef struct {
-    const char *measure;
-    uint64_t value;
-} measurement;
-
-typedef LIST_OF(measurement) measurement_list;
-
-// What the simulator counted on one line of the kernel.
-typedef struct {
-    unsigned line;
-    measurement_list measurements;
-} line_measurements;
 
 typedef struct {
     ocl_array values;
@@ -98,7 +78,7 @@ typedef struct {
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
     measurement_list measurements; // the monitor's for a program, and the simulator's for a kernel
-    LIST_OF(line_measurements) lines;
+    line_measurements_list lines;
     run_output *outputs;   // one for each of data->answers
     const char *recording; // if traced, the text of that record, unchecked
 } run;

@@ -59,7 +59,7 @@ void sim_unload(sim_program *program);
 
 text_list sim_kernel_names(const sim_program *program);
 
-// Translates one of those kernels when it is first asked for, and fails as sim_load does.
+// One of those kernels. It fails with FAULT_MACHINE for one that the simulator cannot take.
 const sim_kernel *sim_find_kernel(sim_program *program, const char *name, fault *f);
 
 // Simulators
@@ -75,7 +75,7 @@ typedef struct {
     void *context;
     void (*found)(void *context, const sim_finding *finding); // once for each id, kernel and line
     // The rest may be NULL.
-    void (*counted)(void *context, const char *event); // a `costs` event, as one line of JSON
+    void (*counted)(void *context, const probe_event *costs);
     void (*progressed)(void *context, const char *kernel, size_t groups_done, size_t groups);
     FILE *output; // for printf
 } sim_listener;

@@ -13,10 +13,10 @@ static void check_finding(void *context, const sim_finding *finding)
     REQUIRE(finding->id[0] && finding->kernel && finding->message[0]);
 }
 
-static void check_counts(void *context, const char *event)
+static void check_counts(void *context, const probe_event *costs)
 {
     (void)context;
-    REQUIRE(event[0] == '{' && !strchr(event, '\n'));
+    REQUIRE(costs->kind == EVENT_COSTS && costs->kernel && costs->totals.count > 0);
 }
 
 // Small numbers, so that indices are often in range and loops often end.

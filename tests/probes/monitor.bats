@@ -131,7 +131,7 @@ grid-not-divisible empty-launch argument-not-set local-memory-too-large" ]
         grep -F '"global":[64],"local":[32],"limit":24,"asked_limit":false,"status":-54' ./*.jsonl
         grep -F '"global":[63],"local":null,"limit":24,"asked_limit":true,"status":0' ./*.jsonl
         grep -F '"direction":"read","offset":0,"bytes":256,"buffer_bytes":256' ./*.jsonl
-        grep -F '"launches":1,"bytes-read":256,"bytes-written":256' ./*.jsonl |
+        grep -F '"launches":1,' ./*.jsonl | grep -F '"bytes-read":256,"bytes-written":256,' |
             grep -F '"clCreateBuffer":2'
     done
 }

@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/event.h"
+
 enum { BAD_PLAN = 2, MACHINE_FAULT = 3, MOST_SECONDS = 86400, GRACE_SECONDS = 1 };
 
 typedef struct {
@@ -213,7 +215,7 @@ static int perform(const clkit_batch *batch, planned_run *run)
     const char *limit = limit_passed(batch, &end);
     const bool exited = WIFEXITED(end.status);
     const int number = exited ? WEXITSTATUS(end.status) : WTERMSIG(end.status);
-    run->hung = limit != NULL || (exited && number == CLKIT_KERNEL_HANG_STATUS);
+    run->hung = limit != NULL || (exited && number == EXIT_KERNEL_HANG);
 
     char ending[32];
     snprintf(ending, sizeof ending, "%s %d", exited ? "exit" : "signal", number);

@@ -6,9 +6,6 @@
 
 #include <stdbool.h>
 
-// The statuses of a process whose kernel the simulator does not finish.
-enum { CLKIT_OVER_BUDGET_STATUS = 96, CLKIT_KERNEL_HANG_STATUS = 97 };
-
 typedef struct {
     unsigned cpu_seconds;
     unsigned wall_seconds;

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "probes/driver/driver.h"
-#include "probes/spirv/events.h"
 
 static bool is_normalised(const char *word)
 {
@@ -76,7 +75,8 @@ cl_mem image_make(const ocl_session *session, const launch_argument *argument)
         &argument->format, &shape, filled ? argument->array.data : NULL, &error);
     // Some builds of PoCL have only images of four channels.
     if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED || error == CL_INVALID_OPERATION)
-        events_write("{\"event\":\"device-lacks\",\"what\":\"images of this case's format\"}");
+        events_write(
+            &(probe_event){.kind = EVENT_DEVICE_LACKS, .what = "images of this case's format"});
     OCL_CHECK_CODE(error, "clCreateImage");
     return image;
 }

@@ -5,8 +5,6 @@
 
 #include "base/event.h"
 #include "probes/driver/driver.h"
-#include "probes/spirv/budget.h"
-#include "probes/spirv/events.h"
 
 // The least that OpenCL promises, and a usual choice of a GPU's driver.
 enum { LOCAL_LIMIT = 32 << 10, CONSTANT_LIMIT = 64 << 10, CHOSEN_GROUP = 256 };

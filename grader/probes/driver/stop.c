@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "probes/driver/driver.h"
-#include "probes/spirv/events.h"
 
 enum { LONGEST_MESSAGE = 16384 };
 

@@ -235,7 +235,7 @@ void command_submit(command *self, command_action *action)
     else
         retire(self);
     if (self->asked.is_blocking) {
-        report_wait();
+        report_count(HOST_WAITS, 1);
         command_wait(&self->past);
         call_take(self->status);
     }

@@ -65,7 +65,7 @@ cl_device_type device_type_below(cl_device_type type)
 void device_note_success(void)
 {
     if (call_ok() && has_missed_device) {
-        report_note("device-found", NULL, (const char *const[]){NULL});
+        report_note((probe_event){.kind = EVENT_DEVICE_FOUND}, NULL);
         has_missed_device = false;
     }
 }

@@ -19,7 +19,7 @@ cl_int clFinish(cl_command_queue command_queue)
     ENTER(clFinish, command_queue);
     const queue_record *queue = object_use(KIND_QUEUE, command_queue);
     FORWARD(real.clFinish(command_queue));
-    report_wait();
+    report_count(HOST_WAITS, 1);
     if (queue)
         command_wait(&queue->all);
     return call_end();
@@ -45,7 +45,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
     }
     for (cl_uint i = 0; i < num_events; i++)
         object_use(KIND_EVENT, event_list[i]);
-    report_wait();
+    report_count(HOST_WAITS, 1);
     bool is_sound = call_ok();
     for (cl_uint i = 0; is_sound && i < num_events; i++) {
         command *awaited = object_use(KIND_EVENT, event_list[i]);

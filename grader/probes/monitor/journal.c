@@ -15,8 +15,6 @@
 
 enum { NAME_BYTES = 20 };
 
-#define NOTE(event, where, ...) report_note(event, where, (const char *const[]){__VA_ARGS__, NULL})
-
 static bool has_begun;
 static const char *stuck_at; // the failed call that no real work has followed, or NULL
 
@@ -35,7 +33,7 @@ static bool is_winding_down(const char *call)
 void journal_begin_call(void)
 {
     if (settings.journal && !has_begun)
-        report_note("first-call", NULL, (const char *const[]){NULL});
+        report_note((probe_event){.kind = EVENT_FIRST_CALL}, NULL);
     has_begun = true;
 }
 
@@ -47,10 +45,11 @@ void journal_end_call(const char *failure_id)
     // A question that failed may have been a probe, so a later failure takes its place.
     if (!call_ok() && (!stuck_at || (starts_with(stuck_at, "clGet") && !is_winding_down(call)))) {
         stuck_at = call;
-        NOTE("stuck", call_site(), "id", failure_id, "message", call_failure());
+        report_note((probe_event){.kind = EVENT_STUCK, .id = failure_id, .message = call_failure()},
+                    call_site());
     } else if (call_ok() && stuck_at && (!is_winding_down(call) || strcmp(call, stuck_at) == 0)) {
         stuck_at = NULL;
-        NOTE("carried-on", NULL, "call", call);
+        report_note((probe_event){.kind = EVENT_CARRIED_ON, .call = call}, NULL);
     }
 }
 
@@ -88,13 +87,20 @@ void journal_build(cl_program program)
     if (!settings.journal)
         return;
     save(query_source(program), source);
-    NOTE("source", NULL, "source", source, "folder", getcwd(folder, sizeof folder) ? folder : ".");
+    report_note((probe_event){.kind = EVENT_SOURCE,
+                              .source = source,
+                              .folder = getcwd(folder, sizeof folder) ? folder : "."},
+                NULL);
     if (call_status() != CL_BUILD_PROGRAM_FAILURE && call_status() != CL_COMPILE_PROGRAM_FAILURE)
         return;
     save(log_of(program), log);
     const char *id = call_failure_id() ? call_failure_id() : ID_KERNEL_COMPILE_ERROR;
-    NOTE("build-failed", call_site(), "id", id, "message", call_failure(), "source", source, "log",
-         log);
+    report_note((probe_event){.kind = EVENT_BUILD_FAILED,
+                              .id = id,
+                              .message = call_failure(),
+                              .source = source,
+                              .log = log},
+                call_site());
 }
 
 void journal_launch(const kernel_record *kernel)
@@ -107,13 +113,17 @@ void journal_launch(const kernel_record *kernel)
     save(real.is_simulated ? must_have(strdup(simulated_source_of(kernel->base.handle)))
                            : query_source(program->handle),
          source);
-    NOTE("running", NULL, "kernel", kernel->history->name, "source", source);
+    report_note(
+        (probe_event){.kind = EVENT_RUNNING, .kernel = kernel->history->name, .source = source},
+        NULL);
 }
 
 void journal_exit(int status)
 {
     if (stuck_at)
-        NOTE(status == 0 ? "ended-well" : "gave-up", NULL, "call", stuck_at);
+        report_note(
+            (probe_event){.kind = status == 0 ? EVENT_ENDED_WELL : EVENT_GAVE_UP, .call = stuck_at},
+            NULL);
 }
 
 void journal_forget(void)

@@ -160,13 +160,16 @@ static void explain_refusal(const kernel_record *kernel, const grid *asked)
 
 static void report(const kernel_record *kernel, const grid *shape, size_t limit)
 {
-    report_launch(call_site(), &(launch_report){.kernel = kernel->history->name,
-                                                .dimensions = shape->dimensions,
-                                                .global = shape->global,
-                                                .local = shape->has_local ? shape->local : NULL,
-                                                .limit = limit,
-                                                .asked_limit = kernel->history->asked_limit,
-                                                .status = call_status()});
+    probe_event launch = {.kind = EVENT_LAUNCH,
+                          .kernel = kernel->history->name,
+                          .dimensions = shape->dimensions,
+                          .has_local = shape->has_local,
+                          .limit = limit,
+                          .asked_limit = kernel->history->asked_limit,
+                          .status = call_status()};
+    memcpy(launch.global, shape->global, sizeof launch.global);
+    memcpy(launch.local, shape->local, sizeof launch.local);
+    report_launch(call_site(), launch);
 }
 
 static cl_int launch(const request *asked, cl_kernel handle, const grid *shape)

@@ -244,7 +244,7 @@ static void note_lack(cl_context context, cl_mem_object_type type, const cl_imag
         return;
     snprintf(what, sizeof what, "images of channel order 0x%x and type 0x%x",
              format->image_channel_order, format->image_channel_data_type);
-    report_note("device-lacks", NULL, (const char *const[]){"what", what, NULL});
+    report_note((probe_event){.kind = EVENT_DEVICE_LACKS, .what = what}, NULL);
 }
 
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,

@@ -43,7 +43,8 @@ static void count_pair(open_command *launch, const open_command *transfer)
         launch->is_counted[transfer->role])
         return;
     launch->is_counted[transfer->role] = true;
-    report_overlap(transfer->role == ROLE_READ);
+    report_count(
+        transfer->role == ROLE_READ ? HOST_LAUNCHES_BESIDE_READS : HOST_LAUNCHES_BESIDE_WRITES, 1);
 }
 
 // Forgets what is known to be complete, and the oldest command if there is no room for another.

@@ -11,7 +11,7 @@
 #include "guard.h"
 #include "watch.h"
 
-enum { GARBAGE_BYTE = 0xdb, MAX_TRANSFERS = 1024 };
+enum { MAX_TRANSFERS = 1024 };
 
 typedef struct transfer {
     bool is_read;
@@ -75,7 +75,7 @@ static bool is_unchanged(const transfer *self)
         const unsigned char *now = region_host_row(&self->host, row);
         const unsigned char *before = self->packed + row * self->host.width;
         for (size_t i = 0; i < self->host.width; i++)
-            difference |= now[i] ^ (self->is_read ? (unsigned)GARBAGE_BYTE : before[i]);
+            difference |= now[i] ^ (self->is_read ? (unsigned)PENDING_POISON : before[i]);
     }
     return difference == 0;
 }
@@ -83,7 +83,7 @@ static bool is_unchanged(const transfer *self)
 static void hide(transfer *self)
 {
     for (size_t row = 0; row < region_row_count(&self->host); row++)
-        memset(region_host_row(&self->host, row), GARBAGE_BYTE, self->host.width);
+        memset(region_host_row(&self->host, row), PENDING_POISON, self->host.width);
     guard_raise(&self->guarded);
     if (!guard_is_exact())
         watch_start(&self->watch, &self->host);

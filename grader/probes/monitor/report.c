@@ -1,9 +1,8 @@
-// Builds each event as one line of JSON, and keeps the counts.
+// Writes the monitor's events, each with its call stack, and keeps the counts.
 #include "report.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <link.h>
 #include <stdarg.h>
@@ -16,15 +15,7 @@
 
 #include "base/event.h"
 
-enum { MAX_REPEATS = 300, MAX_FINDINGS = 200, MAX_FUNCTIONS = 128, LINE_BYTES = 16384 };
-
-// Texts are cut this far before a line's end, which leaves room for the keys and numbers after them.
-enum { CLOSING_BYTES = 1024 };
-
-typedef struct {
-    char text[LINE_BYTES];
-    size_t length;
-} line;
+enum { MAX_FINDINGS = 200, MAX_FUNCTIONS = 128 };
 
 static struct {
     char path[2 * PATH_MAX];
@@ -32,12 +23,8 @@ static struct {
     _Atomic uint64_t findings[MAX_FINDINGS];
     _Atomic unsigned findings_written;
     unsigned failed_calls, launch_events[2], transfer_events[2];
-    size_t launches, bytes_read, bytes_written;
-    size_t launches_beside_reads, launches_beside_writes, waits;
-    struct {
-        const char *name;
-        size_t count;
-    } calls[MAX_FUNCTIONS];
+    size_t counts[HOST_MEASURE_COUNT];
+    measurement calls[MAX_FUNCTIONS];
 } state;
 
 // The linker's names for the two ends of this library's code.
@@ -81,91 +68,21 @@ void report_start(void)
         snprintf(state.path, sizeof state.path, "%s", path);
 }
 
-PRINTF_LIKE(2, 3) static void add(line *out, const char *format, ...)
+static void write_event(probe_event e, const site *where)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t room = sizeof out->text - out->length;
-    int length = vsnprintf(out->text + out->length, room, format, arguments);
-    va_end(arguments);
-    out->length += smaller((size_t)length, room - 1);
-}
-
-// JSON must be UTF-8 and a path need not be, so each byte past ASCII gets a character of private use.
-static void add_string(line *out, const char *key, const char *text)
-{
-    add(out, "\"%s\":\"", key);
-    for (const unsigned char *c = (const unsigned char *)text;
-         *c && out->length < LINE_BYTES - CLOSING_BYTES; c++) {
-        if (*c >= 0x80)
-            add(out, "\\uef%02x", *c);
-        else
-            add(out, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-    }
-    add(out, "\",");
-}
-
-// JSON readers stop at signed 64-bit numbers.
-static size_t readable(size_t number)
-{
-    return smaller(number, SIZE_MAX / 2);
-}
-
-static void add_sizes(line *out, const char *key, const size_t *sizes, unsigned count)
-{
-    add(out, "\"%s\":%s", key, sizes ? "[" : "null,");
-    if (!sizes)
-        return;
-    for (unsigned i = 0; i < count; i++)
-        add(out, "%s%zu", i ? "," : "", readable(sizes[i]));
-    add(out, "],");
-}
-
-static void add_frames(line *out, const site *where)
-{
-    const char *separator = "";
-    add(out, "\"frames\":[");
-    for (size_t i = 0; i < SITE_FRAMES && where->frames[i] && out->length < LINE_BYTES / 2; i++) {
+    stack_frame frames[SITE_FRAMES];
+    e.has_frames = where != NULL;
+    e.frames.items = frames;
+    for (size_t i = 0; where && i < SITE_FRAMES && where->frames[i]; i++) {
         Dl_info info;
         struct link_map *module = NULL;
-        if (!dladdr1((void *)where->frames[i], &info, (void **)&module, RTLD_DL_LINKMAP))
-            continue;
-        add(out, "%s{", separator);
-        add_string(out, "module", *module->l_name ? module->l_name : state.executable);
-        add(out, "\"offset\":%zu}", readable(where->frames[i] - module->l_addr));
-        separator = ",";
+        if (dladdr1((void *)where->frames[i], &info, (void **)&module, RTLD_DL_LINKMAP))
+            frames[e.frames.count++] =
+                (stack_frame){*module->l_name ? module->l_name : state.executable,
+                              where->frames[i] - module->l_addr};
     }
-    add(out, "]");
-}
-
-static void begin(line *out, const char *event)
-{
-    out->length = 0;
-    add(out, "{\"event\":\"%s\",", event);
-}
-
-// Opens the file for each line, since the program is free to close descriptors.
-static void finish(line *out)
-{
-    int saved_errno = errno;
-    add(out, "}\n");
-    int file = *state.path ? open(state.path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644) : -1;
-    if (file >= 0) {
-        while (write(file, out->text, out->length) < 0 && errno == EINTR)
-            continue;
-        close(file);
-    }
-    errno = saved_errno;
-}
-
-static void write_message(const char *event, const char *id, const site *where, const char *message)
-{
-    line out;
-    begin(&out, event);
-    add_string(&out, "id", id);
-    add_string(&out, "message", message);
-    add_frames(&out, where);
-    finish(&out);
+    if (*state.path)
+        event_append(state.path, &e);
 }
 
 static bool is_new_finding(const char *id, const site *where)
@@ -190,96 +107,73 @@ void report_finding(const char *id, const site *where, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    write_message("finding", id, where, message);
+    write_event((probe_event){.kind = EVENT_FINDING, .id = id, .message = message}, where);
     state.findings_written++;
 }
 
 static bool has_room(unsigned *events)
 {
-    return *events < MAX_REPEATS && ++*events;
+    return *events < MOST_REPEATED_EVENTS && ++*events;
 }
 
 void report_failed_call(const char *id, const site *where, const char *message)
 {
     if (has_room(&state.failed_calls))
-        write_message("call-failed", id, where, message);
+        write_event((probe_event){.kind = EVENT_CALL_FAILED, .id = id, .message = message}, where);
 }
 
-void report_note(const char *event, const site *where, const char *const *fields)
+void report_note(probe_event note, const site *where)
 {
-    line out;
-    begin(&out, event);
-    for (; fields[0]; fields += 2)
-        add_string(&out, fields[0], fields[1]);
-    add(&out, "\"process\":%d%s", (int)getpid(), where ? "," : "");
-    if (where)
-        add_frames(&out, where);
-    finish(&out);
+    note.process = getpid();
+    write_event(note, where);
 }
 
-void report_launch(const site *where, const launch_report *launch)
+void report_count(host_measure measure, size_t more)
 {
-    state.launches += launch->status == 0;
-    if (!has_room(&state.launch_events[launch->status == 0]))
-        return;
-    line out;
-    begin(&out, "launch");
-    add_string(&out, "kernel", launch->kernel);
-    add_sizes(&out, "global", launch->global, launch->dimensions);
-    add_sizes(&out, "local", launch->local, launch->dimensions);
-    add(&out, "\"limit\":%zu,\"asked_limit\":%s,\"status\":%d,", readable(launch->limit),
-        launch->asked_limit ? "true" : "false", launch->status);
-    add_frames(&out, where);
-    finish(&out);
+    state.counts[measure] += more;
 }
 
-void report_transfer(const site *where, bool is_read, size_t offset, size_t bytes,
+void report_launch(const site *where, probe_event launch)
+{
+    report_count(HOST_LAUNCHES, launch.status == 0);
+    if (has_room(&state.launch_events[launch.status == 0]))
+        write_event(launch, where);
+}
+
+void report_transfer(const site *where, bool is_read, size_t offset, size_t size,
                      size_t buffer_bytes)
 {
-    *(is_read ? &state.bytes_read : &state.bytes_written) += bytes;
-    if (!has_room(&state.transfer_events[is_read]))
-        return;
-    line out;
-    begin(&out, "transfer");
-    add_string(&out, "direction", is_read ? "read" : "write");
-    add(&out, "\"offset\":%zu,\"bytes\":%zu,\"buffer_bytes\":%zu,", readable(offset),
-        readable(bytes), readable(buffer_bytes));
-    add_frames(&out, where);
-    finish(&out);
-}
-
-void report_overlap(bool is_read)
-{
-    *(is_read ? &state.launches_beside_reads : &state.launches_beside_writes) += 1;
-}
-
-void report_wait(void)
-{
-    state.waits++;
+    report_count(is_read ? HOST_BYTES_READ : HOST_BYTES_WRITTEN, size);
+    if (has_room(&state.transfer_events[is_read]))
+        write_event((probe_event){.kind = EVENT_TRANSFER,
+                                  .direction = is_read ? DIRECTION_READ : DIRECTION_WRITE,
+                                  .offset = offset,
+                                  .bytes = size,
+                                  .buffer_bytes = buffer_bytes},
+                    where);
 }
 
 void report_successful_call(const char *name)
 {
     for (size_t i = 0; i < MAX_FUNCTIONS; i++) {
-        if (!state.calls[i].name || strcmp(state.calls[i].name, name) == 0) {
-            state.calls[i].name = name;
-            state.calls[i].count++;
+        if (!state.calls[i].measure || strcmp(state.calls[i].measure, name) == 0) {
+            state.calls[i].measure = name;
+            state.calls[i].value++;
             return;
         }
     }
 }
 
+#define COUNTED_MEASURE(name, ...) {MEASURE_##name, state.counts[HOST_##name]},
+
 void report_counts(void)
 {
-    line out;
-    begin(&out, "counts");
-    add(&out, "\"findings\":%u,", atomic_load(&state.findings_written));
-    add(&out, "\"counts\":{\"launches\":%zu,\"bytes-read\":%zu,\"bytes-written\":%zu",
-        state.launches, readable(state.bytes_read), readable(state.bytes_written));
-    add(&out, ",\"launches-beside-reads\":%zu,\"launches-beside-writes\":%zu,\"waits\":%zu",
-        state.launches_beside_reads, state.launches_beside_writes, state.waits);
-    for (size_t i = 0; i < MAX_FUNCTIONS && state.calls[i].name; i++)
-        add(&out, ",\"%s\":%zu", state.calls[i].name, state.calls[i].count);
-    add(&out, "}");
-    finish(&out);
+    measurement all[HOST_MEASURE_COUNT + MAX_FUNCTIONS] = {HOST_MEASURES(COUNTED_MEASURE)};
+    size_t count = HOST_MEASURE_COUNT;
+    for (size_t i = 0; i < MAX_FUNCTIONS && state.calls[i].measure; i++)
+        all[count++] = state.calls[i];
+    write_event((probe_event){.kind = EVENT_COUNTS,
+                              .counts = {all, count},
+                              .findings = atomic_load(&state.findings_written)},
+                NULL);
 }

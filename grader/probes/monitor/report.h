@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "base/event.h"
 #include "support.h"
 
 enum { SITE_FRAMES = 8, MESSAGE_BYTES = 640 };
@@ -14,15 +15,8 @@ typedef struct {
     uintptr_t frames[SITE_FRAMES];
 } site;
 
-typedef struct {
-    const char *kernel;
-    unsigned dimensions;
-    const size_t *global;
-    const size_t *local; // NULL if not given
-    size_t limit;
-    bool asked_limit;
-    int status;
-} launch_report;
+#define ENUMERATE_HOST_MEASURE(name, ...) HOST_##name,
+typedef enum { HOST_MEASURES(ENUMERATE_HOST_MEASURE) HOST_MEASURE_COUNT } host_measure;
 
 site site_here(const char *call);
 bool site_equals(const site *a, const site *b);
@@ -36,15 +30,13 @@ void report_finding(const char *id, const site *where, const char *format, ...) 
 
 void report_failed_call(const char *id, const site *where, const char *message);
 
-// An event with this process's id and with `fields`, which are keys and values and then NULL.
-// `where` may be NULL.
-void report_note(const char *event, const site *where, const char *const *fields);
+// Adds this process's id to the event, and the frames of `where` unless that is NULL.
+void report_note(probe_event note, const site *where);
 
-void report_launch(const site *where, const launch_report *launch);
-void report_transfer(const site *where, bool is_read, size_t offset, size_t bytes,
+void report_launch(const site *where, probe_event launch);
+void report_transfer(const site *where, bool is_read, size_t offset, size_t size,
                      size_t buffer_bytes);
-void report_overlap(bool is_read);
-void report_wait(void);
+void report_count(host_measure measure, size_t more);
 void report_successful_call(const char *name);
 void report_counts(void);
 

@@ -1,10 +1,12 @@
-// Turns OpenCL C into SPIR-V for the simulator, by running clang and llvm-spirv (docs/probes.md).
-// It may be called in a student's process: it changes no signal's handling and no variable.
+// What the driver and the monitor need around the simulator (docs/probes.md): OpenCL C turned into
+// SPIR-V by clang and llvm-spirv, limits for its launches, and a place for its events. All of it may
+// be called in a student's process: it changes no signal's handling and no variable.
 #ifndef SPIRV_SPIRV_H
 #define SPIRV_SPIRV_H
 
-#include "base/fault.h"
-#include "base/text.h"
+#include "simulator/simulator.h"
+
+// Compiling
 
 // As CL_DEVICE_EXTENSIONS lists them. A device with doubles adds cl_khr_fp64.
 #define SPIRV_EXTENSIONS                                                                           \
@@ -58,5 +60,25 @@ bool spirv_find_tools(pool *p, spirv_tools *tools, fault *f);
 // Both describe one of those. The first runs it, and the second only reads its file.
 const char *spirv_tool_version(pool *p, const char *tool, fault *f);
 const char *spirv_tool_build(pool *p, const char *tool, fault *f);
+
+// Simulating
+
+// Writes to the file that CLKIT_EVENTS names, or else to the standard error. If that file cannot be
+// written the process exits with 3, since the run could look clean.
+void events_write(const probe_event *e);
+void events_write_finding(const sim_finding *finding);
+
+// Once a process, and only to a file. Without it, no findings do not mean a clean run.
+void events_announce_watching(void);
+
+// Writes findings and counts, and sends printf to the standard output. It needs no context.
+sim_listener events_listener(void);
+
+// Runs a launch under the limits that CLKIT_BUDGET and CLKIT_STEP_LIMIT set, and returns SIM_FINISHED
+// or SIM_TOO_LARGE. Otherwise it ends the process, with EXIT_KERNEL_HANG or EXIT_OVER_BUDGET.
+sim_ending budget_run(simulator *sim, sim_launch launch);
+
+// The steps that this process has simulated so far.
+uint64_t budget_spent(void);
 
 #endif

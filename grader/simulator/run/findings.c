@@ -25,7 +25,7 @@ static bool is_same_place(const sim_finding *a, const sim_finding *b)
     const bool swapped_lines = a->line == b->other_line && a->other_line == b->line;
     if ((!same_lines && !swapped_lines) || !text_equal(a->kernel, b->kernel))
         return false;
-    return (text_starts(a->id, "race-") && text_starts(b->id, "race-")) ||
+    return (text_starts(a->id, RACE_ID_PREFIX) && text_starts(b->id, RACE_ID_PREFIX)) ||
            (same_lines && text_equal(a->id, b->id));
 }
 

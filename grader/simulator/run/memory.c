@@ -218,6 +218,15 @@ static uint64_t combine(const instruction *in, uint64_t old, uint64_t given, uin
     }
 }
 
+// Where the first unset byte of a lane's access came from, or MARK_SET.
+static mark unset_in_read(run *r, const memory_access *a, uint64_t lane, const mark *marks)
+{
+    for (size_t i = 0; i < a->size; i++)
+        if (marks[i] != MARK_SET)
+            return unset_in_byte(r, a, lane, i, marks[i]);
+    return MARK_SET;
+}
+
 static inline void update(run *r, const memory_access *a, uint64_t lane, size_t size)
 {
     const instruction *in = a->instruction;

@@ -194,9 +194,8 @@ static inline size_t access_address(const memory_access *a, uint64_t lane)
 void memory_read(run *r, const memory_access *a, unsigned char *data, mark *marks);
 void memory_write(run *r, const memory_access *a, const mark *marks);
 
-// unset.c: where a value came from, or MARK_SET. Each makes an origin of what was never set.
+// unset.c: where a value came from, or MARK_SET. It makes an origin of what was never set.
 mark unset_in_register(run *r, const instruction *in, reg number, uint64_t lane);
-mark unset_in_read(run *r, const memory_access *a, uint64_t lane, const mark *marks);
 
 // Tells the watchers if a register is unset in an active lane. `use` is as "A condition".
 void unset_note_use(run *r, const instruction *in, reg number, const char *use);

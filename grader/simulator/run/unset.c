@@ -12,11 +12,7 @@
 mark *unset_marks_of(sim_memory *memory)
 {
     if (!memory->marks)
-        memory->marks = calloc(memory->size + 1, 1);
-    if (!memory->marks) {
-        fputs("clkit: out of memory\n", stderr);
-        abort();
-    }
+        memory->marks = pool_must_have(calloc(memory->size + 1, 1));
     return memory->marks;
 }
 
@@ -82,14 +78,6 @@ mark unset_in_byte(run *r, const memory_access *a, uint64_t lane, size_t byte, m
                                         a->kind == ACCESS_ATOMIC ? "updates" : "reads",
                                         words_for_element(r, o, a->offsets[lane] + (int64_t)byte)));
     return *known;
-}
-
-mark unset_in_read(run *r, const memory_access *a, uint64_t lane, const mark *marks)
-{
-    for (size_t i = 0; i < a->size; i++)
-        if (marks[i] != MARK_SET)
-            return unset_in_byte(r, a, lane, i, marks[i]);
-    return MARK_SET;
 }
 
 void unset_note_use(run *r, const instruction *in, reg number, const char *use)

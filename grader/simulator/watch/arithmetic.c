@@ -70,7 +70,7 @@ static void check_failed(void *self, const instruction *check, lane_mask failed)
 static void end(void *self)
 {
     const arithmetic *a = self;
-    if (finding_exists(a->run, "race-") || finding_exists(a->run, ID_OUT_OF_RANGE_READ) ||
+    if (finding_exists(a->run, RACE_ID_PREFIX) || finding_exists(a->run, ID_OUT_OF_RANGE_READ) ||
         finding_exists(a->run, ID_UNSET_VALUE))
         return;
     for (size_t i = 0; i < a->held.count; i++)

@@ -1,6 +1,5 @@
 // Counts what a launch would cost a GPU, line by line, when it asks for that.
 // Each total but `groups` and `cost` is the sum of its lines (docs/cost-model.md).
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +7,6 @@
 #include "simulator/run/findings.h"
 #include "simulator/watch/cost_weights.h"
 #include "simulator/watch/counts_queues.h"
-#include "simulator/watch/json_text.h"
 #include "simulator/watch/requests.h"
 #include "simulator/watch/watchers.h"
 
@@ -224,38 +222,30 @@ static void count_hottest_cell(counter *c)
         c->counts[line][HOTTEST_ATOMIC] = by_line[line];
 }
 
-// The members of a JSON object, without its braces.
-static const char *json_members(pool *p, const uint64_t *counts, bool with_zeros)
+static measurement_list named(pool *p, const uint64_t *counts, bool with_zeros)
 {
-    json_text members;
-    json_text_open(&members);
+    measurement_list list = {0};
     for (measure m = 0; m < MEASURE_COUNT; m++)
         if (with_zeros || counts[m] != 0)
-            fprintf(json_text_next(&members), "\"%s\":%" PRIu64, MEASURE_NAMES[m], counts[m]);
-    return json_text_close(p, &members);
+            LIST_APPEND(p, list, ((measurement){MEASURE_NAMES[m], counts[m]}));
+    return list;
 }
 
-static const char *json_event(const counter *c)
+static probe_event costs_event(const counter *c)
 {
     pool *p = c->r->pool;
+    probe_event costs = {.kind = EVENT_COSTS, .kernel = c->r->launch.kernel->name};
     uint64_t totals[MEASURE_COUNT] = {[GROUPS] = c->groups};
-    for (size_t line = 0; line < c->lines.count; line++)
+    for (size_t line = 0; line < c->lines.count; line++) {
         for (measure m = 0; m < MEASURE_COUNT; m++)
             totals[m] += c->counts[line][m];
-    json_text event;
-    json_text_open(&event);
-    fputs("{\"event\":\"costs\",\"kernel\":", event.file);
-    json_text_put_string(event.file, c->r->launch.kernel->name);
-    fprintf(event.file, ",\"totals\":{%s,\"cost\":%" PRIu64 "},\"lines\":[",
-            json_members(p, totals, true), estimated_cost(totals));
-    for (size_t line = 0; line < c->lines.count; line++) {
-        const char *members = json_members(p, c->counts[line], false);
-        if (*members)
-            fprintf(json_text_next(&event), "{\"line\":%" PRIu32 ",\"counts\":{%s}}",
-                    c->lines.items[line], members);
+        const line_measurements share = {c->lines.items[line], named(p, c->counts[line], false)};
+        if (share.measurements.count > 0)
+            LIST_APPEND(p, costs.lines, share);
     }
-    fputs("]}", event.file);
-    return json_text_close(p, &event);
+    costs.totals = named(p, totals, true);
+    LIST_APPEND(p, costs.totals, ((measurement){MEASURE_COST, estimated_cost(totals)}));
+    return costs;
 }
 
 static void end(void *self)
@@ -268,7 +258,8 @@ static void end(void *self)
     for (size_t i = 0; i < r->code->blocks.count; i++)
         count_block(c, &r->code->blocks.items[i], c->visits[i]);
     count_hottest_cell(c);
-    r->sim->listener.counted(r->sim->listener.context, json_event(c));
+    const probe_event costs = costs_event(c);
+    r->sim->listener.counted(r->sim->listener.context, &costs);
 }
 
 const watcher counts_watcher = {

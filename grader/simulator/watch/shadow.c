@@ -6,16 +6,6 @@
 
 enum { FIRST_CAPACITY = 256, MOST_WRITERS = 1 << 19 };
 
-static void *zeroed(size_t count, size_t size)
-{
-    void *memory = calloc(count, size);
-    if (!memory) {
-        fputs("clkit: out of memory\n", stderr);
-        abort();
-    }
-    return memory;
-}
-
 static size_t cell_count(const shadow *s, unsigned shift)
 {
     return (s->size >> shift) + 1;
@@ -24,7 +14,7 @@ static size_t cell_count(const shadow *s, unsigned shift)
 visit *shadow_visits(shadow *s, access_kind kind, unsigned slot)
 {
     if (!s->visits[kind][slot])
-        s->visits[kind][slot] = zeroed(cell_count(s, s->shift), sizeof(visit));
+        s->visits[kind][slot] = pool_must_have(calloc(cell_count(s, s->shift), sizeof(visit)));
     return s->visits[kind][slot];
 }
 
@@ -35,7 +25,8 @@ void shadow_refine(shadow *s, unsigned shift)
             visit *coarse = s->visits[kind][slot];
             if (!coarse)
                 continue;
-            visit *fine = s->visits[kind][slot] = zeroed(cell_count(s, shift), sizeof(visit));
+            visit *fine = s->visits[kind][slot] =
+                pool_must_have(calloc(cell_count(s, shift), sizeof(visit)));
             for (size_t cell = 0; cell < cell_count(s, shift); cell++)
                 if (coarse[cell >> (s->shift - shift)].time != 0)
                     fine[cell] = coarse[cell >> (s->shift - shift)];
@@ -71,7 +62,7 @@ void writers_add(writer_set *set, uint64_t key)
     if (2 * set->count >= set->capacity) {
         const writer_set old = *set;
         set->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-        set->keys = zeroed(set->capacity, sizeof key);
+        set->keys = pool_must_have(calloc(set->capacity, sizeof key));
         for (size_t i = 0; i < old.capacity; i++)
             if (old.keys[i] != 0)
                 *slot_for(set, old.keys[i]) = old.keys[i];

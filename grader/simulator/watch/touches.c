@@ -62,11 +62,7 @@ static inline bool is_evenly_spaced(const memory_access *a, int64_t step)
 static void cover(sim_touches *touches, const memory_access *a, size_t skip, size_t size)
 {
     if (!touches->bits) {
-        touches->bits = calloc(a->object->memory->size / 8 + 1, 1);
-        if (!touches->bits) {
-            fputs("clkit: out of memory\n", stderr);
-            abort();
-        }
+        touches->bits = pool_must_have(calloc(a->object->memory->size / 8 + 1, 1));
         touches->begin = SIZE_MAX;
     }
     lane_mask mask = a->lanes;

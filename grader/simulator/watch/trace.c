@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "simulator/run/findings.h"
-#include "simulator/watch/json_text.h"
 #include "simulator/watch/requests.h"
 #include "simulator/watch/watchers.h"
 
@@ -24,6 +23,12 @@ typedef struct {
     size_t steps_before; // in the whole record, for local memory; else 0
 } race;
 
+// A list that grows while the launch runs, as text.
+typedef struct {
+    memory_file text;
+    size_t count;
+} rows;
+
 typedef struct {
     run *r;
     requests *requests;
@@ -35,10 +40,17 @@ typedef struct {
     size_t lanes;      // of all requests so far
     size_t step_bytes; // of all steps so far
     bool is_cut;
-    json_text accesses, request_rows, steps;
+    rows accesses, request_rows, steps;
     LIST_OF(race) races;
     uint32_t *race_places; // by hash: a race's number, from 1
 } recorder;
+
+static FILE *next_row(rows *list)
+{
+    if (list->count++ > 0)
+        fputc(',', list->text.stream);
+    return list->text.stream;
+}
 
 static int array_of(const recorder *t, const object *o)
 {
@@ -85,7 +97,7 @@ static void serve(void *self, const request *q)
     if (*site == 0)
         *site = ++t->site_count;
     const effort e = q->is_local ? request_bank_passes(q, r->launch.banks) : request_sectors(q);
-    FILE *row = json_text_next(&t->request_rows);
+    FILE *row = next_row(&t->request_rows);
     fprintf(row, "[%zu,%d,%zu,%u,%" PRIu32 ",%zu,%zu", *site - 1, (int)q->kind, r->group,
             q->first_item / r->launch.warp_width, q->instruction->line, e.actual, e.least);
     EACH_LANE(lane, q->lanes) {
@@ -105,9 +117,9 @@ static void *begin(run *r)
     t->sites = pool_alloc(r->pool, r->code->instructions.count * KINDS * sizeof *t->sites);
     t->race_places = pool_alloc(r->pool, sizeof *t->race_places << RACE_PLACE_BITS);
     find_arrays(t);
-    json_text_open(&t->accesses);
-    json_text_open(&t->request_rows);
-    json_text_open(&t->steps);
+    memory_file_open(&t->accesses.text);
+    memory_file_open(&t->request_rows.text);
+    memory_file_open(&t->steps.text);
     return t;
 }
 
@@ -129,7 +141,7 @@ static void add_access(recorder *t, const memory_access *a, uint64_t lane, size_
     t->is_cut = t->is_cut || t->accesses.count == MOST_ACCESSES;
     if (t->is_cut)
         return;
-    fprintf(json_text_next(&t->accesses), "[%d,%" PRId64 ",%zu,%d,%zu,%d,%" PRIu32 ",%zu]",
+    fprintf(next_row(&t->accesses), "[%d,%" PRId64 ",%zu,%d,%zu,%d,%" PRIu32 ",%zu]",
             array_of(t, a->object), drawn_offset(a->object, a->offsets[lane]) + (int64_t)skip, size,
             (int)a->kind, t->r->group, a->is_by_group ? -1 : (int)(a->first_item + lane),
             a->instruction->line, t->step);
@@ -199,17 +211,17 @@ static void end_step(recorder *t, int64_t line, size_t arrived)
         if (o->space != SPACE_LOCAL)
             continue;
         if (has_begun)
-            fputc(',', t->steps.file);
+            fputc(',', t->steps.text.stream);
         else
-            fprintf(json_text_next(&t->steps),
+            fprintf(next_row(&t->steps),
                     "{\"group\":%zu,\"line\":%" PRId64 ",\"arrived\":%zu,\"memory\":[", t->r->group,
                     line, arrived);
         has_begun = true;
-        put_contents(t->steps.file, o);
+        put_contents(t->steps.text.stream, o);
         t->step_bytes += o->size;
     }
     if (has_begun)
-        fputs("]}", t->steps.file);
+        fputs("]}", t->steps.text.stream);
     t->step++;
 }
 
@@ -234,12 +246,19 @@ static void group_ended(void *self, bool has_finished)
     t->step = 0;
 }
 
+// A name comes from the source, which the compiler has found to be valid UTF-8.
+static void put_name(FILE *file, const char *name)
+{
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        fprintf(file, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+}
+
 static void put_array(FILE *file, const object *o)
 {
     const bool is_local = o->space == SPACE_LOCAL;
-    fputs("{\"name\":", file);
-    json_text_put_string(file, o->layout->name);
-    fprintf(file, ",\"local\":%s,\"argument\":%d,\"type\":\"%s\",\"bytes\":%zu,\"shape\":[",
+    fputs("{\"name\":\"", file);
+    put_name(file, o->layout->name);
+    fprintf(file, "\",\"local\":%s,\"argument\":%d,\"type\":\"%s\",\"bytes\":%zu,\"shape\":[",
             is_local ? "true" : "false", o->argument, o->layout->number ? o->layout->number : "int",
             o->size);
     for (size_t i = 0; i < o->layout->extents.count; i++)
@@ -252,34 +271,23 @@ static void put_array(FILE *file, const object *o)
     fputc('}', file);
 }
 
-static const char *json_arrays(const recorder *t)
-{
-    json_text list;
-    json_text_open(&list);
-    for (size_t i = 0; i < t->arrays.count; i++)
-        put_array(json_text_next(&list), t->arrays.items[i]);
-    return json_text_close(t->r->pool, &list);
-}
-
 static int drawn_item(unsigned item)
 {
     return item == WHOLE_GROUP ? -1 : (int)item;
 }
 
 // Some conflicts turn out to be harmless, and then their array has no finding.
-static const char *json_races(const recorder *t)
+static void put_races(FILE *file, const recorder *t)
 {
-    json_text list;
-    json_text_open(&list);
+    size_t written = 0;
     for (size_t i = 0; i < t->races.count; i++) {
         const conflict *c = &t->races.items[i].conflict;
         if (c->object->has_raced)
-            fprintf(json_text_next(&list), "[%d,%" PRId64 ",%zu,%zu,%d,%u,%zu,%d,%u]",
+            fprintf(file, "%s[%d,%" PRId64 ",%zu,%zu,%d,%u,%zu,%d,%u]", written++ ? "," : "",
                     array_of(t, c->object), c->offset, t->races.items[i].step, c->earlier.group,
                     drawn_item(c->earlier.item), c->earlier.line, c->later.group,
                     drawn_item(c->later.item), c->later.line);
     }
-    return json_text_close(t->r->pool, &list);
 }
 
 static void end(void *self)
@@ -293,10 +301,16 @@ static void end(void *self)
     fprintf(file, ",\"global\":[%zu,%zu,%zu],\"local\":[%zu,%zu,%zu]", launch->global[0],
             launch->global[1], launch->global[2], launch->local[0], launch->local[1],
             launch->local[2]);
-    fprintf(file, ",\"arrays\":[%s],\"accesses\":[%s],\"races\":[%s]", json_arrays(t),
-            json_text_close(p, &t->accesses), json_races(t));
-    fprintf(file, ",\"requests\":[%s],\"steps\":[%s]}\n", json_text_close(p, &t->request_rows),
-            json_text_close(p, &t->steps));
+    fputs(",\"arrays\":[", file);
+    for (size_t i = 0; i < t->arrays.count; i++) {
+        fputs(i ? "," : "", file);
+        put_array(file, t->arrays.items[i]);
+    }
+    fprintf(file, "],\"accesses\":[%s],\"races\":[", memory_file_close(p, &t->accesses.text).data);
+    put_races(file, t);
+    fprintf(file, "],\"requests\":[%s],\"steps\":[%s]}\n",
+            memory_file_close(p, &t->request_rows.text).data,
+            memory_file_close(p, &t->steps.text).data);
     fflush(file);
 }
 

@@ -6,8 +6,7 @@
 #include "base/event.h"
 #include "bind.h"
 #include "probes/monitor/settings.h"
-#include "probes/spirv/budget.h"
-#include "probes/spirv/events.h"
+#include "probes/spirv/spirv.h"
 #include "program.h"
 #include "progress.h"
 

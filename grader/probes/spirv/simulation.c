@@ -1,10 +1,55 @@
-#include "probes/spirv/budget.h"
-
+// The simulator as part of a process: where its events go, and the limits that its launches have.
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "probes/batch/batch.h"
-#include "probes/spirv/events.h"
+#include "probes/spirv/spirv.h"
+
+enum { CANNOT_REPORT = 3 };
+
+void events_write(const probe_event *e)
+{
+    const char *path = getenv("CLKIT_EVENTS");
+    if (path && event_append(path, e))
+        return;
+    event_write(STDERR_FILENO, e);
+    if (path && *path != '\0')
+        _exit(CANNOT_REPORT);
+}
+
+void events_announce_watching(void)
+{
+    static pid_t announced;
+    if (getenv("CLKIT_EVENTS") && announced != getpid())
+        events_write(&(probe_event){.kind = EVENT_WATCHING});
+    announced = getpid();
+}
+
+void events_write_finding(const sim_finding *finding)
+{
+    events_write(&(probe_event){.kind = EVENT_FINDING,
+                                .id = finding->id,
+                                .kernel = finding->kernel ? finding->kernel : "",
+                                .message = finding->message,
+                                .line = finding->line,
+                                .other_line = finding->other_line});
+}
+
+static void on_finding(void *context, const sim_finding *finding)
+{
+    (void)context;
+    events_write_finding(finding);
+}
+
+static void on_counts(void *context, const probe_event *costs)
+{
+    (void)context;
+    events_write(costs);
+}
+
+sim_listener events_listener(void)
+{
+    return (sim_listener){.found = on_finding, .counted = on_counts, .output = stdout};
+}
 
 // A launch takes time of its own, so a host that keeps making tiny ones must use up its budget too.
 enum { STEPS_A_LAUNCH = 20000 };
@@ -58,10 +103,10 @@ static _Noreturn void leave(int status)
     _exit(status);
 }
 
-static _Noreturn void give_up(void)
+static _Noreturn void leave_over_budget(void)
 {
-    events_write("{\"event\":\"over-budget\"}");
-    leave(CLKIT_OVER_BUDGET_STATUS);
+    events_write(&(probe_event){.kind = EVENT_OVER_BUDGET});
+    leave(EXIT_OVER_BUDGET);
 }
 
 sim_ending budget_run(simulator *sim, sim_launch launch)
@@ -70,15 +115,15 @@ sim_ending budget_run(simulator *sim, sim_launch launch)
     const bool is_limited = read_budget(&budget);
     const uint64_t charged = spent + launches++ * STEPS_A_LAUNCH;
     if (is_limited && charged >= budget)
-        give_up();
+        leave_over_budget();
     launch.budget = is_limited ? budget - charged : 0;
     launch.group_steps = group_steps();
     const sim_outcome outcome = sim_run(sim, &launch);
     spent += outcome.steps;
     if (outcome.ending == SIM_OVER_BUDGET)
-        give_up();
+        leave_over_budget();
     if (outcome.ending == SIM_HUNG)
-        leave(CLKIT_KERNEL_HANG_STATUS);
+        leave(EXIT_KERNEL_HANG);
     return outcome.ending;
 }
 
