@@ -25,19 +25,39 @@
 
 enum { MIB = 1 << 20, ORDINARY_ID = 64999, ORDINARY_SETTINGS = 6 };
 
-// Values of CLKIT_SANDBOX_WITHOUT: first for an ordinary user, then for root.
-static const char *const settings[] = {"",
-                                       "namespaces",
-                                       "namespaces,landlock-abi=1",
-                                       "namespaces,landlock",
-                                       "landlock",
-                                       "namespaces,landlock,broker",
-                                       "",
-                                       "namespaces,landlock-abi=1",
-                                       "namespaces,landlock",
-                                       "user,landlock-abi=3",
-                                       "user,landlock",
-                                       "namespaces,landlock,broker"};
+typedef enum {
+    FILES_OPEN,    // a command can use any file that the grader can
+    FILES_BY_MODE, // only those whose modes let every user in
+    FILES_CONFINED // only those that the request lists
+} file_strength;
+
+enum { ANY_ABI = 99 };
+
+// What each value of CLKIT_SANDBOX_WITHOUT must give. It is written out from the sandbox's promise
+// and never asked of the sandbox, which could otherwise pass a test by calling itself weak.
+typedef struct {
+    const char *without;
+    file_strength files;
+    bool own_user;
+    int highest_landlock_abi;
+} sandbox_setting;
+
+static const sandbox_setting settings[] = {
+    // For an ordinary user.
+    {"", FILES_CONFINED, false, ANY_ABI},
+    {"namespaces", FILES_CONFINED, false, ANY_ABI},
+    {"namespaces,landlock-abi=1", FILES_CONFINED, false, 1},
+    {"namespaces,landlock", FILES_CONFINED, false, 0},
+    {"landlock", FILES_CONFINED, false, 0},
+    {"namespaces,landlock,broker", FILES_OPEN, false, 0},
+    // For root.
+    {"", FILES_CONFINED, true, ANY_ABI},
+    {"namespaces,landlock-abi=1", FILES_CONFINED, true, 1},
+    {"namespaces,landlock", FILES_CONFINED, true, 0},
+    {"user,landlock-abi=3", FILES_CONFINED, false, 3},
+    {"user,landlock", FILES_CONFINED, false, 0},
+    {"namespaces,landlock,broker", FILES_BY_MODE, true, 0},
+};
 
 static char root[] = "/tmp/clkit sandbox-XXXXXX";
 static char attempt_path[64];
@@ -95,7 +115,7 @@ static inline void enter_setting(int index)
     ck_assert_int_eq(chdir(folder), 0);
     if (index < ORDINARY_SETTINGS && geteuid() == 0)
         become_ordinary();
-    setenv("CLKIT_SANDBOX_WITHOUT", settings[index], 1);
+    setenv("CLKIT_SANDBOX_WITHOUT", settings[index].without, 1);
     ck_assert_int_eq(mkdir("job", 0700), 0);
     write_text("secret", "the answer");
     ck_assert_int_eq(chmod("secret", 0600), 0);

@@ -1,7 +1,9 @@
 // What a command cannot do, in each setting. Each target is a file, a process or a loopback
 // listener that the test made. Where it can, a test shows that the action works with no sandbox.
 #include <arpa/inet.h>
+#include <linux/landlock.h>
 #include <sys/file.h>
+#include <sys/syscall.h>
 
 #include "fixture.h"
 
@@ -13,17 +15,38 @@ static void expect_refused_only_inside(const char *action, const char *target)
     ck_assert_int_eq(chdir(".."), 0);
 }
 
-static bool files_are_confined(void)
+// The kernel's own answer, lowered to what the setting allows.
+static int expected_landlock_abi(int index)
 {
-    const sandbox_protections has = sandbox_probe();
-    return sandbox_is_strong(has) || has.own_user;
+    const long offered =
+        syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    const int highest = settings[index].highest_landlock_abi;
+    return offered < 0 ? 0 : offered < highest ? (int)offered : highest;
 }
+
+// The weak settings are shown to be weak, so a test that passes over one loses nothing.
+START_TEST(each_setting_has_its_strength)
+{
+    enter_setting(_i);
+    const sandbox_setting expected = settings[_i];
+    ck_assert_int_eq(attempt("read_file", "../secret"), expected.files == FILES_OPEN ? 0 : EACCES);
+    ck_assert_int_eq(chmod("secret", 0644), 0);
+    ck_assert_int_eq(attempt("read_file", "../secret"),
+                     expected.files == FILES_CONFINED ? EACCES : 0);
+
+    const sandbox_protections has = sandbox_probe();
+    ck_assert_int_eq(sandbox_is_strong(has), expected.files == FILES_CONFINED);
+    ck_assert_int_eq(has.own_user, expected.own_user);
+    ck_assert_int_eq(has.landlock_abi, expected_landlock_abi(_i));
+    ck_assert(!has.namespaces || !strstr(expected.without, "namespaces"));
+}
+END_TEST
 
 START_TEST(files_outside_are_closed)
 {
     enter_setting(_i);
     ck_assert_int_eq(attempt("create_file", "inside"), 0);
-    if (!files_are_confined())
+    if (settings[_i].files == FILES_OPEN)
         return;
     ck_assert_int_eq(symlink("../secret", "job/shortcut"), 0);
     expect_refused_only_inside("read_file", "shortcut");
@@ -43,7 +66,7 @@ START_TEST(files_move_only_inside)
     ck_assert_int_eq(attempt("move_away", "/proc/self/cwd/inner/b"), 0);
     ck_assert_int_eq(attempt("move_here", "inner/a"), ENOENT);
     ck_assert_int_eq(access("job/inner/b", F_OK), 0);
-    if (!files_are_confined())
+    if (settings[_i].files == FILES_OPEN)
         return;
     expect_refused_only_inside("move_here", "../secret");
     expect_refused_only_inside("move_away", "up/secret");
@@ -56,13 +79,13 @@ START_TEST(readable_paths_cannot_be_written)
 {
     enter_setting(_i);
     ck_assert_int_eq(chmod("secret", 0644), 0);
-    if (sandbox_is_strong(sandbox_probe()))
+    if (settings[_i].files == FILES_CONFINED)
         ck_assert_int_eq(attempt("read_file", "../secret"), EACCES);
     sandbox_request request = request_for(WORDS("cat", "../secret"));
     request.readable = WORDS("secret");
     expect_output(&request, "the answer");
     request.argv = WORDS("sh", "-c", "echo x >>../secret");
-    if (files_are_confined())
+    if (settings[_i].files != FILES_OPEN)
         ck_assert_int_ne(expect_ending(&request, SANDBOX_EXITED), 0);
 }
 END_TEST
@@ -71,7 +94,7 @@ END_TEST
 START_TEST(files_open_to_everyone_are_closed_too)
 {
     enter_setting(_i);
-    if (!sandbox_is_strong(sandbox_probe()))
+    if (settings[_i].files != FILES_CONFINED)
         return;
     ck_assert(chmod(".", 0777) == 0 && chmod("secret", 0666) == 0 && mkdir("empty", 0777) == 0);
     const char *const scripts[] = {"cat ../secret",
@@ -104,7 +127,7 @@ START_TEST(a_path_that_changes_while_it_is_opened_gains_nothing)
     enter_setting(_i);
     ck_assert_int_eq(chmod("secret", 0644), 0);
     write_text("job/secret", "");
-    if (sandbox_is_strong(sandbox_probe()))
+    if (settings[_i].files == FILES_CONFINED)
         expect_refused_only_inside("swap_path", "");
 }
 END_TEST
@@ -113,15 +136,14 @@ START_TEST(a_closed_parent_folder_opens_nothing_more)
 {
     enter_setting(_i);
     ck_assert_int_eq(chmod(".", 0700), 0);
-    const sandbox_protections has = sandbox_probe();
     const sandbox_request request =
         request_for(WORDS("sh", "-c", "echo x >\"$HOME/a\" && test -r \"$HOME/a\" && cat a"));
-    if (has.own_user && has.landlock_abi == 0) {
+    if (settings[_i].own_user && expected_landlock_abi(_i) == 0) {
         expect_ending(&request, SANDBOX_FAULT);
         return;
     }
     expect_output(&request, "x\n");
-    if (sandbox_is_strong(has)) {
+    if (settings[_i].files == FILES_CONFINED) {
         expect_refused_only_inside("read_file", "../secret");
         expect_refused_only_inside("write_file", "../secret");
     }
@@ -175,7 +197,7 @@ START_TEST(other_processes_are_out_of_reach)
         expect_refused_only_inside(actions[i], id);
     ck_assert_int_eq(attempt("trace_process", id), EPERM);
     ck_assert_int_eq(attempt("read_memory", id), EPERM);
-    if (files_are_confined())
+    if (settings[_i].files != FILES_OPEN)
         expect_refused_only_inside("read_file", environment);
     kill(bystander, SIGKILL);
 }
@@ -184,8 +206,9 @@ END_TEST
 START_TEST(children_can_be_killed_where_signals_are_confined)
 {
     enter_setting(_i);
-    const sandbox_protections has = sandbox_probe();
-    const bool confined = has.own_user || has.namespaces || has.landlock_abi >= 6;
+    // Whether there are namespaces depends on the machine, and either answer has its assertion.
+    const bool confined =
+        settings[_i].own_user || sandbox_probe().namespaces || expected_landlock_abi(_i) >= 6;
     ck_assert_int_eq(attempt("kill_child", ""), confined ? SIGTERM : EPERM);
 }
 END_TEST
@@ -310,7 +333,8 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *const tests[] = {files_outside_are_closed,
+    const TTest *const tests[] = {each_setting_has_its_strength,
+                                  files_outside_are_closed,
                                   files_move_only_inside,
                                   readable_paths_cannot_be_written,
                                   a_closed_parent_folder_opens_nothing_more,

@@ -71,7 +71,7 @@ START_TEST(forks_are_confined_and_change_nothing)
     }
     ck_assert_int_eq(status_of(server, WORDS("use-descriptors")), 0);
     ck_assert_int_eq(status_of(server, WORDS("read", "/proc/self/cwd/own")), 0);
-    if (sandbox_is_strong(sandbox_probe()))
+    if (settings[_i].files == FILES_CONFINED)
         ck_assert_int_eq(status_of(server, WORDS("read", "../secret")), EACCES);
     sandbox_server_stop(server);
 }

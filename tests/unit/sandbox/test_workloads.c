@@ -45,12 +45,11 @@ END_TEST
 START_TEST(the_compiler_cannot_include_a_secret)
 {
     enter_setting(_i);
-    const sandbox_protections has = sandbox_probe();
     write_text("job/peek.c", "#include \"../secret\"\n");
     const sandbox_request request = roomy_request(WORDS("gcc", "-E", "peek.c"));
     const sandbox_outcome outcome = sandbox_run(&request);
     ck_assert_int_eq(outcome.ending, SANDBOX_EXITED);
-    ck_assert(!strstr(outcome.output, "the answer") == (sandbox_is_strong(has) || has.own_user));
+    ck_assert(!strstr(outcome.output, "the answer") == (settings[_i].files != FILES_OPEN));
     free(outcome.output);
 }
 END_TEST
@@ -103,7 +102,7 @@ START_TEST(root_gives_each_call_its_own_user)
 {
     enter_setting(_i);
     const unsigned long first = user_of_a_call(), second = user_of_a_call();
-    if (sandbox_probe().own_user)
+    if (settings[_i].own_user)
         ck_assert(first != 0 && second != 0 && first != second);
     else
         ck_assert(first == geteuid() && second == geteuid());
