@@ -5,13 +5,8 @@
 pocl_that() {
     export OCL_ICD_VENDORS=$SCRATCH/vendors
     mkdir -p "$OCL_ICD_VENDORS"
-    gcc -D_GNU_SOURCE -shared -fPIC -x c - -o "$OCL_ICD_VENDORS/pocl.so" \
-        -Wl,--no-as-needed "-l:$(basename "$(cat /etc/OpenCL/vendors/pocl.icd)")" <<END
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-__attribute__((constructor)) static void damage(void) { $1 }
-END
+    fill_in damaged-pocl.c "$1" | gcc -D_GNU_SOURCE -shared -fPIC -x c - -o "$OCL_ICD_VENDORS/pocl.so" \
+        -Wl,--no-as-needed "-l:$(basename "$(cat /etc/OpenCL/vendors/pocl.icd)")"
     echo "$OCL_ICD_VENDORS/pocl.so" >"$OCL_ICD_VENDORS/pocl.icd"
     chmod -R a+rX "$OCL_ICD_VENDORS"
 }
@@ -40,12 +35,7 @@ copy_grader() {
 driver_that_watches_nothing() {
     copy_grader
     mv "$PROBES/driver" "$PROBES/real-driver"
-    cat >"$PROBES/driver" <<'END'
-#!/bin/sh
-"${0%/*}/real-driver" "$@" || exit
-[ "$1" != simulate ] || rm -f run-*/events.jsonl
-END
-    chmod 755 "$PROBES/driver"
+    install -m 755 "$HELPER_FIXTURES/driver-without-events.sh" "$PROBES/driver"
 }
 
 # AddressSanitizer cannot reserve its shadow memory, so the grader itself must be the plain one.

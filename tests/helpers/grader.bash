@@ -3,6 +3,7 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CLKIT=${CLKIT:-$ROOT/build/sanitized/clkit}
+HELPER_FIXTURES=$ROOT/tests/helpers/fixtures
 SANITIZER_STATUS=99
 export ASAN_OPTIONS=exitcode=$SANITIZER_STATUS UBSAN_OPTIONS=exitcode=$SANITIZER_STATUS
 
@@ -63,22 +64,17 @@ answer() {
     [ -z "${3:-}" ] || patch -s -p1 -d "$2" <"$solution/mistakes/$3.patch"
 }
 
+# fill_in FIXTURE CODE: prints the fixture with the code in the place of @CODE@.
+fill_in() {
+    local text
+    text=$(<"$HELPER_FIXTURES/$1")
+    printf '%s\n' "${text%%@CODE@*}$2${text#*@CODE@}"
+}
+
 # host_that FOLDER STATEMENTS: an answer to lab 1 that first does something else, on line 7.
 host_that() {
     mkdir -p -- "$1"
-    cat >"$1/host.c" <<END
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include "ocl.h"
-void twice(const ocl_session *s, const int *x, int *y, size_t n)
-{
-    $2
-    for (size_t i = 0; i < n; i++)
-        y[i] = 2 * x[i];
-    (void)s;
-}
-END
+    fill_in on-host.c "$2" >"$1/host.c"
 }
 
 # on_pocl_alone FOLDER STATEMENTS: the answer to lab 2 ends with them, but only PoCL defines this
@@ -100,103 +96,18 @@ use_tiny_course() {
 }
 
 write_given_files() {
-    cat >"$1/main.c" <<END
-#include "lab.h"
-void twice(const ocl_session *s, const int *x, int *y, size_t n);
-static void run_twice(lab_run *run)
-{
-    const ocl_array *x = lab_input(run, "x", OCL_INT);
-    twice($2, x->data, lab_output(run, "y", OCL_INT, x->count), x->count);
-}
-int main(int argc, char **argv)
-{
-    return lab_main(argc, argv, &(lab_task){"twice", run_twice}, 1);
-}
-END
-    cat >"$1/reference.c" <<'END'
-#include "reference.h"
-static void make(ref_case *c)
-{
-    size_t n = ref_param(c, "n");
-    int *x = ref_input(c, "x", OCL_INT, n);
-    int *y = ref_expect(c, "y", OCL_INT, n);
-    for (size_t i = 0; i < n; i++) {
-        x[i] = ref_random_int(c, 1, 100000);
-        y[i] = 2 * x[i];
-    }
-    ref_launch(c, "x y", (ref_grid){.global = {n}});
-}
-int main(int argc, char **argv)
-{
-    return ref_main(argc, argv, &(ref_recipe){"twice", make}, 1);
-}
-END
+    fill_in main.c "$2" >"$1/main.c"
+    cp "$HELPER_FIXTURES/reference.c" "$1"
 }
 
 write_host_lab() {
     host_that "$1" '// SOLUTION BEGIN'
     edit "$1/host.c" 's|(void)s;|//> (void)x, (void)y, (void)n;\n// SOLUTION END\n&|'
-    cat >"$HOST_LAB/lab.ini" <<'END'
-[lab]
-format = 1
-title = On the host
-files = host.c
-cpu-seconds = 2
-memory-mb = 512
-[task twice]
-launches = no
-case n3 = n=3
-case n10 = n=10
-[check outputs]
-kind = program-output
-task = twice
-points = 70
-[check safety]
-kind = program-safety
-task = twice
-needs = outputs
-points = 30
-END
+    cp "$HELPER_FIXTURES/on-host.ini" "$HOST_LAB/lab.ini"
 }
 
 write_device_lab() {
-    cat >"$1/kernel.cl" <<'END'
-kernel void twice(global const int *x, global int *y)
-{
-    size_t i = get_global_id(0);
-    y[i] = 2 * x[i];
-}
-END
-    cat >"$1/host.c" <<'END'
-#include "ocl.h"
-void twice(const ocl_session *s, const int *x, int *y, size_t n)
-{
-    cl_program program = ocl_build_file(s, "kernel.cl", NULL);
-    cl_kernel kernel = clCreateKernel(program, "twice", NULL);
-    cl_mem in = clCreateBuffer(s->context, CL_MEM_COPY_HOST_PTR, 4 * n, (void *)x, NULL);
-    cl_mem out = clCreateBuffer(s->context, CL_MEM_WRITE_ONLY, 4 * n, NULL, NULL);
-    OCL_CHECK(clSetKernelArg(kernel, 0, sizeof in, &in));
-    OCL_CHECK(clSetKernelArg(kernel, 1, sizeof out, &out));
-    OCL_CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL));
-    OCL_CHECK(clEnqueueReadBuffer(s->queue, out, CL_TRUE, 0, 4 * n, y, 0, NULL, NULL));
-    clReleaseMemObject(out);
-    clReleaseMemObject(in);
-    clReleaseKernel(kernel);
-    clReleaseProgram(program);
-}
-END
-    sed -e 's/the host/the device/; s/host.c/& kernel.cl/; /^launches\|^cpu-\|^memory-/d' \
-        -e 's/= 70/= 20/' "$HOST_LAB/lab.ini" - >"$DEVICE_LAB/lab.ini" <<'END'
-[kernel twice]
-case n8 = n=8
-[check kernel-outputs]
-kind = kernel-output
-kernel = twice
-points = 35
-[check kernel-safety]
-kind = kernel-safety
-kernel = twice
-needs = kernel-outputs
-points = 15
-END
+    cp "$HELPER_FIXTURES/kernel.cl" "$1"
+    cp "$HELPER_FIXTURES/on-device.c" "$1/host.c"
+    cp "$HELPER_FIXTURES/on-device.ini" "$DEVICE_LAB/lab.ini"
 }

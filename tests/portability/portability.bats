@@ -7,7 +7,7 @@ setup_file() {
     export COPY
     cd "$BATS_TEST_DIRNAME/../.." || return
     mkdir "$COPY"
-    cp -R --parents Makefile VERSION make common harness grader \
+    cp -R --parents Makefile VERSION scripts/make common harness grader \
         labs/02-vector-add solutions/02-vector-add tests/portability "$COPY"
 }
 
@@ -23,13 +23,7 @@ setup() {
     cp "$original/solutions/02-vector-add/kernel.cl" solutions/02-vector-add
     cp "$original/tests/portability/known-faults.txt" tests/portability
     rm -f tests/portability/faults/*
-    cat >labs/02-vector-add/lab.ini <<'END'
-[kernel vector_add]
-case n6 = n=6 local=3
-[task add]
-case n5 = n=5
-case n2000 = n=2000 device=large
-END
+    cp tests/portability/fixtures/lab.ini labs/02-vector-add
 }
 
 # portability STATUS [VARIABLE=VALUE...]: make turns every failure into 2.

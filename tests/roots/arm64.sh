@@ -30,19 +30,7 @@ make_disk() {
     cp -al "$system/root" "$work/root"
     cp -a "$1/." "$work/root/mnt"
     printf '%s\n' "$2" >"$work/root/job.sh"
-    cat >"$work/root/init" <<'END'
-#!/bin/sh
-export PATH=/usr/sbin:/usr/bin HOME=/root
-mount -t proc proc /proc
-mount -t sysfs sys /sys
-mount -t devtmpfs dev /dev
-ln -s /proc/self/fd /dev/fd
-ldconfig
-cd /mnt
-{ sh -e /job.sh; echo "arm64.sh: status $?"; } </dev/null 2>&1 | cat
-busybox poweroff -f
-END
-    chmod +x "$work/root/init"
+    install -m 755 "$HERE/fixtures/arm64-init.sh" "$work/root/init"
     mkfs.ext4 -q -d "$work/root" -O ^has_journal "$work/disk" 6G >/dev/null
 }
 

@@ -64,30 +64,7 @@ clean_up() {
 
 write_job() {
     printf "memory='%s' cpu='%s'\n" "$memory" "$cpu" >"$work/job.sh"
-    cat >>"$work/job.sh" <<'END'
-mkdir -p /autograder/source
-cp -r /mnt/source/. /autograder/source
-cp /autograder/source/run_autograder /autograder
-/autograder/source/setup.sh >/mnt/setup.log 2>&1 || { tail -30 /mnt/setup.log; exit 1; }
-cd /autograder
-for name in solution mistake empty kernel-loop host-loop memory-hog reader deadline; do
-    rm -rf submission results
-    cp -r "/mnt/uploads/$name" submission
-    mkdir results
-    echo '{"previous_submissions": []}' >submission_metadata.json
-    chmod 755 /autograder
-    export CLKIT_SANDBOX_WITHOUT=namespaces,landlock
-    [ $name != reader ] || CLKIT_SANDBOX_WITHOUT=namespaces,landlock,broker
-    [ $name != deadline ] || sed -i 's/^TIMEOUT_SECONDS=.*/TIMEOUT_SECONDS=45/' source/settings.sh
-    [ -z "$memory" ] || echo 0 >"$memory/memory.max_usage_in_bytes"
-    start=$(date +%s)
-    sh -ec 'for group; do echo 0 >"$group/cgroup.procs"; done; exec ./run_autograder' - $memory $cpu
-    peak=unknown
-    [ -z "$memory" ] || peak=$(($(cat "$memory/memory.max_usage_in_bytes") / 1024 / 1024))
-    echo "$name: $(($(date +%s) - start)) s, peak $peak MiB"
-    cp results/results.json "/mnt/$name.json"
-done
-END
+    cat "$HERE/fixtures/gradescope-job.sh" >>"$work/job.sh"
 }
 
 # expect NAME SCORE STANDING WORDS
