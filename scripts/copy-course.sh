@@ -1,55 +1,112 @@
 #!/bin/sh
-# Copies the course's sources to a new folder, with the labs as a student first sees them.
+# Copies the files of grader/ship/files.def to a new folder, with the labs as a student first sees
+# them.
 #
-#     copy-course.sh FOLDER [PART...]    each PART is one more file or folder of the course's root
-#
-# Only what is named goes, since a course's folder may also hold students' work and grades.
+#     copy-course.sh installation|tarball FOLDER    only the tarball holds the solutions
 set -eu
-
-mkdir "$1"
-copy=$(cd "$1" && pwd)
-shift
-cd "$(dirname "$0")/.."
+export LC_ALL=C
 
 fail() {
     echo "$1" >&2
     exit 1
 }
 
-list_part() {
-    [ ! -e "$1" ] || find -H "$1" \( -name .git -o -name node_modules \) -prune -o \
-        ! -type d ! -name '*~' ! -name '#*#' ! -name '.#*' ! -name '.*.sw?' ! -name '*.bak' \
-        ! -name '*.orig' ! -name '*.rej' ! -name '*.o' ! -name .DS_Store -print0
+case ${1-} in
+installation) is_tarball=false ;;
+tarball) is_tarball=true ;;
+*) fail "usage: copy-course.sh installation|tarball FOLDER" ;;
+esac
+mkdir "$2"
+copy=$(cd "$2" && pwd)
+cd "$(dirname "$0")/.."
+root=$PWD
+
+# patterns GROUP...
+patterns() {
+    for group; do
+        sed -n "s/^SHIP($group, \"\(.*\)\").*/\1/p" "$root/grader/ship/files.def"
+    done
 }
 
-# Any other file in a lab's folder could be somebody's answer.
-list_lab() {
+# list_files GROUP...: those in the current folder, without what editors and compilers leave behind.
+list_files() {
+    for path in $(patterns "$@"); do
+        [ ! -e "$path" ] || echo "$path"
+    done | xargs -r -d '\n' sh -c 'find -H "$@" \( -name .git -o -name node_modules \) -prune -o \
+        ! -type d ! -name "*~" ! -name "#*#" ! -name ".#*" ! -name ".*.sw?" ! -name "*.bak" \
+        ! -name "*.orig" ! -name "*.rej" ! -name "*.o" ! -name .DS_Store -print' -
+}
+
+# Adds to the list $files each header that a file in it includes, until there are no more.
+add_headers() {
+    for header in *.h; do
+        [ -f "$header" ] && ! echo "$files" | grep -qxF -- "$header" || continue
+        if $is_tarball || echo "$files" | xargs -d '\n' grep -ah '^[^/]*include' | grep -qF "\"$header\""; then
+            files=$(printf '%s\n' "$files" "$header")
+            add_headers
+        fi
+    done
+}
+
+list_pictures() {
+    patterns PICTURE | xargs -I {} find . -name '.?*' -prune -o ! -type d -iname {} -printf '%P\n' |
+        while IFS= read -r picture; do
+            if $is_tarball || grep -qsF -e "($picture" -e "(./$picture" README.md; then echo "$picture"; fi
+        done
+}
+
+list_lab() (
     [ -d "$1/.starter" ] || fail "$1 has no .starter folder; run: build/clkit audit --write-starters"
     ! grep -rqF '// SOLUTION BEGIN' "$1/.starter" || fail "$1/.starter holds an answer"
-    list_part "$1/.starter"
-    find -H "$1" -name '.?*' -prune -o ! -type d \( -name '*.png' -o -name '*.svg' -o -name '*.jpg' \
-        -o -name '*.jpeg' -o -name '*.gif' \) -print0
-    for file in "$1"/lab.ini "$1"/main.c "$1"/reference.c "$1"/Makefile "$1"/README.md "$1"/*.h \
-        "$1"/*.cu "$1"/tools/*.c; do
-        [ ! -f "$file" ] || printf '%s\0' "$file"
+    cd "$1"
+    files=$(list_files LAB_NEEDS LAB && find -H .starter -maxdepth 1 \( -name host.c -o -name kernel.cl \))
+    add_headers
+    for header in *.h; do
+        [ ! -f "$header" ] || echo "$files" | grep -qxF -- "$header" ||
+            echo "Left out $1/$header. If answers need it, include it in host.h." >&2
     done
-}
+    { echo "$files" && list_pictures; } | while IFS= read -r file; do echo "$1/$file"; done
+)
 
 list_all() {
-    for part in VERSION LICENSE CHANGELOG.md Makefile README.md .clang-format common docs grader \
-        harness scripts templates "$@"; do
-        list_part "$part"
-    done
+    list_files GRADER_NEEDS GRADER PAGE INSTALLED
+    ! $is_tarball || list_files INSTRUCTORS
     for manifest in labs/*/lab.ini; do
         [ ! -f "$manifest" ] || list_lab "${manifest%/*}"
     done
 }
 
-list_all "$@" >"$copy/.list"
-xargs -0 cp --parents --dereference -t "$copy" <"$copy/.list"
-rm "$copy/.list"
+# A symbolic link could lead into solutions/. A path that goes through one is not its real path.
+drop_symbolic_links() {
+    xargs -d '\n' realpath -m --relative-to=. -- <"$1" | sort -u >"$1.real"
+    comm -23 "$1" "$1.real" | sed 's/.*/Left out &, which is reached through a symbolic link./' >&2
+    comm -12 "$1" "$1.real" >"$1.kept"
+    mv "$1.kept" "$1"
+    rm "$1.real"
+}
+
+# A page's link to a file that stayed behind becomes plain text.
+drop_dead_links() {
+    grep '\.md$' "$1" | xargs -r -d '\n' grep -oH '](\([A-Za-z0-9_./-]*\)[)#]' | sed 's/.$//' |
+        while IFS= read -r link; do
+            page=${link%:](*}
+            target=${link##*:](}
+            path=./$page
+            path=${path%/*}/$target
+            [ ! -e "$path" ] || [ -e "$copy/$path" ] ||
+                sed -Ei "s|\[([^]]*)\]\($target(#[^)]*)?\)|\1|g" "$copy/$page"
+        done
+}
+
+list=$copy/.list
+list_all >"$list"
+sort -u -o "$list" "$list"
+$is_tarball || drop_symbolic_links "$list"
+xargs -d '\n' cp --parents --dereference -t "$copy" -- <"$list"
 mkdir -p "$copy/labs"
 chmod -R u+w,go-w,a+rX,a-s "$copy"
 for starter in "$copy"/labs/*/.starter; do
     [ ! -d "$starter" ] || cp -Rp "$starter/." "$starter/.."
 done
+$is_tarball || drop_dead_links "$list"
+rm "$list"

@@ -18,10 +18,7 @@ fail() {
 
 stage() {
     mkdir -p "$1/bin" "$1/lib/clkit" "$1/share/man/man1" "$1/share/bash-completion/completions"
-    scripts/copy-course.sh "$1/share/clkit"
-    # A link to a part that is not installed becomes plain text.
-    find "$1/share/clkit" -name '*.md' ! -path "*/share/clkit/templates/*" -exec sed -Ei \
-        's#\[([^]]*)\]\((\.\./)*(calibration|kernels|slides|solutions|tests)(/[^)]*)?\)#\1#g' {} +
+    scripts/copy-course.sh installation "$1/share/clkit"
     cp build/clkit "$1/bin/"
     cp -R build/probes "$1/lib/clkit/"
     build/clkit --manual >"$1/share/man/man1/clkit.1"

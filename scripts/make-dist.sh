@@ -9,7 +9,7 @@ name=clkit-$1
 staged=$(mktemp -d)
 trap 'rm -rf "$staged"' EXIT
 
-scripts/copy-course.sh "$staged/$name" .ci .clang-tidy .gitignore kernels slides solutions tests
+scripts/copy-course.sh tarball "$staged/$name"
 tar -C "$staged" --sort=name --owner=0 --group=0 --numeric-owner \
     ${SOURCE_DATE_EPOCH:+"--mtime=@$SOURCE_DATE_EPOCH"} -czf "$staged/$name.tar.gz" "$name"
 mkdir -p build

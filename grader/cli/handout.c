@@ -4,7 +4,6 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "ship/delivery.h"
 #include "ship/handout.h"
 
 // Run inside the handout that it is to update, an installed clkit must look past it.

@@ -5,8 +5,9 @@
 #include "cli/cli.h"
 #include "course/location.h"
 #include "report/report.h"
+#include "ship/contents.h"
 #include "ship/draft.h"
-#include "ship/marker.h"
+#include "ship/originals.h"
 
 #define PATCH_SCRIPT "scripts/make-patch.sh"
 #define IGNORE_FILE "solutions/.gitignore"
@@ -27,10 +28,10 @@ static bool find_source(new_lab *n)
 {
     const char *roots[] = {n->root, course_home(n->pool)};
     for (size_t i = 0; i < COUNT_OF(roots) && !n->source; i++)
-        if (roots[i] && path_is_folder(path_join(n->pool, roots[i], DRAFT_TEMPLATE)))
+        if (contents_template_in(n->pool, roots[i], "lab"))
             n->source = roots[i];
     return n->source || fault_input(n->fault,
-                                    "%s has no " DRAFT_TEMPLATE "/. Run the installed clkit there, "
+                                    "%s has no templates/lab/. Run the installed clkit there, "
                                     "or a checkout's with CLKIT_COURSE set to that folder",
                                     n->root);
 }
@@ -137,8 +138,8 @@ static exit_status run_new_lab(cli_call *call)
     // The rule for git is the first file, so no answer is ever on disk without it.
     if (!find_source(&n) || !choose_name(&n, wanted) || (n.is_handout && !hide_solutions(&n)) ||
         !add_patch_script(&n) ||
-        !draft_from_template(p, path_join(p, n.source, DRAFT_TEMPLATE), &n.name, &n.files,
-                             n.fault) ||
+        !draft_from_template(p, path_join(p, n.source, contents_template_in(p, n.source, "lab")),
+                             &n.name, &n.files, n.fault) ||
         !draft_write(p, n.files, n.root, n.fault))
         return cli_fail(call);
     print_next_steps(&n);

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "ship/autograder.h"
-#include "ship/zip.h"
 
 static bool check_operands(cli_call *call)
 {

@@ -4,7 +4,6 @@
 #include "cli/cli.h"
 #include "course/starter.h"
 #include "run/headers.h"
-#include "ship/marker.h"
 
 #define LARGEST_FILE (16 * MIB)
 

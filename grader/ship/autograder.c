@@ -1,7 +1,13 @@
 #include "ship/autograder.h"
 
-#define TEMPLATES "grader/ship/templates/gradescope"
-#define KIT "kit"
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+#define COURSE_FOLDER "kit"
+
+// In the past on every clock, or make would complain of the unpacked files.
+enum { FILE_TIME = 1577880000 };
 
 static void add_file(pool *p, contents *files, const char *path, const char *text, bool is_program)
 {
@@ -10,14 +16,26 @@ static void add_file(pool *p, contents *files, const char *path, const char *tex
 }
 
 // Read as text, since a shell cannot run the CRLF of a checkout made on Windows.
-static bool add_template(pool *p, const course *c, const char *source, const char *path,
-                         contents *files, fault *f)
+static bool add_template(pool *p, template_place source, const char *path, contents *files,
+                         fault *f)
 {
-    const char *text =
-        file_read_text(p, text_format(p, "%s/" TEMPLATES "/%s", c->root, source), MIB, f);
+    const char *text = file_read_text(p, path_join(p, source.owner.root, source.path), MIB, f);
     if (text)
-        add_file(p, files, path, text, text_ends(source, ".sh"));
+        add_file(p, files, path, contents_mend_template(p, bytes_of(text)).data,
+                 text_ends(source.path, ".sh"));
     return text != NULL;
+}
+
+// The two scripts come from one folder. A course's own folder need not have a Dockerfile.
+static bool add_templates(pool *p, const course *c, contents *files, fault *f)
+{
+    const template_place folder = contents_find_template(p, c, "gradescope");
+    const template_place setup = {folder.owner, path_join(p, folder.path, "setup.sh")};
+    const template_place run = {folder.owner, path_join(p, folder.path, "run_autograder.sh")};
+    const template_place docker = contents_find_template(p, c, "gradescope/Dockerfile");
+    return add_template(p, setup, "setup.sh", files, f) &&
+           add_template(p, run, "run_autograder", files, f) &&
+           add_template(p, docker, "Dockerfile", files, f);
 }
 
 static const char *settings(pool *p, const lab *l, autograder_limits limits)
@@ -30,7 +48,7 @@ static const char *settings(pool *p, const lab *l, autograder_limits limits)
 
 static const char *hidden_path(pool *p, const lab *l)
 {
-    return text_format(p, KIT "/solutions/%s/hidden.ini", l->name);
+    return text_format(p, COURSE_FOLDER "/solutions/%s/hidden.ini", l->name);
 }
 
 // The one file of solutions/ that ever leaves the course.
@@ -48,19 +66,15 @@ static bool add_hidden_cases(pool *p, const course *c, const lab *l, contents *f
 bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limits limits,
                          contents *files, fault *f)
 {
-    const course frame = contents_source_of(p, c, TEMPLATES);
-    const course docker = contents_source_of(p, c, TEMPLATES "/Dockerfile");
     const course grader = contents_source_of(p, c, "grader");
-    contents kit = {0};
-    if (!add_template(p, &frame, "setup.sh", "setup.sh", files, f) ||
-        !add_template(p, &frame, "run_autograder.sh", "run_autograder", files, f) ||
-        !add_template(p, &docker, "Dockerfile", "Dockerfile", files, f) ||
-        !contents_add_grader(p, &grader, &kit, f) || !contents_add_lab(p, c, l, &kit, f))
+    contents sources = {0};
+    if (!add_templates(p, c, files, f) || !contents_add_grader(p, &grader, &sources, f) ||
+        !contents_add_lab(p, c, l, &sources, f))
         return false;
     add_file(p, files, "settings.sh", settings(p, l, limits), false);
-    for (size_t i = 0; i < kit.count; i++) {
-        shipped_file file = kit.items[i];
-        file.path = path_join(p, KIT, file.path);
+    for (size_t i = 0; i < sources.count; i++) {
+        shipped_file file = sources.items[i];
+        file.path = path_join(p, COURSE_FOLDER, file.path);
         LIST_APPEND(p, *files, file);
     }
     return add_hidden_cases(p, c, l, files, f);
@@ -74,6 +88,55 @@ bool autograder_has_hidden_cases(pool *p, const lab *l, contents files)
 text_list autograder_notes(pool *p, const course *c, const lab *l, contents files)
 {
     text_list notes = {0};
-    contents_note_headers_left(p, c, l->name, KIT "/", files, &notes);
+    contents_note_headers_left(p, c, l->name, COURSE_FOLDER "/", files, &notes);
     return notes;
+}
+
+static bool add_entry(struct archive *zip, const shipped_file *file)
+{
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, file->path);
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_perm(entry, file->is_program ? 0755 : 0644);
+    archive_entry_set_size(entry, (la_int64_t)file->data.size);
+    archive_entry_set_mtime(entry, FILE_TIME, 0);
+    bool ok =
+        archive_write_header(zip, entry) == ARCHIVE_OK &&
+        archive_write_data(zip, file->data.data, file->data.size) == (la_ssize_t)file->data.size;
+    archive_entry_free(entry);
+    return ok;
+}
+
+static bool pack(FILE *out, const char *path, contents files, fault *f)
+{
+    struct archive *zip = archive_write_new();
+    bool ok = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
+              archive_write_set_bytes_in_last_block(zip, 1) == ARCHIVE_OK &&
+              archive_write_open_FILE(zip, out) == ARCHIVE_OK;
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = add_entry(zip, &files.items[i]);
+    ok = ok && archive_write_close(zip) == ARCHIVE_OK;
+    if (!ok) {
+        const char *why = archive_error_string(zip);
+        fault_machine(f, "cannot make %s: %s", path, why ? why : "libarchive gives no reason");
+    }
+    archive_write_free(zip);
+    return ok;
+}
+
+// libarchive marks names as UTF-8 only if the locale's are.
+bool zip_store(const char *path, contents files, fault *f)
+{
+    pool *p = pool_new();
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    memory_file packed;
+    bool ok = pack(memory_file_open(&packed), path, files, f);
+    bytes zip = memory_file_close(p, &packed);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    ok = ok && file_store(path, zip, f);
+    pool_free(p);
+    return ok;
 }

@@ -30,4 +30,7 @@ bool autograder_has_hidden_cases(pool *p, const lab *l, contents files);
 // A sentence for each file that was left out and may be missed.
 text_list autograder_notes(pool *p, const course *c, const lab *l, contents files);
 
+// The same files give the same bytes. A failure leaves `path` as it was.
+bool zip_store(const char *path, contents files, fault *f);
+
 #endif

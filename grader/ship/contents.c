@@ -5,41 +5,37 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "course/starter.h"
-#include "ship/links.h"
 
 #define LARGEST_FILE (16 * MIB)
 
-static const char *const needed_files[] = {"scripts/make/build.mk", "scripts/install-packages.sh",
-                                           "harness/lab.mk", "harness/run-lab.sh"};
+typedef enum {
+    GRADER_NEEDS,
+    GRADER,
+    LAB_NEEDS,
+    LAB,
+    PICTURE,
+    PAGE,
+    INSTALLED,
+    INSTRUCTORS
+} file_group;
 
-// As in the shell, a star matches neither a slash nor a leading dot.
-static const char *const source_patterns[] = {
-    "VERSION",
-    "LICENSE",
-    "common/*.[ch]",
-    "harness/*.[ch]",
-    "harness/run-picture.sh",
-    "grader/*/*.[ch]",
-    "grader/base/*.def",
-    "grader/class/*/*.[ch]",
-    "grader/report/*/*.css",
-    "grader/report/*/*.html",
-    "grader/report/*/*.js",
-    "grader/simulator/*/*.[ch]",
-    "grader/simulator/build.mk",
-    "grader/probes/*/*.[ch]",
-    "grader/probes/*/*/*.[ch]",
-    "grader/probes/*/*.map",
-    "grader/probes/*/build.mk",
-};
-
-static const char *const needed_lab_files[] = {"lab.ini", "main.c", "reference.c"};
-static const char *const optional_lab_files[] = {"host.h", "Makefile", "README.md"};
-// Programs that a lab's own Makefile builds, beside the one that is graded.
-static const char *const lab_program_patterns[] = {"*.cu", "tools/*.c"};
-static const char *const picture_endings[] = {".png", ".svg", ".jpg", ".jpeg", ".gif"};
+static text_list patterns_of(pool *p, file_group wanted)
+{
+    static const struct {
+        file_group group;
+        const char *pattern;
+    } entries[] = {
+#define SHIP(group, pattern) {group, pattern},
+#include "ship/files.def"
+#undef SHIP
+    };
+    text_list patterns = {0};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (entries[i].group == wanted)
+            text_list_add(p, &patterns, entries[i].pattern);
+    return patterns;
+}
 
 const shipped_file *contents_find(contents files, const char *path)
 {
@@ -53,6 +49,42 @@ course contents_source_of(pool *p, const course *c, const char *part)
 {
     bool borrows = c->own && !path_exists(path_join(p, c->root, part));
     return (course){.root = borrows ? c->own : c->root};
+}
+
+const char *contents_template_in(pool *p, const char *root, const char *name)
+{
+    static const char *const folders[] = {"templates", "grader/ship/templates"};
+    for (size_t i = 0; root && i < COUNT_OF(folders); i++) {
+        const char *path = path_join(p, folders[i], name);
+        if (path_exists(path_join(p, root, path)))
+            return path;
+    }
+    return NULL;
+}
+
+template_place contents_find_template(pool *p, const course *c, const char *name)
+{
+    const char *root = c->own && !contents_template_in(p, c->root, name) ? c->own : c->root;
+    const char *path = contents_template_in(p, root, name);
+    return (template_place){{.root = root}, path ? path : path_join(p, "templates", name)};
+}
+
+const char *contents_replace_all(pool *p, const char *text, const char *mark, const char *value)
+{
+    text_list pieces = {0};
+    for (const char *found = strstr(text, mark); found; found = strstr(text, mark)) {
+        text_list_add(p, &pieces, text_copy(p, text, (size_t)(found - text)));
+        text = found + strlen(mark);
+    }
+    text_list_add(p, &pieces, text);
+    return text_join(p, pieces, value);
+}
+
+bytes contents_mend_template(pool *p, bytes data)
+{
+    if (!strstr(data.data, " make/build.mk"))
+        return data;
+    return bytes_of(contents_replace_all(p, data.data, " make/build.mk", " scripts/make/build.mk"));
 }
 
 bool contents_add_file(pool *p, const course *c, const char *source, const char *path,
@@ -75,7 +107,7 @@ static mode_t kind_of(pool *p, const course *c, const char *path)
     return lstat(path_join(p, c->root, path), &status) == 0 ? status.st_mode : 0;
 }
 
-// `folder` is "" or ends in a slash.
+// In these two, `folder` is "" or ends in a slash.
 static bool add_matches(pool *p, const course *c, const char *folder, const char *pattern,
                         contents *files, fault *f)
 {
@@ -96,16 +128,109 @@ static bool add_matches(pool *p, const course *c, const char *folder, const char
     return ok;
 }
 
+static bool add_needed(pool *p, const course *c, const char *folder, file_group group,
+                       contents *files, fault *f)
+{
+    text_list names = patterns_of(p, group);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = text_format(p, "%s%s", folder, names.items[i]);
+        if (!contents_add_file(p, c, path, path, files, f))
+            return false;
+    }
+    return true;
+}
+
 bool contents_add_grader(pool *p, const course *c, contents *files, fault *f)
 {
-    for (size_t i = 0; i < COUNT_OF(needed_files); i++)
-        if (!contents_add_file(p, c, needed_files[i], needed_files[i], files, f))
-            return false;
-    for (size_t i = 0; i < COUNT_OF(source_patterns); i++)
-        if (!add_matches(p, c, "", source_patterns[i], files, f))
+    if (!add_needed(p, c, "", GRADER_NEEDS, files, f))
+        return false;
+    text_list patterns = patterns_of(p, GRADER);
+    for (size_t i = 0; i < patterns.count; i++)
+        if (!add_matches(p, c, "", patterns.items[i], files, f))
             return false;
     return contents_find(*files, "grader/cli/main.c") ||
            fault_input(f, "the course %s lacks the grader's sources, grader/", c->root);
+}
+
+// "[label](target#part)", or the same after "!" for a picture.
+typedef struct {
+    size_t start; // of the whole link in the page's text
+    size_t end;
+    const char *label;
+    const char *path; // of the target, relative to the root; NULL if it lies outside
+    bool is_picture;
+} page_link;
+
+typedef LIST_OF(page_link) page_links;
+
+// Takes the steps "." and ".." in a relative path. NULL if they lead above its start.
+static const char *simplify(pool *p, const char *path)
+{
+    text_list steps = text_split(p, path, "/");
+    size_t kept = 0;
+    for (size_t i = 0; i < steps.count; i++) {
+        if (text_equal(steps.items[i], "..")) {
+            if (kept-- == 0)
+                return NULL;
+        } else if (!text_equal(steps.items[i], ".")) {
+            steps.items[kept++] = steps.items[i];
+        }
+    }
+    steps.count = kept;
+    return text_join(p, steps, "/");
+}
+
+// Code opens with a run of backticks and closes with one as long, in a line or as a block.
+static const char *after_code(const char *opening)
+{
+    size_t length = strspn(opening, "`");
+    for (const char *next = strchr(opening + length, '`'); next; next = strchr(next, '`')) {
+        size_t run = strspn(next, "`");
+        next += run;
+        if (run == length)
+            return next;
+    }
+    return opening + length;
+}
+
+static bool read_link(pool *p, const char *page, const char *text, const char *open,
+                      page_link *link)
+{
+    const char *close = open + 1 + strcspn(open + 1, "[]");
+    const char *end = text_starts(close, "](") ? strchr(close, ')') : NULL;
+    if (!end)
+        return false;
+    const char *target = text_copy(p, close + 2, strcspn(close + 2, ")# \n"));
+    if (!*target || strchr(target, ':'))
+        return false;
+    link->is_picture = open > text && open[-1] == '!';
+    link->start = (size_t)(open - text) - (link->is_picture ? 1 : 0);
+    link->end = (size_t)(end - text) + 1;
+    link->label = text_copy(p, open + 1, (size_t)(close - open) - 1);
+    link->path = simplify(p, *target == '/' ? target : path_join(p, path_parent(p, page), target));
+    return true;
+}
+
+// `page` is the text's own path, relative to the root. Code, and links to the web or within the
+// page, are passed over.
+static page_links find_links(pool *p, const char *page, const char *text)
+{
+    page_links links = {0};
+    for (const char *at = text; *at;) {
+        page_link link = {0};
+        if (*at == '`') {
+            at = after_code(at);
+        } else if (text_starts(at, "\n\n    ")) {
+            for (at++; text_starts(at, "\n    ");)
+                at = strchrnul(at + 1, '\n');
+        } else if (*at == '[' && read_link(p, page, text, at, &link)) {
+            LIST_APPEND(p, links, link);
+            at = text + link.end;
+        } else {
+            at++;
+        }
+    }
+    return links;
 }
 
 static bool add_starter(pool *p, const course *c, const char *folder, const char *name,
@@ -138,11 +263,12 @@ static void find_headers(pool *p, const char *folder, const char *text, text_lis
 static void find_pictures(pool *p, const char *page, const char *text, text_list *paths)
 {
     const char *folder = path_join(p, path_parent(p, page), "");
-    page_links links = links_find(p, page, text);
+    text_list pictures = patterns_of(p, PICTURE);
+    page_links links = find_links(p, page, text);
     for (size_t i = 0; i < links.count; i++) {
         const char *path = links.items[i].path;
-        for (size_t j = 0; path && j < COUNT_OF(picture_endings); j++)
-            if (text_starts(path, folder) && text_ends(text_lower(p, path), picture_endings[j]))
+        for (size_t j = 0; path && j < pictures.count; j++)
+            if (text_starts(path, folder) && fnmatch(pictures.items[j], path, FNM_CASEFOLD) == 0)
                 text_list_add(p, paths, path);
     }
 }
@@ -173,16 +299,15 @@ bool contents_add_lab(pool *p, const course *c, const lab *l, contents *files, f
     bool ok = true;
     for (size_t i = 0; ok && i < l->files.count; i++)
         ok = add_starter(p, c, folder, l->files.items[i], files, f);
-    for (size_t i = 0; ok && i < COUNT_OF(needed_lab_files); i++) {
-        const char *path = path_join(p, folder, needed_lab_files[i]);
-        ok = contents_add_file(p, c, path, path, files, f);
+    ok = ok && add_needed(p, c, path_join(p, folder, ""), LAB_NEEDS, files, f);
+    text_list patterns = patterns_of(p, LAB);
+    for (size_t i = 0; ok && i < patterns.count; i++) {
+        // A pattern passes over a symbolic link, but one in a named file's place is refused.
+        const char *path = path_join(p, folder, patterns.items[i]);
+        ok = kind_of(p, c, path)
+                 ? contents_add_file(p, c, path, path, files, f)
+                 : add_matches(p, c, path_join(p, folder, ""), patterns.items[i], files, f);
     }
-    for (size_t i = 0; ok && i < COUNT_OF(optional_lab_files); i++) {
-        const char *path = path_join(p, folder, optional_lab_files[i]);
-        ok = !kind_of(p, c, path) || contents_add_file(p, c, path, path, files, f);
-    }
-    for (size_t i = 0; ok && i < COUNT_OF(lab_program_patterns); i++)
-        ok = add_matches(p, c, path_join(p, folder, ""), lab_program_patterns[i], files, f);
     return ok && add_mentioned(p, c, folder, first, files, f);
 }
 
@@ -200,4 +325,66 @@ void contents_note_headers_left(pool *p, const course *c, const char *lab_name, 
                 p, notes,
                 text_format(p, "Left out %s. If answers need it, include it in host.h.", path));
     }
+}
+
+static bool add_page(pool *p, const course *c, const char *page, contents *files, fault *f)
+{
+    if (!contents_add_file(p, c, page, page, files, f))
+        return false;
+    page_links links = find_links(p, page, contents_find(*files, page)->data.data);
+    for (size_t i = 0; i < links.count; i++) {
+        const char *path = links.items[i].path;
+        if (links.items[i].is_picture && path && text_starts(path, "docs/") &&
+            !contents_add_file(p, c, path, path, files, f))
+            return false;
+    }
+    return true;
+}
+
+bool contents_add_pages(pool *p, const course *c, contents *files, fault *f)
+{
+    text_list pages = patterns_of(p, PAGE);
+    for (size_t i = 0; i < pages.count; i++)
+        if (path_exists(path_join(p, c->root, pages.items[i])) &&
+            !add_page(p, c, pages.items[i], files, f))
+            return false;
+    return true;
+}
+
+static bool leads_somewhere(pool *p, contents files, const char *path)
+{
+    if (!path)
+        return false;
+    const char *folder = path_join(p, path, "");
+    for (size_t i = 0; i < files.count; i++)
+        if (text_equal(files.items[i].path, path) || text_starts(files.items[i].path, folder))
+            return true;
+    return !*path;
+}
+
+static bytes without_dead_links(pool *p, contents files, const shipped_file *page)
+{
+    const char *text = encoding_clean(p, page->data);
+    if (!text)
+        return page->data;
+    page_links links = find_links(p, page->path, text);
+    memory_file mended;
+    FILE *out = memory_file_open(&mended);
+    size_t done = 0;
+    for (size_t i = 0; i < links.count; i++) {
+        const page_link *link = &links.items[i];
+        if (leads_somewhere(p, files, link->path))
+            continue;
+        fprintf(out, "%.*s%s", (int)(link->start - done), text + done, link->label);
+        done = link->end;
+    }
+    fputs(text + done, out);
+    return memory_file_close(p, &mended);
+}
+
+void contents_drop_dead_links(pool *p, contents *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (text_ends(files->items[i].path, ".md"))
+            files->items[i].data = without_dead_links(p, *files, &files->items[i]);
 }

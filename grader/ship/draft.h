@@ -1,11 +1,22 @@
-// A new lab, made from the template. It is put together in memory, and then written whole or not
+// A new lab: its name, and its files from the template. It is put together in memory, and then written whole or not
 // at all.
 #ifndef SHIP_DRAFT_H
 #define SHIP_DRAFT_H
 
-#include "ship/naming.h"
+#include "base/fault.h"
+#include "base/text.h"
 
-#define DRAFT_TEMPLATE "grader/ship/templates/lab"
+typedef struct {
+    const char *folder; // "18-box-blur"
+    const char *number; // "18"
+    const char *title;  // "Box blur"
+} lab_naming;
+
+// `wanted` is "18-box-blur", or "box-blur" for the number after the highest in `taken` and
+// `reserved`. Both list paths, such as "labs/04-grid-rounding". A lab goes by its number and by
+// the rest of its name, so neither may be that of anything in `taken`.
+bool naming_choose(pool *p, const char *wanted, text_list taken, text_list reserved,
+                   lab_naming *chosen, fault *f);
 
 typedef struct {
     const char *path; // relative to the course's root

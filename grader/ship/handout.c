@@ -1,12 +1,10 @@
+// Which labs and files a handout holds.
 #include "ship/handout.h"
 
 #include <string.h>
 
 #include "base/encoding.h"
-#include "ship/links.h"
 #include "ship/originals.h"
-
-#define TEMPLATES "grader/ship/templates/handout"
 
 // The templates' own names have no dots, so that they do not act on the course's repository.
 static const struct {
@@ -23,12 +21,6 @@ static const struct {
     {"gitlab.yml", ".gitlab-ci.yml", true},
     {"devcontainer.json", ".devcontainer/devcontainer.json", true},
     {"Dockerfile", ".devcontainer/Dockerfile", true},
-};
-
-// Those of them that the course has.
-static const char *const student_pages[] = {
-    "docs/students.md",   "docs/diagnoses.md", "docs/inspect.md",
-    "docs/cost-model.md", "docs/results.md",   "docs/cuda.md",
 };
 
 static void choose(pool *p, text_list *labs, const char *name)
@@ -88,38 +80,18 @@ bool handout_choose_labs(pool *p, const course *c, const char *choice, text_list
 
 static bool add_templates(pool *p, const course *c, contents *files, fault *f)
 {
-    if (!path_is_folder(path_join(p, c->root, TEMPLATES)))
-        return fault_input(f, "%s has no " TEMPLATES "/. Only the whole course can make a handout",
-                           c->root);
+    const template_place folder = contents_find_template(p, c, "handout");
+    if (!path_is_folder(path_join(p, folder.owner.root, folder.path)))
+        return fault_input(f, "%s has no %s/. Only the whole course can make a handout",
+                           folder.owner.root, folder.path);
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
-        const char *source = path_join(p, TEMPLATES, templates[i].name);
-        if (!contents_add_file(p, c, source, templates[i].path, files, f))
+        const char *source = path_join(p, folder.path, templates[i].name);
+        if (!contents_add_file(p, &folder.owner, source, templates[i].path, files, f))
             return false;
-        files->items[files->count - 1].is_adaptable = templates[i].is_adaptable;
+        shipped_file *added = &files->items[files->count - 1];
+        added->data = contents_mend_template(p, added->data);
+        added->is_adaptable = templates[i].is_adaptable;
     }
-    return true;
-}
-
-static bool add_page(pool *p, const course *c, const char *page, contents *files, fault *f)
-{
-    if (!contents_add_file(p, c, page, page, files, f))
-        return false;
-    page_links links = links_find(p, page, contents_find(*files, page)->data.data);
-    for (size_t i = 0; i < links.count; i++) {
-        const char *path = links.items[i].path;
-        if (links.items[i].is_picture && path && text_starts(path, "docs/") &&
-            !contents_add_file(p, c, path, path, files, f))
-            return false;
-    }
-    return true;
-}
-
-static bool add_pages(pool *p, const course *c, contents *files, fault *f)
-{
-    for (size_t i = 0; i < COUNT_OF(student_pages); i++)
-        if (path_exists(path_join(p, c->root, student_pages[i])) &&
-            !add_page(p, c, student_pages[i], files, f))
-            return false;
     return true;
 }
 
@@ -138,37 +110,6 @@ static bool add_labs(pool *p, const course *c, text_list labs, contents *files, 
     return true;
 }
 
-static bool leads_somewhere(pool *p, contents files, const char *path)
-{
-    if (!path)
-        return false;
-    const char *folder = path_join(p, path, "");
-    for (size_t i = 0; i < files.count; i++)
-        if (text_equal(files.items[i].path, path) || text_starts(files.items[i].path, folder))
-            return true;
-    return !*path;
-}
-
-static bytes without_dead_links(pool *p, contents files, const shipped_file *page)
-{
-    const char *text = encoding_clean(p, page->data);
-    if (!text)
-        return page->data;
-    page_links links = links_find(p, page->path, text);
-    memory_file mended;
-    FILE *out = memory_file_open(&mended);
-    size_t done = 0;
-    for (size_t i = 0; i < links.count; i++) {
-        const page_link *link = &links.items[i];
-        if (leads_somewhere(p, files, link->path))
-            continue;
-        fprintf(out, "%.*s%s", (int)(link->start - done), text + done, link->label);
-        done = link->end;
-    }
-    fputs(text + done, out);
-    return memory_file_close(p, &mended);
-}
-
 static void add_originals(pool *p, contents *files)
 {
     for (size_t i = 0, count = files->count; i < count; i++) {
@@ -181,15 +122,12 @@ static void add_originals(pool *p, contents *files)
 
 bool handout_contents(pool *p, const course *c, text_list labs, contents *files, fault *f)
 {
-    const course frame = contents_source_of(p, c, TEMPLATES);
     const course grader = contents_source_of(p, c, "grader");
     const course manual = contents_source_of(p, c, "docs/students.md");
-    if (!add_templates(p, &frame, files, f) || !contents_add_grader(p, &grader, files, f) ||
-        !add_pages(p, &manual, files, f) || !add_labs(p, c, labs, files, f))
+    if (!add_templates(p, c, files, f) || !contents_add_grader(p, &grader, files, f) ||
+        !contents_add_pages(p, &manual, files, f) || !add_labs(p, c, labs, files, f))
         return false;
-    for (size_t i = 0; i < files->count; i++)
-        if (text_ends(files->items[i].path, ".md"))
-            files->items[i].data = without_dead_links(p, *files, &files->items[i]);
+    contents_drop_dead_links(p, files);
     add_originals(p, files);
     return true;
 }

@@ -1,4 +1,4 @@
-// The files of the students' repository.
+// The students' repository: what it holds (handout.c), and writing it (delivery.c).
 #ifndef SHIP_HANDOUT_H
 #define SHIP_HANDOUT_H
 
@@ -7,8 +7,24 @@
 // Adds the folder names of the labs in `choice`, such as "1-3,05,transpose", to `labs`.
 bool handout_choose_labs(pool *p, const course *c, const char *choice, text_list *labs, fault *f);
 
-// The grader, the labs, the students' pages and templates/handout/. A link to a file that stays
+// The grader, the labs, the students' pages and the handout's templates. A link to a file that stays
 // behind becomes plain text.
 bool handout_contents(pool *p, const course *c, text_list labs, contents *files, fault *f);
+
+// What one run of delivery_make did.
+typedef struct {
+    bool is_first;
+    text_list added_labs;
+    text_list changed_labs; // of those that were there
+    text_list labs;         // all that the handout has now
+    size_t written;
+    size_t removed;
+    text_list notes; // a sentence for each thing that was kept, set aside or left out
+} delivery;
+
+// Writes a handout into a folder, or brings one up to date, and never loses anybody's work.
+// `labs` are folder names. The labs that are there already stay, and are refreshed too.
+bool delivery_make(pool *p, const course *source, text_list labs, const char *folder,
+                   delivery *done, fault *f);
 
 #endif

@@ -10,7 +10,7 @@ results() { jq -er "$1" "${2:-results.json}"; }
 # The tiny course, with all that a package takes from a course.
 use_shippable_course() {
     use_tiny_course
-    cp -r "$ROOT"/{VERSION,common,harness,grader,make,scripts,templates} "$CLKIT_COURSE"
+    cp -r "$ROOT"/{VERSION,common,harness,grader,scripts} "$CLKIT_COURSE"
     mkdir "$HOST_LAB/.starter"
     echo '// Write it here.' | tee "$HOST_LAB/.starter/host.c" >"$HOST_LAB/host.c"
     printf '[hidden]\nformat = 1\n[task twice]\ncase secret-size = n=4321\n' \
@@ -49,7 +49,7 @@ run_autograder() {
 @test "a package holds the hidden cases and no solution, and comes out the same twice" {
     use_shippable_course
     cp "$CLKIT_COURSE/solutions/1-on-host/host.c" "$HOST_LAB"
-    sed -i 's/$/\r/' "$CLKIT_COURSE/templates/gradescope/setup.sh"
+    sed -i 's/$/\r/' "$CLKIT_COURSE/grader/ship/templates/gradescope/setup.sh"
     clkit 0 package gradescope 1 lab.zip
     says "hidden cases, so keep it from students"
     mkdir unpacked
@@ -74,6 +74,17 @@ run_autograder() {
     says "Course: $(realpath mine). Left out labs/20-my-own/helpers.h."
     never_says "my-own/host.h"
     bsdtar -tf lab.zip setup.sh kit/grader/cli/main.c kit/labs/20-my-own/lab.ini
+}
+
+@test "a course's own scripts replace the built-in ones, even those that name make/build.mk" {
+    mkdir -p mine/{labs,templates/gradescope}
+    cp -R "$ROOT/labs/02-vector-add" mine/labs
+    echo 'make -f make/build.mk CFLAGS=-O3' >mine/templates/gradescope/setup.sh
+    echo 'echo mine' >mine/templates/gradescope/run_autograder.sh
+    CLKIT_COURSE=mine clkit 0 package gradescope 02 lab.zip
+    [ "$(bsdtar -xOf lab.zip setup.sh)" = 'make -f scripts/make/build.mk CFLAGS=-O3' ]
+    [ "$(bsdtar -xOf lab.zip run_autograder)" = 'echo mine' ]
+    bsdtar -xOf lab.zip Dockerfile | cmp - "$ROOT/grader/ship/templates/gradescope/Dockerfile"
 }
 
 @test "a wrong call to package names its cause and writes nothing" {

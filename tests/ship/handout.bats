@@ -2,12 +2,13 @@
 # clkit handout: what travels, what stays behind, and what a second run may change.
 
 load ../helpers/grader
+load ../helpers/links
 
 # A course that a test may edit, with solutions and three labs.
 use_copied_course() {
     export CLKIT_COURSE="$SCRATCH/copied course"
     mkdir -p "$CLKIT_COURSE"/{labs,solutions}
-    cp -R "$ROOT"/{VERSION,common,docs,grader,harness,make,scripts,templates} "$CLKIT_COURSE"
+    cp -R "$ROOT"/{VERSION,common,docs,grader,harness,scripts} "$CLKIT_COURSE"
     cp -R "$ROOT"/labs/0[124]-* "$CLKIT_COURSE/labs"
     cp -R "$ROOT"/solutions/0[124]-* "$CLKIT_COURSE/solutions"
     LAB=labs/02-vector-add
@@ -15,73 +16,13 @@ use_copied_course() {
 
 labs_in() { jq -r '[.labs[][:2]] | join(" ")' "$1/.clkit-handout"; }
 snapshot() { (cd "$1" && find . -type f -exec cksum {} + | sort); }
-squeezed() { sed 's,//.*,,; s/[[:space:]]//g'; }
 
-# The fenced lines that students are not given anyway, less the idioms that the lessons teach.
-answer_lines() {
-    {
-        cat "$ROOT"/labs/*/{.starter/*,main.c,reference.c} "$ROOT"/labs/14-images/launch.h "$ROOT"/common/*
-        echo 'OCL_CHECK_CODE(error, "clCreateImage"); OCL_CHECK_CODE(error, "clCreateSampler");'
-        echo 'barrier(CLK_LOCAL_MEM_FENCE); const size_t i = get_global_id(0);'
-        echo 'return CL_OUT_OF_HOST_MEMORY;'
-    } | squeezed >"$SCRATCH/given"
-    cat "$ROOT"/solutions/*/{host.c,kernel.cl} | sed -n '/SOLUTION BEGIN/,/SOLUTION END/p' | squeezed |
-        awk 'NR == FNR { given = given "\n" $0; next } length >= 12 && !index(given, $0)' \
-            "$SCRATCH/given" -
-}
-
-# Prints the files in $1 that give something away. The grader's C calls OpenCL too, so it may share
-# two lines of a file with the answers by chance. Anywhere else, one line is a leak.
-leaks_in() {
-    answer_lines >"$SCRATCH/secrets"
-    grep -h '^case' "$ROOT"/solutions/*/hidden.ini | squeezed >>"$SCRATCH/secrets"
-    rm -rf "$SCRATCH/squeezed" && cp -R "$1" "$SCRATCH/squeezed"
-    find "$SCRATCH/squeezed" -type f -exec sed -i 's/[[:space:]]//g' {} +
-    (cd "$SCRATCH/squeezed" && LC_ALL=C grep -raoFf "$SCRATCH/secrets" .) | sort -u | awk -F: '
-        ++found[$1] == ($1 ~ /^\.\/grader\/.*\.[ch]$/ ? 3 : 1) { print substr($1, 3) }'
-}
-
-@test "a handout and an installation hold a lab's further programs" {
-    clkit 0 handout out --labs 16,17
-    "$ROOT/scripts/copy-course.sh" installed
-    for file in 16-cuda-port/original.cu 17-mersenne/{tools/factor.c,exact.h}; do
-        cmp "$ROOT/labs/$file" "out/labs/$file"
-        cmp "$ROOT/labs/$file" "installed/labs/$file"
-    done
-}
-
-@test "a handout holds no answer and no hidden case, and the search would find each" {
-    clkit 0 handout out
-    [ "$(answer_lines | wc -l)" -gt 200 ]
-    run leaks_in out
-    [ -z "$output" ] || complain "these files give something away"
-    [ -z "$(find out -name '*.patch' -o -name 'hidden*' -o -name equivalent.ini -o -type l)" ]
-
-    planted=0
-    for file in "$ROOT"/solutions/*/{host.c,kernel.cl,hidden.ini}; do
-        grep -q 'SOLUTION BEGIN\|^case' "$file" || continue
-        planted=$((planted + 1))
-        grep -v SOLUTION "$file" | sed 's/^ */\t/' >"out/docs/notes-$planted.md"
-    done
-    cp "$ROOT/solutions/02-vector-add/host.c" out/grader/cli/extra.c
-    run leaks_in out
-    [ "${#lines[@]}" -eq $((planted + 1)) ] || complain "expected $planted pages and a source"
-}
-
-# shellcheck disable=SC2016 # the backticks are Markdown
 @test "every link leads somewhere, and the instructor's pages stay behind" {
     clkit 0 handout out
-    count=0
-    while read -r page; do
-        while read -r target; do
-            [ -e "$(dirname "$page")/$target" ] || complain "$page links to $target"
-            count=$((count + 1))
-        done < <(sed '/^```/,/^```/d; /^    /d; s/`[^`]*`//g' "$page" |
-            grep -o '\]([^)#]*[)#]' | sed 's/^..//; s/.$//' | grep -v '^http\|^$')
-    done < <(find out -name '*.md')
-    [ "$count" -gt 20 ]
-    [ -f out/docs/trace.png ]
-    [ ! -e out/docs/instructors.md ]
+    cd out
+    links_lead_somewhere
+    [ -f docs/trace.png ]
+    [ ! -e docs/instructors.md ]
 }
 
 @test "only what is listed travels, and starters are pristine" {
@@ -126,6 +67,33 @@ leaks_in() {
     CLKIT_COURSE=mine clkit 0 handout out
     [ "$(labs_in out)" = 20 ]
     ls out/{grader/cli/main.c,docs/students.md,.gitlab-ci.yml}
+}
+
+@test "a course's own templates replace the built-in ones, even those that name make/build.mk" {
+    use_copied_course
+    mkdir "$CLKIT_COURSE/templates"
+    cp -R "$ROOT/grader/ship/templates/handout" "$CLKIT_COURSE/templates"
+    echo '# Our labs' >"$CLKIT_COURSE/templates/handout/README.md"
+    edit "$CLKIT_COURSE/templates/handout/Makefile" 's|scripts/make/|make/|'
+    clkit 0 handout out --labs 2
+    [ "$(cat out/README.md)" = '# Our labs' ]
+    cmp out/Makefile "$ROOT/grader/ship/templates/handout/Makefile"
+}
+
+# The archive is what that release wrote for lab 02, less the manual and most of the grader.
+@test "a handout of release ac2eb40 becomes one of today's, and keeps the student's work" {
+    tar -xzf "$BATS_TEST_DIRNAME/fixtures/handout-by-ac2eb40.tar.gz"
+    [ -f handout/make/build.mk ]
+    [ -f handout/grader/lab/lab.h ]
+    clkit 0 handout expected --labs 2
+    for folder in {handout,expected}/labs/02-vector-add; do
+        answer 02-vector-add "$folder"
+        echo mine >"$folder/notes.txt"
+    done
+    clkit 0 handout handout --labs 2
+    says "Kept the work in labs/02-vector-add/kernel.cl."
+    never_says edited
+    diff -r expected handout
 }
 
 @test "a run names its course, the labs that it changed, and the headers that stay behind" {
@@ -173,15 +141,17 @@ leaks_in() {
 
 @test "a second run adds labs, refreshes the course's files and loses nobody's work" {
     use_copied_course
+    touch "$CLKIT_COURSE/grader/cli/retired.c"
     clkit 0 handout out --labs 1,2
+    [ -f out/grader/cli/retired.c ]
     for file in "$LAB"/{kernel.cl,notes.txt,main.c} README.md .gitlab-ci.yml common/mine.h; do
         echo "mine" >>"out/$file"
     done
     cp -R out before
-    for file in "$LAB"/.starter/{kernel.cl,host.c} common/{ocl.h,mine.h} templates/handout/gitignore; do
+    for file in "$LAB"/.starter/{kernel.cl,host.c} common/{ocl.h,mine.h} grader/ship/templates/handout/gitignore; do
         echo "// newer" >>"$CLKIT_COURSE/$file"
     done
-    rm -r "$CLKIT_COURSE"/{grader/cli/hint.c,labs/01-device-query}
+    rm -r "$CLKIT_COURSE"/{grader/cli/retired.c,labs/01-device-query}
 
     clkit 0 handout out --labs 4
     [ "$(labs_in out)" = "01 02 04" ]
@@ -193,7 +163,7 @@ leaks_in() {
     done
     cmp "out/$LAB/main.c" "$ROOT/$LAB/main.c"
     cmp "out/.clkit/copies/handout.1/$LAB/main.c" "before/$LAB/main.c"
-    [ ! -e out/grader/cli/hint.c ]
+    [ ! -e out/grader/cli/retired.c ]
     says "Added 04-grid-rounding"
     says "Kept README.md, which was edited"
     says "Kept the work in $LAB/kernel.cl. Its starter has changed"

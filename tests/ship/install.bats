@@ -89,7 +89,7 @@ offered() {
     make_in source install PREFIX="$PWD/kit"
     find kit -type f -exec sha256sum {} + | cut -c-64 >installed
     [ -f source/slides/00-opening.md ]
-    find source/solutions source/calibration source/slides -type f -size +0 -exec sha256sum {} + | cut -c-64 >secret
+    find source/solutions source/scripts/calibration source/slides -type f -size +0 -exec sha256sum {} + | cut -c-64 >secret
     run grep -xFf secret installed
     [ "$status" -eq 1 ]
     for starter in "$ROOT"/labs/*/.starter/*; do

@@ -114,9 +114,9 @@ refuses() {
 
 @test "the installed program writes in the handout that it is run in, and never in its own course" {
     prefix=$SCRATCH/prefix
-    mkdir -p "$prefix"/{bin,lib/clkit,share/clkit/labs}
+    mkdir -p "$prefix"/{bin,lib/clkit,share}
     cp "$CLKIT" "$prefix/bin/clkit"
-    cp -r "$ROOT/grader/ship/templates" "$ROOT/scripts" "$prefix/share/clkit/"
+    "$ROOT/scripts/copy-course.sh" installation "$prefix/share/clkit"
     ln -s "$ROOT/build/probes" "$prefix/lib/clkit/probes"
     clkit 0 handout students --labs 01
     CLKIT=$prefix/bin/clkit

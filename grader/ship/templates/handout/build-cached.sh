@@ -5,7 +5,7 @@ set -eu
 
 cd "$(dirname "$0")/.."
 stamp=build/sources.sum
-sources=$(find VERSION make common harness grader -type f -exec sha256sum {} + | sort | sha256sum)
+sources=$(find VERSION scripts/make common harness grader -type f -exec sha256sum {} + | sort | sha256sum)
 sum="$(uname -m) $sources"
 
 if [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$sum" ]; then
