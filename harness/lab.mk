@@ -36,7 +36,7 @@ LAB_FLAGS := -std=c11 -g -Wall -Wextra -Wno-unused-parameter -I. -I$(ROOT)/commo
 OPENCL_LIBS := $(if $(filter Darwin,$(shell uname)),-framework OpenCL,-lOpenCL)
 HEADERS := $(wildcard *.h $(ROOT)/common/*.h $(ROOT)/harness/*.h)
 PROGRAM_SOURCES := main.c $(wildcard $(ROOT)/common/*.c $(ROOT)/harness/lab*.c)
-REFERENCE_SOURCES := reference.c \
+REFERENCE_SOURCES := reference.c $(ROOT)/harness/case_format.c \
 	$(wildcard $(ROOT)/common/ocl_array*.c $(ROOT)/harness/reference*.c)
 export LAB_COMPILE = $(CC) $(LAB_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 

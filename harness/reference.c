@@ -1,8 +1,111 @@
-// The reference program's command line. A wrong call or a faulty recipe ends it with status 2.
+// The reference program: its command line, and the numbers that a recipe starts from. A wrong call
+// or a faulty recipe ends it with status 2.
 #include "reference_case.h"
 
+#include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+void ref_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("reference: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(2);
+}
+
+void ref_path(char path[REF_PATH_BYTES], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path, REF_PATH_BYTES, format, arguments);
+    va_end(arguments);
+    if (length < 0 || length >= REF_PATH_BYTES)
+        ref_fail("the folder's path is too long");
+}
+
+bool ref_parse_number(const char *text, uint64_t *number)
+{
+    // On its own, strtoull would also take spaces and a minus sign.
+    if (!*text || text[strspn(text, "0123456789")] != '\0')
+        return false;
+    errno = 0;
+    *number = strtoull(text, NULL, 10);
+    return errno == 0;
+}
+
+bool ref_is_array_file(const char *file_name)
+{
+    const char *dot = strrchr(file_name, '.');
+    return dot && strcmp(dot, ".npy") == 0;
+}
+
+// ---- Parameters and random numbers ----
+
+// Of two parameters with one name, the later counts.
+static bool find_parameter(const ref_case *c, const char *name, uint64_t *value)
+{
+    size_t length = strlen(name);
+    for (size_t i = c->parameter_count; i > 0; i--) {
+        const char *parameter = c->parameters[i - 1];
+        if (strncmp(parameter, name, length) == 0 && parameter[length] == '=')
+            return ref_parse_number(parameter + length + 1, value);
+    }
+    return false;
+}
+
+size_t ref_param(const ref_case *c, const char *name)
+{
+    uint64_t value;
+    if (!find_parameter(c, name, &value))
+        ref_fail("the recipe needs the parameter \"%s\": add %s=NUMBER to the case", name, name);
+    return (size_t)value;
+}
+
+size_t ref_param_or(const ref_case *c, const char *name, size_t fallback)
+{
+    uint64_t value;
+    return find_parameter(c, name, &value) ? (size_t)value : fallback;
+}
+
+size_t ref_round_up(size_t size, size_t multiple)
+{
+    // A local size of 0 is left to the device, and any grid suits that.
+    if (multiple == 0 || size % multiple == 0)
+        return size;
+    return size + (multiple - size % multiple);
+}
+
+// SplitMix64. Unlike rand(), it gives the same numbers on every machine.
+uint32_t ref_random(ref_case *c)
+{
+    c->random_state += 0x9e3779b97f4a7c15U;
+    uint64_t mixed = c->random_state;
+    mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9U;
+    mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111ebU;
+    return (uint32_t)((mixed ^ (mixed >> 31)) >> 32);
+}
+
+int32_t ref_random_int(ref_case *c, int32_t lowest, int32_t highest)
+{
+    if (lowest > highest)
+        ref_fail("ref_random_int: no number lies from %d up to %d", lowest, highest);
+    uint64_t choices = (uint64_t)((int64_t)highest - lowest) + 1;
+    return (int32_t)(lowest + (int64_t)((ref_random(c) * choices) >> 32));
+}
+
+float ref_random_float(ref_case *c, float lowest, float highest)
+{
+    double fraction = ref_random(c) / 0x1p32;
+    return (float)(lowest + fraction * ((double)highest - lowest));
+}
+
+// ---- The command line ----
 
 static const ref_recipe *find_recipe(const ref_recipe *recipes, size_t count, const char *name)
 {

@@ -1,12 +1,36 @@
 // Collects what a recipe says about its case. reference_save.c writes it out.
 #include "reference_case.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static void append_list(char **text, const char *format, va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    int added = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+
+    size_t length = *text ? strlen(*text) : 0;
+    char *longer = added < 0 ? NULL : realloc(*text, length + (size_t)added + 1);
+    if (!longer)
+        ref_fail("there is not enough memory");
+    vsnprintf(longer + length, (size_t)added + 1, format, arguments);
+    *text = longer;
+}
+
+__attribute__((format(printf, 2, 3))) static void append(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(text, format, arguments);
+    va_end(arguments);
+}
+
 // Names become file names, and words in the case's text files.
-void ref_check_name(const char *name)
+static void check_name(const char *name)
 {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
@@ -33,7 +57,7 @@ const ocl_array *ref_find(const ref_case *c, ref_role role, const char *name)
 static void *add_item(ref_case *c, ref_role role, const char *name, ocl_type type, size_t rank,
                       const size_t *shape)
 {
-    ref_check_name(name);
+    check_name(name);
     if (ref_find(c, role, name))
         ref_fail("the recipe makes \"%s\" twice", name);
     ref_item *item = malloc(sizeof *item);
@@ -58,12 +82,10 @@ void ref_free_case(ref_case *c)
         ocl_array_free(&item->array);
         free(item);
     }
-    for (size_t i = 0; i < c->special_count; i++)
-        free(c->specials[i].line);
     free(c->launch_arguments);
     free(c->build_options);
     free(c->notes);
-    free(c->settings);
+    free(c->simulated);
 }
 
 // ---- Inputs ----
@@ -142,12 +164,12 @@ double *ref_tolerance(ref_case *c, const char *name)
 void *ref_suspect(ref_case *c, const char *name, const char *diagnosis, const char *message)
 {
     const ocl_array *answer = answer_for(c, name);
-    ref_check_name(diagnosis);
+    check_name(diagnosis);
     check_one_line(message);
 
     char number[REF_NAME_BYTES];
     snprintf(number, sizeof number, "%zu", c->suspect_count++);
-    ref_append(&c->notes, "suspect %s %s %s %s\n", number, name, diagnosis, message);
+    append(&c->notes, "suspect %s %s %s %s\n", number, name, diagnosis, message);
     void *suspect = add_item(c, REF_SUSPECT, number, answer->type, answer->rank, answer->shape);
     return memcpy(suspect, answer->data, ocl_array_bytes(answer));
 }
@@ -158,7 +180,7 @@ void ref_launch(ref_case *c, const char *arguments, ref_grid grid)
 {
     if (c->launch_arguments)
         ref_fail("the recipe calls ref_launch twice, but a case has one launch");
-    ref_append(&c->launch_arguments, "%s", arguments);
+    append(&c->launch_arguments, "%s", arguments);
     c->grid = grid;
 }
 
@@ -171,7 +193,7 @@ void ref_build_options(ref_case *c, const char *options)
 {
     check_one_line(options);
     if (*options)
-        ref_append(&c->build_options, "%s%s", c->build_options ? " " : "", options);
+        append(&c->build_options, "%s%s", c->build_options ? " " : "", options);
 }
 
 void ref_backwards(ref_case *c)
@@ -181,6 +203,77 @@ void ref_backwards(ref_case *c)
 
 void ref_work(ref_case *c, const char *kernel, size_t columns, size_t rows)
 {
-    ref_check_name(kernel);
-    ref_append(&c->notes, "work %s %zu %zu\n", kernel, columns, rows);
+    check_name(kernel);
+    append(&c->notes, "work %s %zu %zu\n", kernel, columns, rows);
+}
+
+void ref_simulate(ref_case *c, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(&c->simulated, format, arguments);
+    va_end(arguments);
+    append(&c->simulated, "\n");
+}
+
+// ---- Images, samplers and pictures ----
+
+static void check_pixels(const ocl_array *array, const char *name)
+{
+    if (!array)
+        ref_fail("there is no array \"%s\": make it first", name);
+    if (array->count == 0 || (array->rank != 2 && (array->rank != 3 || array->shape[2] != 4)))
+        ref_fail("\"%s\" is not pixels: it must be rows x columns, or rows x columns x 4", name);
+}
+
+const launch_argument *ref_find_special(const ref_case *c, const char *name)
+{
+    for (size_t i = 0; i < c->special_count; i++)
+        if (strcmp(c->specials[i].name, name) == 0)
+            return &c->specials[i].argument;
+    return NULL;
+}
+
+static void add_special(ref_case *c, const char *name, launch_argument argument)
+{
+    check_name(name);
+    if (ref_find_special(c, name))
+        ref_fail("the recipe makes \"%s\" an image or a sampler twice", name);
+    if (c->special_count == REF_MOST_SPECIALS)
+        ref_fail("a launch may have %d images and samplers", REF_MOST_SPECIALS);
+    ref_special *special = &c->specials[c->special_count++];
+    snprintf(special->name, sizeof special->name, "%s", name);
+    special->argument = argument;
+    special->argument.name = special->name;
+}
+
+void ref_image(ref_case *c, const char *name, ref_scale channels)
+{
+    const ocl_array *input = ref_find(c, REF_INPUT, name);
+    const ocl_array *output = ref_find(c, REF_EXPECTED, name);
+    if (input && output)
+        ref_fail("\"%s\" changes in place, but a kernel either reads or writes an image", name);
+    const ocl_array *pixels = input ? input : output;
+    check_pixels(pixels, name);
+    add_special(c, name,
+                (launch_argument){.role = input ? ARGUMENT_INPUT : ARGUMENT_OUTPUT,
+                                  .array = *pixels,
+                                  .is_image = true,
+                                  .normalised = channels == REF_NORMALISED});
+}
+
+void ref_sampler(ref_case *c, const char *name, ref_scale coordinates, ref_address address,
+                 ref_filter filter)
+{
+    add_special(c, name,
+                (launch_argument){.role = ARGUMENT_SAMPLER,
+                                  .normalised = coordinates == REF_NORMALISED,
+                                  .address = (sampler_address)address,
+                                  .linear = filter == REF_LINEAR});
+}
+
+void ref_picture(ref_case *c, const char *name)
+{
+    check_pixels(ref_find(c, REF_EXPECTED, name), name);
+    append(&c->notes, "picture %s\n", name);
 }

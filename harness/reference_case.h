@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "case_format.h"
 #include "reference.h"
 
 enum { REF_PATH_BYTES = 4096, REF_NAME_BYTES = 64, REF_MOST_SPECIALS = 16 };
@@ -18,10 +19,10 @@ typedef struct ref_item {
     ocl_array array;
 } ref_item;
 
-// An argument that is an image or a sampler, and its line of launch.txt.
+// An argument that is an image or a sampler.
 typedef struct {
     char name[REF_NAME_BYTES];
-    char *line;
+    launch_argument argument;
 } ref_special;
 
 // Texts are on the heap, and NULL while they are empty.
@@ -38,27 +39,23 @@ struct ref_case {
     size_t special_count;
     char *build_options;
     char *notes;
-    char *settings;
+    char *simulated; // the lines given to ref_simulate
 };
 
 // reference_case.c
 const ocl_array *ref_find(const ref_case *c, ref_role role, const char *name); // or NULL
-void ref_check_name(const char *name);
+const launch_argument *ref_find_special(const ref_case *c, const char *name);  // or NULL
 void ref_free_case(ref_case *c);
 
-// reference_image.c
-const char *ref_special_line(const ref_case *c, const char *name); // or NULL
-
-// reference_text.c
+// reference.c
 _Noreturn void ref_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void ref_append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void ref_path(char path[REF_PATH_BYTES], const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool ref_parse_number(const char *text, uint64_t *number);
 bool ref_is_array_file(const char *file_name);
 
-// reference_save.c
-void ref_save_case(const ref_case *c, const char *folder);
+// reference_save.c. It cuts up the case's texts, so a case is saved once.
+void ref_save_case(ref_case *c, const char *folder);
 
 // reference_compare.c. Returns whether every output is right.
 bool ref_compare(const char *folder);

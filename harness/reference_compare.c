@@ -121,7 +121,6 @@ static bool compare_output(const char *folder, const char *name)
     return right;
 }
 
-// The grader adds a `profile` line to every case that it runs, which leaves the answer as it is.
 static bool is_simulated(const char *folder)
 {
     char path[REF_PATH_BYTES];
@@ -129,10 +128,15 @@ static bool is_simulated(const char *folder)
     FILE *file = fopen(path, "r");
     if (!file)
         return false;
-    bool simulated = false;
-    char word[32];
-    while (!simulated && fscanf(file, "%31s%*[^\n]", word) == 1)
-        simulated = strcmp(word, "profile") != 0 && strcmp(word, "knock-out") != 0;
+    char *text = NULL;
+    size_t capacity = 0;
+    case_settings settings = {0};
+    char problem[CASE_PROBLEM_BYTES];
+    if (getdelim(&text, &capacity, '\0', file) > 0 && !case_settings_read(&settings, text, problem))
+        ref_fail("%s:%s", path, problem);
+    bool simulated = case_settings_change_answer(&settings);
+    free(settings.storage);
+    free(text);
     fclose(file);
     return simulated;
 }

@@ -17,72 +17,55 @@ static const char *const role_folders[] = {
 
 // ---- The launch ----
 
-static void append_sizes(char **text, const size_t *sizes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        ref_append(text, " %zu", sizes[i]);
-    ref_append(text, "\n");
-}
-
-static void append_grid(char **text, const ref_grid *grid)
-{
-    size_t dimensions = 3;
-    while (dimensions > 1 && grid->global[dimensions - 1] == 0)
-        dimensions--;
-    ref_append(text, "global");
-    append_sizes(text, grid->global, dimensions);
-    if (grid->local[0] == 0 && grid->local[1] == 0 && grid->local[2] == 0)
-        return;
-    ref_append(text, "local");
-    append_sizes(text, grid->local, dimensions);
-}
-
-static void append_argument(char **text, const ref_case *c, const char *name)
+static launch_argument describe_argument(const ref_case *c, const char *name)
 {
     const ocl_array *input = ref_find(c, REF_INPUT, name);
     const ocl_array *output = ref_find(c, REF_EXPECTED, name);
     const ocl_array *local = ref_find(c, REF_LOCAL, name);
+    const launch_argument *special = ref_find_special(c, name);
     if (local && (input || output))
         ref_fail("\"%s\" names both a local array and an input or output", name);
+    if (special)
+        return *special;
 
-    if (ref_special_line(c, name)) {
-        ref_append(text, "%s\n", ref_special_line(c, name));
-    } else if (input && output) {
+    launch_argument argument = {.name = name};
+    if (input && output) {
         if (input->rank == 0 || input->type != output->type || input->count != output->count)
             ref_fail("\"%s\" changes in place, so its input and answer must be arrays of one type "
                      "and size",
                      name);
-        ref_append(text, "inout %s\n", name);
+        argument.role = ARGUMENT_INOUT;
     } else if (input) {
-        ref_append(text, "%s %s\n", input->rank == 0 ? "scalar" : "input", name);
+        argument.role = input->rank == 0 ? ARGUMENT_SCALAR : ARGUMENT_INPUT;
     } else if (output) {
-        ref_append(text, "output %s %s", name, ocl_type_name(output->type));
-        append_sizes(text, output->shape, output->rank);
+        argument.role = ARGUMENT_OUTPUT;
+        argument.array = *output;
     } else if (local) {
-        ref_append(text, "scratch %s %zu\n", name, local->count);
+        argument.role = ARGUMENT_SCRATCH;
+        argument.scratch_bytes = local->count;
     } else {
         ref_fail("the launch's argument \"%s\" is not an input, an output or a local array", name);
     }
+    return argument;
 }
 
-// Returns NULL for a case without a launch. The caller frees the text.
-static char *describe_launch(const ref_case *c)
+static case_launch describe_launch(ref_case *c)
 {
-    if (!c->launch_arguments)
-        return NULL;
-    char *text = NULL;
-    if (c->build_options)
-        ref_append(&text, "options %s\n", c->build_options);
-    append_grid(&text, &c->grid);
-    if (c->backwards)
-        ref_append(&text, "backwards\n");
-
-    char *names = NULL;
-    ref_append(&names, "%s", c->launch_arguments);
-    for (const char *name = strtok(names, " ,"); name; name = strtok(NULL, " ,"))
-        append_argument(&text, c, name);
-    free(names);
-    return text;
+    const ref_grid *grid = &c->grid;
+    case_launch launch = {.options = c->build_options,
+                          .backwards = c->backwards,
+                          .dimensions = 3,
+                          .has_local = grid->local[0] || grid->local[1] || grid->local[2]};
+    while (launch.dimensions > 1 && grid->global[launch.dimensions - 1] == 0)
+        launch.dimensions--;
+    memcpy(launch.global, grid->global, sizeof launch.global);
+    memcpy(launch.local, grid->local, sizeof launch.local);
+    for (const char *name = strtok(c->launch_arguments, " ,"); name; name = strtok(NULL, " ,")) {
+        if (launch.argument_count == CASE_MOST_ARGUMENTS)
+            ref_fail("a launch may have %d arguments", CASE_MOST_ARGUMENTS);
+        launch.arguments[launch.argument_count++] = describe_argument(c, name);
+    }
+    return launch;
 }
 
 // ---- Files ----
@@ -149,29 +132,54 @@ static void save_item(const ref_item *item, const char *folder)
         ref_fail("cannot save %s: %s", path, problem);
 }
 
-// With no text, there is no file.
-static void save_text(const char *text, const char *folder, const char *name)
+// A file that is not wanted is removed, since an earlier case may have left one.
+static FILE *start_file(bool wanted, char path[REF_PATH_BYTES], const char *folder,
+                        const char *name)
 {
-    char path[REF_PATH_BYTES];
     ref_path(path, "%s/%s", folder, name);
-    if (!text) {
+    if (!wanted) {
         remove_file(path);
-        return;
+        return NULL;
     }
     FILE *file = fopen(path, "w");
-    if (!file || fputs(text, file) == EOF || fclose(file) != 0)
+    if (!file)
+        ref_fail("cannot save %s: %s", path, strerror(errno));
+    return file;
+}
+
+static void finish_file(FILE *file, const char *path)
+{
+    if (file && (ferror(file) || fclose(file) != 0))
         ref_fail("cannot save %s: %s", path, strerror(errno));
 }
 
-void ref_save_case(const ref_case *c, const char *folder)
+void ref_save_case(ref_case *c, const char *folder)
 {
-    char *launch = describe_launch(c);
+    const case_launch launch = c->launch_arguments ? describe_launch(c) : (case_launch){0};
+    case_settings settings = {0};
+    char problem[CASE_PROBLEM_BYTES];
+    if (c->simulated && !case_settings_read(&settings, c->simulated, problem))
+        ref_fail("ref_simulate, line %s", problem);
+
     prepare_folder(folder);
     for (const ref_item *item = c->items; item; item = item->next)
         if (item->role != REF_LOCAL)
             save_item(item, folder);
-    save_text(launch, folder, "launch.txt");
-    save_text(c->notes, folder, "notes.txt");
-    save_text(c->settings, folder, "settings.txt");
-    free(launch);
+
+    char path[REF_PATH_BYTES];
+    FILE *file = start_file(launch.dimensions > 0, path, folder, "launch.txt");
+    if (file)
+        case_launch_write(&launch, file);
+    finish_file(file, path);
+
+    file = start_file(c->notes != NULL, path, folder, "notes.txt");
+    if (file)
+        fputs(c->notes, file);
+    finish_file(file, path);
+
+    file = start_file(!case_settings_are_empty(&settings), path, folder, "settings.txt");
+    if (file)
+        case_settings_write(&settings, file);
+    finish_file(file, path);
+    free(settings.storage);
 }

@@ -4,7 +4,7 @@
 #     install.sh install|uninstall
 #
 # An installation lists the files and folders that it made, relative to PREFIX, and only those are
-# ever removed. grader/course/location.c knows the same layout.
+# ever removed. grader/course/course.c knows the same layout.
 set -eu
 umask 022
 

@@ -5,7 +5,7 @@
 
 #include "audit/mutants.h"
 #include "audit/tokens.h"
-#include "course/starter.h"
+#include "course/course.h"
 
 // ---- Just enough of C's grammar ----
 

@@ -7,8 +7,8 @@
 #include "base/digest.h"
 #include "base/event.h"
 #include "base/file.h"
+#include "course/course.h"
 #include "course/fields.h"
-#include "course/starter.h"
 
 // ---- equivalent.ini: the mutants that are right answers ----
 

@@ -8,7 +8,7 @@
 #include "audit/variants.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
-#include "course/starter.h"
+#include "course/course.h"
 #include "report/report.h"
 #include "run/engine.h"
 

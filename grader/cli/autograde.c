@@ -4,7 +4,7 @@
 
 #include "class/folder/handin.h"
 #include "cli/cli.h"
-#include "course/starter.h"
+#include "course/course.h"
 #include "report/report.h"
 #include "run/engine.h"
 #include "run/protections.h"

@@ -122,7 +122,7 @@ static bool save_case(FILE *out, pool *p, const checked_lab *a, const case_data 
 {
     const char *folder = unused_folder(p, parent, data);
     const run *r = run_to_save(a->evidence, data);
-    if (!case_data_write_inputs(data, folder, "", f) || !case_data_write_answers(data, folder, f) ||
+    if (!case_data_write_inputs(data, folder, f) || !case_data_write_answers(data, folder, f) ||
         (r && !write_outputs(p, r, folder, f)))
         return false;
     fprintf(out, "\nSaved %s\n", folder);

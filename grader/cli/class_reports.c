@@ -9,7 +9,6 @@
 #include "class/folder/handin.h"
 #include "class/folder/outdated.h"
 #include "course/course.h"
-#include "course/starter.h"
 #include "report/report.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };

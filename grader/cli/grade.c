@@ -13,7 +13,7 @@
 #include "cli/class_news.h"
 #include "cli/class_progress.h"
 #include "cli/class_reports.h"
-#include "course/starter.h"
+#include "course/course.h"
 
 enum { MOST_SHARDS = 10000 };
 

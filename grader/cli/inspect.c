@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "course/vocabulary.h"
+#include "course/lab.h"
 #include "report/report.h"
 #include "run/inspect.h"
 
@@ -13,7 +13,7 @@ static bool read_request(cli_call *call, inspect_request *request)
 
     const char *profile = cli_value(call, "profile");
     const char *choices = NULL;
-    request->profile = vocabulary_device(call->pool, profile ? profile : "large", &choices);
+    request->profile = lab_find_device(call->pool, profile ? profile : "large", &choices);
     if (!request->profile)
         return fault_input(&call->fault, "--profile takes one of %s, not '%s'", choices, profile);
 

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "cli/cli.h"
-#include "course/location.h"
+#include "course/course.h"
 #include "report/report.h"
 #include "ship/contents.h"
 #include "ship/draft.h"

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "cli/cli.h"
-#include "course/starter.h"
+#include "course/course.h"
 #include "result/progress.h"
 
 #define LARGEST_FILE (256 * MIB)

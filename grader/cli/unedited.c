@@ -2,7 +2,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "course/starter.h"
+#include "course/course.h"
 #include "run/headers.h"
 
 #define LARGEST_FILE (16 * MIB)

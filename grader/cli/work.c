@@ -1,7 +1,7 @@
 // A student's work on the labs: how far each has got, which is next, and its files.
 #include "base/digest.h"
 #include "cli/cli.h"
-#include "course/starter.h"
+#include "course/course.h"
 #include "report/report.h"
 #include "result/progress.h"
 

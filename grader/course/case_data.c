@@ -124,19 +124,29 @@ static bool read_note(pool *p, const char *folder, const char *line, case_data *
     return true;
 }
 
-static const char *optional_text(pool *p, const char *folder, const char *name)
+static char *optional_text(pool *p, const char *folder, const char *name)
 {
     fault absent = {0};
     bytes contents = bytes_of("");
     file_read(p, path_join(p, folder, name), MIB, &contents, &absent);
-    return contents.data;
+    return text_copy(p, contents.data, contents.size);
+}
+
+static bool read_launch_and_settings(pool *p, const char *folder, case_data *data, fault *f)
+{
+    char problem[CASE_PROBLEM_BYTES];
+    char *text = optional_text(p, folder, "launch.txt");
+    if (text[0] && !case_launch_read(&data->launch, text, problem))
+        return fault_machine(f, "the reference's %s", problem);
+    bool ok =
+        case_settings_read(&data->settings, optional_text(p, folder, "settings.txt"), problem);
+    pool_adopt(p, data->settings.storage);
+    return ok || fault_machine(f, "the reference's settings.txt:%s", problem);
 }
 
 bool case_data_read(pool *p, const char *folder, case_data *data, fault *f)
 {
-    data->launch = optional_text(p, folder, "launch.txt");
-    data->settings = optional_text(p, folder, "settings.txt");
-    bool ok = read_inputs(p, folder, data, f);
+    bool ok = read_launch_and_settings(p, folder, data, f) && read_inputs(p, folder, data, f);
     text_list names = array_names(p, folder, "expected");
     for (size_t i = 0; ok && i < names.count; i++)
         ok = read_answer(p, folder, names.items[i], data, f);
@@ -148,19 +158,33 @@ bool case_data_read(pool *p, const char *folder, case_data *data, fault *f)
 
 bool case_data_has_images(const case_data *data)
 {
-    return strstr(data->launch, "\nimage-") != NULL;
+    for (unsigned i = 0; i < data->launch.argument_count; i++)
+        if (data->launch.arguments[i].is_image)
+            return true;
+    return false;
 }
 
-bool case_data_write_inputs(const case_data *data, const char *folder, const char *more_settings,
-                            fault *f)
+bool case_data_write_settings(const case_settings *settings, const char *folder, fault *f)
 {
     pool *p = pool_new();
-    const char *settings = text_format(p, "%s%s", data->settings, more_settings);
+    memory_file text;
+    case_settings_write(settings, memory_file_open(&text));
+    bool ok = file_write(path_join(p, folder, "settings.txt"), memory_file_close(p, &text), f);
+    pool_free(p);
+    return ok;
+}
+
+bool case_data_write_inputs(const case_data *data, const char *folder, fault *f)
+{
+    pool *p = pool_new();
     bool ok = folder_make(path_join(p, folder, "in"), f);
-    if (ok && settings[0])
-        ok = file_write(path_join(p, folder, "settings.txt"), bytes_of(settings), f);
-    if (ok && data->suite->is_kernel)
-        ok = file_write(path_join(p, folder, "launch.txt"), bytes_of(data->launch), f);
+    if (ok && !case_settings_are_empty(&data->settings))
+        ok = case_data_write_settings(&data->settings, folder, f);
+    if (ok && data->suite->is_kernel) {
+        memory_file text;
+        case_launch_write(&data->launch, memory_file_open(&text));
+        ok = file_write(path_join(p, folder, "launch.txt"), memory_file_close(p, &text), f);
+    }
     for (size_t i = 0; ok && i < data->inputs.count; i++) {
         const case_input *input = &data->inputs.items[i];
         ok = file_write(array_path(p, folder, "in", input->name), input->file, f);

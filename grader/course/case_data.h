@@ -41,9 +41,9 @@ typedef struct {
     LIST_OF(case_input) inputs;
     LIST_OF(case_answer) answers;
     LIST_OF(case_work) work;
-    const char *launch;   // the text of launch.txt, or ""
-    const char *settings; // the text of settings.txt, or ""
-    size_t size;          // the elements of its largest array
+    case_launch launch; // of no dimensions, if the reference gave none
+    case_settings settings;
+    size_t size; // the elements of its largest array
 } case_data;
 
 bool case_data_read(pool *p, const char *folder, case_data *data, fault *f);
@@ -51,9 +51,9 @@ bool case_data_read(pool *p, const char *folder, case_data *data, fault *f);
 // Whether the launch passes the kernel an image.
 bool case_data_has_images(const case_data *data);
 
-// Writes what a run may see: inputs, the launch, and the settings with `more_settings` added.
-bool case_data_write_inputs(const case_data *data, const char *folder, const char *more_settings,
-                            fault *f);
+// Writes what a run may see: the inputs, a kernel's launch, and the settings.
+bool case_data_write_inputs(const case_data *data, const char *folder, fault *f);
+bool case_data_write_settings(const case_settings *settings, const char *folder, fault *f);
 bool case_data_write_answers(const case_data *data, const char *folder, fault *f);
 
 // Returns what is wrong with the file, or NULL.

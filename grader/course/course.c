@@ -1,22 +1,166 @@
+// The program runs from a checkout's or a handout's build/, or from an installation, which it finds
+// from its own path so that it can be moved:
+//
+//     PREFIX/bin/clkit    PREFIX/lib/clkit/probes/    PREFIX/share/clkit/labs/
 #include "course/course.h"
 
-#include "base/encoding.h"
-#include "course/location.h"
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
-static const course *open_course(pool *p, const course_wish *wish, fault *f)
+#include "base/encoding.h"
+#include "base/file.h"
+
+#define INSTALLED_PROBES "lib/clkit/probes"
+#define INSTALLED_COURSE "share/clkit"
+
+// See course_open_trusted.
+typedef struct {
+    bool trusted;
+    const char *from;
+} course_request;
+
+// ---- Where the course is ----
+
+bool course_list_labs(pool *p, const char *root, text_list *labs, fault *f)
+{
+    text_list names = {0};
+    if (!folder_list(p, path_join(p, root, "labs"), &names, f))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (path_exists(text_format(p, "%s/labs/%s/lab.ini", root, names.items[i])))
+            text_list_add(p, labs, names.items[i]);
+    return true;
+}
+
+// `start` and the folders above it, nearest first.
+static text_list folders_up_from(pool *p, const char *start)
+{
+    text_list folders = {0};
+    for (const char *at = start; at; at = text_equal(at, "/") ? NULL : path_parent(p, at))
+        text_list_add(p, &folders, at);
+    return folders;
+}
+
+static const char *nearest_with(pool *p, const char *start, const char *entry)
+{
+    text_list folders = folders_up_from(p, start);
+    for (size_t i = 0; i < folders.count; i++)
+        if (path_exists(path_join(p, folders.items[i], entry)))
+            return folders.items[i];
+    return NULL;
+}
+
+// Anyone could leave labs in a folder that everyone shares, such as /tmp.
+static bool is_course(pool *p, const char *folder)
+{
+    struct stat about;
+    if (stat(folder, &about) != 0 || ((about.st_mode & S_ISVTX) && (about.st_mode & S_IWOTH)))
+        return false;
+    text_list labs = {0};
+    fault no_labs = {0};
+    return course_list_labs(p, folder, &labs, &no_labs) &&
+           (labs.count > 0 || path_exists(path_join(p, folder, "harness/lab.mk")));
+}
+
+static bool is_lab_folder_of(pool *p, const char *root, const char *folder)
+{
+    const char *real = folder ? path_real(p, folder) : NULL;
+    return real && text_equal(path_parent(p, real), path_join(p, root, "labs"));
+}
+
+// All that lies inside a handout is the student's, even what looks like a course of its own.
+static const char *course_around_here(pool *p, const course_request *request,
+                                      const char **passed_over)
+{
+    const char *found = NULL;
+    text_list folders = folders_up_from(p, path_real(p, "."));
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *folder = folders.items[i];
+        if (request->trusted && path_exists(path_join(p, folder, ".clkit-handout")) &&
+            !is_lab_folder_of(p, folder, request->from)) {
+            *passed_over = folder;
+            found = NULL;
+        } else if (!found && is_course(p, folder)) {
+            found = folder;
+        }
+    }
+    return found;
+}
+
+static bool locate_installed(pool *p, const char *prefix, const course_request *request, course *c,
+                             fault *f)
+{
+    c->own = path_real(p, path_join(p, prefix, INSTALLED_COURSE));
+    c->probes = path_join(p, prefix, INSTALLED_PROBES);
+    c->root = c->root ? c->root : course_around_here(p, request, &c->passed_over);
+    c->root = c->root ? c->root : c->own;
+    c->is_installed = text_equal(c->root, c->own);
+    return c->root || fault_machine(f, "%s is missing; install clkit again, or set CLKIT_COURSE",
+                                    path_join(p, prefix, INSTALLED_COURSE));
+}
+
+static bool locate_built(pool *p, const char *home, course *c, fault *f)
+{
+    const char *build = nearest_with(p, home, "probes/driver");
+    if (!build && text_equal(path_base(home), "bin"))
+        return fault_machine(f, "%s is missing; install clkit again with 'make install'",
+                             path_join(p, path_parent(p, home), INSTALLED_PROBES));
+    if (!build)
+        return fault_machine(f, "the probes are not built; run make");
+    c->probes = path_join(p, build, "probes");
+    c->own = nearest_with(p, home, "harness/lab.mk");
+    c->root = c->root ? c->root : c->own;
+    return c->root || fault_machine(f, "there is no course above this program; set CLKIT_COURSE");
+}
+
+// `home` is the folder that holds the program.
+static bool is_installed_in(pool *p, const char *home)
+{
+    return text_equal(path_base(home), "bin") &&
+           path_exists(path_join(p, path_parent(p, home), INSTALLED_PROBES "/driver"));
+}
+
+// Fills in everything but the labs.
+static bool locate(pool *p, const course_request *request, course *c, fault *f)
+{
+    const char *chosen = getenv("CLKIT_COURSE");
+    c->root = chosen ? path_real(p, chosen) : NULL;
+    if (chosen && !c->root)
+        return fault_input(f, "CLKIT_COURSE names %s, which does not exist", chosen);
+    const char *program = path_real(p, "/proc/self/exe");
+    if (!program)
+        return fault_machine(f, "cannot find this program through /proc/self/exe");
+    const char *home = path_parent(p, program);
+    return is_installed_in(p, home) ? locate_installed(p, path_parent(p, home), request, c, f)
+                                    : locate_built(p, home, c, f);
+}
+
+const char *course_home(pool *p)
+{
+    const char *program = path_real(p, "/proc/self/exe");
+    if (!program)
+        return NULL;
+    const char *folder = path_parent(p, program);
+    if (is_installed_in(p, folder))
+        return path_real(p, path_join(p, path_parent(p, folder), INSTALLED_COURSE));
+    return nearest_with(p, folder, "harness/lab.mk");
+}
+
+static const course *open_course(pool *p, const course_request *request, fault *f)
 {
     course *c = pool_alloc(p, sizeof *c);
-    return course_locate(p, wish, c, f) && course_list_labs(p, c->root, &c->labs, f) ? c : NULL;
+    return locate(p, request, c, f) && course_list_labs(p, c->root, &c->labs, f) ? c : NULL;
 }
 
 const course *course_open(pool *p, fault *f)
 {
-    return open_course(p, &(course_wish){0}, f);
+    return open_course(p, &(course_request){0}, f);
 }
 
 const course *course_open_trusted(pool *p, const char *from, fault *f)
 {
-    return open_course(p, &(course_wish){.trusted = true, .from = from}, f);
+    return open_course(p, &(course_request){.trusted = true, .from = from}, f);
 }
 
 const course *course_open_to_change(pool *p, fault *f)
@@ -31,6 +175,14 @@ const course *course_open_to_change(pool *p, fault *f)
                 c->root);
     return NULL;
 }
+
+const char *course_describe(pool *p, const course *c)
+{
+    return text_format(p, "%s%s", encoding_one_line(p, c->root, 4 * KIB),
+                       c->is_installed ? " (installed)" : "");
+}
+
+// ---- Its labs ----
 
 const char *course_current_lab(pool *p, const course *c)
 {
@@ -67,12 +219,6 @@ const lab *course_load_lab(pool *p, const course *c, const char *name, fault *f)
     return NULL;
 }
 
-const char *course_describe(pool *p, const course *c)
-{
-    return text_format(p, "%s%s", encoding_one_line(p, c->root, 4 * KIB),
-                       c->is_installed ? " (installed)" : "");
-}
-
 const char *course_solution_folder(pool *p, const course *c, const lab *l)
 {
     return text_format(p, "%s/solutions/%s", c->root, l->name);
@@ -85,4 +231,42 @@ const lab *course_load_whole_lab(pool *p, const course *c, const char *name, fau
         return NULL;
     return lab_with_hidden_cases(p, l, path_join(p, course_solution_folder(p, c, l), "hidden.ini"),
                                  f);
+}
+
+// ---- Starters ----
+
+// "    //> return 0;" becomes "    return 0;".
+static const char *without_mark(pool *p, const char *line)
+{
+    int indent = (int)strspn(line, " \t");
+    const char *rest = line + indent + strlen("//>");
+    rest += *rest == ' ';
+    return *rest ? text_format(p, "%.*s%s", indent, line, rest) : "";
+}
+
+const char *starter_from_solution(pool *p, const char *path, const char *solution, fault *f)
+{
+    text_list lines = text_lines(p, solution);
+    text_list kept = {0};
+    size_t fence_line = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = text_trim(p, lines.items[i]);
+        bool begins = text_equal(line, STARTER_FENCE_BEGIN);
+        bool ends = text_equal(line, STARTER_FENCE_END);
+        bool marked = text_starts(line, "//>");
+        if (fence_line ? begins : ends || marked) {
+            fault_input(f, "%s:%zu: '%s' stands %s a fence", path, i + 1, line,
+                        fence_line ? "inside" : "outside");
+            return NULL;
+        }
+        if (begins || ends)
+            fence_line = begins ? i + 1 : 0;
+        else if (marked || !fence_line)
+            text_list_add(p, &kept, marked ? without_mark(p, lines.items[i]) : lines.items[i]);
+    }
+    if (fence_line) {
+        fault_input(f, "%s:%zu: this fence has no '%s'", path, fence_line, STARTER_FENCE_END);
+        return NULL;
+    }
+    return text_format(p, "%s\n", text_join(p, kept, "\n"));
 }

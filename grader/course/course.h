@@ -1,4 +1,4 @@
-// The course: where its parts are, and which labs it has.
+// The course: where its parts are, which labs it has, and how their starters are made.
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 
@@ -28,15 +28,31 @@ const course *course_open_to_change(pool *p, fault *f);
 // process is in.
 const lab *course_load_lab(pool *p, const course *c, const char *name, fault *f);
 
-// The name of the lab whose folder the process is in, or NULL.
-const char *course_current_lab(pool *p, const course *c);
-
 // The same, with the hidden cases that the instructor's copy may have.
 const lab *course_load_whole_lab(pool *p, const course *c, const char *name, fault *f);
+
+// The name of the lab whose folder the process is in, or NULL.
+const char *course_current_lab(pool *p, const course *c);
 
 // Its folder on one line, and whether it is the installed one.
 const char *course_describe(pool *p, const course *c);
 
 const char *course_solution_folder(pool *p, const course *c, const lab *l);
+
+// The root of the course that came with this program, whichever is in use; or NULL.
+const char *course_home(pool *p);
+
+bool course_list_labs(pool *p, const char *root, text_list *labs, fault *f);
+
+// ---- A starter is a solution without the parts that its comments fence ----
+
+// A second copy in each lab's folder, which nobody edits: a student has no solution to reset from.
+#define STARTER_FOLDER ".starter"
+
+#define STARTER_FENCE_BEGIN "// SOLUTION BEGIN"
+#define STARTER_FENCE_END "// SOLUTION END"
+
+// `path` names the solution in messages.
+const char *starter_from_solution(pool *p, const char *path, const char *solution, fault *f);
 
 #endif

@@ -3,6 +3,7 @@
 #define COURSE_LAB_H
 
 #include "base/ini_file.h"
+#include "case_format.h"
 
 #define LAB_HOST_FILE "host.c"
 #define LAB_KERNEL_FILE "kernel.cl"
@@ -40,23 +41,19 @@ typedef enum {
     CHECK_KIND_COUNT
 } lab_check_kind;
 
-// A device as the monitor makes the program see it, and as the simulator counts for it.
 typedef struct {
     const char *name;
-    const char *description;
-    bool is_gpu;
-    unsigned group_limit;
-    unsigned kernel_group_limit;
-    unsigned local_bytes;
-    unsigned warp_width;
-    unsigned banks;
-    bool lacks_doubles; // even in a lab that needs them
-} lab_device;
+    bool on_kernels;  // else on tasks
+    unsigned rules;   // those that it may name
+    const char *keys; // those that only this kind has
+} kind_form;
+
+extern const kind_form kind_forms[CHECK_KIND_COUNT];
 
 typedef struct {
     const char *name;
     text_list parameters; // each "NAME=NUMBER"
-    const lab_device *device;
+    const device_profile *device;
     const char *secret; // for a hidden case, a digest of the file that lists it; else NULL
     unsigned line;
 } lab_case;
@@ -129,5 +126,18 @@ bool lab_check_covers(const lab_check *check, const lab_suite *suite);
 
 // The rules that this check holds one of its suites to.
 unsigned lab_check_rules(const lab *l, const lab_check *check, const lab_suite *suite);
+
+// ---- The fixed names that a lab.ini may use ----
+
+extern const char *const kernel_measures[]; // ends with NULL
+
+// Each finds a name in any letter case, or returns false or NULL and lists the choices.
+bool lab_find_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices);
+const device_profile *lab_find_device(pool *p, const char *name, const char **choices);
+const char *lab_find_measure(pool *p, const char *name, const char **choices);
+
+unsigned lab_find_rule(const char *name); // RULE_NONE if there is no such rule
+const char *lab_rule_names(pool *p, unsigned rules);
+const device_profile *lab_default_device(void);
 
 #endif

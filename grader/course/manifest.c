@@ -3,9 +3,8 @@
 
 #include "base/digest.h"
 #include "base/event.h"
-#include "course/coverage.h"
 #include "course/fields.h"
-#include "course/vocabulary.h"
+#include "course/lab.h"
 
 static void read_lab_section(fields *s, lab *l)
 {
@@ -38,7 +37,7 @@ static void read_parameter(fields *s, lab_case *c, const char *word)
     uint64_t number = 0;
     if (value && text_equal(name, "device")) {
         const char *choices = NULL;
-        c->device = vocabulary_device(s->pool, value, &choices);
+        c->device = lab_find_device(s->pool, value, &choices);
         if (!c->device)
             fields_fail(s, c->line, "unknown device '%s'; the devices are %s", value, choices);
     } else if (value && text_to_number(value, &number)) {
@@ -55,7 +54,7 @@ static void read_parameter(fields *s, lab_case *c, const char *word)
 static void read_case(fields *s, lab_suite *suite, const ini_entry *entry)
 {
     lab_case c = {.name = text_trim(s->pool, entry->key + strlen("case")),
-                  .device = vocabulary_default_device(),
+                  .device = lab_default_device(),
                   .line = entry->line};
     fields_check_name(s, c.line, "case", c.name);
     for (size_t i = 0; i < suite->cases.count; i++)
@@ -75,7 +74,7 @@ static const lab_case *read_timed_case(fields *s)
         return NULL;
     lab_case *c = pool_alloc(s->pool, sizeof *c);
     *c = (lab_case){
-        .name = "timed", .device = vocabulary_default_device(), .line = fields_line(s, "timed")};
+        .name = "timed", .device = lab_default_device(), .line = fields_line(s, "timed")};
     for (size_t i = 0; i < words.count; i++)
         read_parameter(s, c, words.items[i]);
     return c;
@@ -107,10 +106,10 @@ static unsigned read_rules(fields *s, const kind_form *form)
     text_list names = fields_words(s, "rules", "");
     unsigned rules = RULE_NONE;
     for (size_t i = 0; i < names.count; i++) {
-        unsigned rule = vocabulary_rule(names.items[i]) & form->rules;
+        unsigned rule = lab_find_rule(names.items[i]) & form->rules;
         if (rule == RULE_NONE)
             fields_fail(s, fields_line(s, "rules"), "unknown rule '%s'; %s has %s", names.items[i],
-                        form->name, vocabulary_rule_names(s->pool, form->rules));
+                        form->name, lab_rule_names(s->pool, form->rules));
         rules |= rule;
     }
     return rules;
@@ -180,7 +179,7 @@ static void read_thresholds(fields *s, lab_check *check)
 {
     const char *measure = fields_text(s, "measure", NULL);
     const char *choices = NULL;
-    check->measure = vocabulary_measure(s->pool, measure, &choices);
+    check->measure = lab_find_measure(s->pool, measure, &choices);
     if (!check->measure)
         fields_fail(s, fields_line(s, "measure"), "unknown measure '%s'; the measures are %s",
                     measure, choices);
@@ -199,7 +198,7 @@ static void read_check(fields *s, lab *l)
         fields_fail(s, check.line, "there is already a check '%s'", check.name);
     const char *kind = fields_text(s, "kind", NULL);
     const char *choices = NULL;
-    if (!vocabulary_kind(s->pool, kind, &check.kind, &choices))
+    if (!lab_find_kind(s->pool, kind, &check.kind, &choices))
         fields_fail(s, fields_line(s, "kind"), "unknown kind '%s'; the kinds are %s", kind,
                     choices);
     const kind_form *form = &kind_forms[check.kind];
@@ -276,6 +275,54 @@ static void read_checks(fields *s, const ini_file *ini, lab *l)
     }
     if (!l->title)
         fields_fail(s, 1, "there is no [lab] section");
+}
+
+static bool suite_is_covered(pool *p, const lab *l, const lab_suite *suite, fault *f)
+{
+    lab_check_kind output = suite->is_kernel ? CHECK_KERNEL_OUTPUT : CHECK_PROGRAM_OUTPUT;
+    lab_check_kind safety = suite->is_kernel ? CHECK_KERNEL_SAFETY : CHECK_PROGRAM_SAFETY;
+    bool has_output_check = false;
+    unsigned open_rules = kind_forms[safety].rules;
+    for (size_t i = 0; i < l->checks.count; i++) {
+        const lab_check *check = &l->checks.items[i];
+        if (!lab_check_covers(check, suite))
+            continue;
+        has_output_check = has_output_check || check->kind == output;
+        unsigned rules = lab_check_rules(l, check, suite);
+        if (check->kind == safety && rules == RULE_NONE)
+            return ini_fault(f, l->manifest, check->line,
+                             "this check cannot fail: others name every rule for '%s'",
+                             suite->name);
+        open_rules &= ~rules;
+    }
+    if (!has_output_check)
+        return ini_fault(f, l->manifest, suite->line, "'%s' needs a check of kind %s", suite->name,
+                         kind_forms[output].name);
+    if (open_rules != RULE_NONE)
+        return ini_fault(f, l->manifest, suite->line, "'%s' needs a check of kind %s for: %s",
+                         suite->name, kind_forms[safety].name, lab_rule_names(p, open_rules));
+    if (suite->launches && !lab_has_kernels(l))
+        return ini_fault(f, l->manifest, suite->line,
+                         "'%s' launches kernels, but 'files' has no kernel.cl", suite->name);
+    return true;
+}
+
+// Whether the checks leave no gap through which wrong code could get full marks.
+static bool coverage_is_complete(pool *p, const lab *l, fault *f)
+{
+    for (size_t i = 0; i < l->suites.count; i++)
+        if (!suite_is_covered(p, l, &l->suites.items[i], f))
+            return false;
+    unsigned points = 0;
+    unsigned last_line = 1;
+    for (size_t i = 0; i < l->checks.count; i++) {
+        points += l->checks.items[i].points;
+        last_line = l->checks.items[i].line;
+    }
+    if (points != LAB_POINTS)
+        return ini_fault(f, l->manifest, last_line, "the checks' points add up to %u, not %d",
+                         points, LAB_POINTS);
+    return true;
 }
 
 const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault *f)

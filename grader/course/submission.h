@@ -29,7 +29,7 @@ bool submission_read(pool *p, const char *folder, text_list names, link_policy l
 typedef bool submission_reader(pool *p, submission_file *file, void *context);
 
 // Appends the headers that `files` include, directly or through each other. It never asks for
-// host.h or a header of the kit. One header more than the limit is appended with a problem.
+// host.h or a header of clkit. One header more than the limit is appended with a problem.
 void submission_add_headers(pool *p, submission *files, submission_reader *read, void *context);
 
 // What `name` means beside a file in `folder`, without "." and ".." steps. NULL if it leads outside.

@@ -213,10 +213,11 @@ static void put_values(pool *p, json_t *array, const char *key, const ocl_array 
     put_text(p, array, key, hex_of(p, values));
 }
 
-static void put_argument(pool *p, json_t *array, const run *r, const char *role, const char *name)
+static void put_argument(pool *p, json_t *array, const run *r, argument_role role, const char *name)
 {
     const case_data *data = r->data;
-    put_text(p, array, "role", text_equal(role, "inout") ? "input and output" : role);
+    put_text(p, array, "role",
+             role == ARGUMENT_INOUT ? "input and output" : argument_role_name(role));
     for (size_t i = 0; i < data->inputs.count; i++)
         if (text_equal(data->inputs.items[i].name, name))
             put_values(p, array, "before", &data->inputs.items[i].values);
@@ -230,22 +231,17 @@ static void put_argument(pool *p, json_t *array, const run *r, const char *role,
     }
 }
 
-// Students name parameters as they like, so arrays are matched by their place in launch.txt.
+// Students name parameters as they like, so arrays are matched by their place in the launch.
 static void put_arguments(pool *p, const json_t *arrays, const run *r)
 {
-    text_list roles = words_of(p, "scalar", "input", "inout", "output", "scratch", NULL);
-    text_list lines = text_lines(p, r->data->launch);
-    json_int_t argument = 0;
-    for (size_t n = 0; n < lines.count; n++) {
-        text_list words = text_split(p, lines.items[n], " ");
-        if (words.count < 2 || !text_list_has(roles, words.items[0]))
-            continue;
+    const case_launch *plan = &r->data->launch;
+    for (unsigned n = 0; n < plan->argument_count; n++) {
+        const launch_argument *argument = &plan->arguments[n];
         for (size_t i = 0; i < json_array_size(arrays); i++) {
             json_t *array = json_array_get(arrays, i);
-            if (json_integer_value(json_object_get(array, "argument")) == argument)
-                put_argument(p, array, r, words.items[0], words.items[1]);
+            if (json_integer_value(json_object_get(array, "argument")) == n)
+                put_argument(p, array, r, argument->role, argument->name);
         }
-        argument++;
     }
 }
 

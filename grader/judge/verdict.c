@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/event.h"
-#include "course/vocabulary.h"
+#include "course/lab.h"
 #include "judge/catalogue.h"
 #include "judge/compare.h"
 
@@ -61,7 +61,7 @@ static const char *case_text(pool *p, const run *r)
     for (size_t i = 0; i < spec->parameters.count; i++)
         text_list_add(p, &parts,
                       text_join(p, text_split(p, spec->parameters.items[i], "="), " = "));
-    if (spec->device != vocabulary_default_device())
+    if (spec->device != lab_default_device())
         text_list_add(p, &parts, text_format(p, "on %s", spec->device->description));
     // The student's own run may look right, and they should know why this one differs.
     if (r->simulated && !r->data->suite->is_kernel && !r->knocked_out)

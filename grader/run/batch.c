@@ -129,29 +129,23 @@ static bool has_profile(const machine *w, const run *r)
 static bool needs_monitor(const machine *w, run_list runs)
 {
     for (size_t i = 0; i < runs.count; i++)
-        if (has_profile(w, &runs.items[i]) || runs.items[i].data->settings[0])
+        if (has_profile(w, &runs.items[i]) ||
+            !case_settings_are_empty(&runs.items[i].data->settings))
             return true;
     return false;
 }
 
-static const char *monitor_settings(pool *p, const machine *w, const run *r)
-{
-    if (!has_profile(w, r))
-        return "";
-    const lab_device *device = r->data->spec->device;
-    return text_format(p, "profile %s %u %u %u %u\n%s", device->is_gpu ? "gpu" : "cpu",
-                       device->group_limit, device->kernel_group_limit, device->local_bytes,
-                       device->warp_width, r->knocked_out ? "knock-out\n" : "");
-}
-
-static bool write_case(pool *p, const machine *w, const run *r, const char *folder, fault *f)
+static bool write_case(const machine *w, const run *r, const char *folder, fault *f)
 {
     case_data data = *r->data;
-    const lab_device *device = data.spec->device;
+    data.launch.traced = r->traced;
     if (r->counted)
-        data.launch =
-            text_format(p, "count %u %u\n%s", device->warp_width, device->banks, data.launch);
-    return case_data_write_inputs(&data, folder, monitor_settings(p, w, r), f);
+        data.launch.counted_on = *data.spec->device;
+    if (has_profile(w, r)) {
+        data.settings.profile = *data.spec->device;
+        data.settings.knock_out = data.settings.knock_out || r->knocked_out;
+    }
+    return case_data_write_inputs(&data, folder, f);
 }
 
 static bool lay_out(pool *p, const machine *w, const batch *b, run_list runs, const char *folder,
@@ -161,7 +155,7 @@ static bool lay_out(pool *p, const machine *w, const batch *b, run_list runs, co
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
         const char *name = run_name(p, i);
-        if (!write_case(p, w, r, path_join(p, folder, name), f))
+        if (!write_case(w, r, path_join(p, folder, name), f))
             return false;
         text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
     }

@@ -83,8 +83,7 @@ static text_list reference_call(pool *p, const case_set *k, const case_data *dat
     for (size_t i = 0; i < data->spec->parameters.count; i++)
         text_list_add(p, &argv, data->spec->parameters.items[i]);
     if (case_set_limits_device(k->machine, data->suite))
-        text_list_add(p, &argv,
-                      text_format(p, "max_group=%u", data->spec->device->kernel_group_limit));
+        text_list_add(p, &argv, text_format(p, "max_group=%zu", data->spec->device->kernel_group));
     return argv;
 }
 
@@ -130,7 +129,7 @@ static bool generate_case(pool *p, const case_set *k, const char *folder, const 
     folder_remove(made);
     if (ok && data->answers.count == 0)
         return fault_input(f, "%s expects no output of this case", doing);
-    if (ok && data->suite->is_kernel && data->launch[0] == '\0')
+    if (ok && data->suite->is_kernel && data->launch.dimensions == 0)
         return fault_input(f, "%s does not call ref_launch for this case", doing);
     return ok;
 }

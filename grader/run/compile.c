@@ -141,7 +141,7 @@ bool build_succeeded(const build *b)
     return !b->refused && !b->fault;
 }
 
-bool build_has_doubles_on(const build *b, const lab_device *device)
+bool build_has_doubles_on(const build *b, const device_profile *device)
 {
     return b->has_doubles && (b->without_doubles || !device->lacks_doubles);
 }

@@ -30,7 +30,7 @@ typedef struct {
 bool build_succeeded(const build *b);
 
 // Whether a case on this device is simulated with doubles.
-bool build_has_doubles_on(const build *b, const lab_device *device);
+bool build_has_doubles_on(const build *b, const device_profile *device);
 
 build compile_host(pool *p, const case_set *k, const char *source);
 

@@ -8,7 +8,7 @@
 #include "base/encoding.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "course/vocabulary.h"
+#include "course/lab.h"
 #include "judge/compare.h"
 #include "run/batch.h"
 #include "run/compile.h"
@@ -105,8 +105,8 @@ static const char *run_problem(const control *c, const batch *b)
 {
     const bool launches = b->kernel_source != NULL;
     const lab_suite task = {.name = launches ? "launch" : "open", .launches = launches};
-    const lab_case spec = {.name = "control", .device = vocabulary_default_device()};
-    const case_data data = {.suite = &task, .spec = &spec, .launch = "", .settings = ""};
+    const lab_case spec = {.name = "control", .device = lab_default_device()};
+    const case_data data = {.suite = &task, .spec = &spec};
     run r = {.data = &data, .simulated = b->backend == ON_SIMULATOR, .errors = ""};
     fault f = {0};
     const char *cause = batch_run(c->pool, &c->case_set, b, (run_list){&r, 1}, &f)
@@ -164,11 +164,17 @@ const char *control_planted_race_problem(pool *p, const machine *w)
 {
     const control *c = make_control(p, w, NULL, 0);
     const lab_suite kernel = {.is_kernel = true, .name = "collide", .launches = true};
-    const lab_case spec = {.name = "control", .device = vocabulary_default_device()};
+    const lab_case spec = {.name = "control", .device = lab_default_device()};
+    const launch_argument y = {
+        .role = ARGUMENT_OUTPUT, .name = "y", .array = {.type = OCL_INT, .rank = 1, .shape = {4}}};
     const case_data data = {.suite = &kernel,
                             .spec = &spec,
-                            .launch = "global 4\nlocal 4\noutput y int 4\n",
-                            .settings = ""};
+                            .launch = {.dimensions = 1,
+                                       .global = {4},
+                                       .has_local = true,
+                                       .local = {4},
+                                       .argument_count = 1,
+                                       .arguments = {y}}};
     const batch b = {.backend = ON_SIMULATOR,
                      .kernel_source =
                          "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n"};

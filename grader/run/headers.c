@@ -4,7 +4,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "course/starter.h"
+#include "course/course.h"
 
 // Lines left free before a header, for an error at the end of the file before it, and for a title.
 enum { GAP_LINES = 2 };

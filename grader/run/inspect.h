@@ -10,7 +10,7 @@
 
 typedef struct {
     text_list argv;
-    const lab_device *profile;
+    const device_profile *profile;
     bool keep_stdout_clear; // the program's standard output goes to the standard error
 } inspect_request;
 

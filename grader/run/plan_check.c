@@ -188,7 +188,8 @@ static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
     const case_data *largest = NULL;
     for (size_t i = 0; i < k->cases.count; i++) {
         const case_data *data = &k->cases.items[i];
-        if (data->suite != task || data->settings[0] || data->spec->secret || data->size < 2)
+        if (data->suite != task || !case_settings_are_empty(&data->settings) ||
+            data->spec->secret || data->size < 2)
             continue;
         largest = data;
         if (!smallest && data->size >= WORTH_A_LAUNCH)

@@ -106,7 +106,7 @@ static const char *unless_set(pool *p, const char *name, const char *value)
 }
 
 static text_list variables_for(pool *p, const machine *w, const char *folder,
-                               const lab_device *profile)
+                               const device_profile *profile)
 {
     // The loader is there for a program that opens it itself, and gets the monitor in its place.
     const char *probes = text_format(p, "%s:%s:libOpenCL.so.1", machine_tool(p, w, "redirect.so"),
@@ -126,15 +126,6 @@ static text_list variables_for(pool *p, const machine *w, const char *folder,
         text_format(p, "CLKIT_EVENTS=%s/" JOURNAL_EVENTS, folder),
         text_format(p, "CLKIT_SETTINGS=%s/settings.txt", folder),
         profile->lacks_doubles ? "CLKIT_NO_DOUBLES=1" : NULL, NULL);
-}
-
-static bool write_settings(pool *p, const char *folder, const lab_device *profile, fault *f)
-{
-    const char *settings =
-        text_format(p, "profile %s %u %u %u %u\ninspect %s\n", profile->is_gpu ? "gpu" : "cpu",
-                    profile->group_limit, profile->kernel_group_limit, profile->local_bytes,
-                    profile->warp_width, folder);
-    return file_write(path_join(p, folder, "settings.txt"), bytes_of(settings), f);
 }
 
 // Only PoCL is needed, and Mesa's Clover throws as it loads, which ends a sanitized C program.
@@ -160,7 +151,8 @@ static const result *inspect_in(pool *p, const machine *w, const inspect_request
         return NULL;
     text_list variables = variables_for(p, w, folder, request->profile);
     int status = 0;
-    if (!write_settings(p, folder, request->profile, f) ||
+    const case_settings settings = {.profile = *request->profile, .journal = folder};
+    if (!case_data_write_settings(&settings, folder, f) ||
         !hide_other_drivers(p, folder, &variables, f) ||
         !process_run(p, request->argv, variables,
                      request->keep_stdout_clear ? STDERR_FILENO : STDOUT_FILENO, &status, f))

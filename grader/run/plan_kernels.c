@@ -119,11 +119,9 @@ const run *trace_choose(pool *p, const evidence *e)
 
 const run *trace_record(pool *p, const evidence *e, const run *chosen, fault *f)
 {
-    case_data *data = pool_alloc(p, sizeof *data);
-    *data = *chosen->data;
-    data->launch = text_format(p, "trace\n%s", data->launch);
     run *r = pool_alloc(p, sizeof *r);
-    *r = (run){.data = data, .simulated = true, .counted = true, .traced = true, .errors = ""};
+    *r = (run){
+        .data = chosen->data, .simulated = true, .counted = true, .traced = true, .errors = ""};
     run_note_planned_launch(p, r);
     batch b = {.backend = ON_SIMULATOR,
                .simulation.has_doubles = e->kernel.has_doubles,
@@ -181,7 +179,7 @@ bool timing_run(pool *p, const case_set *k, const lab_suite *suite, const char *
     const char *folder = t->run.data ? machine_new_folder(p, k->machine, f) : NULL;
     if (!folder)
         return false;
-    bool ok = case_data_write_inputs(t->run.data, path_join(p, folder, case_folder), "", f) &&
+    bool ok = case_data_write_inputs(t->run.data, path_join(p, folder, case_folder), f) &&
               file_write(path_join(p, folder, LAB_KERNEL_FILE), bytes_of(kernel_source), f) &&
               headers_write(p, k, LAB_KERNEL_FILE, folder, f) && run_driver(p, k, folder, t, f);
     folder_remove(folder);

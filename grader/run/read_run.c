@@ -267,24 +267,15 @@ size_t launch_group_size(const launch *l)
     return l->has_local ? volume(l->local) : 0;
 }
 
-static bool read_planned_sizes(pool *p, const char *plan, const char *key, launch *l, size_t *sizes)
-{
-    const char *rest = text_after(plan, key);
-    text_list words = text_split(p, rest ? text_copy(p, rest, strcspn(rest, "\n")) : "", " ");
-    for (size_t i = 0; i < 3; i++) {
-        uint64_t size = 1;
-        if (i < words.count && text_to_number(words.items[i], &size))
-            l->dimensions = i + 1;
-        sizes[i] = size;
-    }
-    return words.count > 0;
-}
-
 void run_note_planned_launch(pool *p, run *r)
 {
-    const char *plan = text_format(p, "\n%s", r->data->launch);
-    launch l = {.kernel = r->data->suite->name};
-    read_planned_sizes(p, plan, "\nglobal ", &l, l.global);
-    l.has_local = read_planned_sizes(p, plan, "\nlocal ", &l, l.local);
+    const case_launch *plan = &r->data->launch;
+    launch l = {.kernel = r->data->suite->name,
+                .dimensions = plan->dimensions,
+                .has_local = plan->has_local};
+    for (size_t i = 0; i < 3; i++) {
+        l.global[i] = i < l.dimensions ? plan->global[i] : 1;
+        l.local[i] = i < l.dimensions && l.has_local ? plan->local[i] : 1;
+    }
     LIST_APPEND(p, r->launches, l);
 }

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "course/starter.h"
+#include "course/course.h"
 
 #define LARGEST_FILE (16 * MIB)
 

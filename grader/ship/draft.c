@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "course/course.h"
 #include "course/lab.h"
-#include "course/starter.h"
 #include "ship/contents.h"
 
 #define DIGITS "0123456789"

@@ -1,7 +1,7 @@
 # Fuzzing and random kernels; see docs/testing.md. One program holds all the fuzz targets.
 
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
-FUZZED_SOURCES := $(wildcard common/ocl_array*.c) $(SIMULATOR_SOURCES) $(wildcard \
+FUZZED_SOURCES := $(wildcard common/ocl_array*.c) harness/case_format.c $(SIMULATOR_SOURCES) $(wildcard \
 	$(patsubst %,grader/%/*.c,base class/* course judge result run sandbox))
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o,$(FUZZ_SOURCES) tests/fuzz/spirv/mutate.c \
 	$(FUZZED_SOURCES))

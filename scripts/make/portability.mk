@@ -10,7 +10,7 @@ PORTED_COMPILE = $(CC) -std=c11 $(WARNINGS) -Wno-unused-parameter -Ilabs/$* -Ico
 	$(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 PORTED_HEADERS := $(wildcard common/*.h harness/*.h labs/*/*.h)
 PORTED_PROGRAM := $(call objects,$(COMMON_SOURCES) $(wildcard harness/lab*.c))
-PORTED_REFERENCE := $(call objects,$(wildcard common/ocl_array*.c harness/reference*.c))
+PORTED_REFERENCE := $(call objects,$(REFERENCE_SOURCES))
 .SECONDARY: $(PORTED_PROGRAM) $(PORTED_REFERENCE)
 
 build/portability/%/lab: labs/%/main.c solutions/%/host.c $(PORTED_PROGRAM) $(PORTED_HEADERS)

@@ -121,7 +121,7 @@ check_scenes() {
 }
 
 @test "a profile sets the limits, and each refusal names its cause" {
-    printf '\xef\xbb\xbfprofile gpu 256 24 4096\r\n' >settings.txt
+    printf 'profile gpu 256 24 4096\r\n' >settings.txt
     for platform in on_pocl on_simulator; do
         rm -f ./*.jsonl
         "$platform" profile

@@ -8,7 +8,7 @@
 #include "class/folder/gradebook.h"
 #include "class/folder/handin.h"
 #include "class/folder/outdated_dates.h"
-#include "course/location.h"
+#include "course/course.h"
 
 typedef struct {
     pool *pool;

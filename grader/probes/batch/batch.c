@@ -84,9 +84,8 @@ static int read_plan(run_plan *plan)
     int status = 0;
     while (status == 0 && fgets(line, sizeof line, file) != NULL) {
         line[strcspn(line, "\r\n")] = '\0';
-        const char *text = strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line;
-        if (*text != '\0')
-            status = add_run(plan, text);
+        if (*line != '\0')
+            status = add_run(plan, line);
     }
     fclose(file);
     return status;

@@ -1,5 +1,5 @@
 COMPILER_SOURCES := grader/probes/compiler/main.c grader/probes/driver/compile.c \
-	grader/probes/driver/stop.c $(wildcard grader/sandbox/*.c) $(COMMON_SOURCES)
+	$(wildcard grader/sandbox/*.c) $(COMMON_SOURCES)
 
 probes: build/probes/compiler
 

@@ -1,5 +1,5 @@
-DRIVER_SOURCES := $(wildcard grader/probes/driver/*.c grader/probes/batch/*.c) \
-	$(COMMON_SOURCES)
+DRIVER_SOURCES := $(wildcard grader/probes/driver/*.c) grader/probes/batch/batch.c \
+	harness/case_format.c $(COMMON_SOURCES)
 
 probes: build/probes/driver
 

@@ -1,65 +1,103 @@
-// A case's files: launch.txt and in/ are read, and out/ is written (docs/probes.md).
-#include <ctype.h>
+// One case, whether it runs on a device or in the simulator: its arrays, whether the kernel takes
+// them, and how it ends early. Both get the same words for the same mistake.
 #include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/event.h"
 #include "probes/driver/driver.h"
 
-static const char *const role_names[] = {"scalar", "input", "inout", "output", "scratch"};
+enum { LONGEST_MESSAGE = 16384 };
 
-// Cuts the next word off the line. It is empty at the line's end.
-static char *next_word(char **line)
+// ---- Ending early ----
+
+void stop_with_error(const char *format, ...)
 {
-    char *word = *line + strspn(*line, " \t");
-    *line = word + strcspn(word, " \t");
-    if (**line != '\0')
-        *(*line)++ = '\0';
-    return word;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("driver: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(DRIVER_FAULT);
 }
 
-// Reads the rest of the line as at most `most` numbers, and returns how many there were.
-static cl_uint read_sizes(char *line, size_t *sizes, cl_uint most)
+void stop_with(const sim_finding *finding)
 {
-    cl_uint count = 0;
-    for (const char *word = next_word(&line); *word != '\0'; word = next_word(&line)) {
-        char *end = NULL;
-        errno = 0;
-        const size_t size = strtoull(word, &end, 10);
-        if (!isdigit((unsigned char)*word) || *end != '\0' || errno != 0)
-            stop_with_error("launch.txt has \"%s\" where a size belongs", word);
-        if (count == most)
-            stop_with_error("launch.txt has more than %u sizes on one line", most);
-        sizes[count++] = size;
-    }
-    return count;
+    if (getenv("CLKIT_EVENTS") == NULL)
+        stop_with_error("%s: %s", finding->id, finding->message);
+    char message[LONGEST_MESSAGE];
+    snprintf(message, sizeof message, "%s", finding->message);
+    sim_finding brief = *finding;
+    brief.message = message;
+    events_write_finding(&brief);
+    exit(0);
 }
 
-static ocl_type type_named(const char *name)
+void stop_with_finding(const char *id, const char *kernel, const char *format, ...)
 {
-    for (ocl_type type = OCL_CHAR; type <= OCL_DOUBLE; type++)
-        if (strcmp(ocl_type_name(type), name) == 0)
-            return type;
-    stop_with_error("launch.txt has the unknown type \"%s\"", name);
+    char message[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    stop_with(&(sim_finding){.id = id, .kernel = kernel, .message = message});
 }
 
-static argument_role role_named(const char *name)
+void refusal_explain(const case_launch *launch, const refusal *why)
 {
-    for (argument_role role = ROLE_SCALAR; role <= ROLE_SCRATCH; role++)
-        if (strcmp(role_names[role], name) == 0)
-            return role;
-    stop_with_error("launch.txt has a line that starts with the unknown word \"%s\"", name);
+    if (why->local_bytes > why->local_limit)
+        stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
+                          "%s needs %llu bytes of local memory, but the device has only %llu.",
+                          launch->kernel, (unsigned long long)why->local_bytes,
+                          (unsigned long long)why->local_limit);
+    const size_t *required = why->required_group;
+    if (why->error == CL_INVALID_WORK_GROUP_SIZE && required[0] != 0)
+        stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
+                          "%s accepts only groups of %zu x %zu x %zu work-items, but the lab "
+                          "launches it with other sizes.",
+                          launch->kernel, required[0], required[1], required[2]);
+    stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel, "The launch of %s failed with %s. %s",
+                      launch->kernel, ocl_error_name(why->error), ocl_error_cause(why->error));
 }
 
-static void make_output(launch_argument *argument, char *line)
+// ---- The case's files ----
+
+static cl_channel_type channel_type(const launch_argument *argument)
 {
-    const ocl_type type = type_named(next_word(&line));
-    size_t shape[OCL_MAX_RANK] = {0};
-    const size_t rank = read_sizes(line, shape, OCL_MAX_RANK);
-    const char *problem = ocl_array_make(&argument->array, type, rank, shape);
+    static const cl_channel_type types[OCL_DOUBLE + 1][2] = {
+        [OCL_CHAR] = {CL_SIGNED_INT8, CL_SNORM_INT8},
+        [OCL_UCHAR] = {CL_UNSIGNED_INT8, CL_UNORM_INT8},
+        [OCL_SHORT] = {CL_SIGNED_INT16, CL_SNORM_INT16},
+        [OCL_USHORT] = {CL_UNSIGNED_INT16, CL_UNORM_INT16},
+        [OCL_INT] = {CL_SIGNED_INT32},
+        [OCL_UINT] = {CL_UNSIGNED_INT32},
+        [OCL_FLOAT] = {CL_FLOAT},
+    };
+    const cl_channel_type type = types[argument->array.type][argument->normalised];
+    if (type == 0)
+        stop_with_error("%s cannot be an image, since no channel holds a %s%s", argument->name,
+                        argument->normalised ? "normalised " : "",
+                        ocl_type_name(argument->array.type));
+    return type;
+}
+
+cl_image_format case_image_format(const launch_argument *image)
+{
+    const ocl_array *array = &image->array;
+    if (array->count == 0 || (array->rank != 2 && (array->rank != 3 || array->shape[2] != 4)))
+        stop_with_error("the image %s must be rows x columns, or rows x columns x 4", image->name);
+    return (cl_image_format){array->rank == 2 ? CL_R : CL_RGBA, channel_type(image)};
+}
+
+static void make_output(launch_argument *argument)
+{
+    const ocl_array wanted = argument->array;
+    const char *problem = ocl_array_make(&argument->array, wanted.type, wanted.rank, wanted.shape);
     if (problem != NULL)
         stop_with_error("cannot make the output %s: %s", argument->name, problem);
 }
@@ -71,117 +109,52 @@ static void load_input(launch_argument *argument, const char *folder)
     const char *problem = ocl_array_load(&argument->array, path);
     if (problem != NULL)
         stop_with_error("cannot read %s: %s", path, problem);
-    if (argument->role == ROLE_SCALAR && argument->array.count != 1)
+    if (argument->role == ARGUMENT_SCALAR && argument->array.count != 1)
         stop_with_error("%s must hold one value, since it is a scalar", path);
 }
 
-static launch_argument *new_argument(launch_case *launch, argument_role role, const char *name)
+static char *read_launch_text(pool *p, const char *folder)
 {
-    if (launch->argument_count == MOST_ARGUMENTS)
-        stop_with_error("launch.txt has more than %d arguments", MOST_ARGUMENTS);
-    if (*name == '\0' || strlen(name) >= LONGEST_NAME || strchr(name, '/') != NULL)
-        stop_with_error("launch.txt has \"%s\" where an argument's name belongs", name);
-    launch_argument *argument = &launch->arguments[launch->argument_count++];
-    argument->role = role;
-    snprintf(argument->name, sizeof argument->name, "%s", name);
-    return argument;
-}
-
-static void add_image(launch_case *launch, argument_role role, char *line)
-{
-    launch_argument *argument = new_argument(launch, role, next_word(&line));
-    const char *scale = next_word(&line);
-    if (role == ROLE_OUTPUT)
-        make_output(argument, line);
-    else
-        load_input(argument, launch->folder);
-    image_describe(argument, scale);
-}
-
-static void add_sampler(launch_case *launch, char *line)
-{
-    launch_argument *argument = new_argument(launch, ROLE_SAMPLER, next_word(&line));
-    const char *scale = next_word(&line);
-    const char *address = next_word(&line);
-    argument->sampler = sampler_describe(scale, address, next_word(&line));
-}
-
-static void add_argument(launch_case *launch, argument_role role, char *line)
-{
-    launch_argument *argument = new_argument(launch, role, next_word(&line));
-    if (role == ROLE_OUTPUT)
-        make_output(argument, line);
-    else if (role != ROLE_SCRATCH)
-        load_input(argument, launch->folder);
-    else if (read_sizes(line, &argument->scratch_bytes, 1) == 0)
-        stop_with_error("launch.txt gives no size for %s", argument->name);
-}
-
-static void read_warp_model(launch_case *launch, char *line)
-{
-    read_sizes(line, launch->warp_model, 2);
-    for (size_t i = 0; i < 2; i++) {
-        const size_t size = launch->warp_model[i];
-        if (size == 0 || size > (i == 0 ? SIM_WIDEST_WARP : 1024) || (size & (size - 1)) != 0)
-            stop_with_error("launch.txt must count with two powers of two, up to %d and 1024, as "
-                            "in \"count 32 32\"",
-                            SIM_WIDEST_WARP);
-    }
-}
-
-static void read_line(launch_case *launch, char *line)
-{
-    line[strcspn(line, "\r\n")] = '\0';
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-        line += 3;
-    const char *word = next_word(&line);
-    if (strcmp(word, "options") == 0)
-        snprintf(launch->options, sizeof launch->options, "%s", line);
-    else if (strcmp(word, "count") == 0)
-        read_warp_model(launch, line);
-    else if (strcmp(word, "trace") == 0)
-        launch->traced = true;
-    else if (strcmp(word, "backwards") == 0)
-        launch->backwards = true;
-    else if (strcmp(word, "global") == 0)
-        launch->dimensions = read_sizes(line, launch->global, 3);
-    else if (strcmp(word, "local") == 0)
-        launch->local_dimensions = read_sizes(line, launch->local, 3);
-    else if (strcmp(word, "image-input") == 0)
-        add_image(launch, ROLE_INPUT, line);
-    else if (strcmp(word, "image-output") == 0)
-        add_image(launch, ROLE_OUTPUT, line);
-    else if (strcmp(word, "sampler") == 0)
-        add_sampler(launch, line);
-    else if (*word != '\0')
-        add_argument(launch, role_named(word), line);
-}
-
-void case_load(launch_case *launch, const char *kernel, const char *folder)
-{
-    *launch = (launch_case){.kernel = kernel, .folder = folder};
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/launch.txt", folder);
+    const char *path = text_format(p, "%s/launch.txt", folder);
     FILE *file = fopen(path, "r");
     if (file == NULL)
         stop_with_error("cannot open %s: %s", path, strerror(errno));
-    char line[LONGEST_LINE];
-    while (fgets(line, sizeof line, file) != NULL)
-        read_line(launch, line);
+    char *text = NULL;
+    size_t capacity = 0;
+    const bool has_text = getdelim(&text, &capacity, '\0', file) > 0;
+    char *copy = text_format(p, "%s", has_text ? text : "");
+    free(text);
     fclose(file);
+    return copy;
+}
 
-    if (launch->dimensions == 0)
-        stop_with_error("launch.txt gives no global size");
-    if (launch->local_dimensions != 0 && launch->local_dimensions != launch->dimensions)
-        stop_with_error("launch.txt has global and local sizes of different dimensions");
+const case_launch *case_load(pool *p, const char *kernel, const char *folder)
+{
+    case_launch *launch = pool_alloc(p, sizeof *launch);
+    char problem[CASE_PROBLEM_BYTES];
+    if (!case_launch_read(launch, read_launch_text(p, folder), problem))
+        stop_with_error("%s", problem);
+    launch->kernel = kernel;
+    launch->options = launch->options != NULL ? launch->options : "";
+    for (cl_uint i = 0; i < launch->argument_count; i++) {
+        launch_argument *argument = &launch->arguments[i];
+        if (argument->role == ARGUMENT_OUTPUT)
+            make_output(argument);
+        else if (argument->role != ARGUMENT_SCRATCH && argument->role != ARGUMENT_SAMPLER)
+            load_input(argument, folder);
+        // A faulty case is an error before anything is held against the kernel.
+        if (argument->is_image)
+            case_image_format(argument);
+    }
+    return launch;
 }
 
 bool case_is_result(const launch_argument *argument)
 {
-    return argument->role == ROLE_INOUT || argument->role == ROLE_OUTPUT;
+    return argument->role == ARGUMENT_INOUT || argument->role == ARGUMENT_OUTPUT;
 }
 
-bool case_is_empty(const launch_case *launch)
+bool case_is_empty(const case_launch *launch)
 {
     for (cl_uint i = 0; i < launch->dimensions; i++)
         if (launch->global[i] == 0)
@@ -189,19 +162,141 @@ bool case_is_empty(const launch_case *launch)
     return false;
 }
 
-void case_save_outputs(const launch_case *launch)
+void case_save_outputs(const case_launch *launch, const char *folder)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/out", launch->folder);
+    snprintf(path, sizeof path, "%s/out", folder);
     if (mkdir(path, 0755) != 0 && errno != EEXIST)
         stop_with_error("cannot make %s: %s", path, strerror(errno));
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const launch_argument *argument = &launch->arguments[i];
         if (!case_is_result(argument))
             continue;
-        snprintf(path, sizeof path, "%s/out/%s.npy", launch->folder, argument->name);
+        snprintf(path, sizeof path, "%s/out/%s.npy", folder, argument->name);
         const char *problem = ocl_array_save(&argument->array, path);
         if (problem != NULL)
             stop_with_error("cannot write %s: %s", path, problem);
     }
+}
+
+// ---- The kernel's signature ----
+//
+// Only what would make the launch meaningless is refused. Qualifiers, signedness, vector elements
+// and names are the student's choice, and a typedef gets the benefit of the doubt.
+
+static bool is_floating(ocl_type type)
+{
+    return type == OCL_FLOAT || type == OCL_DOUBLE;
+}
+
+// Whether the type is made of floats where `wanted` is an integer, or the reverse.
+static bool is_other_kind(const char *type, ocl_type wanted)
+{
+    for (ocl_type known = OCL_CHAR; known <= OCL_DOUBLE; known++) {
+        const size_t length = strlen(ocl_type_name(known));
+        if (strncmp(type, ocl_type_name(known), length) == 0 &&
+            type[length + strspn(type + length, "0123456789*")] == '\0')
+            return is_floating(known) != is_floating(wanted);
+    }
+    return false;
+}
+
+static bool fits_image(const sim_parameter *parameter, const launch_argument *argument)
+{
+    if (text_starts(parameter->type, "image") && !text_equal(parameter->type, "image2d_t"))
+        return false;
+    return parameter->kind ==
+           (argument->role == ARGUMENT_INPUT ? PARAMETER_READ_IMAGE : PARAMETER_WRITE_IMAGE);
+}
+
+static bool fits(const sim_parameter *parameter, const launch_argument *argument)
+{
+    if (argument->is_image)
+        return fits_image(parameter, argument);
+    if (argument->role == ARGUMENT_SAMPLER)
+        return parameter->kind == PARAMETER_SAMPLER;
+    if (argument->role == ARGUMENT_SCRATCH)
+        return parameter->kind == PARAMETER_POINTER && parameter->space == SPACE_LOCAL;
+    if (is_other_kind(parameter->type, argument->array.type))
+        return false;
+    if (argument->role == ARGUMENT_SCALAR)
+        return parameter->kind == PARAMETER_VALUE &&
+               parameter->size == ocl_array_bytes(&argument->array);
+    return parameter->kind == PARAMETER_POINTER &&
+           (parameter->space == SPACE_GLOBAL ||
+            (parameter->space == SPACE_CONSTANT && argument->role == ARGUMENT_INPUT));
+}
+
+static const char *qualifier_of(const sim_parameter *parameter)
+{
+    static const char *const spaces[] = {[SPACE_PRIVATE] = "",
+                                         [SPACE_GLOBAL] = "global ",
+                                         [SPACE_CONSTANT] = "constant ",
+                                         [SPACE_LOCAL] = "local "};
+    if (parameter->kind == PARAMETER_READ_IMAGE)
+        return "read_only ";
+    if (parameter->kind == PARAMETER_WRITE_IMAGE)
+        return "write_only ";
+    return parameter->kind == PARAMETER_POINTER ? spaces[parameter->space] : "";
+}
+
+// Appends the argument to `text`, as a kernel would declare it.
+static void declare(char text[LONGEST_LINE], const launch_argument *argument)
+{
+    static const char *const before[] = {"", "global const ", "global ", "global ", "local "};
+    const size_t used = strlen(text);
+    if (argument->is_image || argument->role == ARGUMENT_SAMPLER) {
+        const char *image =
+            argument->role == ARGUMENT_INPUT ? "read_only image2d_t" : "write_only image2d_t";
+        snprintf(text + used, LONGEST_LINE - used, "%s%s %s", used > 0 ? ", " : "",
+                 argument->is_image ? image : "sampler_t", argument->name);
+        return;
+    }
+    snprintf(text + used, LONGEST_LINE - used, "%s%s%s %s%s", used > 0 ? ", " : "",
+             before[argument->role],
+             argument->role == ARGUMENT_SCRATCH ? "TYPE" : ocl_type_name(argument->array.type),
+             argument->role == ARGUMENT_SCALAR ? "" : "*", argument->name);
+}
+
+static void check_count(const case_launch *launch, size_t count)
+{
+    if (count == launch->argument_count)
+        return;
+    char wanted[LONGEST_LINE] = "";
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        declare(wanted, &launch->arguments[i]);
+    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
+                      "%s has %zu parameter%s, but the lab passes it %u: %s(%s).", launch->kernel,
+                      count, count == 1 ? "" : "s", launch->argument_count, launch->kernel, wanted);
+}
+
+static void check_parameter(const case_launch *launch, const sim_parameter *parameter,
+                            cl_uint index)
+{
+    const launch_argument *argument = &launch->arguments[index];
+    if (fits(parameter, argument))
+        return;
+    char wanted[LONGEST_LINE] = "";
+    declare(wanted, argument);
+    const int type_length = (int)strcspn(parameter->type, "*");
+    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
+                      "Parameter %u of %s is `%s%.*s %s%s`, but the lab passes `%s` there.",
+                      index + 1, launch->kernel, qualifier_of(parameter), type_length,
+                      parameter->type, parameter->type + type_length, parameter->name, wanted);
+}
+
+void signature_check(const case_launch *launch, const sim_parameter *parameters, size_t count)
+{
+    check_count(launch, count);
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        check_parameter(launch, &parameters[i], i);
+}
+
+void signature_check_name(pool *p, const case_launch *launch, text_list kernel_names)
+{
+    if (!text_list_has(kernel_names, launch->kernel))
+        stop_with_finding(ID_KERNEL_MISSING, launch->kernel,
+                          "kernel.cl has no kernel named %s. It has %s.", launch->kernel,
+                          kernel_names.count > 0 ? text_join(p, kernel_names, ", ")
+                                                 : "no kernels at all");
 }

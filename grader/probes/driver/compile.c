@@ -5,12 +5,9 @@
 
 #include "probes/driver/driver.h"
 
-char *compile_options(const char *options)
+const char *compile_options(pool *p, const char *options)
 {
-    char *all = NULL;
-    if (asprintf(&all, "-cl-std=CL1.2%s%s", *options != '\0' ? " " : "", options) < 0)
-        stop_with_error("out of memory");
-    return all;
+    return text_format(p, "-cl-std=CL1.2%s%s", *options != '\0' ? " " : "", options);
 }
 
 cl_program compile_source(const ocl_session *session, const char *source, const char *options,
@@ -72,8 +69,9 @@ static void print_log(const ocl_session *session, cl_program program)
 
 static bool build_once(const ocl_session *session, const char *lab_options, bool prints_log)
 {
-    char *source = ocl_read_source("kernel.cl");
-    char *options = compile_options(lab_options);
+    pool *p = pool_new();
+    const char *source = pool_adopt(p, ocl_read_source("kernel.cl"));
+    const char *options = compile_options(p, lab_options);
     bool built = false;
     cl_program program = compile_source(session, source, options, &built);
     if (prints_log)
@@ -84,8 +82,7 @@ static bool build_once(const ocl_session *session, const char *lab_options, bool
         free(binary.data);
     }
     OCL_CHECK(clReleaseProgram(program));
-    free(options);
-    free(source);
+    pool_free(p);
     return built;
 }
 

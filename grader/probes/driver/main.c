@@ -1,4 +1,5 @@
 // The driver builds and launches kernels with none of the student's host code (docs/probes.md).
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,14 +10,18 @@
 
 enum { NO_TOOLS = 1, WRONG_CALL = 2 };
 
+static void ask_platform(cl_device_id device, cl_platform_info what, char answer[LONGEST_LINE])
+{
+    cl_platform_id platform = NULL;
+    OCL_CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
+    OCL_CHECK(clGetPlatformInfo(platform, what, LONGEST_LINE, answer, NULL));
+}
+
 static int describe(const char *spec)
 {
     cl_device_id device = ocl_choose_device(spec);
-    cl_platform_id platform = NULL;
     char platform_name[LONGEST_LINE];
-    OCL_CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
-    OCL_CHECK(
-        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL));
+    ask_platform(device, CL_PLATFORM_NAME, platform_name);
     char *device_name = ocl_device_text(device, CL_DEVICE_NAME);
     printf("%s\n%s\n", platform_name, device_name);
     free(device_name);
@@ -28,6 +33,42 @@ static int print_version(const char *spec)
     char *version = ocl_device_text(ocl_choose_device(spec), CL_DRIVER_VERSION);
     puts(version);
     free(version);
+    return 0;
+}
+
+// A distribution's patch to a library leaves its version alone, but changes the build id among its
+// notes.
+static int print_build(struct dl_phdr_info *library, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    const char *name = slash ? slash + 1 : library->dlpi_name;
+    if (!strstr(name, "pocl") && !strstr(name, "LLVM") && !strstr(name, "clang"))
+        return 0;
+    printf("is %s ", name);
+    for (size_t i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+        const unsigned char *notes = (const unsigned char *)(library->dlpi_addr + segment->p_vaddr);
+        for (size_t at = 0; segment->p_type == PT_NOTE && at < segment->p_memsz; at++)
+            printf("%02x", notes[at]);
+    }
+    putchar('\n');
+    return 0;
+}
+
+// Says which driver and kernel compiler serve a device, closely enough to tell two builds apart.
+static int identify(const char *spec)
+{
+    cl_device_id device = ocl_choose_device(spec);
+    char platform_version[LONGEST_LINE];
+    ask_platform(device, CL_PLATFORM_VERSION, platform_version);
+    char *driver_version = ocl_device_text(device, CL_DRIVER_VERSION);
+    printf("is %s\nis %s\n", platform_version, driver_version);
+    free(driver_version);
+    if (strcasestr(platform_version, "pocl"))
+        dl_iterate_phdr(print_build, NULL);
     return 0;
 }
 
@@ -59,7 +100,7 @@ static int describe_tools(bool by_version)
 // Without exit handlers, which would spend milliseconds taking LLVM apart.
 static int launch_and_leave(char *kernel, char *folder, void *device)
 {
-    const int status = launch_run(kernel, folder, device);
+    const int status = device_run_case(kernel, folder, device);
     fflush(NULL);
     _exit(status);
 }
@@ -76,19 +117,19 @@ int main(int argc, char **argv)
     if (strcmp(command, "simulate-one") == 0 && argc == 4)
         return simulate_case(argv[2], argv[3], NULL);
     if (strcmp(command, "run") == 0 && (argc == 4 || argc == 5))
-        return launch_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
+        return device_run_case(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
     if (strcmp(command, "time") == 0 && (argc == 4 || argc == 5))
-        return timing_run(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
+        return device_time_case(argv[2], argv[3], argc == 5 ? argv[4] : NULL);
     if (strcmp(command, "version") == 0 && argc == 3)
         return print_version(argv[2]);
     if (strcmp(command, "identify") == 0 && argc == 3)
-        return identify_driver(argv[2]);
+        return identify(argv[2]);
     if (strcmp(command, "describe") == 0 && argc == 3)
         return describe(argv[2]);
     if (strcmp(command, "build") == 0 && argc >= 3)
         return build(argv[2], argc - 3, argv + 3);
     if (strcmp(command, "prepare") == 0 && argc >= 3)
-        return prepare_for_simulator(argc - 2, argv + 2);
+        return simulate_prepare(argc - 2, argv + 2);
     if (strcmp(command, "toolchain") == 0 &&
         (argc == 2 || (argc == 3 && strcmp(argv[2], "versions") == 0)))
         return describe_tools(argc == 3);

@@ -1,6 +1,8 @@
-// Runs one case in the simulator, with no OpenCL. The process ends with the case.
+// Builds kernel.cl for the simulator and runs one case there, with no OpenCL. The process ends with
+// the case.
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/event.h"
@@ -9,30 +11,157 @@
 // The least that OpenCL promises, and a usual choice of a GPU's driver.
 enum { LOCAL_LIMIT = 32 << 10, CONSTANT_LIMIT = 64 << 10, CHOSEN_GROUP = 256 };
 
+// ---- From kernel.cl to a kernel in the simulator ----
+
+// The loader's fault, in clang's form.
+static const char *fault_as_log(pool *p, const fault *f)
+{
+    char *rest = NULL;
+    const unsigned long line =
+        text_starts(f->message, "line ") ? strtoul(f->message + strlen("line "), &rest, 10) : 0;
+    if (line > 0 && *rest == ':')
+        return text_format(p, "kernel.cl:%lu:1: error%s\n", line, rest);
+    return text_format(p, "error: %s\n", f->message);
+}
+
+static _Noreturn void blame_source(pool *p, const char *kernel, const char *log, bool needs_doubles)
+{
+    sim_finding finding = {.id = ID_KERNEL_COMPILE_ERROR,
+                           .kernel = kernel,
+                           .message = log,
+                           .line = spirv_error_line(p, log)};
+    if (needs_doubles) {
+        finding.id = ID_DOUBLE_UNSUPPORTED;
+        finding.message = "kernel.cl uses `double`, but this device has no double precision.";
+    }
+    stop_with(&finding);
+}
+
+static _Noreturn void explain_fault(pool *p, const char *kernel, const fault *f)
+{
+    if (f->kind == FAULT_INPUT)
+        blame_source(p, kernel, fault_as_log(p, f), false);
+    stop_with_finding(ID_SIMULATOR_FAILURE, kernel, "The simulator cannot load %s: %s", kernel,
+                      f->message);
+}
+
+static bytes build(pool *p, const case_launch *launch)
+{
+    const spirv_request request = {.source = pool_adopt(p, ocl_read_source("kernel.cl")),
+                                   .options = launch->options,
+                                   .saves = true};
+    const spirv_result built = spirv_compile(p, &request);
+    if (built.verdict == SPIRV_BAD_SOURCE)
+        blame_source(p, launch->kernel, built.log, built.needs_doubles);
+    if (built.verdict == SPIRV_UNSUPPORTED)
+        stop_with_finding(ID_SIMULATOR_FAILURE, launch->kernel, "The simulator cannot build %s: %s",
+                          launch->kernel, text_trim(p, built.log));
+    if (built.verdict != SPIRV_BUILT)
+        stop_with_error("%s", text_trim(p, built.log));
+    return built.module;
+}
+
+// Ends with a finding if there is no such kernel to simulate.
+static const sim_kernel *load_kernel(pool *p, const case_launch *launch)
+{
+    const bytes module = build(p, launch);
+    fault f = {0};
+    sim_program *program = sim_load(&module, 1, &f);
+    if (program == NULL)
+        explain_fault(p, launch->kernel, &f);
+    signature_check_name(p, launch, sim_kernel_names(program));
+    const sim_kernel *kernel = sim_find_kernel(program, launch->kernel, &f);
+    if (kernel == NULL)
+        explain_fault(p, launch->kernel, &f);
+    return kernel;
+}
+
+// ---- `driver prepare`: what the compiler says of kernel.cl, and modules for its cases ----
+
+// A kernel that only the simulator cannot take costs no more than its own cases.
+static spirv_verdict check_kernels(pool *p, bytes module, const char **log)
+{
+    fault f = {0};
+    sim_program *program = sim_load(&module, 1, &f);
+    spirv_verdict verdict = program != NULL ? SPIRV_BUILT : SPIRV_UNSUPPORTED;
+    const text_list names = program != NULL ? sim_kernel_names(program) : (text_list){0};
+    for (size_t i = 0; f.kind != FAULT_INPUT && i < names.count; i++)
+        sim_find_kernel(program, names.items[i], &f);
+    if (program != NULL)
+        sim_unload(program);
+    verdict = f.kind == FAULT_INPUT ? SPIRV_BAD_SOURCE : verdict;
+    *log = verdict == SPIRV_BUILT ? "" : fault_as_log(p, &f);
+    return verdict;
+}
+
+// The first set of options gives the verdict. The others only fill the cache.
+int simulate_prepare(int option_sets, char **options)
+{
+    pool *p = pool_new();
+    const char *source = pool_adopt(p, ocl_read_source("kernel.cl"));
+    spirv_request request = {.source = source, .options = options[0], .warns = true, .saves = true};
+    spirv_result first = spirv_compile(p, &request);
+    const char *more = "";
+    if (first.verdict == SPIRV_BUILT)
+        first.verdict = check_kernels(p, first.module, &more);
+    printf("%s%s", first.log, more);
+    request.warns = false;
+    for (int i = 1; first.verdict == SPIRV_BUILT && i < option_sets; i++) {
+        request.options = options[i];
+        spirv_compile(p, &request);
+    }
+    pool_free(p);
+    return first.verdict == SPIRV_BUILT        ? 0
+           : first.verdict == SPIRV_BAD_SOURCE ? KERNEL_REFUSED
+                                               : DRIVER_FAULT;
+}
+
+// ---- A launch ----
+
+static sim_image make_image(const launch_argument *argument)
+{
+    const ocl_array *array = &argument->array;
+    const cl_image_format format = case_image_format(argument);
+    return (sim_image){.type = CL_MEM_OBJECT_IMAGE2D,
+                       .channel_order = format.image_channel_order,
+                       .channel_type = format.image_channel_data_type,
+                       .pixel_bytes = ocl_array_bytes(array) / (array->shape[0] * array->shape[1]),
+                       .extent = {array->shape[1], array->shape[0], 1}};
+}
+
+static uint32_t make_sampler(const launch_argument *argument)
+{
+    // In the order of sampler_address.
+    static const uint32_t addresses[] = {0, SAMPLER_CLAMP_TO_EDGE, SAMPLER_CLAMP, SAMPLER_REPEAT,
+                                         SAMPLER_MIRRORED_REPEAT};
+    return (argument->normalised ? SAMPLER_NORMALISED : 0U) + addresses[argument->address] +
+           (argument->linear ? SAMPLER_LINEAR : SAMPLER_NEAREST);
+}
+
 static sim_memory *make_memory(pool *p, const launch_argument *argument)
 {
     const size_t size = ocl_array_bytes(&argument->array);
     sim_memory *memory = pool_alloc(p, sizeof *memory);
-    *memory = sim_memory_new(size, argument->role != ROLE_OUTPUT);
+    *memory = sim_memory_new(size, argument->role != ARGUMENT_OUTPUT);
     memory->data = argument->array.data;
-    if (argument->role == ROLE_OUTPUT && size > 0)
+    if (argument->role == ARGUMENT_OUTPUT && size > 0)
         memset(memory->data, DEVICE_POISON, size);
     return memory;
 }
 
 static sim_argument make_argument(pool *p, const launch_argument *argument)
 {
-    if (argument->role == ROLE_SCALAR)
+    if (argument->role == ARGUMENT_SCALAR)
         return (sim_argument){.value = argument->array.data};
-    if (argument->role == ROLE_SCRATCH)
+    if (argument->role == ARGUMENT_SCRATCH)
         return (sim_argument){.size = argument->scratch_bytes > 0 ? argument->scratch_bytes : 1};
-    if (argument->role == ROLE_SAMPLER)
-        return (sim_argument){.sampler = sampler_simulate(argument->sampler)};
+    if (argument->role == ARGUMENT_SAMPLER)
+        return (sim_argument){.sampler = make_sampler(argument)};
     return (sim_argument){.memory = make_memory(p, argument),
                           .size = ocl_array_bytes(&argument->array),
-                          .is_read_only = argument->role == ROLE_INPUT,
-                          .is_write_only = argument->is_image && argument->role == ROLE_OUTPUT,
-                          .image = argument->is_image ? image_simulate(argument) : (sim_image){0}};
+                          .is_read_only = argument->role == ARGUMENT_INPUT,
+                          .is_write_only = argument->is_image && argument->role == ARGUMENT_OUTPUT,
+                          .image = argument->is_image ? make_image(argument) : (sim_image){0}};
 }
 
 static size_t largest_divisor(size_t number, size_t most)
@@ -43,14 +172,14 @@ static size_t largest_divisor(size_t number, size_t most)
 }
 
 // Without a local size, a group is what the kernel requires, or else as large as divides the grid.
-static void lay_out_grid(const launch_case *launch, sim_launch *run)
+static void lay_out_grid(const case_launch *launch, sim_launch *run)
 {
     const size_t *required = run->kernel->required_group;
     size_t room = CHOSEN_GROUP;
     run->dimensions = launch->dimensions;
     for (cl_uint i = 0; i < 3; i++) {
         run->global[i] = i < launch->dimensions ? launch->global[i] : 1;
-        if (launch->local_dimensions > 0) {
+        if (launch->has_local) {
             run->local[i] = i < launch->dimensions ? launch->local[i] : 1;
         } else if (required[0] != 0) {
             run->local[i] = required[i];
@@ -74,41 +203,41 @@ static bool groups_fit(const sim_launch *run)
     return true;
 }
 
-static void check_launch(const launch_case *launch, const sim_launch *run)
+static void check_launch(const case_launch *launch, const sim_launch *run)
 {
     refusal why = {.error = groups_fit(run) ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE,
                    .local_bytes = run->kernel->local_bytes,
                    .local_limit = LOCAL_LIMIT};
     memcpy(why.required_group, run->kernel->required_group, sizeof why.required_group);
     for (cl_uint i = 0; i < launch->argument_count; i++)
-        if (launch->arguments[i].role == ROLE_SCRATCH)
+        if (launch->arguments[i].role == ARGUMENT_SCRATCH)
             why.local_bytes += launch->arguments[i].scratch_bytes;
     if (why.error != CL_SUCCESS || why.local_bytes > why.local_limit)
         refusal_explain(launch, &why);
 }
 
-static FILE *open_trace(pool *p, const launch_case *launch)
+static FILE *open_trace(pool *p, const char *folder)
 {
-    const char *path = text_format(p, "%s/trace.json", launch->folder);
+    const char *path = text_format(p, "%s/trace.json", folder);
     FILE *file = fopen(path, "w");
     if (file == NULL)
         stop_with_error("cannot write %s: %s", path, strerror(errno));
     return file;
 }
 
-static void perform(pool *p, const launch_case *launch, const sim_kernel *kernel,
-                    const sim_argument *arguments)
+static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel,
+                    const sim_argument *arguments, const char *folder)
 {
     sim_launch run = {.kernel = kernel,
                       .arguments = arguments,
-                      .warp_width = (unsigned)launch->warp_model[0],
-                      .banks = (unsigned)launch->warp_model[1],
+                      .warp_width = launch->counted_on.warp_width,
+                      .banks = launch->counted_on.banks,
                       .constant_limit = CONSTANT_LIMIT,
                       .backwards = launch->backwards,
-                      .wants_counts = launch->warp_model[0] != 0};
+                      .wants_counts = launch->counted_on.warp_width != 0};
     lay_out_grid(launch, &run);
     check_launch(launch, &run);
-    run.trace = launch->traced ? open_trace(p, launch) : NULL;
+    run.trace = launch->traced ? open_trace(p, folder) : NULL;
     simulator *sim = sim_new(events_listener());
     if (budget_run(sim, run) == SIM_TOO_LARGE)
         stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
@@ -126,17 +255,16 @@ static void perform(pool *p, const launch_case *launch, const sim_kernel *kernel
 int simulate_case(char *kernel_name, char *folder, void *unused)
 {
     (void)unused;
-    static launch_case launch;
     pool *p = pool_new();
-    case_load(&launch, kernel_name, folder);
+    const case_launch *launch = case_load(p, kernel_name, folder);
     events_announce_watching();
-    const sim_kernel *kernel = module_load_kernel(p, &launch);
-    signature_check(&launch, kernel->parameters.items, kernel->parameters.count);
-    sim_argument arguments[MOST_ARGUMENTS] = {0};
-    for (cl_uint i = 0; i < launch.argument_count; i++)
-        arguments[i] = make_argument(p, &launch.arguments[i]);
-    if (!case_is_empty(&launch))
-        perform(p, &launch, kernel, arguments);
-    case_save_outputs(&launch);
+    const sim_kernel *kernel = load_kernel(p, launch);
+    signature_check(launch, kernel->parameters.items, kernel->parameters.count);
+    sim_argument arguments[CASE_MOST_ARGUMENTS] = {0};
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        arguments[i] = make_argument(p, &launch->arguments[i]);
+    if (!case_is_empty(launch))
+        perform(p, launch, kernel, arguments, folder);
+    case_save_outputs(launch, folder);
     return 0;
 }

@@ -3,7 +3,7 @@
 
 HARNESS_HEADERS := $(wildcard common/*.h harness/*.h)
 PROGRAM_SOURCES := $(COMMON_SOURCES) $(wildcard harness/lab*.c)
-REFERENCE_SOURCES := $(wildcard harness/reference*.c common/ocl_array*.c)
+REFERENCE_SOURCES := harness/case_format.c $(wildcard harness/reference*.c common/ocl_array*.c)
 
 probes: build/probes/libprogram.a build/probes/libplain.a build/probes/libreference.a \
 	$(addprefix build/probes/,$(notdir $(HARNESS_HEADERS)))

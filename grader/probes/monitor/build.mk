@@ -1,7 +1,7 @@
 # The monitor is preloaded, so it exports only OpenCL's names and links to no OpenCL library.
 
 MONITOR_SOURCES := $(wildcard grader/probes/monitor/*.c grader/probes/monitor/*/*.c) \
-	common/ocl_error_codes.c
+	$(wildcard common/ocl_array*.c) common/ocl_error_codes.c harness/case_format.c
 MONITOR_EXPORTS := grader/probes/monitor/exports.map
 
 probes: build/probes/monitor.so

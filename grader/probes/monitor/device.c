@@ -15,7 +15,7 @@ static cl_device_type searched_type = CL_DEVICE_TYPE_ALL;
 
 static cl_device_type offered_types(void)
 {
-    return settings.any_type ? CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU : settings.profile.type;
+    return settings.journal ? CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU : settings.profile.type;
 }
 
 static cl_device_type shown_type(void)

@@ -199,7 +199,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     if (self && call_ok() && (is_multiple || param_name == CL_KERNEL_WORK_GROUP_SIZE)) {
         self->history->asked_limit = true;
         size_t limit = kernel_group_limit(self, device);
-        size_t warp = settings.profile.warp ? settings.profile.warp : WARP;
+        size_t warp = settings.profile.warp_width ? settings.profile.warp_width : WARP;
         size_t multiple = limit % warp == 0 ? warp : smaller(NARROW_WARP, limit);
         if (settings.profile.type)
             query_answer_number(&asked, is_multiple ? multiple : limit);

@@ -66,7 +66,7 @@ static bool is_precise(void)
 void watch_start(watch *self, const region *host)
 {
     static unsigned started;
-    if (!settings.watchpoints || !is_precise() || self->process || started == MAX_WATCHES)
+    if (!settings.journal || !is_precise() || self->process || started == MAX_WATCHES)
         return;
     started++;
     int saved_errno = errno;

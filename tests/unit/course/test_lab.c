@@ -1,7 +1,6 @@
 // lab.ini, finding labs, and starters.
 #include "base/fixture.h"
 #include "course/course.h"
-#include "course/starter.h"
 
 static const char manifest[] = "[lab]\n" // line 1
                                "format = 1\n"
@@ -53,7 +52,7 @@ static void assert_is_the_lab(const lab *l)
     ck_assert(l->cpu_seconds == 10 && l->checks.count == 5 && lab_has_kernels(l));
     const lab_case *c = &lab_find_suite(l, false, "sum")->cases.items[0];
     ck_assert_str_eq(text_join(p, c->parameters, " "), "n=2");
-    ck_assert(c->device->group_limit == 64 && c->line == 8);
+    ck_assert(c->device->group == 64 && c->line == 8);
     ck_assert_uint_eq(lab_find_check(l, "count")->at_most, 2);
     ck_assert_str_eq(lab_find_diagnosis(l, "busy")->advice, "Less.");
 }

@@ -1,6 +1,6 @@
 // The kernel-count check: its keys, its points and its messages.
 #include "base/fixture.h"
-#include "course/vocabulary.h"
+#include "course/lab.h"
 #include "judge/catalogue.h"
 #include "judge/cost.h"
 #include "judge/verdict.h"
@@ -41,8 +41,9 @@ static const lab *parse(const char *text)
 static run counted_run(const lab *l, const char *counts)
 {
     case_data *data = pool_alloc(p, sizeof *data);
-    *data = (case_data){
-        .suite = &l->suites.items[0], .spec = l->checks.items[2].counted, .launch = "global 64\n"};
+    *data = (case_data){.suite = &l->suites.items[0],
+                        .spec = l->checks.items[2].counted,
+                        .launch = {.dimensions = 1, .global = {64}}};
     run r = {.data = data, .simulated = true, .counted = true, .ending = RUN_EXITED};
     text_list members = text_split(p, counts, " ");
     for (size_t i = 0; i < members.count; i++)

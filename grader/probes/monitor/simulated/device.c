@@ -88,7 +88,7 @@ cl_device_id the_device(void)
 
 unsigned warp_width(void)
 {
-    return settings.profile.warp ? settings.profile.warp : USUAL_WARP;
+    return settings.profile.warp_width ? settings.profile.warp_width : USUAL_WARP;
 }
 
 static cl_int check_platform(cl_platform_id given)
