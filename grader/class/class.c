@@ -1,111 +1,67 @@
-// Runs a plan. A submission that a limit on the clock ended is graded once more at the end, with
-// the machine to itself, and only that result counts.
+// The steps of grading a class, in order, and when the folder is locked.
 #include "class/class.h"
 
-#include "base/encoding.h"
-#include "class/folder/fingerprint.h"
-#include "class/folder/gradebook.h"
-#include "class/folder/handin.h"
-#include "class/jobs.h"
-#include "run/protections.h"
+#include <unistd.h>
 
-typedef struct {
-    pool *pool;
-    const class_setting *class;
-    const char *setting;
-    const class_listener *listener;
-    const case_set *case_set;
-    const class_job *jobs;
-    bool alone;
-    LIST_OF(class_job) stalled;
-    fault *fault;
-} grading;
+#include "class/slurm.h"
 
-static const result *grade_job(pool *p, size_t index, void *context, fault *f)
+static void unlock_folder(int *lock)
 {
-    const grading *state = context;
-    handin h = {0};
-    if (!handin_load(p, state->jobs[index].places.items[0], state->class->lab, &h, f))
-        return NULL;
-    result *r = engine_grade(p, state->case_set, &h.files, &(engine_options){0});
-    r->fingerprint = fingerprint_of_work(p, state->setting, &h.files);
-    return r;
+    if (*lock >= 0)
+        close(*lock);
+    *lock = -1;
 }
 
-// A failed regrade never replaces a good one.
-static bool store_for(const grading *state, const class_job *job, const char *place, result r)
+// The given seed, else the lab's seed from an earlier run, else the random one.
+static bool settle_seed(class_setting *class, fault *f)
 {
-    pool *p = pool_new();
-    handin h = {0};
-    bool ok = handin_load(p, place, state->class->lab, &h, state->fault);
-    // A mend, or another run, may have brought other files since the plan was made.
-    if (ok && text_equal(r.fingerprint, job->fingerprint) &&
-        text_equal(r.fingerprint, fingerprint_of_work(p, state->setting, &h.files))) {
-        fault none = {0};
-        const char *path = gradebook_record_path(p, place);
-        const result *old = result_load(p, path, &none);
-        bool keep_earlier = old && result_is_complete(old) && !result_is_complete(&r);
-        r.handin = h.facts;
-        ok = keep_earlier || result_store(&r, path, state->fault);
-        if (ok)
-            state->listener->graded(&r, keep_earlier, state->listener->context);
-    }
-    pool_free(p);
-    return ok;
-}
-
-static bool take_job(size_t index, const result *graded, const char *problem, void *context)
-{
-    grading *state = context;
-    const class_job *job = &state->jobs[index];
-    if (graded && graded->stalled && !state->alone) {
-        LIST_APPEND(state->pool, state->stalled, *job);
-        return true;
-    }
-    pool *p = pool_new();
-    result r = graded ? *graded
-                      : handin_blank_result(p, state->class->lab, STATUS_ERROR,
-                                            encoding_printable(p, problem, 2000));
-    if (!graded) {
-        r.seed = state->class->seed;
-        r.fingerprint = job->fingerprint;
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < job->places.count; i++)
-        ok = store_for(state, job, job->places.items[i], r);
-    pool_free(p);
-    return ok;
-}
-
-static bool run_rounds(grading *state, const class_plan *plan)
-{
-    const machine *w = state->case_set->machine;
-    state->jobs = plan->jobs.items;
-    if (!jobs_run(
-            w, &(job_list){plan->jobs.count, state->class->parallel, state, grade_job, take_job}))
+    bool recorded = false;
+    if (!class->seed_is_given &&
+        !graded_load_seed(class->folder, class->lab->name, &recorded, &class->seed, f))
         return false;
-    state->jobs = state->stalled.items;
-    state->alone = true;
-    return jobs_run(w, &(job_list){state->stalled.count, 1, state, grade_job, take_job});
+    if (!recorded && !class->seed_is_given && class->shards > 1)
+        class_warn("warning: this folder had no seed, so this shard drew one. All shards must "
+                   "share one folder or one --seed.");
+    return recorded || graded_store_seed(class->folder, class->lab->name, class->seed, f);
 }
 
-bool class_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
-                 fault *f)
+static bool grade_what_is_due(pool *p, const class_setting *class, const class_listener *listener,
+                              int *lock, int *stopped_by, fault *f)
 {
-    if (plan->jobs.count == 0)
-        return true;
-    if (!class->allow_weak_sandbox && !sandbox_is_strong(sandbox_probe()))
-        return fault_machine(f, PROTECTIONS_WEAK
-                             ", such as the solutions and other students' work. "
-                             "Grade on another machine, or accept that with --allow-weak-sandbox");
-    grading state = {pool_new(), class, plan->setting, listener, .fault = f};
-    const machine *w = machine_open(state.pool, class->course, class->device, f);
-    if (w && plan->jobs.count > class->parallel && lab_has_kernels(class->lab))
-        machine_warm_compiler(state.pool, w);
-    state.case_set = w ? engine_prepare(state.pool, w, class->lab, class->seed, NULL, f) : NULL;
-    bool ok = state.case_set && run_rounds(&state, plan);
-    if (w)
-        machine_close(w);
-    pool_free(state.pool);
+    class_plan plan = {0};
+    if (!class_make_plan(p, class, &plan, f))
+        return false;
+    for (size_t i = 0; i < plan.remarks.count; i++)
+        class_say(plan.remarks.items[i]);
+    printf("%zu to grade, %zu unchanged.\n", plan.due, plan.current);
+    // If this run is stopped, the reports must not go on showing the scores that it replaces.
+    if (plan.due > 0 && !class->no_reports && !class_reports_withdraw(p, class->folder, f))
+        return false;
+    // Shards write different records, so they may run side by side.
+    if (class->shards > 1 || class->slurm)
+        unlock_folder(lock);
+    listener->started(plan.due, listener->context);
+    bool ok = class->slurm ? slurm_grade(class, &plan, listener, stopped_by, f)
+                           : class_grade(class, &plan, listener, f);
+    listener->ended(listener->context);
+    return ok;
+}
+
+bool class_run(pool *p, class_setting class, const class_listener *listener, int *stopped_by,
+               fault *f)
+{
+    int lock = -1;
+    bool ok = (class.source ? class_take_source(p, &class, &lock, f)
+                            : graded_open_existing(class.folder, f)) &&
+              graded_lock(class.folder, &lock, f) && settle_seed(&class, f) &&
+              outdated_note_course(class.folder, class.course, class.lab, f) &&
+              grade_what_is_due(p, &class, listener, &lock, stopped_by, f);
+    if (ok && !class.no_reports)
+        ok = graded_lock(class.folder, &lock, f) && class_reports_write(p, class.folder, f);
+    // What a shard prints may go to a log that nobody reads.
+    if (ok && !(class.is_shard && class.no_reports))
+        ok = graded_lock(class.folder, &lock, f) &&
+             class_name_lower_scores(class.folder, class.lab->name, f);
+    unlock_folder(&lock);
     return ok;
 }

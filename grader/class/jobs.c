@@ -1,3 +1,4 @@
+// Each job is a fork that leaves its record, or why it has none, in a file.
 #include "class/jobs.h"
 
 #include <errno.h>
@@ -31,7 +32,7 @@ unsigned jobs_processor_count(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-static const char *letter_path(pool *p, const workers *c, size_t index, const char *kind)
+static const char *output_path(pool *p, const workers *c, size_t index, const char *kind)
 {
     return text_format(p, "%s/%zu.%s", c->folder, index, kind);
 }
@@ -46,9 +47,9 @@ _Noreturn static void work(const workers *c, size_t index, pid_t parent)
     fault f = {0};
     const result *r = c->jobs->grade(p, index, c->jobs->context, &f);
     bool told =
-        r && file_write(letter_path(p, c, index, "json"), bytes_of(result_to_json(p, r)), &f);
+        r && file_write(output_path(p, c, index, "json"), bytes_of(result_to_json(p, r)), &f);
     if (!told)
-        file_write(letter_path(p, c, index, "txt"), bytes_of(f.message), &f);
+        file_write(output_path(p, c, index, "txt"), bytes_of(f.message), &f);
     _exit(told ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
@@ -79,8 +80,8 @@ static void collect(workers *c, size_t index, int status)
 {
     pool *p = pool_new();
     fault f = {0};
-    const char *record = letter_path(p, c, index, "json");
-    const char *complaint = letter_path(p, c, index, "txt");
+    const char *record = output_path(p, c, index, "json");
+    const char *complaint = output_path(p, c, index, "txt");
     const result *r = status == 0 ? result_load(p, record, &f) : NULL;
     const char *problem = f.message;
     if (WIFSIGNALED(status))

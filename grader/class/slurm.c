@@ -1,12 +1,220 @@
-// Submits an array, waits for it, and submits again the tasks that did not finish.
+// Shares a plan out among the tasks of an array, submits it, waits for it, and submits again the
+// tasks that did not finish.
 #include "class/slurm.h"
 
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "class/slurm_commands.h"
-#include "class/slurm_tasks.h"
+#include "base/file.h"
+#include "class/folder/fingerprint.h"
+
+// ---- The tasks, and how far each has got ----
+
+// Records alone cannot show that a task has done its work: a failed regrade leaves the earlier
+// record, and a repeated error writes the same one. So a task that ends well leaves a mark.
+
+typedef struct {
+    const char *place;
+    const char *fingerprint;
+    const char *stamp; // of the record when it was last looked at
+    bool announced;
+    bool complete;
+} awaited_record;
+
+typedef struct {
+    unsigned index; // in the array; also the shard, from 1
+    LIST_OF(awaited_record) records;
+    bool finished;
+} slurm_task;
+
+typedef struct {
+    pool *pool;
+    const class_setting *class;
+    const class_listener *listener;
+    const char *folder; // absolute; holds the script and the logs
+    const char *script;
+    LIST_OF(slurm_task) all; // a shard with nothing due is finished from the start
+} slurm_tasks;
+
+enum { USUAL_JOBS_A_TASK = 10, USUAL_MOST_TASKS = 50 };
+
+// Changes whenever the record is written.
+static const char *stamp_of(pool *p, const char *place)
+{
+    struct stat s;
+    if (stat(graded_record_path(p, place), &s) != 0)
+        return "";
+    return text_format(p, "%ju %jd.%ld", (uintmax_t)s.st_ino, (intmax_t)s.st_mtim.tv_sec,
+                       s.st_mtim.tv_nsec);
+}
+
+static unsigned usual_task_count(const class_plan *plan)
+{
+    size_t count = (plan->jobs.count + USUAL_JOBS_A_TASK - 1) / USUAL_JOBS_A_TASK;
+    return count < USUAL_MOST_TASKS ? (unsigned)count : USUAL_MOST_TASKS;
+}
+
+static void share_out(slurm_tasks *tasks, const class_plan *plan, unsigned count)
+{
+    pool *p = tasks->pool;
+    for (unsigned i = 1; i <= count; i++)
+        LIST_APPEND(p, tasks->all, ((slurm_task){.index = i, .finished = true}));
+    for (size_t j = 0; count > 0 && j < plan->jobs.count; j++) {
+        const class_job *job = &plan->jobs.items[j];
+        slurm_task *task = &tasks->all.items[job->shard_key % count];
+        task->finished = false;
+        for (size_t i = 0; i < job->places.count; i++) {
+            awaited_record record = {.place = job->places.items[i],
+                                     .fingerprint = job->fingerprint,
+                                     .stamp = stamp_of(p, job->places.items[i])};
+            LIST_APPEND(p, task->records, record);
+        }
+    }
+}
+
+// The seed is not here: tasks read it from the graded folder.
+static const char *script_text(const slurm_tasks *tasks, const char *program, const char *graded,
+                               unsigned parallel)
+{
+    pool *p = tasks->pool;
+    const class_setting *class = tasks->class;
+    return text_format(
+        p,
+        "#!/bin/sh\n"
+        "# One task of 'clkit grade --slurm'.\n"
+        "export CLKIT_COURSE=%s\n"
+        "jobs=%s\n"
+        "echo \"Task $SLURM_ARRAY_TASK_ID on $SLURMD_NODENAME grades $jobs at a time.\"\n"
+        "%s grade --lab %s --out %s%s%s \\\n"
+        "    --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --jobs \"$jobs\" --no-reports || exit\n"
+        ": >%s/\"task-$SLURM_ARRAY_TASK_ID.done\"\n",
+        text_shell_word(p, class->course->root),
+        parallel ? text_format(p, "%u", parallel) : "${SLURM_CPUS_ON_NODE:-1}",
+        text_shell_word(p, program), text_shell_word(p, class->lab->name),
+        text_shell_word(p, graded),
+        class->device ? text_format(p, " --device %s", text_shell_word(p, class->device)) : "",
+        class->allow_weak_sandbox ? " --allow-weak-sandbox" : "", tasks->all.count,
+        text_shell_word(p, tasks->folder));
+}
+
+// Shares out the plan, and writes the script in a new folder.
+static bool prepare_tasks(slurm_tasks *tasks, const class_plan *plan, fault *f)
+{
+    const slurm_request *request = tasks->class->slurm;
+    pool *p = tasks->pool;
+    const char *program = path_real(p, "/proc/self/exe");
+    const char *graded = path_real(p, tasks->class->folder);
+    if (!program || !graded)
+        return fault_machine(f, "cannot find %s", program ? tasks->class->folder : "this program");
+    if (strchr(graded, '\\'))
+        return fault_input(f, "Slurm cannot keep logs in %s, whose path has a backslash", graded);
+    share_out(tasks, plan, request->tasks ? request->tasks : usual_task_count(plan));
+    char now[32] = "";
+    strftime(now, sizeof now, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    tasks->folder =
+        text_format(p, "%s/slurm/%s-%s-%d", graded, tasks->class->lab->name, now, (int)getpid());
+    tasks->script = path_join(p, tasks->folder, "task.sh");
+    return folder_make(tasks->folder, f) &&
+           file_store(tasks->script,
+                      bytes_of(script_text(tasks, program, graded, request->parallel)), f);
+}
+
+static void announce(const slurm_tasks *tasks, awaited_record *awaited, const result *r,
+                     bool kept_earlier)
+{
+    if (!awaited->announced)
+        tasks->listener->graded(r, kept_earlier, tasks->listener->context);
+    awaited->announced = true;
+    awaited->complete = result_is_complete(r);
+}
+
+static bool take_new_record(pool *p, const slurm_tasks *tasks, awaited_record *awaited)
+{
+    const char *stamp = stamp_of(p, awaited->place);
+    if (text_equal(stamp, awaited->stamp))
+        return false;
+    fault none = {0};
+    const result *r = result_load(p, graded_record_path(p, awaited->place), &none);
+    if (r) {
+        awaited->stamp = text_format(tasks->pool, "%s", stamp);
+        announce(tasks, awaited, r, false);
+    }
+    return r != NULL;
+}
+
+// For a record that its task has left as it was.
+static void take_old_record(pool *p, const slurm_tasks *tasks, awaited_record *awaited)
+{
+    fault none = {0};
+    const result *old = result_load(p, graded_record_path(p, awaited->place), &none);
+    if (old && fingerprint_holds_elsewhere(old->fingerprint, awaited->fingerprint)) {
+        announce(tasks, awaited, old, false);
+    } else if (old && result_is_complete(old)) {
+        result failed = graded_blank_result(p, tasks->class->lab, STATUS_ERROR, "no new grade");
+        failed.handin = old->handin;
+        announce(tasks, awaited, &failed, true);
+    }
+}
+
+// Listing a folder makes NFS drop what it remembers of the names in it.
+static text_list fresh_names(pool *p, const char *folder)
+{
+    text_list names = {0};
+    fault none = {0};
+    folder_list(p, folder, &names, &none);
+    return names;
+}
+
+// Without the mark an error does not count, since the task's own end may have caused it.
+static bool look_at_task(const slurm_tasks *tasks, slurm_task *task, bool marked)
+{
+    pool *p = pool_new();
+    bool progressed = false;
+    task->finished = true;
+    for (size_t i = 0; i < task->records.count; i++) {
+        awaited_record *awaited = &task->records.items[i];
+        if (marked && !awaited->announced)
+            fresh_names(p, path_parent(p, awaited->place));
+        if (!awaited->complete && take_new_record(p, tasks, awaited))
+            progressed = true;
+        if (marked && !awaited->announced)
+            take_old_record(p, tasks, awaited);
+        if (!(marked ? awaited->announced : awaited->complete))
+            task->finished = false;
+    }
+    pool_free(p);
+    return progressed || task->finished;
+}
+
+// Tells the listener of new records and marks finished tasks. Returns whether anything happened.
+static bool look_at_tasks(slurm_tasks *tasks)
+{
+    pool *p = pool_new();
+    text_list marks = fresh_names(p, tasks->folder);
+    bool progressed = false;
+    for (size_t i = 0; i < tasks->all.count; i++) {
+        slurm_task *task = &tasks->all.items[i];
+        const char *mark = text_format(p, "task-%u.done", task->index);
+        if (!task->finished && look_at_task(tasks, task, text_list_has(marks, mark)))
+            progressed = true;
+    }
+    pool_free(p);
+    return progressed;
+}
+
+static text_list unfinished_tasks(pool *p, const slurm_tasks *tasks)
+{
+    text_list indices = {0};
+    for (size_t i = 0; i < tasks->all.count; i++)
+        if (!tasks->all.items[i].finished)
+            text_list_add(p, &indices, text_format(p, "%u", tasks->all.items[i].index));
+    return indices;
+}
+
+// ---- The array ----
 
 enum { MOST_ROUNDS = 3, LOG_TAIL_BYTES = 1500, CANCEL_TRIES = 3 };
 
@@ -20,7 +228,6 @@ enum {
 
 typedef struct {
     pool *pool;
-    const slurm_request *request;
     slurm_tasks tasks;
     sigset_t stop_signals; // blocked, and taken only in pauses
     int stopped_by;
@@ -71,7 +278,7 @@ static void remark(cluster_run *run, const char *text)
     if (text_equal(text, run->last_remark))
         return;
     run->last_remark = text_format(run->pool, "%s", text);
-    run->request->remark(text, run->tasks.listener->context);
+    run->tasks.listener->remark(text, run->tasks.listener->context);
 }
 
 static size_t count_unfinished(const cluster_run *run)
@@ -100,7 +307,7 @@ static const char *log_pattern(const cluster_run *run)
 static bool submit(cluster_run *run)
 {
     pool *p = run->pool;
-    text_list indices = slurm_tasks_unfinished(p, &run->tasks);
+    text_list indices = unfinished_tasks(p, &run->tasks);
     const char *own[] = {
         text_format(p, "--job-name=clkit-%s", run->tasks.class->lab->name),
         text_format(p, "--array=%s", text_join(p, indices, ",")),
@@ -108,8 +315,8 @@ static bool submit(cluster_run *run)
         text_format(p, "--error=%s", log_pattern(run)),
         "--no-requeue", // Slurm would hold for ever a task that it failed to start
     };
-    if (!slurm_submit(p, (text_list){own, COUNT_OF(own)}, run->request->options, run->tasks.script,
-                      &run->array, run->fault))
+    if (!slurm_submit(p, (text_list){own, COUNT_OF(own)}, run->tasks.class->slurm->options,
+                      run->tasks.script, &run->array, run->fault))
         return false;
     const char *count = text_format(p, "%zu task%s", indices.count, text_plural(indices.count));
     remark(run, run->round == 1 ? text_format(p, "Slurm job %s has %s. The logs are in %s.",
@@ -143,7 +350,7 @@ static bool await_array(cluster_run *run)
         if (!rest(run, pause_after(milliseconds_now() - started, LONGEST_LOOK_PAUSE)))
             return false;
         int64_t now = milliseconds_now();
-        heard = slurm_tasks_look(&run->tasks) ? now : heard;
+        heard = look_at_tasks(&run->tasks) ? now : heard;
         if (state == QUEUE_LEFT || count_unfinished(run) == 0)
             return true;
         if (now < next_question)
@@ -183,7 +390,7 @@ static const char *describe_log(pool *p, const char *path)
 static bool give_up(const cluster_run *run)
 {
     pool *p = run->pool;
-    text_list left = slurm_tasks_unfinished(p, &run->tasks);
+    text_list left = unfinished_tasks(p, &run->tasks);
     const char *log = path_join(p, run->tasks.folder, log_name(run, left.items[0]));
     return fault_machine(run->fault,
                          "%zu Slurm task%s did not finish in %d tries. Finished results are kept, "
@@ -206,21 +413,20 @@ static bool run_rounds(cluster_run *run)
     return true;
 }
 
-bool slurm_grade(const class_setting *class, const class_plan *plan, const slurm_request *request,
-                 const class_listener *listener, int *stopped_by, fault *f)
+bool slurm_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
+                 int *stopped_by, fault *f)
 {
     if (plan->jobs.count == 0)
         return true;
     pool *p = pool_new();
     cluster_run run = {.pool = p,
-                       .request = request,
+
                        .tasks = {.pool = p, .class = class, .listener = listener},
                        .fault = f};
     sigset_t before;
     find_stop_signals(&run.stop_signals);
     sigprocmask(SIG_BLOCK, &run.stop_signals, &before);
-    bool ok = slurm_find_commands(p, f) && slurm_tasks_prepare(&run.tasks, plan, request, f) &&
-              run_rounds(&run);
+    bool ok = slurm_find_commands(p, f) && prepare_tasks(&run.tasks, plan, f) && run_rounds(&run);
     sigprocmask(SIG_SETMASK, &before, NULL);
     *stopped_by = run.stopped_by;
     pool_free(p);

@@ -1,46 +1,11 @@
 // clkit attempts: lists one student's attempts at a lab, and lets another of them count.
 #include <stdio.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "class/class_roll.h"
+#include "class/class.h"
 #include "class/folder/attempts.h"
-#include "class/folder/gradebook.h"
-#include "cli/class_news.h"
-#include "cli/class_reports.h"
-#include "course/course.h"
-
-static bool goes_by(const handin_facts *facts, const char *wanted)
-{
-    for (size_t i = 0; i < facts->aliases.count; i++)
-        if (strcasecmp(facts->aliases.items[i], wanted) == 0)
-            return true;
-    return strcasecmp(facts->name, wanted) == 0 || strcasecmp(facts->student, wanted) == 0;
-}
-
-static const char *find_student(pool *p, const char *folder, const lab *l, const char *wanted,
-                                fault *f)
-{
-    const char *place = gradebook_place(p, folder, wanted, l->name);
-    if (path_exists(gradebook_handin_path(p, place)))
-        return place;
-    class_roll roll = {0};
-    text_list ids = {0};
-    if (!class_roll_load(p, folder, l->name, &roll, f))
-        return NULL;
-    for (size_t i = 0; i < roll.count; i++) {
-        if (goes_by(&roll.items[i].facts, wanted)) {
-            text_list_add(p, &ids, roll.items[i].facts.student);
-            place = roll.items[i].place;
-        }
-    }
-    if (ids.count == 0)
-        fault_input(f, "%s holds no work of '%s' for %s", folder, wanted, l->name);
-    if (ids.count > 1)
-        fault_input(f, "'%s' could be %s; give the id", wanted, text_join(p, ids, " or "));
-    return ids.count == 1 ? place : NULL;
-}
+#include "cli/cli.h"
 
 static const char *score_text(pool *p, const result *r)
 {
@@ -59,7 +24,7 @@ static bool print_attempt(const attempts *a, unsigned number, fault *f)
     handin_facts facts = {0};
     if (!attempts_facts(a, number, &facts, f))
         return false;
-    submission files = handin_load_files(p, kept, a->lab);
+    submission files = graded_load_files(p, kept, a->lab);
     text_list names = {0};
     text_list about = {0};
     for (size_t i = 0; i < files.count; i++)
@@ -77,8 +42,8 @@ static bool print_attempt(const attempts *a, unsigned number, fault *f)
     if (facts.review)
         text_list_add(p, &about, text_format(p, "review: %s", facts.review));
     fault none = {0};
-    const result *r = counts ? result_load(p, gradebook_record_path(p, a->place), &none) : NULL;
-    r = r ? r : result_load(p, gradebook_record_path(p, kept), &none);
+    const result *r = counts ? result_load(p, graded_record_path(p, a->place), &none) : NULL;
+    r = r ? r : result_load(p, graded_record_path(p, kept), &none);
     printf("%3u  %-6s  %-10s  %s\n", number, counts ? "counts" : "", score_text(p, r),
            encoding_one_line(p, text_join(p, about, ", "), 2 * KIB));
     return true;
@@ -86,20 +51,20 @@ static bool print_attempt(const attempts *a, unsigned number, fault *f)
 
 static bool print_attempts(const attempts *a, fault *f)
 {
-    for (size_t i = 0; i < a->news.count; i++)
-        printf("Note: %s.\n", a->news.items[i]);
+    for (size_t i = 0; i < a->remarks.count; i++)
+        printf("Note: %s.\n", a->remarks.items[i]);
     bool ok = true;
     for (unsigned number = 1; ok && number <= a->log.all.count; number++)
         ok = print_attempt(a, number, f);
     printf("Each score is from that attempt's last grading. The files are in %s/.\n",
-           encoding_one_line(a->pool, gradebook_attempts_path(a->pool, a->place), 8 * KIB));
+           encoding_one_line(a->pool, graded_attempts_path(a->pool, a->place), 8 * KIB));
     return ok;
 }
 
 static void say_if_ungraded(const attempts *a, const char *folder)
 {
     pool *p = a->pool;
-    if (!path_exists(gradebook_record_path(p, a->place)))
+    if (!path_exists(graded_record_path(p, a->place)))
         printf("Grade it with: clkit grade --lab %s --out %s\n", a->lab->name,
                encoding_one_line(p, text_shell_word(p, folder), 8 * KIB));
 }
@@ -108,7 +73,7 @@ static bool list_or_choose(cli_call *call, const char *folder, const lab *l)
 {
     pool *p = call->pool;
     fault *f = &call->fault;
-    const char *place = find_student(p, folder, l, cli_operand(call, 1), f);
+    const char *place = class_find_student(p, folder, l, cli_operand(call, 1), f);
     attempts a = {0};
     uint64_t chosen = 0;
     if (!place || !attempts_open(p, place, l, &a, f) ||
@@ -117,7 +82,7 @@ static bool list_or_choose(cli_call *call, const char *folder, const lab *l)
     if (chosen == 0)
         return print_attempts(&a, f);
     bool ok = attempts_choose(&a, (unsigned)chosen, f) && print_attempts(&a, f) &&
-              class_reports_write(call, folder) && class_news_name_falls(folder, l->name, f);
+              class_reports_write(p, folder, f) && class_name_lower_scores(folder, l->name, f);
     if (ok)
         say_if_ungraded(&a, folder);
     return ok;
@@ -133,10 +98,8 @@ static exit_status run_attempts(cli_call *call)
     }
     const course *c = course_open_trusted(call->pool, NULL, f);
     const lab *l = c ? course_load_lab(call->pool, c, cli_value(call, "lab"), f) : NULL;
-    int lock = l && gradebook_open_existing(folder, f) && gradebook_open(folder, f)
-                   ? gradebook_lock(folder, class_news_say_waiting, f)
-                   : -1;
-    if (lock < 0)
+    int lock = -1;
+    if (!l || !graded_open_existing(folder, f) || !graded_lock(folder, &lock, f))
         return cli_fail(call);
     bool ok = list_or_choose(call, folder, l);
     close(lock);

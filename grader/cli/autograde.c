@@ -2,7 +2,8 @@
 // and stores Gradescope's results.json. A packaged autograder calls it.
 #include <stdio.h>
 
-#include "class/folder/handin.h"
+#include "class/download/intake.h"
+#include "class/folder/folder.h"
 #include "cli/cli.h"
 #include "course/course.h"
 #include "report/report.h"
@@ -31,7 +32,7 @@ static bool store(const autograding *a, const result *r, fault *f)
 
 static bool store_error(const autograding *a, const char *reason, fault *f)
 {
-    result r = handin_blank_result(a->call->pool, a->lab, STATUS_ERROR, reason);
+    result r = graded_blank_result(a->call->pool, a->lab, STATUS_ERROR, reason);
     r.seed = a->seed;
     return store(a, &r, f);
 }

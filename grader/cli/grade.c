@@ -1,44 +1,101 @@
 // clkit grade: takes a class's work into the graded folder, grades what has changed, and reports.
 #include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
 #include "class/class.h"
-#include "class/folder/gradebook.h"
-#include "class/folder/outdated.h"
-#include "class/slurm.h"
-#include "cli/class_intake.h"
-#include "cli/class_news.h"
-#include "cli/class_progress.h"
-#include "cli/class_reports.h"
-#include "course/course.h"
+#include "cli/cli.h"
 
-enum { MOST_SHARDS = 10000 };
+// ---- Progress: a bar with the time left on a terminal, and plain lines elsewhere ----
 
 typedef struct {
-    cli_call *call;
-    class_setting class;
-    slurm_request slurm;
-    int stopped_by; // a signal, or 0
-    int lock;       // or -1
-    class_intake intake;
-} grade_run;
+    size_t done;
+    size_t total;
+    double started;
+    bool on_terminal;
+} class_progress;
 
-static bool lock_folder(grade_run *g)
+enum { BAR_WIDTH = 30 };
+
+#define ERASE_LINE "\r\033[K"
+
+static double seconds_now(void)
 {
-    if (g->lock < 0 && gradebook_open(g->class.folder, &g->call->fault))
-        g->lock = gradebook_lock(g->class.folder, class_news_say_waiting, &g->call->fault);
-    return g->lock >= 0;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void unlock_folder(grade_run *g)
+static void draw_bar(const class_progress *progress)
 {
-    if (g->lock >= 0)
-        close(g->lock);
-    g->lock = -1;
+    size_t filled = BAR_WIDTH * progress->done / progress->total;
+    fputs(ERASE_LINE "[", stdout);
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        putchar(i < filled ? '#' : '-');
+    printf("] %zu/%zu", progress->done, progress->total);
+    if (progress->done > 0) {
+        double each = (seconds_now() - progress->started) / (double)progress->done;
+        unsigned left = (unsigned)(each * (double)(progress->total - progress->done) + 0.5);
+        printf("  %u:%02u left", left / 60, left % 60);
+    }
+    fflush(stdout);
 }
+
+static void show_start(size_t total, void *context)
+{
+    class_progress *progress = context;
+    *progress = (class_progress){.total = total, .started = seconds_now()};
+    progress->on_terminal =
+        total > 0 && isatty(STDOUT_FILENO) && !text_equal(getenv("TERM"), "dumb");
+    if (progress->on_terminal)
+        draw_bar(progress);
+    fflush(stdout);
+}
+
+static void show_graded(const result *r, bool kept_earlier, void *context)
+{
+    class_progress *progress = context;
+    progress->done++;
+    const char *standing = result_standing(r);
+    bool is_grade = text_equal(standing, "graded");
+    // Beside a bar, only what needs attention gets a line.
+    if (!progress->on_terminal || !is_grade) {
+        printf("%s[%zu/%zu] %s: ", progress->on_terminal ? ERASE_LINE : "", progress->done,
+               progress->total, r->handin.student);
+        if (is_grade)
+            printf("%u/%u\n", result_score(r), result_max_score(r));
+        else
+            printf("%s%s\n", standing, kept_earlier ? ", so the earlier record is kept" : "");
+    }
+    if (progress->on_terminal)
+        draw_bar(progress);
+    fflush(stdout);
+}
+
+static void show_remark(const char *text, void *context)
+{
+    const class_progress *progress = context;
+    pool *p = pool_new();
+    printf("%s%s\n", progress->on_terminal ? ERASE_LINE : "", encoding_one_line(p, text, 2000));
+    pool_free(p);
+    if (progress->on_terminal)
+        draw_bar(progress);
+    fflush(stdout);
+}
+
+static void show_end(void *context)
+{
+    const class_progress *progress = context;
+    if (progress->on_terminal)
+        fputs(ERASE_LINE, stdout);
+}
+
+// ---- The command line ----
+
+enum { MOST_SHARDS = 10000 };
 
 static bool read_shard(cli_call *call, class_setting *class)
 {
@@ -52,7 +109,7 @@ static bool read_shard(cli_call *call, class_setting *class)
         return fault_input(&call->fault, "--shard takes I/N, with I from 1 to N, not '%s'", text);
     class->shard = (unsigned)index - 1;
     class->shards = (unsigned)count;
-    class->on_many_machines = given || cli_value(call, "slurm");
+    class->is_shard = given != NULL;
     return true;
 }
 
@@ -70,7 +127,6 @@ static bool read_slurm(cli_call *call, slurm_request *slurm)
     bool ok = cli_number(call, "tasks", 1, SLURM_MOST_TASKS, &tasks) &&
               (!cli_value(call, "jobs") || cli_jobs(call, &slurm->parallel));
     slurm->tasks = (unsigned)tasks;
-    slurm->remark = class_progress_remark;
     return ok && slurm_check_options(slurm->options, &call->fault);
 }
 
@@ -106,6 +162,9 @@ static void say_whose_rules(pool *p, const class_setting *class)
 
 static bool read_setting(cli_call *call, class_setting *class)
 {
+    class->source = cli_operand(call, 0);
+    class->seed_is_given = cli_value(call, "seed") != NULL;
+    class->no_reports = cli_value(call, "no-reports") != NULL;
     class->folder = cli_value(call, "out");
     class->device = cli_value(call, "device");
     class->allow_weak_sandbox = cli_value(call, "allow-weak-sandbox") != NULL;
@@ -126,109 +185,19 @@ static bool read_setting(cli_call *call, class_setting *class)
     return class->lab != NULL;
 }
 
-// The folder is made only now, so that a source that cannot be read leaves nothing behind.
-static bool take_student(const intake_student *student, void *context, fault *f)
-{
-    grade_run *g = context;
-    return lock_folder(g) && class_intake_take(&g->intake, student, f);
-}
-
-static void print_remark(const char *text, void *context)
-{
-    const grade_run *g = context;
-    fprintf(stderr, "clkit: %s\n", encoding_one_line(g->call->pool, text, 2000));
-}
-
-static bool take_source(grade_run *g, const char *source)
-{
-    pool *p = g->call->pool;
-    const lab *l = g->class.lab;
-    submission starter = {0};
-    fault no_starter = {0};
-    submission_read(p, path_join(p, l->folder, STARTER_FOLDER), l->files, LINKS_FOLLOWED, &starter,
-                    &no_starter);
-    intake_request request = {.source = source,
-                              .lab = l->name,
-                              .wanted = l->files,
-                              .starter = &starter,
-                              .output_folder = g->class.folder,
-                              .course = g->class.course->root,
-                              .context = g,
-                              .take = take_student,
-                              .remark = print_remark};
-    const char *kind = NULL;
-    g->intake = (class_intake){.pool = p, .folder = g->class.folder, .lab = l};
-    if (!intake_read(&request, &kind, &g->call->fault))
-        return false;
-    class_intake_end(&g->intake, kind);
-    return true;
-}
-
-// --seed if it is given, else the lab's seed from an earlier run, else the random one.
-static bool settle_seed(grade_run *g)
-{
-    class_setting *class = &g->class;
-    bool recorded = false;
-    if (!cli_value(g->call, "seed") &&
-        !gradebook_load_seed(class->folder, class->lab->name, &recorded, &class->seed,
-                             &g->call->fault))
-        return false;
-    if (!recorded && !cli_value(g->call, "seed") && class->shards > 1)
-        print_remark("warning: this folder had no seed, so this shard drew one. All shards must "
-                     "share one folder or one --seed.",
-                     g);
-    return recorded ||
-           gradebook_store_seed(class->folder, class->lab->name, class->seed, &g->call->fault);
-}
-
-static bool grade_what_is_due(grade_run *g)
-{
-    class_plan plan = {0};
-    if (!class_make_plan(g->call->pool, &g->class, &plan, &g->call->fault))
-        return false;
-    for (size_t i = 0; i < plan.news.count; i++)
-        class_news_tell(plan.news.items[i]);
-    printf("%zu to grade, %zu unchanged.\n", plan.due, plan.current);
-    // If this run is stopped, the reports must not go on showing the scores that it replaces.
-    if (plan.due > 0 && !cli_value(g->call, "no-reports") &&
-        !class_reports_withdraw(g->call, g->class.folder))
-        return false;
-    // Shards write different records, so they may run side by side.
-    bool on_slurm = cli_value(g->call, "slurm") != NULL;
-    if (g->class.shards > 1 || on_slurm)
-        unlock_folder(g);
-    class_progress progress = class_progress_start(plan.due);
-    class_listener listener = {&progress, class_progress_note};
-    fault *f = &g->call->fault;
-    bool ok = on_slurm ? slurm_grade(&g->class, &plan, &g->slurm, &listener, &g->stopped_by, f)
-                       : class_grade(&g->class, &plan, &listener, f);
-    class_progress_end(&progress);
-    return ok;
-}
-
 static exit_status run_grade(cli_call *call)
 {
-    grade_run g = {.call = call, .lock = -1};
-    if (!read_slurm(call, &g.slurm) || !check_operands(call))
-        return cli_fail(call);
-    const char *source = cli_operand(call, 0);
-    bool ok = read_setting(call, &g.class) &&
-              (source ? take_source(&g, source)
-                      : gradebook_open_existing(g.class.folder, &call->fault)) &&
-              lock_folder(&g) && settle_seed(&g) &&
-              outdated_note_course(g.class.folder, g.class.course, g.class.lab, &call->fault) &&
-              grade_what_is_due(&g);
-    if (ok && !cli_value(call, "no-reports"))
-        ok = lock_folder(&g) && class_reports_write(call, g.class.folder);
-    // What a shard prints may go to a log that nobody reads.
-    if (ok && !(cli_value(call, "shard") && cli_value(call, "no-reports")))
-        ok = lock_folder(&g) &&
-             class_news_name_falls(g.class.folder, g.class.lab->name, &call->fault);
-    unlock_folder(&g);
+    slurm_request slurm = {0};
+    class_setting class = {.slurm = cli_value(call, "slurm") ? &slurm : NULL};
+    class_progress progress = {0};
+    class_listener listener = {&progress, show_start, show_graded, show_remark, show_end};
+    int stopped_by = 0;
+    bool ok = read_slurm(call, &slurm) && check_operands(call) && read_setting(call, &class) &&
+              class_run(call->pool, class, &listener, &stopped_by, &call->fault);
     exit_status status = ok ? EXIT_OK : cli_fail(call);
     // A shell stops its own script only if the command died of the signal.
-    if (g.stopped_by)
-        raise(g.stopped_by);
+    if (stopped_by)
+        raise(stopped_by);
     return status;
 }
 

@@ -1,7 +1,7 @@
 // The names of files in a download. Students choose how these end.
 #include <string.h>
 
-#include "class/download/download_name.h"
+#include "class/download/names.h"
 #include "fuzz.h"
 
 // No name for their own file lets a student pass as someone else. It can make the whole look

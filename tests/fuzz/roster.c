@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "class/export/likeness.h"
+#include "class/export/export.h"
 #include "fuzz.h"
 
 #define GRADE "7,50"
@@ -42,8 +42,8 @@ static void check_system(pool *p, bytes input, const char *system)
         REQUIRE(r.students.items[i].ids.count > 0);
         const char *name = r.students.items[i].name;
         const char *first = r.students.items[0].name;
-        REQUIRE(likeness_of_names(name, name) == NAMES_AGREE);
-        REQUIRE(likeness_of_names(name, first) == likeness_of_names(first, name));
+        REQUIRE(matching_names(name, name) == NAMES_AGREE);
+        REQUIRE(matching_names(name, first) == matching_names(first, name));
         r.sheet.rows.items[r.students.items[i].row].new_text = GRADE;
     }
     // A file that is wrong for other reasons, such as grades in the ids' column, may be refused.

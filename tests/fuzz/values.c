@@ -21,7 +21,7 @@ static void check_number(const char *text)
 static void check_moment(pool *p, const char *text)
 {
     int64_t moment = 0;
-    if (value_moment(p, text, &moment))
+    if (value_date(p, text, &moment))
         return;
     struct tm civil;
     char iso[64];
@@ -31,7 +31,7 @@ static void check_moment(pool *p, const char *text)
         return;
     strftime(iso, sizeof iso, "%Y-%m-%dT%H:%M:%SZ", &civil);
     int64_t again = 0;
-    REQUIRE(!value_moment(p, iso, &again) && again == moment);
+    REQUIRE(!value_date(p, iso, &again) && again == moment);
 }
 
 void fuzz_values(pool *p, bytes input)

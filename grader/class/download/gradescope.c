@@ -1,13 +1,14 @@
+// Reads the submission_metadata.yml of a Gradescope export: who handed in each submission, and when.
+//
 // The file holds every autograder result, so it can be huge, and as a whole it is not always YAML.
 // It is cut into records by lines, and the start of each is parsed by itself.
-#include "class/download/gradescope.h"
-
 #include <string.h>
 #include <time.h>
 #include <yaml.h>
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "class/download/layout.h"
 
 #define RECORD_LIMIT (256 * KIB)
 #define UTF16_LIMIT (16 * MIB)

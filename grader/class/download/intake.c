@@ -1,22 +1,22 @@
-// A survey says how many entries each student has. A second walk then gathers them, and hands a
-// student over as soon as their last entry has passed, so few piles are in memory at a time.
-// A rehearsal of that walk, which hands nobody over, shows first whether the lab is the right one.
+// The layout says how many entries each student has. A second walk then gathers them, and hands a
+// student over as soon as their last entry has passed, so few uploads are in memory at a time.
+// A dry run of that walk, which hands nobody over, shows first whether the lab is the right one.
 #include "class/download/intake.h"
 
 #include <locale.h>
 
-#include "class/download/survey.h"
+#include "class/download/layout.h"
 
 // An archive may mix its students' entries. Past this much text, new students wait for another walk.
 #define HELD_LIMIT (16 * MIB)
 
 typedef struct {
-    const survey *survey;
-    const syllabus *syllabus;
+    const download_layout *layout;
+    const known_files *known;
     size_t held;
     size_t waiting;
 
-    bool rehearsal;
+    bool dry_run;
     size_t with_code;     // how many latest attempts show their lab
     text_list other_labs; // for each of those that shows another
 } gathering;
@@ -29,8 +29,8 @@ static const char *const kind_words[DOWNLOAD_KINDS] = {
     [DOWNLOAD_GRADESCOPE] = "a Gradescope export",
 };
 
-static bool take_members(const intake_request *request, const attempt *a, intake_student student,
-                         fault *f)
+static bool take_members(const intake_request *request, const found_attempt *a,
+                         intake_student student, fault *f)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < a->members.count; i++) {
@@ -43,37 +43,37 @@ static bool take_members(const intake_request *request, const attempt *a, intake
     return ok;
 }
 
-static pile *pile_of(const gathering *g, attempt *a)
+static upload *upload_of(const gathering *g, found_attempt *a)
 {
-    return a->pile = a->pile ? a->pile : pile_new(g->survey->request, g->syllabus);
+    return a->upload = a->upload ? a->upload : upload_new(g->layout->request, g->known);
 }
 
-static bool take_attempt(gathering *g, attempt *a, fault *f)
+static bool take_attempt(gathering *g, found_attempt *a, fault *f)
 {
-    pile *s = pile_of(g, a);
-    g->held -= s->held;
+    upload *u = upload_of(g, a);
+    g->held -= u->held;
     if (a->note)
-        pile_note(s, a->note);
+        upload_note(u, a->note);
     if (a->members.count > 1)
-        pile_note(s, text_format(s->pool, "handed in by a group of %zu", a->members.count));
+        upload_note(u, text_format(u->pool, "handed in by a group of %zu", a->members.count));
     if (a->review)
-        pile_review(s, a->review);
+        upload_review(u, a->review);
     if (a->history->entries_read < a->history->entries)
-        pile_review(s, "their files changed while they were being read");
+        upload_review(u, "their files changed while they were being read");
     intake_student student = {
         .attempt = a->id, .order = a->order, .submitted = a->submitted, .late = a->late};
     student.in_plain_folder =
-        g->survey->kind == DOWNLOAD_NONE && path_is_folder(g->survey->request->source);
-    pile_choose(s, &student);
-    if (g->rehearsal && a == a->history->attempts.items[a->history->attempts.count - 1]) {
-        g->with_code += s->shows_lab;
-        if (s->other_lab)
-            text_list_add(g->survey->pool, &g->other_labs,
-                          text_format(g->survey->pool, "%s", s->other_lab));
+        g->layout->kind == DOWNLOAD_NONE && path_is_folder(g->layout->request->source);
+    upload_choose(u, &student);
+    if (g->dry_run && a == a->history->attempts.items[a->history->attempts.count - 1]) {
+        g->with_code += u->shows_lab;
+        if (u->other_lab)
+            text_list_add(g->layout->pool, &g->other_labs,
+                          text_format(g->layout->pool, "%s", u->other_lab));
     }
-    bool ok = g->rehearsal || take_members(g->survey->request, a, student, f);
-    pile_free(s);
-    a->pile = NULL;
+    bool ok = g->dry_run || take_members(g->layout->request, a, student, f);
+    upload_free(u);
+    a->upload = NULL;
     return ok;
 }
 
@@ -86,15 +86,15 @@ static bool take_history(gathering *g, history *h, fault *f)
     return ok;
 }
 
-static void add_entry(pile *s, const entry *e, const part *item, const char *rest)
+static void add_entry(upload *u, const entry *e, const part *item, const char *rest)
 {
     pool *p = pool_new();
     const char *file = item->parsed.file;
     const char *path = *file && *rest ? path_join(p, file, rest) : *file ? file : rest;
-    upload_order order = {0};
+    canvas_order order = {0};
     if (item->parsed.kind == DOWNLOAD_CANVAS)
-        order = (upload_order){item->parsed.attachment, name_canvas_repeat(file)};
-    pile_add(s, e, *path || e->kind == ENTRY_FOLDER ? path : item->name, order);
+        order = (canvas_order){item->parsed.attachment, name_canvas_repeat(file)};
+    upload_add(u, e, *path || e->kind == ENTRY_FOLDER ? path : item->name, order);
     pool_free(p);
 }
 
@@ -102,7 +102,7 @@ static bool gather_entry(const entry *e, void *context, fault *f)
 {
     gathering *g = context;
     const char *rest = NULL;
-    const part *item = survey_find(g->survey, e, &rest);
+    const part *item = layout_find(g->layout, e, &rest);
     history *h = item && item->attempt ? item->attempt->history : NULL;
     if (h && h->state == HISTORY_UNREAD) {
         h->state = g->held > HELD_LIMIT ? HISTORY_PUT_OFF : HISTORY_OPEN;
@@ -110,42 +110,42 @@ static bool gather_entry(const entry *e, void *context, fault *f)
     }
     if (!h || h->state != HISTORY_OPEN)
         return true;
-    pile *s = pile_of(g, item->attempt);
-    g->held -= s->held;
-    add_entry(s, e, item, rest);
-    g->held += s->held;
+    upload *u = upload_of(g, item->attempt);
+    g->held -= u->held;
+    add_entry(u, e, item, rest);
+    g->held += u->held;
     return ++h->entries_read < h->entries || take_history(g, h, f);
 }
 
 static bool gather_all(gathering *g, fault *f)
 {
-    const survey *s = g->survey;
-    for (size_t i = 0; i < s->histories.count; i++) {
-        s->histories.items[i]->state = HISTORY_UNREAD;
-        s->histories.items[i]->entries_read = 0;
+    const download_layout *layout = g->layout;
+    for (size_t i = 0; i < layout->histories.count; i++) {
+        layout->histories.items[i]->state = HISTORY_UNREAD;
+        layout->histories.items[i]->entries_read = 0;
     }
     bool ok = true;
     do {
         g->waiting = 0;
-        ok = survey_walk(s->request, gather_entry, g, f);
-        for (size_t i = 0; ok && i < s->histories.count; i++) {
-            history *h = s->histories.items[i];
+        ok = layout_walk(layout->request, gather_entry, g, f);
+        for (size_t i = 0; ok && i < layout->histories.count; i++) {
+            history *h = layout->histories.items[i];
             if (h->state == HISTORY_PUT_OFF)
                 h->state = HISTORY_UNREAD;
             else if (h->state != HISTORY_TAKEN)
                 ok = take_history(g, h, f);
         }
     } while (ok && g->waiting > 0);
-    for (size_t i = 0; i < s->attempts.count; i++)
-        if (s->attempts.items[i]->pile)
-            pile_free(s->attempts.items[i]->pile);
+    for (size_t i = 0; i < layout->attempts.count; i++)
+        if (layout->attempts.items[i]->upload)
+            upload_free(layout->attempts.items[i]->upload);
     return ok;
 }
 
 // A stray student only goes to review. More than half of the class is a slip of the instructor's.
-static bool check_lab(const survey *s, const syllabus *y, fault *f)
+static bool check_lab(const download_layout *layout, const known_files *known, fault *f)
 {
-    gathering g = {.survey = s, .syllabus = y, .rehearsal = true};
+    gathering g = {.layout = layout, .known = known, .dry_run = true};
     if (!gather_all(&g, f))
         return false;
     text_list labs = g.other_labs;
@@ -159,47 +159,47 @@ static bool check_lab(const survey *s, const syllabus *y, fault *f)
     return fault_input(f,
                        "%s is work for %s, not for %s: %zu of %zu submissions with code are that "
                        "lab's. Nothing was changed. To grade it, give --lab %s.",
-                       s->request->source, lab, s->request->lab, count, g.with_code, lab);
+                       layout->request->source, lab, layout->request->lab, count, g.with_code, lab);
 }
 
 static bool read_source(pool *p, const intake_request *request, const char **kind, fault *f)
 {
-    survey *s = survey_source(p, request, f);
-    if (!s)
+    download_layout *layout = layout_read(p, request, f);
+    if (!layout)
         return false;
-    *kind = kind_words[s->kind];
-    survey_assign(s);
-    for (size_t i = 0; i < s->remarks.count; i++)
-        request->remark(s->remarks.items[i], request->context);
-    const syllabus *y = syllabus_read(p, request);
+    *kind = kind_words[layout->kind];
+    layout_assign(layout);
+    for (size_t i = 0; i < layout->remarks.count; i++)
+        request->remark(layout->remarks.items[i], request->context);
+    const known_files *known = known_files_read(p, request);
     bool ok =
-        s->attempts.count > 0 ||
+        layout->attempts.count > 0 ||
         fault_input(f,
                     "%s is not a download of Canvas, Moodle, Blackboard or Gradescope, and has "
                     "no subfolders or archives; it should hold one for each student",
                     request->source);
-    ok = ok && (!request->course || check_lab(s, y, f)) &&
-         gather_all(&(gathering){.survey = s, .syllabus = y}, f);
-    survey_close(s);
+    ok = ok && (!request->course || check_lab(layout, known, f)) &&
+         gather_all(&(gathering){.layout = layout, .known = known}, f);
+    layout_close(layout);
     return ok;
 }
 
 static bool add_uploaded(const entry *e, void *context, fault *f)
 {
     (void)f;
-    pile_add(context, e, e->path, (upload_order){0});
+    upload_add(context, e, e->path, (canvas_order){0});
     return true;
 }
 
 static bool read_upload(pool *p, const intake_request *request, fault *f)
 {
-    pile *s = pile_new(request, syllabus_read(p, request));
+    upload *u = upload_new(request, known_files_read(p, request));
     intake_student student = {.id = "upload", .name = "upload"};
-    bool ok = entries_of_folder(request->source, NULL, add_uploaded, s, f);
+    bool ok = entries_of_folder(request->source, NULL, add_uploaded, u, f);
     if (ok)
-        pile_choose(s, &student);
+        upload_choose(u, &student);
     ok = ok && request->take(&student, request->context, f);
-    pile_free(s);
+    upload_free(u);
     return ok;
 }
 

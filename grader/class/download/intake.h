@@ -1,4 +1,7 @@
 // Intake: from what an instructor downloaded to one clean submission for each attempt.
+//
+// layout.c finds which part of the download is whose. For each attempt, upload.c then reads the
+// files that could be the answer, and answer.c chooses among them or asks for a review.
 #ifndef CLASS_DOWNLOAD_INTAKE_H
 #define CLASS_DOWNLOAD_INTAKE_H
 

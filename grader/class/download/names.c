@@ -1,3 +1,4 @@
+// What the name of a student's file or folder says about it.
 #include "class/download/names.h"
 
 #include <ctype.h>
@@ -168,39 +169,40 @@ static long spoken_number(const char *name)
 }
 
 // The folder of a lab overrules those around it.
-static place_kind enter_folder(place_kind outer, const char *name, bool in_labs, const char *lab)
+static location_kind enter_folder(location_kind outer, const char *name, bool in_labs,
+                                  const char *lab)
 {
     long ours = folder_number(lab);
     if (strcasecmp(name, lab) == 0 || (ours >= 0 && folder_number(name) == ours))
-        return in_labs || outer == PLACE_COURSE_LAB ? PLACE_COURSE_LAB : PLACE_THIS_LAB;
-    if (outer == PLACE_COURSE_LAB)
+        return in_labs || outer == LOCATION_COURSE_LAB ? LOCATION_COURSE_LAB : LOCATION_THIS_LAB;
+    if (outer == LOCATION_COURSE_LAB)
         return outer;
     if (folder_number(name) >= 0)
-        return PLACE_ASIDE;
-    if (spoken_number(name) < 0 || outer == PLACE_ASIDE)
+        return LOCATION_ASIDE;
+    if (spoken_number(name) < 0 || outer == LOCATION_ASIDE)
         return outer;
     if (spoken_number(name) != ours)
-        return PLACE_OTHER_LAB;
-    return in_labs ? PLACE_COURSE_LAB : PLACE_THIS_LAB;
+        return LOCATION_OTHER_LAB;
+    return in_labs ? LOCATION_COURSE_LAB : LOCATION_THIS_LAB;
 }
 
-place name_place(pool *p, const char *path, const char *lab)
+file_location name_location(pool *p, const char *path, const char *lab)
 {
     text_list steps = text_split(p, path, "/");
-    place at = {.kind = PLACE_PLAIN};
+    file_location at = {.kind = LOCATION_PLAIN};
     bool aside = false;
     for (size_t i = 0; i < steps.count; i++)
         if (steps.items[i][0] == '.' || name_is_litter(steps.items[i]))
-            return (place){.kind = PLACE_HIDDEN};
+            return (file_location){.kind = LOCATION_HIDDEN};
     for (size_t i = 0; i + 1 < steps.count; i++) {
         const char *name = steps.items[i];
         bool in_labs = i > 0 && text_equal(steps.items[i - 1], "labs");
         aside = aside || text_equal(name, "solutions") || text_equal(name, "build");
         at.kind = enter_folder(at.kind, name, in_labs, lab);
-        if (in_labs && !aside && (at.kind == PLACE_COURSE_LAB || folder_number(name) >= 0))
+        if (in_labs && !aside && (at.kind == LOCATION_COURSE_LAB || folder_number(name) >= 0))
             at.course = text_format(p, "%s%s", text_join(p, (text_list){steps.items, i - 1}, "/"),
                                     i > 1 ? "/" : "");
     }
-    at.kind = aside ? PLACE_ASIDE : at.kind;
+    at.kind = aside ? LOCATION_ASIDE : at.kind;
     return at;
 }

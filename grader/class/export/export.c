@@ -1,12 +1,13 @@
+// Gathers what an export needs: the grades of one lab, none of them out of date, and the policy.
 #include "class/export/export.h"
 
-#include <math.h>
 #include <string.h>
+#include <strings.h>
 
-#include "base/ini_file.h"
-#include "class/export/matching.h"
-#include "class/export/values.h"
-#include "class/folder/gradebook.h"
+#include "base/encoding.h"
+#include "class/folder/folder.h"
+
+// ---- The grades and the policy ----
 
 typedef struct {
     pool *pool;
@@ -29,7 +30,7 @@ static bool keep_grade(const result *r, const char *place, void *context, fault 
                                      .name = kept(p, r->handin.name),
                                      .submitted = kept(p, r->handin.submitted),
                                      .late = r->handin.late},
-                          .standing = result_standing(r),
+                          .no_grade = result_is_grade(r) ? NULL : result_standing(r),
                           .score = 100.0 * result_score(r) / result_max_score(r),
                           .title = kept(p, r->title)};
     for (size_t i = 0; i < r->handin.aliases.count; i++)
@@ -38,144 +39,255 @@ static bool keep_grade(const result *r, const char *place, void *context, fault 
     return true;
 }
 
-bool export_load_grades(pool *p, const char *folder, export_grade_list *grades, fault *f)
+static bool load_grades(pool *p, const char *folder, export_grade_list *grades, fault *f)
 {
-    return gradebook_open_existing(folder, f) &&
-           gradebook_visit(folder, keep_grade, &(loader){p, grades}, f);
+    return graded_open_existing(folder, f) &&
+           graded_visit(folder, NULL, keep_grade, &(loader){p, grades}, f);
 }
 
-typedef struct {
-    pool *pool;
-    roster *roster;
-    policy *rules;
-    export_summary *summary;
-    size_t without_time;
-    fault *fault;
-} filling;
+#define POLICY_NAME "policy.csv"
 
-static void remark(const filling *job, const char *who, const char *what)
+static bool choose_lab(pool *p, const export_request *request, export_grade_list *grades,
+                       const char **lab, fault *f)
 {
-    text_list_add(job->pool, &job->summary->remarks, text_format(job->pool, "%s %s", who, what));
-}
-
-// An empty text leaves `*moment` alone.
-static bool read_time(const filling *job, const roster_student *student, const char *what,
-                      const char *text, int64_t *moment)
-{
-    const char *problem = text[0] ? value_moment(job->pool, text, moment) : NULL;
-    const sheet *s = &job->roster->sheet;
-    return !problem || ini_fault(job->fault, s->path, s->rows.items[student->row].line,
-                                 "%s, '%s', %s", what, text, problem);
-}
-
-static bool describe_work(const filling *job, const roster_student *student, const row_match *match,
-                          policy_case *work)
-{
-    pool *p = job->pool;
-    const export_grade *grade = match->grade;
-    for (size_t i = 0; i < student->ids.count; i++)
-        text_list_add(p, &work->ids, student->ids.items[i]);
-    if (!grade)
-        return true;
-    if (match->by_own_id) {
-        text_list_add(p, &work->ids, grade->handin.student);
-        for (size_t i = 0; i < grade->handin.aliases.count; i++)
-            text_list_add(p, &work->ids, grade->handin.aliases.items[i]);
+    const char *wanted = request->lab;
+    text_list all = {0};
+    text_list chosen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < grades->count; i++) {
+        const char *name = grades->items[i].lab;
+        bool is_wanted = !wanted || lab_name_matches(p, name, wanted);
+        if (is_wanted && !text_list_has(chosen, name))
+            text_list_add(p, &chosen, name);
+        if (!text_list_has(all, name))
+            text_list_add(p, &all, name);
+        if (is_wanted)
+            grades->items[kept++] = grades->items[i];
     }
-    work->has_score = text_equal(grade->standing, "graded");
-    work->score = grade->score;
-    work->marked_late = grade->handin.late;
-    // Work that has its own time came through another system, whatever this one holds.
-    work->held = grade->handin.submitted ? NULL : student->held;
-    if (!policy_has_deadline(job->rules))
-        return true;
-    const char *time = grade->handin.submitted ? grade->handin.submitted : student->submitted;
-    work->has_time = time[0] != '\0';
-    // As in Moodle, an extension replaces the due date.
-    return read_time(job, student, "the time of handing in", time, &work->submitted) &&
-           read_time(job, student, "the due date", student->due, &work->own_due) &&
-           read_time(job, student, "the extension", student->extension, &work->own_due);
-}
-
-// Never above the maximum, which Moodle would skip.
-static const char *grade_text(pool *p, const roster *r, double score)
-{
-    double hundredths = fmin(round(score * r->points), floor(100 * r->points + 1e-6));
-    char *text = text_format(p, "%.2f", hundredths / 100);
-    *strchr(text, '.') = r->decimal_mark;
-    return text;
-}
-
-// A grade that was typed in by hand must not go unnoticed.
-static void set_grade(const filling *job, const roster_student *student, const char *who,
-                      const char *text)
-{
-    roster *r = job->roster;
-    const char *old = sheet_text(&r->sheet, student->row, r->column);
-    double before = 0;
-    double after = 0;
-    if (!value_number(old, &before, NULL) && !value_number(text, &after, NULL) && before != after)
-        remark(job, who, text_format(job->pool, "had %s, which becomes %s", old, text));
-    r->sheet.rows.items[student->row].new_text = text;
-}
-
-static const char *why_no_score(pool *p, const row_match *match)
-{
-    if (match->grade)
-        return text_format(p, "has no grade (status %s)", match->grade->standing);
-    return match->doubt ? match->doubt : "is in the gradebook but handed nothing in";
-}
-
-static bool fill_row(filling *job, const roster_student *student, const row_match *match)
-{
-    pool *p = job->pool;
-    policy_case work = {0};
-    const char *who = matching_label(p, student->ids.items[0], student->name);
-    if (!describe_work(job, student, match, &work) ||
-        !policy_claim(p, job->rules, work.ids, who, job->fault))
-        return false;
-    policy_outcome outcome = policy_apply(p, job->rules, &work);
-    const char *why = student->locked ? student->locked : outcome.remark;
-    if (student->locked || !outcome.has_score) {
-        remark(job, who,
-               text_format(p, "%s; the cell is left as it is", why ? why : why_no_score(p, match)));
-        return true;
-    }
-    if (match->remark)
-        remark(job, who, match->remark);
-    if (why)
-        remark(job, who, why);
-    set_grade(job, student, who, grade_text(p, job->roster, outcome.score));
-    job->summary->filled++;
-    job->without_time += outcome.time_unknown;
+    grades->count = kept;
+    if (chosen.count != 1)
+        return fault_input(f, "say with --lab which lab to export; %s has %s", request->folder,
+                           all.count ? text_join(p, all, ", ") : "none");
+    *lab = chosen.items[0];
     return true;
 }
 
-bool export_fill(pool *p, roster *r, export_grade_list grades, policy *rules,
-                 export_summary *summary, fault *f)
+// What a spreadsheet, an editor or a browser makes of the name. Passing such a file over would
+// drop every penalty and override.
+static bool is_misnamed_policy(const char *name)
 {
-    filling job = {p, r, rules, summary, .fault = f};
-    const row_match *matches = matching_find(p, r, grades, rules, &summary->remarks, f);
-    bool ok = matches != NULL;
-    for (size_t i = 0; ok && i < r->students.count; i++)
-        ok = fill_row(&job, &r->students.items[i], &matches[i]);
-    for (size_t i = 0; ok && i < rules->rules.count; i++) {
-        const policy_rule *rule = &rules->rules.items[i];
-        if (rule->student[0] && !rule->owner)
-            remark(&job, text_format(p, "%s:%u: %s", rules->path, rule->line, rule->student),
-                   "is not in the gradebook, so this rule did nothing");
+    static const char *const usual[] = {"policy.xlsx",    "policy.xls",     "policy.ods",
+                                        "policy.numbers", "policy.csv.csv", "policy.csv.txt"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (text_equal(name, usual[i]))
+            return true;
+    return text_starts(name, "policy (") && text_ends(name, ").csv");
+}
+
+// `*path` stays NULL if the folder has no policy.
+static bool find_policy(pool *p, const export_request *request, const char **path, fault *f)
+{
+    const char *folder = request->folder;
+    text_list names = {0};
+    text_list policies = {0};
+    text_list misnamed = {0};
+    if (!folder_list(p, folder, &names, f))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        if (strcasecmp(names.items[i], POLICY_NAME) == 0)
+            text_list_add(p, &policies, names.items[i]);
+        else if (is_misnamed_policy(text_lower(p, names.items[i])))
+            text_list_add(p, &misnamed, encoding_one_line(p, names.items[i], 200));
     }
-    if (ok && job.without_time > 0 && r->missing_time_column)
+    if (policies.count > 1)
+        return fault_input(f, "%s holds %s; remove all but one, or name it with --policy", folder,
+                           text_join(p, policies, " and "));
+    if (policies.count == 0 && misnamed.count > 0)
         return fault_input(f,
-                           "the deadline needs times of handing in, but %s has no column '%s'. "
-                           "Download it in English, or add 'submitted' rules.",
-                           r->sheet.path, r->missing_time_column);
-    if (job.without_time > 0)
-        remark(&job, text_format(p, "%zu of the submissions", job.without_time),
-               "came with no time and no late mark, and count as on time");
-    if (r->remark)
-        text_list_add(p, &summary->remarks, r->remark);
-    if (r->late_remark && policy_has_deadline(rules))
-        text_list_add(p, &summary->remarks, r->late_remark);
-    return ok;
+                           "%s holds %s, but no " POLICY_NAME ". Save the policy as CSV under that "
+                           "name, name it with --policy, or move it out of the folder.",
+                           folder, text_join(p, misnamed, " and "));
+    *path = policies.count > 0 ? path_join(p, folder, policies.items[0]) : NULL;
+    return true;
+}
+
+static bool read_policy(pool *p, const export_request *request, const char *lab, policy *rules,
+                        fault *f)
+{
+    const char *path = request->policy;
+    if (!path && !find_policy(p, request, &path, f))
+        return false;
+    if (!path)
+        return true;
+    text_list labs = {0};
+    fault no_course = {0};
+    const course *c = course_open_trusted(p, NULL, &no_course);
+    for (size_t i = 0; c && i < c->labs.count; i++)
+        text_list_add(p, &labs, c->labs.items[i]);
+    text_list_add(p, &labs, lab);
+    bytes saved = {0};
+    return file_read(p, path, MIB, &saved, f) && policy_parse(p, path, saved, lab, labs, rules, f);
+}
+
+// ---- Scores that are out of date ----
+
+enum { MOST_NAMED = 10, LONGEST_ID = 60 };
+
+static const char *const cause_texts[OUTDATED_CAUSES] = {
+    [OUTDATED_LAB] = "the lab has changed (lab.ini, hidden.ini, or a given .c or .h file)",
+    [OUTDATED_SEED] = "the seed has changed",
+    [OUTDATED_FILES] = "other files count now",
+    [OUTDATED_ATTEMPT] = "another attempt counts now"};
+
+static text_index overridden_ids(pool *p, const policy *rules)
+{
+    text_index ids = {0};
+    for (size_t i = 0; i < rules->rules.count; i++)
+        if (rules->rules.items[i].kind == POLICY_OVERRIDE)
+            index_add(p, &ids, text_lower(p, rules->rules.items[i].student), i);
+    index_sort(ids);
+    return ids;
+}
+
+static bool is_among(pool *p, const outdated_score *score, text_index ids)
+{
+    for (size_t i = 0; i < score->ids.count; i++)
+        if (index_find(ids, text_lower(p, score->ids.items[i])).count > 0)
+            return true;
+    return false;
+}
+
+static const char *name_some(pool *p, text_list students)
+{
+    text_list named = {0};
+    for (size_t i = 0; i < students.count && i < MOST_NAMED; i++)
+        text_list_add(p, &named, encoding_one_line(p, students.items[i], LONGEST_ID));
+    const char *names = text_join(p, named, ", ");
+    size_t others = students.count - named.count;
+    return others > 0 ? text_format(p, "%s and %zu more", names, others) : names;
+}
+
+static const char *regrade_command(pool *p, const outdated_report *report, const char *folder,
+                                   const char *lab_name)
+{
+    const char *prefix =
+        report->course && !report->course_is_usual
+            ? text_format(p, "CLKIT_COURSE=%s ", text_shell_word(p, report->course))
+            : "";
+    return encoding_one_line(p,
+                             text_format(p, "%sclkit grade --lab %s --out %s", prefix,
+                                         text_shell_word(p, lab_name), text_shell_word(p, folder)),
+                             KIB);
+}
+
+// False if an outdated score would be exported. An override takes the place of its student's score.
+static bool accept_scores(pool *p, const outdated_report *report, const policy *rules,
+                          const char *folder, const char *lab_name, fault *f)
+{
+    text_index overridden = overridden_ids(p, rules);
+    text_list students[OUTDATED_CAUSES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < report->scores.count; i++) {
+        const outdated_score *score = &report->scores.items[i];
+        if (!is_among(p, score, overridden)) {
+            text_list_add(p, &students[score->cause], score->ids.items[0]);
+            count++;
+        }
+    }
+    if (count == 0)
+        return true;
+    text_list lines = {0};
+    for (size_t cause = 0; cause < OUTDATED_CAUSES; cause++)
+        if (students[cause].count > 0)
+            text_list_add(
+                p, &lines,
+                text_format(p, "  %s: %s", name_some(p, students[cause]), cause_texts[cause]));
+    text_list_add(p, &lines,
+                  text_format(p, "Run this, and export again:\n  %s",
+                              regrade_command(p, report, folder, lab_name)));
+    if (students[OUTDATED_LAB].count > 0)
+        text_list_add(p, &lines,
+                      text_format(p,
+                                  "The lab is that of %s. If you graded with another course, set "
+                                  "CLKIT_COURSE to its folder instead.",
+                                  encoding_one_line(p, report->course, KIB)));
+    return fault_input(f, "nothing is exported, because %zu score%s out of date.\n%s", count,
+                       count == 1 ? " is" : "s are", text_join(p, lines, "\n"));
+}
+
+// An override excuses an outdated score, but the rest of a team must not get it either.
+static void withhold_outdated(pool *p, const outdated_report *report, export_grade_list grades)
+{
+    text_index outdated = {0};
+    for (size_t i = 0; i < report->scores.count; i++)
+        index_add(p, &outdated, report->scores.items[i].ids.items[0], i);
+    index_sort(outdated);
+    for (size_t i = 0; i < grades.count; i++)
+        if (index_find(outdated, grades.items[i].handin.student).count > 0)
+            grades.items[i].no_grade = "out of date";
+}
+
+// ---- The whole export ----
+
+static bool read_scores(pool *p, const export_request *request, export_grade_list *grades,
+                        policy *rules, text_list *remarks, fault *f)
+{
+    const char *folder = request->folder;
+    // Before the scores are read: a record that a running `grade` replaces in between is newer.
+    outdated_report report = {0};
+    fault unchecked = {0};
+    bool checked = outdated_find(p, folder, request->lab, &report, &unchecked);
+    const char *name = NULL;
+    if (!load_grades(p, folder, grades, f) || !choose_lab(p, request, grades, &name, f) ||
+        !read_policy(p, request, name, rules, f))
+        return false;
+    if (!checked) {
+        *f = unchecked;
+        return false;
+    }
+    if (!accept_scores(p, &report, rules, folder, name, f))
+        return false;
+    withhold_outdated(p, &report, *grades);
+    if (report.judged_by_date > 0)
+        text_list_add(
+            p, remarks,
+            text_format(p,
+                        "an earlier clkit gave %zu of the scores. By the files' dates they "
+                        "are current; to be certain, run: %s",
+                        report.judged_by_date, regrade_command(p, &report, folder, name)));
+    return true;
+}
+
+bool export_gradebook(pool *p, const export_request *request, bytes *filled, text_list *remarks,
+                      fault *f)
+{
+    export_grade_list grades = {0};
+    policy rules = {0};
+    if (!read_scores(p, request, &grades, &rules, remarks, f))
+        return false;
+    roster_options options = {.system = request->system,
+                              .lab = grades.items[0].lab,
+                              .column = request->column,
+                              .id_column = request->id_column,
+                              .points = request->points,
+                              .lab_title = grades.items[0].title};
+    bytes saved = {0};
+    roster r = {0};
+    export_summary summary = {0};
+    if (!file_read(p, request->gradebook, SHEET_LIMIT, &saved, f) ||
+        !roster_parse(p, request->gradebook, saved, &options, &r, f) ||
+        !export_fill(p, &r, grades, &rules, &summary, f))
+        return false;
+    for (size_t i = 0; i < summary.remarks.count; i++)
+        text_list_add(p, remarks, summary.remarks.items[i]);
+    if (summary.filled == 0)
+        return fault_input(f, "no grade could be filled in. If the ids are in another column, "
+                              "name it with --id-column.");
+    text_list_add(p, remarks,
+                  text_format(p, "filled in %zu of %zu rows of '%s' from %s, out of %g points",
+                              summary.filled, r.students.count,
+                              sheet_text(&r.sheet, r.sheet.header, r.column), options.lab,
+                              r.points));
+    *filled = sheet_render(p, &r.sheet, r.column);
+    return true;
 }

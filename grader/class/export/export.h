@@ -1,4 +1,4 @@
-// Fills a gradebook in from a graded folder.
+// Fills a learning system's gradebook in from a graded folder.
 #ifndef CLASS_EXPORT_EXPORT_H
 #define CLASS_EXPORT_EXPORT_H
 
@@ -6,13 +6,31 @@
 #include "class/export/roster.h"
 #include "result/result.h"
 
+// What the instructor has asked for. All but the first three may be NULL.
+typedef struct {
+    const char *folder;
+    const char *gradebook; // its path
+    const char *system;
+    const char *lab;
+    const char *policy; // its path, if it is not the folder's own
+    const char *column;
+    const char *id_column;
+    const char *points;
+} export_request;
+
+// `filled` is the gradebook with the grades in it. `remarks` are for the instructor, also on a fault.
+bool export_gradebook(pool *p, const export_request *request, bytes *filled, text_list *remarks,
+                      fault *f);
+
+// ---- Filling the rows in (fill.c) ----
+
 // What export needs of a record.
 typedef struct {
     const char *lab;
     handin_facts handin;
-    const char *standing;
-    double score;      // out of 100
-    const char *title; // the lab's, or NULL
+    const char *no_grade; // the status of a record that is no grade, or NULL
+    double score;         // out of 100
+    const char *title;    // the lab's, or NULL
 } export_grade;
 
 typedef LIST_OF(export_grade) export_grade_list;
@@ -22,10 +40,36 @@ typedef struct {
     text_list remarks; // on everyone whose cell is not simply their scaled score
 } export_summary;
 
-bool export_load_grades(pool *p, const char *folder, export_grade_list *grades, fault *f);
-
 // Sets the new text of the roster's rows. `grades` are those of one lab.
 bool export_fill(pool *p, roster *r, export_grade_list grades, policy *rules,
                  export_summary *summary, fault *f);
+
+// ---- Whose work each row gets (matching.c) ----
+
+typedef struct {
+    const export_grade *grade; // or NULL
+    bool by_own_id;            // else the work's ids are a group's, or another person's
+    const char *doubt;         // why the row gets no work, though some seemed to be its own
+    const char *remark;        // on a match that is not plain
+} row_match;
+
+// One for each student of the roster, or NULL. Work that reaches no row is named in `remarks`.
+const row_match *matching_find(pool *p, const roster *r, export_grade_list grades,
+                               const policy *rules, text_list *remarks, fault *f);
+
+// "5101 (Ana Rivera)"
+const char *matching_label(pool *p, const char *id, const char *name);
+
+typedef enum {
+    NAMES_DIFFER,  // they have nothing in common
+    NAMES_OVERLAP, // "Bob Smith" and "Robert Smith", or names in two scripts
+    NAMES_AGREE    // but for case, accents, order, spaces, initials or a middle name
+} name_match;
+
+// An empty name agrees with any.
+name_match matching_names(const char *a, const char *b);
+
+// The same for a group's name and for what Moodle makes of it in a folder's name.
+const char *matching_group_key(pool *p, const char *name);
 
 #endif

@@ -1,11 +1,193 @@
+// Decides whose work each row of a gradebook gets. Where that is in doubt, it gets none.
+//
 // The instructor's 'work' rules come first, then a group's name, and then ids with names that fit.
-#include "class/export/matching.h"
-
+#include <ctype.h>
+#include <locale.h>
 #include <string.h>
+#include <wchar.h>
+#include <wctype.h>
 
+#include "base/encoding.h"
 #include "base/ini_file.h"
-#include "class/export/likeness.h"
+#include "class/export/export.h"
 #include "class/export/values.h"
+
+// ---- Whether two systems' spellings of a name mean the same person, or the same group ----
+
+enum { LONGEST_NAME = 300, MOST_WORDS = 32 };
+
+// What a system that has only ASCII makes of "Müller".
+typedef enum { AS_MULLER, AS_MUELLER, AS_MLLER, SPELLINGS } spelling;
+
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
+// A letter that has no Latin form stays as it is.
+static const char *spell_letter(pool *p, const char *letter, spelling style)
+{
+    static const char *const pairs[][2] = {
+        {"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"ø", "oe"}, {"å", "aa"}};
+    if (is_ascii(letter))
+        return letter;
+    if (style == AS_MLLER)
+        return "";
+    for (size_t i = 0; style == AS_MUELLER && i < COUNT_OF(pairs); i++)
+        if (text_equal(letter, pairs[i][0]))
+            return pairs[i][1];
+    const char *latin = encoding_convert(p, bytes_of(letter), "UTF-8", "ASCII//TRANSLIT").data;
+    return latin && !strchr(latin, '?') ? latin : letter;
+}
+
+// In lower case and without accents. The C library knows both only in a Unicode locale.
+static char *fold_name(pool *p, const char *name, spelling style)
+{
+    name = encoding_one_line(p, name, LONGEST_NAME);
+    locale_t utf8 = is_ascii(name) ? NULL : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!utf8)
+        return text_lower(p, name);
+    locale_t before = uselocale(utf8);
+    wchar_t wide[LONGEST_NAME + sizeof "..."];
+    size_t count = mbsrtowcs(wide, &name, COUNT_OF(wide), &(mbstate_t){0});
+    memory_file folded;
+    FILE *out = memory_file_open(&folded);
+    for (size_t i = 0; count != (size_t)-1 && i < count; i++)
+        fputs(spell_letter(p, text_format(p, "%lc", towlower((wint_t)wide[i])), style), out);
+    uselocale(before);
+    freelocale(utf8);
+    return text_lower(p, memory_file_close(p, &folded).data);
+}
+
+static text_list words_of(pool *p, const char *name, spelling style)
+{
+    char *text = text_join(p, text_split(p, fold_name(p, name, style), "'`"), "");
+    for (char *c = text; *c; c++)
+        if (!(*c & 0x80) && !isalnum((unsigned char)*c))
+            *c = ' ';
+    text_list words = text_split(p, text, " ");
+    words.count = words.count < MOST_WORDS ? words.count : MOST_WORDS;
+    return words;
+}
+
+// Whether `text` is some of the unused words, run together. They are then marked as used.
+static bool take_words(const char *text, text_list words, uint32_t *used)
+{
+    uint32_t taken = *used;
+    while (*text) {
+        size_t best = 0;
+        size_t longest = 0;
+        for (size_t i = 0; i < words.count; i++) {
+            if (!(taken >> i & 1) && text_starts(text, words.items[i]) &&
+                strlen(words.items[i]) > longest) {
+                best = i;
+                longest = strlen(words.items[i]);
+            }
+        }
+        if (longest == 0)
+            return false;
+        taken |= 1U << best;
+        text += longest;
+    }
+    *used = taken;
+    return true;
+}
+
+static bool take_initial(const char *initial, text_list words, uint32_t *used)
+{
+    for (size_t i = 0; isalpha((unsigned char)initial[0]) && !initial[1] && i < words.count; i++) {
+        if (!(*used >> i & 1) && words.items[i][0] == initial[0]) {
+            *used |= 1U << i;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether `part` says nothing that `whole` does not. Initials alone are too little.
+static bool is_part_of(text_list part, text_list whole)
+{
+    uint32_t used = 0;
+    uint32_t found = 0;
+    for (size_t i = 0; i < part.count; i++)
+        found |= (uint32_t)take_words(part.items[i], whole, &used) << i;
+    for (size_t i = 0; found && i < part.count; i++)
+        if (!(found >> i & 1) && !take_initial(part.items[i], whole, &used))
+            return false;
+    return found != 0;
+}
+
+// "riveraanamaria" holds all of "Ana Rivera".
+static bool holds_all(text_list squashed, text_list words)
+{
+    bool all = squashed.count == 1 && words.count >= 2;
+    for (size_t i = 0; all && i < words.count; i++)
+        all = strstr(squashed.items[0], words.items[i]) != NULL;
+    return all;
+}
+
+static bool holds_one(text_list name, text_list words)
+{
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (strlen(word) >= 2 && text_list_has(name, word))
+            return true;
+        if (strlen(word) >= 3 && name.count == 1 &&
+            (text_starts(name.items[0], word) || text_ends(name.items[0], word)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_latin_word(text_list words)
+{
+    for (size_t i = 0; i < words.count; i++)
+        if (is_ascii(words.items[i]))
+            return true;
+    return false;
+}
+
+static bool agree(text_list a, text_list b)
+{
+    return is_part_of(a, b) || is_part_of(b, a) || holds_all(a, b) || holds_all(b, a);
+}
+
+static name_match compare_spellings(pool *p, const char *a, const char *b)
+{
+    text_list x = words_of(p, a, AS_MULLER);
+    text_list y = words_of(p, b, AS_MULLER);
+    if (x.count == 0 || y.count == 0 || agree(x, y))
+        return NAMES_AGREE;
+    for (spelling style = AS_MUELLER; is_ascii(a) != is_ascii(b) && style < SPELLINGS; style++)
+        if (agree(words_of(p, a, style), words_of(p, b, style)))
+            return NAMES_AGREE;
+    return holds_one(x, y) || holds_one(y, x) || has_latin_word(x) != has_latin_word(y)
+               ? NAMES_OVERLAP
+               : NAMES_DIFFER;
+}
+
+name_match matching_names(const char *a, const char *b)
+{
+    pool *scratch = pool_new();
+    name_match names = compare_spellings(scratch, a, b);
+    pool_free(scratch);
+    return names;
+}
+
+// Moodle writes "&" as "&amp;", turns underscores into spaces, and drops what a file's name cannot
+// hold. Windows drops a little more when it unpacks.
+const char *matching_group_key(pool *p, const char *name)
+{
+    char *text = fold_name(p, name, AS_MULLER);
+    for (char *rest = strstr(text, "amp;"); rest; rest = strstr(rest, "amp;"))
+        memmove(rest, rest + 4, strlen(rest + 4) + 1);
+    text = text_join(p, text_split(p, text, "&<>\"`|':\\/*?"), "");
+    return text_join(p, text_split(p, text, " _"), " ");
+}
+
+// ---- Rows and work ----
 
 typedef struct {
     pool *pool;
@@ -49,7 +231,7 @@ static void index_rows(matcher *m)
         for (size_t i = 0; i < student->ids.count; i++)
             index_add(p, &m->rows_by_id, value_id_key(p, student->ids.items[i]), row);
         if (student->group[0])
-            index_add(p, &m->rows_by_group, likeness_group_key(p, student->group), row);
+            index_add(p, &m->rows_by_group, matching_group_key(p, student->group), row);
     }
     index_sort(m->rows_by_id);
     index_sort(m->rows_by_group);
@@ -64,7 +246,7 @@ static bool follow_rules(matcher *m, const policy *rules)
     text_index by_name = {0};
     for (size_t i = 0; i < m->grades.count; i++) {
         index_add(p, &by_id, value_id_key(p, m->grades.items[i].handin.student), i);
-        index_add(p, &by_name, likeness_group_key(p, name_or_id(&m->grades.items[i])), i);
+        index_add(p, &by_name, matching_group_key(p, name_or_id(&m->grades.items[i])), i);
     }
     index_sort(by_id);
     index_sort(by_name);
@@ -74,7 +256,7 @@ static bool follow_rules(matcher *m, const policy *rules)
         if (!rule)
             continue;
         text_index found = index_find(by_id, value_id_key(p, rule->work));
-        text_index named = index_find(by_name, likeness_group_key(p, rule->work));
+        text_index named = index_find(by_name, matching_group_key(p, rule->work));
         found = found.count > 0 ? found : named;
         if (found.count != 1 ||
             (named.count > 0 && named.items[0].position != found.items[0].position))
@@ -109,7 +291,7 @@ static const char *group_of(const matcher *m, index_entry member)
 // spelling must decide.
 static text_index members_of(const matcher *m, const export_grade *grade)
 {
-    text_index alike = index_find(m->rows_by_group, likeness_group_key(m->pool, name_or_id(grade)));
+    text_index alike = index_find(m->rows_by_group, matching_group_key(m->pool, name_or_id(grade)));
     text_index exact = {0};
     bool one_group = true;
     for (size_t i = 0; i < alike.count; i++) {
@@ -143,7 +325,7 @@ typedef enum { MATCH_NONE, MATCH_ALIAS, MATCH_OTHER_COLUMN, MATCH_OWN_COLUMN } m
 typedef struct {
     size_t row;
     match_quality quality;
-    name_likeness likeness;
+    name_match names;
 } candidate;
 
 static bool has_id(pool *p, text_list ids, size_t first, const char *id)
@@ -157,11 +339,10 @@ static bool has_id(pool *p, text_list ids, size_t first, const char *id)
 static bool is_anonymous(const roster_student *student, const char *name)
 {
     return !name[0] ||
-           (student->anonymous[0] && likeness_of_names(name, student->anonymous) == NAMES_AGREE);
+           (student->anonymous[0] && matching_names(name, student->anonymous) == NAMES_AGREE);
 }
 
-static name_likeness compare_names(pool *p, const roster_student *student,
-                                   const export_grade *grade)
+static name_match compare_names(pool *p, const roster_student *student, const export_grade *grade)
 {
     const char *name = name_or_id(grade);
     if (text_equal(name, grade->handin.student) || has_id(p, student->ids, 0, name) ||
@@ -170,7 +351,7 @@ static name_likeness compare_names(pool *p, const roster_student *student,
     // With no name to compare, work for a team assignment must be taken for another group's.
     if (is_anonymous(student, student->name))
         return student->group[0] ? NAMES_DIFFER : NAMES_AGREE;
-    return likeness_of_names(name, student->name);
+    return matching_names(name, student->name);
 }
 
 // The source's id in the system's own column is the best, so that it wins over a number that happens
@@ -188,14 +369,14 @@ static candidate judge(const matcher *m, const export_grade *grade, size_t row)
     bool weak = c.quality == MATCH_OWN_COLUMN && text_to_number(id, &(uint64_t){0});
     for (size_t i = 0; weak && i < grade->handin.aliases.count; i++)
         weak = !has_id(p, student->ids, 1, grade->handin.aliases.items[i]);
-    if (weak && c.likeness == NAMES_OVERLAP)
-        c.likeness = NAMES_DIFFER;
+    if (weak && c.names == NAMES_OVERLAP)
+        c.names = NAMES_DIFFER;
     return c;
 }
 
 static int rank(candidate c)
 {
-    return (int)c.quality + (c.likeness == NAMES_DIFFER ? 0 : MATCH_OWN_COLUMN);
+    return (int)c.quality + (c.names == NAMES_DIFFER ? 0 : MATCH_OWN_COLUMN);
 }
 
 static bool find_row(const matcher *m, const export_grade *grade, candidate *best)
@@ -216,7 +397,7 @@ static bool find_row(const matcher *m, const export_grade *grade, candidate *bes
             }
         }
     }
-    return rival == SIZE_MAX || best->likeness == NAMES_DIFFER ||
+    return rival == SIZE_MAX || best->names == NAMES_DIFFER ||
            fault_input(m->fault, "%s could be the student on line %u or on line %u of %s",
                        grade->handin.student, line_of(m, best->row), line_of(m, rival),
                        m->roster->sheet.path);
@@ -240,7 +421,7 @@ static bool give_by_id(const matcher *m, const export_grade *grade)
     candidate best;
     if (!find_row(m, grade, &best))
         return false;
-    if (best.likeness == NAMES_DIFFER) {
+    if (best.names == NAMES_DIFFER) {
         if (!m->grade_is_ruled[grade - m->grades.items])
             report_stray(m, grade, best);
         row_match *match = best.quality == MATCH_NONE ? NULL : &m->matches[best.row];
@@ -259,7 +440,7 @@ static bool give_by_id(const matcher *m, const export_grade *grade)
                            "rule, or remove the other from the graded folder",
                            match->grade->handin.student, grade->handin.student);
     *match = (row_match){grade, .by_own_id = true};
-    if (best.likeness == NAMES_OVERLAP)
+    if (best.names == NAMES_OVERLAP)
         match->remark = text_format(m->pool, "handed in as '%s'", grade->handin.name);
     return true;
 }

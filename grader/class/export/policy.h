@@ -3,8 +3,8 @@
 #ifndef CLASS_EXPORT_POLICY_H
 #define CLASS_EXPORT_POLICY_H
 
-#include "class/export/index.h"
 #include "class/export/sheet.h"
+#include "class/export/values.h"
 
 enum { POLICY_FORMAT = 1 };
 
@@ -24,7 +24,7 @@ typedef struct {
     policy_kind kind;
     const char *student; // "" in a rule for everyone
     bool names_lab;      // else it is for every lab, and one that names the lab beats it
-    int64_t seconds;     // a moment, or a length if `is_length`
+    int64_t seconds;     // since 1970, or a length if `is_length`
     bool is_length;
     double points;
     const char *work; // an id or a name in the graded folder

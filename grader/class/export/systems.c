@@ -1,7 +1,8 @@
-#include "class/export/systems.h"
-
+// How Canvas, Moodle and Blackboard lay out their gradebooks.
 #include <string.h>
 #include <strings.h>
+
+#include "class/export/roster.h"
 
 #define DIGITS "0123456789"
 

@@ -1,3 +1,4 @@
+// Makes the five parts of a fingerprint, and compares them.
 #include "class/folder/fingerprint.h"
 
 #include <inttypes.h>
@@ -5,7 +6,68 @@
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "class/folder/fingerprint_machine.h"
+#include "run/machine.h"
+
+// ---- What this machine would grade with, asked inside the sandbox as a job would meet it ----
+
+typedef struct {
+    text_list tools;       // compilers, simulator, driver and device; empty if one is not found
+    const char *processor; // PoCL's name for it, or NULL on another driver
+} machine_facts;
+
+#define FACT_MARK "is " // drivers print things of their own too
+
+static bool add_host_compiler(pool *p, const machine *w, const char *folder, text_list *tools)
+{
+    fault missing = {0};
+    command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL), .folder = folder};
+    const char *said = machine_must_run(p, w, &ask, MACHINE_CC, &missing);
+    if (said)
+        text_list_add(p, tools, said);
+    return said != NULL;
+}
+
+static bool add_simulator(pool *p, const machine *w, text_list *tools)
+{
+    if (w->toolchain)
+        text_list_add(p, tools, w->toolchain);
+    return w->toolchain != NULL;
+}
+
+static bool add_driver(pool *p, const machine *w, const char *folder, text_list *tools)
+{
+    fault missing = {0};
+    command ask = {.argv = words_of(p, machine_tool(p, w, "driver"), "identify", w->device, NULL),
+                   .folder = folder,
+                   .backend = ON_DEVICE};
+    const char *said = machine_must_run(p, w, &ask, "the driver", &missing);
+    text_list lines = text_lines(p, said ? said : "");
+    for (size_t i = 0; i < lines.count; i++)
+        if (text_starts(lines.items[i], FACT_MARK))
+            text_list_add(p, tools, lines.items[i]);
+    return said != NULL;
+}
+
+// It cannot fail: a missing tool is reported when there is work to grade.
+static machine_facts ask_machine(pool *p, const course *c, const lab *l, const char *device)
+{
+    fault missing = {0};
+    const machine *w = machine_open(p, c, device, &missing);
+    if (!w)
+        return (machine_facts){0};
+    // PoCL calls its device "basic-" and then the processor's name.
+    size_t kind_length = w->is_pocl ? strcspn(w->device, "-") : strlen(w->device);
+    machine_facts found = {words_of(p, w->platform, text_copy(p, w->device, kind_length), NULL),
+                           w->is_pocl ? w->device : NULL};
+    const char *folder = machine_new_folder(p, w, &missing);
+    bool complete = folder && add_host_compiler(p, w, folder, &found.tools) &&
+                    (!lab_has_kernels(l) || add_simulator(p, w, &found.tools)) &&
+                    add_driver(p, w, folder, &found.tools);
+    machine_close(w);
+    return complete ? found : (machine_facts){0};
+}
+
+// ---- Making fingerprints ----
 
 typedef enum { PART_FILES, PART_LAB, PART_GRADER, PART_TOOLS, PART_PROCESSOR, PARTS } part;
 
@@ -82,7 +144,7 @@ const char *fingerprint_of_setting(pool *p, const course *c, const lab *l, uint6
     const char *grader = lab_part ? grader_part(p, c, seed, device, f) : NULL;
     if (!grader)
         return NULL;
-    machine_facts found = fingerprint_machine(p, c, l, device);
+    machine_facts found = ask_machine(p, c, l, device);
     return text_format(p, "%s-%s-%s-%s", lab_part, grader,
                        found.tools.count > 0 ? part_of(p, found.tools) : NO_TOOLS,
                        found.processor ? part_of(p, words_of(p, found.processor, NULL))
@@ -114,6 +176,8 @@ const char *fingerprint_of_work(pool *p, const char *setting, const submission *
 {
     return text_format(p, "%s-%s", files_part(p, files), setting);
 }
+
+// ---- Comparing fingerprints ----
 
 // Empty if the text has no such part.
 static bytes find_part(const char *fingerprint, part wanted)

@@ -1,14 +1,99 @@
-#include "class/folder/outdated.h"
-
+// Finds the scores in a graded folder that are no longer for the current files, lab and seed.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "class/folder/fingerprint.h"
-#include "class/folder/gradebook.h"
-#include "class/folder/handin.h"
-#include "class/folder/outdated_dates.h"
+#include "class/folder/folder.h"
 #include "course/course.h"
+
+// ---- Records of an earlier clkit ----
+
+// A fingerprint without parts can be worked out only by the program that made it. For such a
+// record, the dates of the files and the points of the checks tell what has changed since.
+
+// When the oldest and the newest of a lab's files were written, in seconds.
+typedef struct {
+    double oldest;
+    double newest;
+} lab_dates;
+
+// A copy or a checkout gives the files of one folder new dates, in any order but this close.
+#define COPY_SECONDS 2.0
+
+// 0 for a file that is not there.
+static double written_at(const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return 0;
+    return (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9;
+}
+
+static bool date_lab(pool *p, const course *c, const lab *l, lab_dates *dates, fault *f)
+{
+    text_list sources = {0};
+    if (!fingerprint_lab_sources(p, l, &sources, f))
+        return false;
+    const char *hidden = path_join(p, course_solution_folder(p, c, l), "hidden.ini");
+    if (path_exists(hidden))
+        text_list_add(p, &sources, hidden);
+    dates->oldest = dates->newest = written_at(l->manifest);
+    for (size_t i = 0; i < sources.count; i++) {
+        double date = written_at(sources.items[i]);
+        dates->oldest = date < dates->oldest ? date : dates->oldest;
+        dates->newest = date > dates->newest ? date : dates->newest;
+    }
+    return true;
+}
+
+static bool has_same_checks(const lab *l, const result *r)
+{
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const lab_check *check = lab_find_check(l, r->checks.items[i].name);
+        if (!check || check->points != r->checks.items[i].max_score)
+            return false;
+    }
+    return r->checks.count == l->checks.count;
+}
+
+static bool lab_changed(pool *p, const lab *l, lab_dates dates, const result *r, const char *place)
+{
+    double graded = written_at(graded_record_path(p, place));
+    bool copied_since = dates.oldest >= graded && dates.newest - dates.oldest <= COPY_SECONDS;
+    return !has_same_checks(l, r) || (dates.newest > graded && !copied_since);
+}
+
+// The tree for finding plagiarism holds each file as it was when a run last came to its end.
+static bool was_reported(pool *p, const char *folder, const lab *l, const submission_file *file,
+                         const char *place)
+{
+    const char *tree = text_format(p, "%s/similarity/%s/students", folder, l->name);
+    const char *copy = text_format(p, "%s/%s/%s%s", tree, path_base(path_parent(p, place)),
+                                   file->name, text_ends(file->name, ".c") ? "" : ".c");
+    fault absent = {0};
+    return !path_exists(tree) ||
+           text_equal(file_read_text(p, copy, 3 * SUBMISSION_FILE_LIMIT, &absent), file->text);
+}
+
+static bool files_changed(pool *p, const char *folder, const lab *l, const submission *files,
+                          const char *place)
+{
+    double graded = written_at(graded_record_path(p, place));
+    for (size_t i = 0; i < files->count; i++) {
+        const submission_file *file = &files->items[i];
+        double written = written_at(
+            text_format(p, "%s/%s%s", place, file->name, file->text ? "" : PROBLEM_ENDING));
+        bool may_be_newer = written == 0 || written > graded - COPY_SECONDS;
+        if (written > graded + COPY_SECONDS ||
+            (may_be_newer && !was_reported(p, folder, l, file, place)))
+            return true;
+    }
+    return false;
+}
+
+// ---- All records ----
 
 typedef struct {
     pool *pool;
@@ -73,7 +158,7 @@ static bool open_lab(search *s, fault *f)
     s->report->course_is_usual = usual && text_equal(usual->root, c->root);
     s->lab = course_load_whole_lab(p, c, s->name, f);
     s->lab_part = s->lab ? fingerprint_of_lab(p, s->lab, f) : NULL;
-    return s->lab_part && outdated_date_lab(p, c, s->lab, &s->dates, f);
+    return s->lab_part && date_lab(p, c, s->lab, &s->dates, f);
 }
 
 // In what decides a late penalty, or that there is no score yet.
@@ -87,21 +172,21 @@ static bool compare(pool *p, search *s, const result *r, const char *place, outd
                     fault *f)
 {
     // An instructor may have removed the files, and then the record is all there is.
-    bool has_files = path_exists(gradebook_handin_path(p, place));
+    bool has_files = path_exists(graded_facts_path(p, place));
     bool exact = fingerprint_has_parts(r->fingerprint);
-    handin now = {0};
+    stored_work now = {0};
     if ((has_files || exact) && !s->lab && !open_lab(s, f))
         return false;
-    if (has_files && !handin_load(p, place, s->lab, &now, f))
+    if (has_files && !graded_load_work(p, place, s->lab, &now, f))
         return false;
     s->report->judged_by_date += has_files && !exact;
     if (exact ? !fingerprint_is_of_lab(r->fingerprint, s->lab_part)
-              : has_files && outdated_lab_changed(p, s->lab, s->dates, r, place))
+              : has_files && lab_changed(p, s->lab, s->dates, r, place))
         *cause = OUTDATED_LAB;
     else if (s->has_seed && r->seed != s->seed)
         *cause = OUTDATED_SEED;
     else if (has_files && (exact ? !fingerprint_is_of_files(r->fingerprint, &now.files)
-                                 : outdated_files_changed(p, s->folder, s->lab, &now.files, place)))
+                                 : files_changed(p, s->folder, s->lab, &now.files, place)))
         *cause = OUTDATED_FILES;
     else if (has_files && !same_attempt(&r->handin, &now.facts))
         *cause = OUTDATED_ATTEMPT;
@@ -118,11 +203,10 @@ static bool look_at_record(const result *r, const char *place, void *context, fa
     search *s = context;
     if (!s->name && (!s->wanted || lab_name_matches(s->pool, r->lab, s->wanted))) {
         s->name = text_copy(s->pool, r->lab, strlen(r->lab));
-        if (!gradebook_load_seed(s->folder, s->name, &s->has_seed, &s->seed, f))
+        if (!graded_load_seed(s->folder, s->name, &s->has_seed, &s->seed, f))
             return false;
     }
-    if (!text_equal(r->lab, s->name) || !r->handin.student ||
-        !text_equal(result_standing(r), "graded"))
+    if (!text_equal(r->lab, s->name) || !r->handin.student || !result_is_grade(r))
         return true;
     pool *scratch = pool_new();
     outdated_score score = {0};
@@ -141,11 +225,10 @@ bool outdated_find(pool *p, const char *folder, const char *wanted, outdated_rep
                    fault *f)
 {
     search s = {.pool = p, .folder = folder, .wanted = wanted, .report = report};
-    if (!gradebook_open_existing(folder, f))
+    if (!graded_open_existing(folder, f))
         return false;
     // A lab's whole name spares reading the records of the others.
-    return wanted && path_exists(note_path(p, folder, wanted)) &&
-                   text_equal(wanted, path_base(wanted))
-               ? gradebook_visit_lab(folder, wanted, look_at_record, &s, f)
-               : gradebook_visit(folder, look_at_record, &s, f);
+    bool is_whole_name = wanted && path_exists(note_path(p, folder, wanted)) &&
+                         text_equal(wanted, path_base(wanted));
+    return graded_visit(folder, is_whole_name ? wanted : NULL, look_at_record, &s, f);
 }

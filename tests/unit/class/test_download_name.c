@@ -1,6 +1,5 @@
 // The names in a download, and students' names for their files.
 #include "base/fixture.h"
-#include "class/download/download_name.h"
 #include "class/download/names.h"
 
 #define UUID "0f8fad5b-d9cb-469f-a165-70867728950e"

@@ -32,7 +32,7 @@ START_TEST(every_spelling_of_a_moment_is_the_same_moment)
 {
     setenv("TZ", "UTC", 1);
     int64_t moment = 0;
-    ck_assert_pstr_eq(value_moment(p, spellings[_i], &moment), NULL);
+    ck_assert_pstr_eq(value_date(p, spellings[_i], &moment), NULL);
     ck_assert_int_eq(moment, MOMENT);
 }
 END_TEST
@@ -42,9 +42,9 @@ START_TEST(midnight_noon_and_a_bare_date)
     setenv("TZ", "UTC", 1);
     int64_t day = MOMENT - (21 * 60 + 5) * 60;
     int64_t moment = 0;
-    ck_assert(!value_moment(p, "2026-03-14 12:00 AM", &moment) && moment == day);
-    ck_assert(!value_moment(p, "2026-03-14 12:00 PM", &moment) && moment == day + 43200);
-    ck_assert(!value_moment(p, "2026-03-14", &moment) && moment == day + 86399);
+    ck_assert(!value_date(p, "2026-03-14 12:00 AM", &moment) && moment == day);
+    ck_assert(!value_date(p, "2026-03-14 12:00 PM", &moment) && moment == day + 43200);
+    ck_assert(!value_date(p, "2026-03-14", &moment) && moment == day + 86399);
 }
 END_TEST
 
@@ -66,7 +66,7 @@ static const char *const not_moments[] = {"",
 START_TEST(a_doubtful_moment_is_refused)
 {
     int64_t moment = 0;
-    ck_assert_ptr_nonnull(value_moment(p, not_moments[_i], &moment));
+    ck_assert_ptr_nonnull(value_date(p, not_moments[_i], &moment));
 }
 END_TEST
 

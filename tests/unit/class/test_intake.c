@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "class/download/pile.h"
+#include "class/download/upload.h"
 #include "class/source.h"
 
 #define UUID "0f8fad5b-d9cb-469f-a165-70867728950e"
@@ -203,7 +203,7 @@ START_TEST(the_limit_on_a_source_file)
 
 START_TEST(the_limit_on_an_archive)
 {
-    ck_assert_int_eq(truncate(put_file("in/a.zip", BYTES("")), PILE_ARCHIVE_LIMIT + 1), 0);
+    ck_assert_int_eq(truncate(put_file("in/a.zip", BYTES("")), UPLOAD_ARCHIVE_LIMIT + 1), 0);
     assert_has(taken(in_scratch("in")), "review: a.zip has 67108865 bytes, and the limit is");
     assert_has(said(), "a.zip is read as one student's work");
 }
@@ -211,7 +211,7 @@ START_TEST(the_limit_on_an_archive)
 START_TEST(the_limit_on_nesting)
 {
     bytes zip = packed(".zip", "", members_of("k.cl=A"));
-    for (int depth = 1; depth <= PILE_NESTING_LIMIT; depth++) {
+    for (int depth = 1; depth <= UPLOAD_NESTING_LIMIT; depth++) {
         ck_assert_str_eq(one_student("w.zip", zip), "a=A");
         zip = packed(".zip", "", one_member("w.zip", zip));
     }
@@ -230,7 +230,7 @@ START_TEST(archives_in_an_archive_share_the_limits)
 
 START_TEST(the_limit_on_candidates)
 {
-    member_list copies = many("k-", PILE_CANDIDATE_LIMIT + 1, ".cl", BYTES("A"));
+    member_list copies = many("k-", UPLOAD_CANDIDATE_LIMIT + 1, ".cl", BYTES("A"));
     assert_has(one_student("w.zip", packed(".zip", "", copies)), "than the limit of 64");
 }
 

@@ -1,14 +1,13 @@
 // A grade reaches the right student and the right column, or none.
 #include "base/fixture.h"
 #include "class/export/export.h"
-#include "class/export/likeness.h"
 
 #define LAB "04-grid-rounding"
 
 static const struct {
     const char *a;
     const char *b;
-    name_likeness likeness;
+    name_match match;
 } names[] = {
     {"Ana Rivera", "Rivera, Ana", NAMES_AGREE},
     {"riveraana", "Rivera, Ana María", NAMES_AGREE},
@@ -39,17 +38,17 @@ static const struct {
 
 START_TEST(two_names_agree_overlap_or_differ)
 {
-    ck_assert_int_eq(likeness_of_names(names[_i].a, names[_i].b), names[_i].likeness);
-    ck_assert_int_eq(likeness_of_names(names[_i].b, names[_i].a), names[_i].likeness);
+    ck_assert_int_eq(matching_names(names[_i].a, names[_i].b), names[_i].match);
+    ck_assert_int_eq(matching_names(names[_i].b, names[_i].a), names[_i].match);
 }
 END_TEST
 
 START_TEST(a_group_is_known_by_its_folder)
 {
-    ck_assert_str_eq(likeness_group_key(p, "R amp; D 1"), likeness_group_key(p, "R & D_1"));
-    ck_assert_str_eq(likeness_group_key(p, "Equipe AB"), likeness_group_key(p, "Équipe: A/B"));
-    ck_assert_str_ne(likeness_group_key(p, "Team 1.1"), likeness_group_key(p, "Team 11"));
-    ck_assert_str_ne(likeness_group_key(p, "第一组"), likeness_group_key(p, "第二组"));
+    ck_assert_str_eq(matching_group_key(p, "R amp; D 1"), matching_group_key(p, "R & D_1"));
+    ck_assert_str_eq(matching_group_key(p, "Equipe AB"), matching_group_key(p, "Équipe: A/B"));
+    ck_assert_str_ne(matching_group_key(p, "Team 1.1"), matching_group_key(p, "Team 11"));
+    ck_assert_str_ne(matching_group_key(p, "第一组"), matching_group_key(p, "第二组"));
 }
 END_TEST
 
@@ -136,7 +135,6 @@ START_TEST(every_member_gets_their_own_teams_grade_or_their_own_override)
             size_t score = random_below(101);
             export_grade grade = {.handin = {text_format(p, "%zu", (team + shift) % PEOPLE),
                                              text_format(p, "Team %zu", team)},
-                                  .standing = "graded",
                                   .score = (double)score};
             if (random_below(4) == 0)
                 continue;

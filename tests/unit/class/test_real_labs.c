@@ -123,7 +123,7 @@ static bytes contents_for(const char *word)
 #define MINE "#include \"mine.h\"\n"
 #define ATTEMPT "L_a_attempt_2026-03-02-21-14-05_"
 
-static const char *const piles[][2] = {
+static const char *const uploads[][2] = {
     {"a/host.c=HOST|a/saxpy.cl=KERNEL", "a:ww"},
     {"a/lab4.c=HOST|a/main.c=main|a/test.c=int main(void) {}|a/x/SAXPY.cl.txt=KERNEL", "a:ww"},
     {"a_1_10_host.c=HOST|a_1_11_saxpy.cl=KERNEL;|a_1_12_saxpy-1.cl=KERNEL;", "1:ww"},
@@ -174,14 +174,14 @@ static const char *const piles[][2] = {
 
 START_TEST(the_right_files_are_taken_or_a_person_looks)
 {
-    member_list members = members_of(piles[_i][0]);
+    member_list members = members_of(uploads[_i][0]);
     for (size_t i = 0; i < members.count; i++) {
         members.items[i].contents = contents_for(members.items[i].contents.data);
         put_file(path_join(p, "in", members.items[i].path), members.items[i].contents);
     }
     put_file("d.zip", packed(".zip", "", members));
-    ck_assert_str_eq(graded_as("in", LAB_4), piles[_i][1]);
-    ck_assert_str_eq(graded_as("d.zip", LAB_4), piles[_i][1]);
+    ck_assert_str_eq(graded_as("in", LAB_4), uploads[_i][1]);
+    ck_assert_str_eq(graded_as("d.zip", LAB_4), uploads[_i][1]);
 }
 
 Suite *test_suite(void)
@@ -191,6 +191,6 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 120);
     tcase_add_test(tests, every_lab_takes_its_own_work_and_names_any_other);
     tcase_add_test(tests, a_stray_student_does_not_refuse_a_class);
-    add_table_test(tests, the_right_files_are_taken_or_a_person_looks, piles);
+    add_table_test(tests, the_right_files_are_taken_or_a_person_looks, uploads);
     return suite;
 }

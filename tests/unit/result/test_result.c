@@ -1,7 +1,7 @@
 // The record as JSON, and the folder of a class's records.
 #include "base/encoding.h"
 #include "base/file.h"
-#include "class/folder/gradebook.h"
+#include "class/folder/folder.h"
 #include "result/record.h"
 
 static const result *parse(const char *json)
@@ -92,10 +92,9 @@ static bool note_record(const result *r, const char *path, void *context, fault 
 
 static void store(const char *student, const result *r, bool as_handin)
 {
-    const char *place = gradebook_place(p, scratch, student, r->lab);
+    const char *place = graded_place(p, scratch, student, r->lab);
     ck_assert(folder_make(place, &f));
-    ck_assert(
-        result_store(r, (as_handin ? gradebook_handin_path : gradebook_record_path)(p, place), &f));
+    ck_assert(result_store(r, (as_handin ? graded_facts_path : graded_record_path)(p, place), &f));
 }
 
 START_TEST(every_student_is_visited_once_whatever_their_id)
@@ -103,7 +102,7 @@ START_TEST(every_student_is_visited_once_whatever_their_id)
     result *graded = example_record();
     result *broken = example_record();
     broken->checks.items[2] = (check_result){.name = "bounds", .status = STATUS_ERROR};
-    ck_assert(gradebook_open(scratch, &f));
+    ck_assert(graded_open(scratch, &f));
     store("a", broken, true);
     store("a", graded, false);
     store("../b", graded, false);
@@ -111,7 +110,7 @@ START_TEST(every_student_is_visited_once_whatever_their_id)
     put_file("students/.DS_Store", BYTES("litter"));
     put_file("students/a/._07-sums.json", BYTES("litter"));
     text_list seen = {0};
-    ck_assert(gradebook_visit(scratch, note_record, &seen, &f));
+    ck_assert(graded_visit(scratch, NULL, note_record, &seen, &f));
     ck_assert_str_eq(text_join(p, seen, ", "),
                      "%2E.%2Fb/07-sums graded 60, a/07-sums graded 60, c/07-sums error 0");
 }
@@ -120,13 +119,13 @@ END_TEST
 START_TEST(a_foreign_or_newer_folder_is_refused)
 {
     put_file("foreign/grades.csv", BYTES(""));
-    ck_assert(!gradebook_open(in_scratch("foreign"), &f));
+    ck_assert(!graded_open(in_scratch("foreign"), &f));
     assert_has(f.message, "did not write");
     put_file("newer/clkit.json", BYTES("{\"format\": 2}"));
-    ck_assert(!gradebook_open(in_scratch("newer"), &f));
+    ck_assert(!graded_open(in_scratch("newer"), &f));
     assert_has(f.message, "newer clkit");
     put_file("damaged/clkit.json", BYTES("{"));
-    ck_assert(!gradebook_open(in_scratch("damaged"), &f));
+    ck_assert(!graded_open(in_scratch("damaged"), &f));
     assert_has(f.message, "is damaged");
 }
 END_TEST

@@ -1,0 +1,260 @@
+// What the instructor gets from a graded folder: grades.csv, the pages, and a word on who needs a look.
+//
+// One pass over the records feeds every report, so only one record is in memory at a time.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "class/class.h"
+#include "course/course.h"
+#include "report/report.h"
+
+enum { MOST_REVIEWS_LISTED = 30 };
+
+typedef struct {
+    const char *name;
+    const lab *lab; // NULL if the course no longer has it, and then there is no tree
+    similarity_tree *tree;
+    text_list outdated; // the students whose scores no longer hold, sorted
+} lab_code;
+
+typedef struct {
+    pool *pool;
+    const char *folder;
+    const course *course;
+    bool with_code;
+    FILE *csv;
+    class_page *page;
+    LIST_OF(lab_code) labs;
+    size_t ungraded;
+    size_t flagged;
+    text_list reviews; // a line for each of the first who are flagged
+} class_reports;
+
+static bool write_feedback(pool *p, const result *r, const char *place, fault *f)
+{
+    memory_file file;
+    report_text(memory_file_open(&file), r, false);
+    bytes text = memory_file_close(p, &file);
+    report_feedback_page(memory_file_open(&file), r);
+    bytes page = memory_file_close(p, &file);
+    return file_update(text_format(p, "%s.txt", place), text, false, f) &&
+           file_update(text_format(p, "%s.html", place), page, false, f);
+}
+
+// A lab that can no longer be compared with keeps its scores.
+static text_list find_outdated(const class_reports *c, const char *name)
+{
+    outdated_report report = {0};
+    fault no_lab = {0};
+    text_list students = {0};
+    outdated_find(c->pool, c->folder, name, &report, &no_lab);
+    for (size_t i = 0; i < report.scores.count; i++)
+        text_list_add(c->pool, &students, report.scores.items[i].ids.items[0]);
+    text_list_sort(students);
+    return students;
+}
+
+static lab_code code_of(class_reports *c, const char *name)
+{
+    for (size_t i = 0; i < c->labs.count; i++)
+        if (text_equal(c->labs.items[i].name, name))
+            return c->labs.items[i];
+    lab_code code = {.name = text_format(c->pool, "%s", name)};
+    code.outdated = find_outdated(c, name);
+    fault unusable = {0};
+    if (c->with_code && text_list_has(c->course->labs, name))
+        code.lab = course_load_lab(c->pool, c->course, code.name, &unusable);
+    if (code.lab)
+        code.tree =
+            similarity_new(c->pool, text_format(c->pool, "%s/similarity/%s", c->folder, name));
+    LIST_APPEND(c->pool, c->labs, code);
+    return code;
+}
+
+static source_list sources_of(pool *p, const submission *files)
+{
+    source_list sources = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        // A header may lie in a subfolder, and the tree has none.
+        const char *name = text_join(p, text_split(p, files->items[i].name, "/"), "%2F");
+        source_file source = {name, files->items[i].text};
+        if (source.text)
+            LIST_APPEND(p, sources, source);
+    }
+    return sources;
+}
+
+static bool add_code(pool *p, class_reports *c, const result *r, const char *place, fault *f)
+{
+    lab_code code = code_of(c, r->lab);
+    if (!code.lab || !path_exists(graded_facts_path(p, place)))
+        return true;
+    stored_work h = {0};
+    return graded_load_work(p, place, code.lab, &h, f) &&
+           similarity_add(code.tree, path_base(path_parent(p, place)), r, sources_of(p, &h.files),
+                          f);
+}
+
+static bool finish_code(const class_reports *c, fault *f)
+{
+    for (size_t i = 0; i < c->labs.count; i++) {
+        const lab *l = c->labs.items[i].lab;
+        if (!l)
+            continue;
+        submission starter = {0};
+        fault no_starter = {0};
+        submission_read(c->pool, path_join(c->pool, l->folder, STARTER_FOLDER), l->files,
+                        LINKS_FOLLOWED, &starter, &no_starter);
+        if (!similarity_finish(c->labs.items[i].tree, sources_of(c->pool, &starter), f))
+            return false;
+    }
+    return true;
+}
+
+static void note_standing(class_reports *c, const result *r)
+{
+    c->ungraded += !result_is_complete(r);
+    if (!r->handin.review || c->flagged++ >= MOST_REVIEWS_LISTED)
+        return;
+    const char *line =
+        text_format(c->pool, "%s, %s: %s", report_student(c->pool, r), r->lab, r->handin.review);
+    text_list_add(c->pool, &c->reviews, encoding_one_line(c->pool, line, 2 * KIB));
+}
+
+static int compare_ids(const void *id, const void *element)
+{
+    return strcmp(id, *(const char *const *)element);
+}
+
+static const result *as_it_stands(pool *p, class_reports *c, const result *r)
+{
+    text_list outdated = code_of(c, r->lab).outdated;
+    if (outdated.count == 0 || !r->handin.student ||
+        !bsearch(r->handin.student, (const void *)outdated.items, outdated.count,
+                 sizeof *outdated.items, compare_ids))
+        return r;
+    result *blank = pool_alloc(p, sizeof *blank);
+    *blank = (result){.lab = r->lab,
+                      .title = r->title,
+                      .handin = r->handin,
+                      .incomplete = "The files, the lab or the seed have changed since it was "
+                                    "graded, so it must be graded again."};
+    for (size_t i = 0; i < r->checks.count; i++) {
+        check_result check = {.name = r->checks.items[i].name,
+                              .status = STATUS_SKIP,
+                              .max_score = r->checks.items[i].max_score};
+        LIST_APPEND(p, blank->checks, check);
+    }
+    return blank;
+}
+
+static bool report_record(const result *stored, const char *place, void *context, fault *f)
+{
+    class_reports *c = context;
+    pool *p = pool_new();
+    const result *r = as_it_stands(p, c, stored);
+    note_standing(c, r);
+    report_csv_row(c->csv, r);
+    class_page_add(
+        c->page, r,
+        text_format(p, "students/%s/%s.html", path_base(path_parent(p, place)), path_base(place)));
+    bool ok = write_feedback(p, r, place, f) && add_code(p, c, r, place, f);
+    pool_free(p);
+    return ok;
+}
+
+static void print_summary(const class_reports *c)
+{
+    printf("The grades are in %s, and the feedback is in %s.\n",
+           path_join(c->pool, c->folder, "grades.csv"), path_join(c->pool, c->folder, "students/"));
+    printf("Open %s to see how the class did.\n", path_join(c->pool, c->folder, "index.html"));
+    if (c->ungraded > 0)
+        printf("%zu submission%s could not be graded in full and got no score; the feedback says "
+               "why.\n",
+               c->ungraded, text_plural(c->ungraded));
+    for (size_t i = 0; i < c->labs.count; i++)
+        if (c->labs.items[i].outdated.count > 0)
+            printf(
+                "For %zu of them, in %s, the files, the lab or the seed have changed; grade that "
+                "lab again.\n",
+                c->labs.items[i].outdated.count, c->labs.items[i].name);
+    if (c->flagged > 0)
+        printf("%zu submission%s flagged for review and got no score:\n", c->flagged,
+               c->flagged == 1 ? " is" : "s are");
+    for (size_t i = 0; i < c->reviews.count; i++)
+        printf("  %s\n", c->reviews.items[i]);
+    if (c->flagged > c->reviews.count)
+        printf("  and %zu more, whom index.html lists.\n", c->flagged - c->reviews.count);
+}
+
+static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
+{
+    class_reports c = {.pool = p,
+                       .folder = folder,
+                       .with_code = in_full,
+                       .course = course_open_trusted(p, NULL, f)};
+    if (!c.course)
+        return false;
+    memory_file csv;
+    c.csv = memory_file_open(&csv);
+    c.page = class_page_new(p);
+    report_csv_header(c.csv);
+    bool ok = graded_visit(folder, NULL, report_record, &c, f);
+    bytes table = memory_file_close(p, &csv);
+    bytes page = class_page_finish(c.page);
+    ok = ok && file_update(path_join(p, folder, "grades.csv"), table, true, f) &&
+         file_update(path_join(p, folder, "index.html"), page, false, f) && finish_code(&c, f);
+    if (ok && in_full)
+        print_summary(&c);
+    return ok;
+}
+
+bool class_reports_write(pool *p, const char *folder, fault *f)
+{
+    return write_reports(p, folder, true, f);
+}
+
+bool class_reports_withdraw(pool *p, const char *folder, fault *f)
+{
+    return !path_exists(path_join(p, folder, "grades.csv")) || write_reports(p, folder, false, f);
+}
+
+// ---- Single students ----
+
+void class_say(const char *sentence)
+{
+    pool *p = pool_new();
+    printf("%s.\n", encoding_one_line(p, sentence, 4 * KIB));
+    pool_free(p);
+}
+
+void class_warn(const char *text)
+{
+    pool *p = pool_new();
+    fprintf(stderr, "clkit: %s\n", encoding_one_line(p, text, 2000));
+    pool_free(p);
+}
+
+static bool name_if_lower(const result *r, const char *place, void *context, fault *f)
+{
+    (void)f;
+    size_t *named = context;
+    pool *p = pool_new();
+    const char *fall = graded_describe_lower_score(p, place, r);
+    if (fall && (*named)++ == 0)
+        puts("These scores fell. 'clkit attempts' lists a student's attempts, and chooses one.");
+    if (fall)
+        class_say(text_format(p, "  %s %s", report_student(p, r), fall));
+    if (fflush(stdout) == 0 && result_is_grade(r))
+        graded_forget_score(place);
+    pool_free(p);
+    return true;
+}
+
+bool class_name_lower_scores(const char *folder, const char *lab, fault *f)
+{
+    size_t named = 0;
+    return graded_visit(folder, lab, name_if_lower, &named, f);
+}
