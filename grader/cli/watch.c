@@ -15,7 +15,7 @@ typedef struct {
     const machine *machine;
     uint64_t seed;
     screen screen;
-    watcher watcher;
+    watch_queue queue;
     pool *lab_pool; // holds the cases and their lab
     const lab *lab; // in the student's folder; that of the cases is unedited
     const case_set *case_set;
@@ -75,7 +75,7 @@ static void show_feedback(watch_state *s)
 
 static void show_first_loss(watch_state *s)
 {
-    const result *so_far = watcher_preview(s->pool, &s->watcher);
+    const result *so_far = watch_queue_preview(s->pool, &s->queue);
     const check_result *check = so_far ? report_first_problem(so_far) : NULL;
     if (!check || check->status != STATUS_FAIL)
         return;
@@ -108,7 +108,7 @@ static void show_list(watch_state *s)
 
 static void forget_check(watch_state *s)
 {
-    watcher_stop_check(&s->watcher);
+    watch_queue_stop_check(&s->queue);
     pool_free(s->pool);
     s->pool = pool_new();
     s->result = NULL;
@@ -121,10 +121,10 @@ static void start_check(watch_state *s)
     forget_check(s);
     show_heading(s);
     // The folder is followed afresh, in case something has replaced it.
-    if (watcher_follow(&s->watcher, l, &f) &&
+    if (watch_queue_follow(&s->queue, l, &f) &&
         unedited_check(s->pool, s->machine->course, l, &s->edits, &f) &&
         read_own_files(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
-        watcher_start_check(&s->watcher, s->case_set, &s->files, &f))
+        watch_queue_start_check(&s->queue, s->case_set, &s->files, &f))
         screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
     else
         show_fault(s, &f);
@@ -133,7 +133,7 @@ static void start_check(watch_state *s)
 static void finish_check(watch_state *s)
 {
     fault f = {0};
-    s->result = watcher_result(s->pool, &s->watcher, &f);
+    s->result = watch_queue_result(s->pool, &s->queue, &f);
     if (!s->result) {
         show_fault(s, &f);
         return;
@@ -157,7 +157,7 @@ static bool open_lab(watch_state *s, const char *name, fault *f)
     const lab *unedited =
         l ? unedited_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
     const case_set *k = unedited ? engine_prepare(p, s->machine, unedited, s->seed, NULL, f) : NULL;
-    if (!k || !watcher_follow(&s->watcher, l, f)) {
+    if (!k || !watch_queue_follow(&s->queue, l, f)) {
         pool_free(p);
         return false;
     }
@@ -229,7 +229,7 @@ static void press(watch_state *s, int key)
 static void pause_for_shell(watch_state *s)
 {
     screen_suspend(&s->screen);
-    watcher_obey(SIGTSTP);
+    watch_queue_obey(SIGTSTP);
     screen_resume(&s->screen);
 }
 
@@ -238,7 +238,7 @@ static int follow_events(watch_state *s)
 {
     for (;;) {
         screen_draw(&s->screen);
-        watch_event event = watcher_wait(&s->watcher);
+        watch_event event = watch_queue_wait(&s->queue);
         if (event.kind == WATCH_SAVE)
             forget_check(s);
         else if (event.kind == WATCH_SETTLED)
@@ -271,20 +271,20 @@ static exit_status run_watch(cli_call *call)
     machine_warm_compiler(call->pool, s.machine);
     s.pool = pool_new();
     s.lab_pool = pool_new();
-    bool ok = watcher_open(&s.watcher, &call->fault) && open_lab(&s, l->name, &call->fault);
+    bool ok = watch_queue_open(&s.queue, &call->fault) && open_lab(&s, l->name, &call->fault);
     int ending_signal = 0;
     if (ok) {
         screen_open(&s.screen, KEYS);
         start_check(&s);
         ending_signal = follow_events(&s);
-        watcher_stop_check(&s.watcher);
+        watch_queue_stop_check(&s.queue);
         screen_close(&s.screen);
     }
     machine_close(s.machine);
     pool_free(s.pool);
     pool_free(s.lab_pool);
     if (ending_signal)
-        watcher_obey(ending_signal);
+        watch_queue_obey(ending_signal);
     return ok ? EXIT_OK : cli_fail(call);
 }
 

@@ -9,7 +9,7 @@
 
 // ---- Events (watch_events.c) ----
 
-enum { WATCHER_MOST_FOLDERS = 64 };
+enum { WATCH_MOST_FOLDERS = 64 };
 
 typedef enum {
     WATCH_SAVE,    // one of the lab's files changed, or what could be a header of the student's
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     int saves;
-    int folders[WATCHER_MOST_FOLDERS]; // the watches on the lab's folder and those in it
+    int folders[WATCH_MOST_FOLDERS]; // the watches on the lab's folder and those in it
     size_t folder_count;
     int timer;
     int signals;
@@ -36,24 +36,24 @@ typedef struct {
     pid_t checker; // 0 when no check is running
     int record;    // a file in memory, where the checker leaves its result
     int preview;   // another, for its result so far
-} watcher;
+} watch_queue;
 
 // From here on, the signals that end, stop or resize the program arrive as events.
-bool watcher_open(watcher *w, fault *f);
-bool watcher_follow(watcher *w, const lab *l, fault *f);
-watch_event watcher_wait(watcher *w);
+bool watch_queue_open(watch_queue *w, fault *f);
+bool watch_queue_follow(watch_queue *w, const lab *l, fault *f);
+watch_event watch_queue_wait(watch_queue *w);
 
 // Lets a signal that arrived as an event have its usual effect.
-void watcher_obey(int signal_number);
+void watch_queue_obey(int signal_number);
 
-bool watcher_start_check(watcher *w, const case_set *k, const submission *files, fault *f);
-void watcher_stop_check(watcher *w);
+bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission *files, fault *f);
+void watch_queue_stop_check(watch_queue *w);
 
 // After WATCH_CHECKED.
-const result *watcher_result(pool *p, const watcher *w, fault *f);
+const result *watch_queue_result(pool *p, const watch_queue *w, fault *f);
 
 // After WATCH_FIRST_LOSS. NULL if the event came from an earlier check.
-const result *watcher_preview(pool *p, const watcher *w);
+const result *watch_queue_preview(pool *p, const watch_queue *w);
 
 // ---- The screen (watch_screen.c) ----
 

@@ -20,7 +20,7 @@
 // An editor may take several steps to save, and may save several files at once.
 enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };
 
-bool watcher_open(watcher *w, fault *f)
+bool watch_queue_open(watch_queue *w, fault *f)
 {
     static const int wanted[] = {SIGINT,  SIGTERM,  SIGHUP,  SIGQUIT, SIGPIPE,
                                  SIGTSTP, SIGWINCH, SIGCHLD, SIGUSR1};
@@ -28,7 +28,7 @@ bool watcher_open(watcher *w, fault *f)
     sigemptyset(&set);
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         sigaddset(&set, wanted[i]);
-    *w = (watcher){.keys = STDIN_FILENO};
+    *w = (watch_queue){.keys = STDIN_FILENO};
     if ((w->saves = inotify_init1(IN_CLOEXEC)) < 0 ||
         (w->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) < 0 ||
         (w->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0 ||
@@ -56,7 +56,7 @@ static text_list folders_in(pool *p, const char *top)
         text_list names = {0};
         fault unreadable = {0};
         folder_list(p, folders.items[n], &names, &unreadable);
-        for (size_t i = 0; i < names.count && folders.count < WATCHER_MOST_FOLDERS; i++) {
+        for (size_t i = 0; i < names.count && folders.count < WATCH_MOST_FOLDERS; i++) {
             const char *path = path_join(p, folders.items[n], names.items[i]);
             if (names.items[i][0] != '.' && path_is_folder(path))
                 text_list_add(p, &folders, path);
@@ -66,10 +66,10 @@ static text_list folders_in(pool *p, const char *top)
 }
 
 // Folders and not their files, since many editors save by renaming a new file over the old.
-bool watcher_follow(watcher *w, const lab *l, fault *f)
+bool watch_queue_follow(watch_queue *w, const lab *l, fault *f)
 {
     const uint32_t changes = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE;
-    int watches[WATCHER_MOST_FOLDERS] = {inotify_add_watch(w->saves, l->folder, changes)};
+    int watches[WATCH_MOST_FOLDERS] = {inotify_add_watch(w->saves, l->folder, changes)};
     if (watches[0] < 0)
         return fault_machine(f, "cannot watch %s: %s", l->folder, strerror(errno));
     pool *p = pool_new();
@@ -86,7 +86,7 @@ bool watcher_follow(watcher *w, const lab *l, fault *f)
     return true;
 }
 
-static bool is_save(const watcher *w, const struct inotify_event *event)
+static bool is_save(const watch_queue *w, const struct inotify_event *event)
 {
     if (event->len == 0 || !is_among(w->folders, w->folder_count, event->wd))
         return event->mask & IN_Q_OVERFLOW;
@@ -102,7 +102,7 @@ static bool is_save(const watcher *w, const struct inotify_event *event)
     return is_header;
 }
 
-static bool read_saves(const watcher *w)
+static bool read_saves(const watch_queue *w)
 {
     _Alignas(struct inotify_event) char buffer[4096];
     ssize_t size = read(w->saves, buffer, sizeof buffer);
@@ -118,7 +118,7 @@ static bool read_saves(const watcher *w)
     return saved;
 }
 
-static bool read_signal(watcher *w, watch_event *event)
+static bool read_signal(watch_queue *w, watch_event *event)
 {
     struct signalfd_siginfo info;
     if (read(w->signals, &info, sizeof info) != sizeof info)
@@ -135,7 +135,7 @@ static bool read_signal(watcher *w, watch_event *event)
     return true;
 }
 
-static bool read_key(watcher *w, watch_event *event)
+static bool read_key(watch_queue *w, watch_event *event)
 {
     unsigned char key = 0;
     if (read(w->keys, &key, 1) != 1)
@@ -144,7 +144,7 @@ static bool read_key(watcher *w, watch_event *event)
     return w->keys >= 0;
 }
 
-watch_event watcher_wait(watcher *w)
+watch_event watch_queue_wait(watch_queue *w)
 {
     for (;;) {
         struct pollfd ready[] = {{w->saves, POLLIN, 0},
@@ -166,7 +166,7 @@ watch_event watcher_wait(watcher *w)
     }
 }
 
-void watcher_obey(int signal_number)
+void watch_queue_obey(int signal_number)
 {
     sigset_t one;
     sigemptyset(&one);
@@ -187,12 +187,12 @@ static bool leave_result(int file, const result *r)
 
 static void send_preview(const result *so_far, const void *context)
 {
-    const watcher *w = context;
+    const watch_queue *w = context;
     if (leave_result(w->preview, so_far))
         kill(getppid(), SIGUSR1);
 }
 
-_Noreturn static void be_checker(const watcher *w, const case_set *k, const submission *files,
+_Noreturn static void be_checker(const watch_queue *w, const case_set *k, const submission *files,
                                  pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -204,9 +204,9 @@ _Noreturn static void be_checker(const watcher *w, const case_set *k, const subm
     _exit(!leave_result(w->record, engine_grade(p, k, files, &options)));
 }
 
-bool watcher_start_check(watcher *w, const case_set *k, const submission *files, fault *f)
+bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission *files, fault *f)
 {
-    watcher_stop_check(w);
+    watch_queue_stop_check(w);
     pid_t parent = getpid();
     pid_t child = ftruncate(w->record, 0) == 0 && ftruncate(w->preview, 0) == 0 ? fork() : -1;
     if (child < 0)
@@ -218,7 +218,7 @@ bool watcher_start_check(watcher *w, const case_set *k, const submission *files,
 }
 
 // The sandbox ends whatever the checker was running.
-void watcher_stop_check(watcher *w)
+void watch_queue_stop_check(watch_queue *w)
 {
     if (w->checker == 0)
         return;
@@ -237,12 +237,12 @@ static const result *read_result(pool *p, int file, fault *f)
     return NULL;
 }
 
-const result *watcher_result(pool *p, const watcher *w, fault *f)
+const result *watch_queue_result(pool *p, const watch_queue *w, fault *f)
 {
     return read_result(p, w->record, f);
 }
 
-const result *watcher_preview(pool *p, const watcher *w)
+const result *watch_queue_preview(pool *p, const watch_queue *w)
 {
     fault none = {0};
     return w->checker != 0 ? read_result(p, w->preview, &none) : NULL;
