@@ -9,18 +9,18 @@
 typedef struct {
     const char *part; // the heading that it stands under
     catalogue_entry entry;
-} explanation;
+} listed_diagnosis;
 
-typedef LIST_OF(explanation) explanation_list;
+typedef LIST_OF(listed_diagnosis) listed_diagnoses;
 
-static bool list_all(pool *p, explanation_list *all, fault *f)
+static bool list_all(pool *p, listed_diagnoses *all, fault *f)
 {
     const char *heading = NULL;
     for (size_t i = 0; i < catalogue_size; i++) {
         if (catalogue[i].heading)
             heading = catalogue[i].heading;
         else
-            LIST_APPEND(p, *all, ((explanation){heading, catalogue[i]}));
+            LIST_APPEND(p, *all, ((listed_diagnosis){heading, catalogue[i]}));
     }
     const course *c = course_open(p, f);
     for (size_t n = 0; c && n < c->labs.count; n++) {
@@ -29,8 +29,8 @@ static bool list_all(pool *p, explanation_list *all, fault *f)
             return false;
         for (size_t i = 0; i < l->diagnoses.count; i++) {
             const lab_diagnosis *own = &l->diagnoses.items[i];
-            explanation item = {text_format(p, "Lab %s", l->name),
-                                {.id = own->id, .why = own->why, .advice = own->advice}};
+            listed_diagnosis item = {text_format(p, "Lab %s", l->name),
+                                     {.id = own->id, .why = own->why, .advice = own->advice}};
             LIST_APPEND(p, *all, item);
         }
     }
@@ -49,7 +49,7 @@ static const char *markdown_text(pool *p, const char *text)
     return text_join(p, pieces, "");
 }
 
-static void print_markdown(pool *p, explanation_list all)
+static void print_markdown(pool *p, listed_diagnoses all)
 {
     puts("# Diagnoses\n\n"
          "Each diagnosis has an id that does not change. `clkit explain ID` prints one, and\n"
@@ -65,7 +65,7 @@ static void print_markdown(pool *p, explanation_list all)
     }
 }
 
-static void print_ids(explanation_list all)
+static void print_ids(listed_diagnoses all)
 {
     for (size_t i = 0; i < all.count; i++) {
         if (i == 0 || !text_equal(all.items[i].part, all.items[i - 1].part))
@@ -74,7 +74,7 @@ static void print_ids(explanation_list all)
     }
 }
 
-static bool print_one(explanation_list all, const char *id, fault *f)
+static bool print_one(listed_diagnoses all, const char *id, fault *f)
 {
     for (size_t i = 0; i < all.count; i++) {
         const catalogue_entry *entry = &all.items[i].entry;
@@ -92,7 +92,7 @@ static bool print_one(explanation_list all, const char *id, fault *f)
 
 static exit_status run_explain(cli_call *call)
 {
-    explanation_list all = {0};
+    listed_diagnoses all = {0};
     const char *id = cli_operand(call, 0);
     if (!list_all(call->pool, &all, &call->fault))
         return cli_fail(call);
