@@ -1,97 +1,5 @@
 #!/usr/bin/env bats
-# The harness and lab.mk, on a tiny lab in a copy of the kit whose path has a space.
-
-write_program() {
-    cat >main.c <<'EOF'
-#include "lab.h"
-void add_one(const ocl_session *session, cl_int *x, size_t n);
-int twice(int value);
-
-static void run_add(lab_run *run)
-{
-    add_one(lab_session(run), lab_input_output(run, "x", OCL_INT), lab_uint(run, "n"));
-}
-static void run_twice(lab_run *run)
-{
-    const ocl_array *x = lab_input(run, "x", OCL_INT);
-    int *y = lab_output(run, "y", OCL_INT, x->count);
-    for (size_t i = 0; i < lab_uint(run, "written"); i++)
-        y[i] = twice(((const int *)x->data)[i % x->count]);
-}
-static void run_near(lab_run *run)
-{
-    *(float *)lab_output_2d(run, "y", OCL_FLOAT, 1, 1) = lab_float(run, "guess");
-}
-static void run_mistyped(lab_run *run) { lab_float(run, "written"); }
-int main(int argc, char **argv)
-{
-    const lab_task tasks[] = {
-        {"add", run_add}, {"twice", run_twice}, {"near", run_near}, {"mistyped", run_mistyped}};
-    return lab_main(argc, argv, tasks, 4);
-}
-EOF
-    cat >host.c <<'EOF'
-#include "ocl.h"
-int twice(int value) { return 2 * value; }
-void add_one(const ocl_session *s, cl_int *x, size_t n)
-{
-    cl_program program = ocl_build_file(s, "kernel.cl", NULL);
-    cl_kernel kernel = clCreateKernel(program, "add", NULL);
-    cl_mem buffer = clCreateBuffer(s->context, CL_MEM_COPY_HOST_PTR, 4 * n, x, NULL);
-    OCL_CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
-    OCL_CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL));
-    OCL_CHECK(clEnqueueReadBuffer(s->queue, buffer, CL_TRUE, 0, 4 * n, x, 0, NULL, NULL));
-}
-EOF
-    echo 'kernel void add(global int *x) { x[get_global_id(0)] += 1; }' >kernel.cl
-}
-
-write_reference() {
-    cat >reference.c <<'EOF'
-#include <math.h>
-#include "reference.h"
-
-static void fill(ref_case *c, const char *output, int factor, int offset)
-{
-    size_t n = ref_param(c, "n");
-    int *x = ref_input(c, "x", OCL_INT, n);
-    int *y = ref_expect(c, output, OCL_INT, n);
-    for (size_t i = 0; i < n; i++) {
-        x[i] = ref_random_int(c, 1, 1000);
-        y[i] = factor * x[i] + offset;
-    }
-    ref_uint(c, "n", n);
-    ref_uint(c, "written", ref_param_or(c, "written", n));
-}
-static void add(ref_case *c) { fill(c, "x", 1, 1); }
-static void twice(ref_case *c) { fill(c, "y", 2, 0); }
-static void near(ref_case *c)
-{
-    ref_float(c, "guess", ref_param(c, "guess") ? ref_param(c, "guess") : NAN);
-    *(float *)ref_expect_2d(c, "y", OCL_FLOAT, 1, 1) = 10;
-    *ref_tolerance(c, "y") = ref_param_or(c, "any", 0) ? INFINITY : 1;
-}
-static void everything(ref_case *c)
-{
-    add(c);
-    ref_input(c, "a", OCL_UCHAR, 3);
-    ref_expect_2d(c, "b", OCL_FLOAT, 2, 3);
-    ref_launch(c, "n a x b tile", (ref_grid){{ref_round_up(5, 4), 2}, {4, 1}});
-    ref_local(c, "tile", 64);
-    ref_build_options(c, "-DTILE=4");
-    ref_suspect(c, "x", "wrong-values", "It is 100% wrong.");
-    ref_work(c, "add", 5, 2);
-    ref_simulate(c, "duration add %d 7", 5);
-}
-static void misnamed(ref_case *c) { ref_launch(c, "ghost", (ref_grid){{1}, {0}}); }
-int main(int argc, char **argv)
-{
-    const ref_recipe recipes[] = {{"add", add}, {"twice", twice}, {"near", near},
-                                  {"everything", everything}, {"misnamed", misnamed}};
-    return ref_main(argc, argv, recipes, 5);
-}
-EOF
-}
+# The harness and lab.mk, on a tiny lab in a copy of the course whose path has a space.
 
 setup_file() {
     scratch=$(mktemp -d)
@@ -99,8 +7,7 @@ setup_file() {
     mkdir -p "$scratch/my kit/labs/01-tiny"
     cp -R "$BATS_TEST_DIRNAME/../../common" "$BATS_TEST_DIRNAME/../../harness" "$scratch/my kit"
     setup
-    write_program
-    write_reference
+    cp "$BATS_TEST_DIRNAME"/fixtures/tiny-lab/* .
     printf 'RUNS = twice:n=8 add:n=5 near:guess=11\ninclude ../../harness/lab.mk\n' >Makefile
     make >"$scratch/first-build.txt" 2>&1
 }
@@ -222,6 +129,7 @@ work add 5 2" ]
     refused '"n=-1"' reference make twice 1 "$folder" n=-1
     refused 'seed "18446744073709551616"' reference make twice 18446744073709551616 "$folder" n=1
     refused 'argument "ghost"' reference make misnamed 1 "$folder"
+    refused "ref_simulate, line 1: expected duration KERNEL" reference make mistimed 1 "$folder"
     refused "cannot read the answer" reference compare "$folder"
     reference make twice 1 "$folder" n=1
     refused 'no task "absent"' "$built/lab" absent "$folder"

@@ -83,15 +83,12 @@ static spirv_verdict check_kernels(pool *p, bytes module, const char **log)
 {
     fault f = {0};
     sim_program *program = sim_load(&module, 1, &f);
-    spirv_verdict verdict = program != NULL ? SPIRV_BUILT : SPIRV_UNSUPPORTED;
-    const text_list names = program != NULL ? sim_kernel_names(program) : (text_list){0};
-    for (size_t i = 0; f.kind != FAULT_INPUT && i < names.count; i++)
-        sim_find_kernel(program, names.items[i], &f);
-    if (program != NULL)
+    if (program != NULL) {
         sim_unload(program);
-    verdict = f.kind == FAULT_INPUT ? SPIRV_BAD_SOURCE : verdict;
-    *log = verdict == SPIRV_BUILT ? "" : fault_as_log(p, &f);
-    return verdict;
+        return SPIRV_BUILT;
+    }
+    *log = fault_as_log(p, &f);
+    return f.kind == FAULT_INPUT ? SPIRV_BAD_SOURCE : SPIRV_UNSUPPORTED;
 }
 
 // The first set of options gives the verdict. The others only fill the cache.
