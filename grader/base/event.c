@@ -1,4 +1,5 @@
-// Writes an event as one line of JSON. It uses no JSON library, since it runs inside students' programs.
+// Writes an event as one line of JSON. It uses no JSON library, since it runs inside students'
+// programs.
 #include "base/event.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
-// An event is one thing that a probe saw (docs/probes.md). base/event.c writes it, as a line of JSON,
-// and run/events.c reads it. This header also holds every name that the probes, the simulator and
-// the grader share, so that a misspelt one does not compile.
+// An event is one thing that a probe saw (docs/probes.md). base/event.c writes it, as a line of
+// JSON, and run/events.c reads it. This header also holds every name that the probes, the simulator
+// and the grader share, so that a misspelt one does not compile.
 #ifndef BASE_EVENT_H
 #define BASE_EVENT_H
 

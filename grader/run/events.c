@@ -1,5 +1,6 @@
-// Reads the probes' events (base/event.h): first one line, and then a run's worth. A line that is not
-// understood may have been a finding, so the run is marked, and the lines around it are still read.
+// Reads the probes' events (base/event.h): first one line, and then a run's worth. A line that is
+// not understood may have been a finding, so the run is marked, and the lines around it are still
+// read.
 #include "run/events.h"
 
 #include <jansson.h>

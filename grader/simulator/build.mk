@@ -13,7 +13,7 @@ $(call objects,$(SIMULATOR_SOURCES)) $(call sanitized_objects,$(SIMULATOR_SOURCE
 
 # This test compiles a kernel of its own.
 build/tests/simulator/test_races: $(call sanitized_objects,tests/unit/simulator/test_races.c \
-		tests/unit/main.c grader/probes/binaries/binaries.c $(wildcard grader/probes/spirv/*.c)) \
+		tests/unit/main.c $(wildcard grader/probes/spirv/*.c)) \
 		build/sanitized/libtested.a
 	@mkdir -p $(@D)
 	@$(CC) $(LINK_SANITIZERS) $^ $(GRADER_LIBS) $(shell pkg-config --libs check) -o $@

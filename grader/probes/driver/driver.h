@@ -7,7 +7,6 @@
 
 #include "case_format.h"
 #include "ocl.h"
-#include "probes/binaries/binaries.h"
 #include "probes/spirv/spirv.h"
 #include "simulator/simulator.h"
 

@@ -1,12 +1,12 @@
-// Finds missing-dependency, and transfers that build on a failed call.
-#include "access.h"
-
+// Finds missing-dependency, and commands that build on a failed call, from the bytes that each
+// touches.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
-#include "failure.h"
+#include "command.h"
+#include "settings.h"
 
 enum { MAX_ACCESSES = 512, NAME_BYTES = 128 };
 
@@ -157,4 +157,188 @@ void access_forget(memory *root)
         root->accesses = first->next;
         free_access(first);
     }
+}
+
+// Which bytes a kernel read and wrote.
+
+enum { MAX_COMPARED_BYTES = 64 << 20 };
+
+typedef struct {
+    memory *memory;
+    unsigned char *before;
+    touch read, written;
+    bool may_be_written; // though no write was seen
+} usage;
+
+struct footprint {
+    const command *launch;
+    size_t count;
+    usage usages[];
+};
+
+static unsigned char *snapshot(const command *launch, memory *used)
+{
+    area whole = area_of_whole(used);
+    unsigned char *bytes = allocate(used->size);
+    if (area_read(&whole, launch->asked.queue, bytes, NULL) == CL_SUCCESS)
+        return bytes;
+    free(bytes);
+    return NULL;
+}
+
+static bool is_worth_comparing(const command *launch, const memory *used)
+{
+    const memory *root = used->root;
+    if (settings.knock_out || (used->flags & CL_MEM_READ_ONLY) || used->size > MAX_COMPARED_BYTES)
+        return false;
+    return queue_may_overlap(launch->queue) || root->host_pointer || root->mappings ||
+           failure_find(FAILED_LAUNCH, root->base.serial, ANY) ||
+           failure_find(FAILED_WRITE, root->base.serial, ANY);
+}
+
+footprint *footprint_begin(const command *launch, const argument *arguments, cl_uint count)
+{
+    footprint *self = allocate(sizeof *self + count * sizeof(usage));
+    self->launch = launch;
+    for (cl_uint i = 0; i < count; i++) {
+        memory *used = (memory *)argument_object(&arguments[i]);
+        if (!used || arguments[i].kind != KIND_MEMORY)
+            continue;
+        usage *added = &self->usages[self->count++];
+        added->memory = used;
+        if (!real.is_simulated && is_worth_comparing(launch, used))
+            added->before = snapshot(launch, used);
+    }
+    return self;
+}
+
+// From the first byte that changed to the last.
+static region changes(const usage *use, const unsigned char *after)
+{
+    size_t begin = 0, end = use->memory->size;
+    while (begin < end && use->before[begin] == after[begin])
+        begin++;
+    while (begin < end && use->before[end - 1] == after[end - 1])
+        end--;
+    return region_span(use->memory->offset + begin, end - begin);
+}
+
+static bool has_gaps(const unsigned char *bits, size_t begin, size_t end)
+{
+    for (size_t byte = begin; byte < end; byte++) {
+        while (byte % 8 == 0 && byte + 8 < end && bits[byte / 8] == UCHAR_MAX)
+            byte += 8;
+        if (!(bits[byte / 8] >> byte % 8 & 1))
+            return true;
+    }
+    return false;
+}
+
+// The touches are the root's, and other arguments may have made some of them.
+static touch touch_within(const memory *used, const sim_touches *seen)
+{
+    size_t begin = seen->begin > used->offset ? seen->begin : used->offset;
+    size_t end = smaller(seen->end, used->offset + used->size);
+    while (seen->bits && begin < end && !(seen->bits[begin / 8] >> begin % 8 & 1))
+        begin++;
+    if (!seen->bits || begin >= end)
+        return (touch){0};
+    return (touch){.bytes = region_span(begin, end - begin),
+                   .marks = has_gaps(seen->bits, begin, end) ? duplicate(seen->bits, (end + 7) / 8)
+                                                             : NULL};
+}
+
+static void measure(const command *launch, usage *use)
+{
+    const memory *used = use->memory;
+    if (settings.knock_out) {
+        use->may_be_written = true;
+        return;
+    }
+    if (real.is_simulated) {
+        use->read = touch_within(used, &used->root->simulated.read);
+        use->written = touch_within(used, &used->root->simulated.written);
+        return;
+    }
+    use->read = (touch){.bytes = memory_region(used), .is_vague = true};
+    unsigned char *after = use->before ? snapshot(launch, use->memory) : NULL;
+    if (after)
+        use->written.bytes = changes(use, after);
+    else
+        use->may_be_written = !(used->flags & CL_MEM_READ_ONLY);
+    free(after);
+    if (region_bytes(&use->written.bytes) == 0 && (used->flags & CL_MEM_WRITE_ONLY))
+        use->written = use->read;
+}
+
+static bool is_written(const usage *use)
+{
+    return use->may_be_written || region_bytes(&use->written.bytes) > 0;
+}
+
+// A kernel that writes what a refused launch should have written is that one's fallback.
+static void make_good(const usage *use)
+{
+    uint64_t serial = use->memory->root->base.serial;
+    const failure *refused;
+    while (is_written(use) && (refused = failure_find(FAILED_LAUNCH, serial, ANY)))
+        failure_close(FAILED_LAUNCH, ANY, refused->detail);
+}
+
+static void check_failures(const usage *use, const char *kernel)
+{
+    const memory *root = use->memory->root;
+    bool is_read = region_bytes(&use->read.bytes) > 0;
+    if (is_read && !root->may_hold_data)
+        failure_ignored(failure_find(FAILED_LAUNCH, root->base.serial, ANY),
+                        "launched kernel %s on its results", kernel);
+    if (is_read && !(use->read.is_vague && is_written(use) && root->may_hold_data))
+        failure_ignored(failure_find(FAILED_WRITE, root->base.serial, ANY),
+                        "launched kernel %s with that %s", kernel, root->base.noun);
+    if (is_written(use))
+        failure_close(FAILED_WRITE, root->base.serial, ANY);
+}
+
+static void note_usage(const command *launch, usage *use, const char *kernel)
+{
+    memory *root = use->memory->root;
+    use->read.kernel = use->written.kernel = kernel;
+    use->written.is_write = true;
+    check_failures(use, kernel);
+    access_note(launch, root, &use->written);
+    access_note(launch, root, &use->read);
+    map_check_launch(launch, kernel, use->memory, &use->written.bytes);
+    root->may_hold_data |= is_written(use);
+    if (region_bytes(&use->read.bytes) > 0)
+        root->is_unfetched = false;
+}
+
+static void check_launch(footprint *self, const char *kernel)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        measure(self->launch, &self->usages[i]);
+        make_good(&self->usages[i]);
+    }
+    for (size_t i = 0; i < self->count; i++)
+        note_usage(self->launch, &self->usages[i], kernel);
+    // Last, since one buffer may be both an input and an output.
+    for (size_t i = 0; i < self->count; i++) {
+        memory *root = self->usages[i].memory->root;
+        if (region_bytes(&self->usages[i].written.bytes) > 0) {
+            root->is_unfetched = true;
+            root->writer = self->launch->base.site;
+        }
+    }
+}
+
+void footprint_end(footprint *self, const char *kernel, bool has_run)
+{
+    if (has_run)
+        check_launch(self, kernel);
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->usages[i].before);
+        free(self->usages[i].read.marks);
+        free(self->usages[i].written.marks);
+    }
+    free(self);
 }

@@ -1,14 +1,164 @@
 // Puts commands in order and runs them one at a time.
-#include "command.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/event.h"
-#include "failure.h"
+#include "command.h"
 #include "ocl_error.h"
-#include "overlap.h"
-#include "pending.h"
+
+// The lanes of the vector clock.
+
+enum { MOST_LANES = 256 };
+
+static past newest; // the last command of each lane
+static past known;  // what the host has waited for
+
+static void widen(past *set, size_t lanes)
+{
+    if (set->lanes >= lanes)
+        return;
+    set->latest = resize_array(set->latest, set->lanes, lanes, sizeof *set->latest);
+    set->lanes = lanes;
+}
+
+static void past_join(past *into, const past *other)
+{
+    widen(into, other->lanes);
+    for (size_t i = 0; i < other->lanes; i++)
+        if (into->latest[i] < other->latest[i])
+            into->latest[i] = other->latest[i];
+}
+
+static bool past_holds(const past *set, moment placed)
+{
+    return placed.lane < set->lanes && set->latest[placed.lane] >= placed.number;
+}
+
+static void past_free(past *set)
+{
+    free(set->latest);
+    *set = (past){0};
+}
+
+static size_t choose_lane(const past *before, bool may_share)
+{
+    for (size_t lane = 0; lane < newest.lanes; lane++) {
+        moment last = {.lane = lane, .number = newest.latest[lane]};
+        if (last.number == 0 || order_is_before(last, before))
+            return lane;
+    }
+    return may_share && newest.lanes >= MOST_LANES ? newest.lanes - 1 : newest.lanes;
+}
+
+// Places a new command after `before`, and adds it to that set. With `may_share`, very many
+// unrelated commands share lanes, which adds order that the program did not ask for.
+static moment order_place(past *before, bool may_share)
+{
+    static uint64_t last_number;
+    size_t lane = choose_lane(before, may_share);
+    widen(&newest, lane + 1);
+    widen(before, lane + 1);
+    moment placed = {lane, ++last_number, newest.latest[lane]};
+    newest.latest[lane] = before->latest[lane] = placed.number;
+    return placed;
+}
+
+// Takes back the latest placing.
+static void order_withdraw(moment placed)
+{
+    newest.latest[placed.lane] = placed.previous;
+}
+
+void order_learn(const past *complete)
+{
+    past_join(&known, complete);
+}
+
+bool order_is_known(moment placed)
+{
+    return past_holds(&known, placed);
+}
+
+bool order_is_before(moment placed, const past *later)
+{
+    return order_is_known(placed) || past_holds(later, placed);
+}
+
+// Counts the launches that a device would be free to run during a transfer, because no queue,
+// event or wait puts the two in order. Whether they do overlap is up to the device.
+
+enum { MAX_OPEN = 256 };
+
+typedef enum { ROLE_READ, ROLE_WRITE, ROLE_LAUNCH, ROLE_OTHER } role;
+
+typedef struct {
+    role role;
+    moment moment;
+    bool is_counted[2]; // of a launch: beside a read, and beside a write
+} open_command;
+
+static open_command open_commands[MAX_OPEN]; // oldest first
+static size_t open_count;
+
+// A map brings data to the host, and an unmap takes it back.
+static role role_of(cl_command_type type)
+{
+    switch (type) {
+    case CL_COMMAND_NDRANGE_KERNEL:
+    case CL_COMMAND_TASK:
+        return ROLE_LAUNCH;
+    case CL_COMMAND_READ_BUFFER:
+    case CL_COMMAND_READ_BUFFER_RECT:
+    case CL_COMMAND_READ_IMAGE:
+    case CL_COMMAND_MAP_BUFFER:
+    case CL_COMMAND_MAP_IMAGE:
+        return ROLE_READ;
+    case CL_COMMAND_WRITE_BUFFER:
+    case CL_COMMAND_WRITE_BUFFER_RECT:
+    case CL_COMMAND_WRITE_IMAGE:
+    case CL_COMMAND_UNMAP_MEM_OBJECT:
+        return ROLE_WRITE;
+    default:
+        return ROLE_OTHER;
+    }
+}
+
+static void count_pair(open_command *launch, const open_command *transfer)
+{
+    if (launch->role != ROLE_LAUNCH || transfer->role == ROLE_LAUNCH ||
+        launch->is_counted[transfer->role])
+        return;
+    launch->is_counted[transfer->role] = true;
+    report_count(
+        transfer->role == ROLE_READ ? HOST_LAUNCHES_BESIDE_READS : HOST_LAUNCHES_BESIDE_WRITES, 1);
+}
+
+// Forgets what is known to be complete, and the oldest command if there is no room for another.
+static void make_room(void)
+{
+    size_t kept = 0;
+    for (size_t i = open_count == MAX_OPEN ? 1 : 0; i < open_count; i++)
+        if (!order_is_known(open_commands[i].moment))
+            open_commands[kept++] = open_commands[i];
+    open_count = kept;
+}
+
+// Takes note of any command that has just run.
+static void overlap_note(const command *ran)
+{
+    open_command added = {.role = role_of(ran->asked.type), .moment = ran->moment};
+    if (added.role == ROLE_OTHER)
+        return;
+    make_room();
+    for (size_t i = 0; i < open_count; i++) {
+        if (order_is_before(open_commands[i].moment, &ran->past))
+            continue;
+        count_pair(&added, &open_commands[i]);
+        count_pair(&open_commands[i], &added);
+    }
+    open_commands[open_count++] = added;
+}
+
+// Queues and commands.
 
 // The made-up clock leaves time before each command, so that only START gives its duration.
 enum { USUAL_DURATION_NS = 1000, GAP_NS = 50000 };

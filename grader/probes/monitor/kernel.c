@@ -1,13 +1,8 @@
 // Wraps the calls that make kernels, set their arguments and ask for their limits.
-#include "kernel.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "device.h"
-#include "failure.h"
-#include "prebuilt.h"
-#include "query.h"
+#include "monitor.h"
 #include "settings.h"
 
 enum { WARP = 32, NARROW_WARP = 8, MAX_NAME = 1024 };
@@ -20,7 +15,7 @@ static kernel_history *history_of(const char *name)
         if (strcmp(history->name, name) == 0)
             return history;
     kernel_history *added = allocate(sizeof *added);
-    *added = (kernel_history){.name = must_have(strdup(name)), .next = histories};
+    *added = (kernel_history){.name = pool_must_have(strdup(name)), .next = histories};
     histories = added;
     return added;
 }

@@ -1,15 +1,143 @@
 // Wraps the calls that launch kernels.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
-#include "failure.h"
-#include "footprint.h"
-#include "grid.h"
-#include "journal.h"
-#include "memory.h"
+#include "command.h"
 #include "settings.h"
-#include "simulated/simulated.h"
+
+// A launch's shape is held to the device's limits and to the rules of OpenCL 1.2.
+
+enum { SIZES_BYTES = 72 };
+
+// "16 x 8"
+static const char *spell(char text[SIZES_BYTES], const size_t *sizes, cl_uint dimensions)
+{
+    size_t length = 0;
+    for (cl_uint i = 0; i < dimensions; i++)
+        length += (size_t)snprintf(text + length, SIZES_BYTES - length, "%s%zu", i ? " x " : "",
+                                   sizes[i]);
+    return text;
+}
+
+static size_t product(const size_t *sizes, cl_uint dimensions)
+{
+    size_t total = 1;
+    for (cl_uint i = 0; i < dimensions; i++)
+        if (__builtin_mul_overflow(total, sizes[i], &total))
+            return SIZE_MAX;
+    return total;
+}
+
+static bool is_divisible(const grid *shape)
+{
+    for (cl_uint i = 0; shape->has_local && i < shape->dimensions; i++)
+        if (shape->local[i] && shape->global[i] % shape->local[i] != 0)
+            return false;
+    return true;
+}
+
+// Gives the cause if the device below refused the shape.
+static void grid_explain(const grid *shape)
+{
+    char global[SIZES_BYTES], local[SIZES_BYTES];
+    spell(global, shape->global, shape->dimensions);
+    if (call_status() == CL_INVALID_GLOBAL_WORK_SIZE && !product(shape->global, shape->dimensions))
+        call_explain(ID_EMPTY_LAUNCH, "The global size is %s, so there are no work-items.", global);
+    if (call_status() == CL_INVALID_WORK_GROUP_SIZE && !is_divisible(shape))
+        call_explain(ID_GRID_NOT_DIVISIBLE,
+                     "The global size, %s, is not a multiple of the local size, %s.", global,
+                     spell(local, shape->local, shape->dimensions));
+}
+
+static void check_group(const grid *shape, const device_limits *limits, size_t kernel_limit)
+{
+    char local[SIZES_BYTES];
+    spell(local, shape->local, shape->dimensions);
+    size_t items = product(shape->local, shape->dimensions);
+    size_t limit = smaller(kernel_limit, limits->group);
+    if (items == 0)
+        call_fail(CL_INVALID_WORK_GROUP_SIZE, "The local size is %s.", local);
+    if (items > limit)
+        call_fail_as(ID_GROUP_TOO_LARGE, CL_INVALID_WORK_GROUP_SIZE,
+                     "The local size is %s, but %s allows at most %zu work-items in a group.",
+                     local, limit < limits->group ? "on this device the kernel" : "this device",
+                     limit);
+    for (cl_uint i = 0; i < shape->dimensions; i++)
+        if (shape->local[i] > limits->items[i])
+            call_fail_as(
+                ID_GROUP_TOO_LARGE, CL_INVALID_WORK_ITEM_SIZE,
+                "The local size is %s, but this device allows at most %zu in dimension %u.", local,
+                limits->items[i], i);
+}
+
+// An argument with no value is local memory, unless it has the size of a null buffer.
+static size_t local_argument_bytes(const kernel_record *kernel)
+{
+    size_t bytes = 0;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const argument *given = &kernel->arguments[i];
+        if (!given->value && given->size != sizeof(cl_mem))
+            bytes += smaller(given->size, SIZE_MAX - bytes);
+    }
+    return bytes;
+}
+
+static void check_local_memory(const kernel_record *kernel, cl_device_id device,
+                               const device_limits *limits)
+{
+    cl_ulong bytes = 0;
+    real.clGetKernelWorkGroupInfo(kernel->base.handle, device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                  sizeof bytes, &bytes, NULL);
+    // PoCL 6 always answers 0.
+    if (bytes == 0)
+        bytes = local_argument_bytes(kernel);
+    if (bytes > limits->local_bytes)
+        call_fail_as(ID_LOCAL_MEMORY_TOO_LARGE, CL_OUT_OF_RESOURCES,
+                     "A group needs %zu bytes of local memory, but this device has %zu.",
+                     (size_t)bytes, limits->local_bytes);
+}
+
+// The size that the kernel requires, or else the largest divisors that fit.
+static void choose_local(grid *shape, cl_kernel kernel, cl_device_id device,
+                         const device_limits *limits, size_t room)
+{
+    shape->has_local = true;
+    real.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                  sizeof shape->local, shape->local, NULL);
+    if (shape->local[0])
+        return;
+    for (cl_uint i = 0; i < shape->dimensions; i++) {
+        size_t size = smaller(room, limits->items[i]);
+        while (size > 1 && shape->global[i] % size != 0)
+            size--;
+        shape->local[i] = size;
+        room /= size;
+    }
+}
+
+// Fails the call as an OpenCL 1.2 GPU would. Under a profile, chooses a local size if none is
+// given.
+static void grid_check(grid *shape, const kernel_record *kernel, cl_device_id device)
+{
+    device_limits limits = device_limits_of(device);
+    size_t limit = kernel_group_limit(kernel, device);
+    // Later versions allow empty and ragged grids, so without a profile the device decides.
+    bool is_strict = settings.profile.type != 0 || real.is_simulated;
+    if (is_strict && product(shape->global, shape->dimensions) == 0)
+        call_take(CL_INVALID_GLOBAL_WORK_SIZE);
+    if (is_strict && !shape->has_local)
+        choose_local(shape, kernel->base.handle, device, &limits, smaller(limit, limits.group));
+    // NVIDIA's driver names a limit of 256 for kernels that it runs in groups of 1024. Under a
+    // profile, a real device is left to enforce its own.
+    if (shape->has_local)
+        check_group(shape, &limits, is_strict ? settings.profile.kernel_group : limit);
+    if (is_strict && !is_divisible(shape))
+        call_take(CL_INVALID_WORK_GROUP_SIZE);
+    check_local_memory(kernel, device, &limits);
+}
+
+// Launches.
 
 typedef struct {
     kernel_record *kernel;
@@ -223,4 +351,72 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, EVENT_PAR
     ENTER(clEnqueueTask, command_queue, kernel, EVENT_ARGUMENTS);
     grid shape = {.dimensions = 1, .has_local = true, .global = {1}, .local = {1}};
     return launch(REQUEST(CL_COMMAND_TASK, false), kernel, &shape);
+}
+
+// A native kernel is a host function that runs as a command.
+
+typedef struct {
+    void(CL_CALLBACK *function)(void *);
+    unsigned char *block;
+    size_t block_bytes;
+    cl_uint count;
+    cl_mem *handles;
+    const void **places; // of the handles in the block
+} native_details;
+
+static void free_native_details(void *pointer)
+{
+    native_details *details = pointer;
+    free(details->block);
+    free((void *)details->handles);
+    free((void *)details->places);
+}
+
+static cl_int run_native(command *self, cl_command_queue queue, cl_event *event)
+{
+    const native_details *details = self->details;
+    // The function is host code that runs after these commands, and may use what they read.
+    order_learn(&self->past);
+    pending_deliver();
+    for (cl_uint i = 0; i < details->count; i++) {
+        memory *used = object_find(KIND_MEMORY, details->handles[i]);
+        const area whole = area_of_whole(used);
+        simulated_host_wrote(&whole);
+        used->root->may_hold_data = true;
+        used->root->is_unfetched = false;
+    }
+    return real.clEnqueueNativeKernel(queue, details->function, details->block,
+                                      details->block_bytes, details->count, details->handles,
+                                      details->places, 0, NULL, event);
+}
+
+cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void(CL_CALLBACK *user_func)(void *),
+                             void *args, size_t cb_args, cl_uint num_mem_objects,
+                             const cl_mem *mem_list, const void **args_mem_loc, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueNativeKernel, command_queue, user_func, args, cb_args, num_mem_objects, mem_list,
+          args_mem_loc, EVENT_ARGUMENTS);
+    command *self = command_new(REQUEST(CL_COMMAND_NATIVE_KERNEL, false),
+                                &(native_details){.function = user_func}, sizeof(native_details));
+    native_details *details = self->details;
+    self->free_details = free_native_details;
+    if (!user_func || !args != !cb_args ||
+        (num_mem_objects && !(args && mem_list && args_mem_loc))) {
+        call_fail(CL_INVALID_VALUE, "The function is NULL, or a list does not match its length.");
+    } else if (args) {
+        details->block = duplicate(args, cb_args);
+        details->block_bytes = cb_args;
+        details->count = num_mem_objects;
+    }
+    if (details->count) {
+        details->handles =
+            (cl_mem *)duplicate((const void *)mem_list, details->count * sizeof(cl_mem));
+        details->places = (const void **)allocate(details->count * sizeof(void *));
+    }
+    for (cl_uint i = 0; mem_list && args_mem_loc && i < details->count; i++) {
+        command_hold(self, object_use(KIND_MEMORY, mem_list[i]));
+        details->places[i] = details->block + ((const char *)args_mem_loc[i] - (const char *)args);
+    }
+    command_submit(self, run_native);
+    return call_end();
 }

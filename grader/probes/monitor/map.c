@@ -1,14 +1,8 @@
 // Wraps maps and unmaps, and finds launch-while-mapped and map-not-undone.
-#include "map.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "access.h"
-#include "base/event.h"
-#include "guard.h"
-#include "pending.h"
-#include "simulated/simulated.h"
+#include "command.h"
 
 #define WRITING_FLAGS ((cl_map_flags)(CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
 

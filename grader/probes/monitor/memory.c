@@ -1,19 +1,10 @@
 // Wraps the calls that make and describe buffers and images.
-#include "memory.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "access.h"
-#include "base/event.h"
-#include "failure.h"
-#include "map.h"
-#include "pending.h"
-#include "query.h"
+#include "command.h"
 #include "settings.h"
-#include "simulated/format.h"
-#include "simulated/simulated.h"
 
 #define DATA_FLAGS ((cl_mem_flags)(CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))
 #define DEVICE_ACCESS_FLAGS                                                                        \
@@ -27,7 +18,7 @@ typedef struct {
     cl_mem_flags flags;
     void *data;
     void *marks; // to free afterwards
-} recipe;
+} creation;
 
 region memory_region(const memory *self)
 {
@@ -99,16 +90,16 @@ static bool has_several(cl_mem_flags flags)
 
 // A host pointer is copied from. The monitor enforces the host's access itself, because it reads
 // buffers to map them. Faulty flags go down unchanged, to be refused there.
-static recipe recipe_for(cl_mem_flags flags, void *host_ptr, size_t bytes)
+static creation creation_for(cl_mem_flags flags, void *host_ptr, size_t bytes)
 {
-    recipe below = {.flags = flags, .data = host_ptr};
+    creation below = {.flags = flags, .data = host_ptr};
     bool uses_host = flags & CL_MEM_USE_HOST_PTR;
     if (has_several(flags & HOST_ACCESS_FLAGS) || has_several(flags & DATA_FLAGS) ||
         (uses_host && (flags & CL_MEM_ALLOC_HOST_PTR)) || !host_ptr != !(flags & DATA_FLAGS))
         return below;
     below.flags &= ~(HOST_ACCESS_FLAGS | DATA_FLAGS);
     if (!host_ptr && bytes > 0 && bytes <= MAX_MARKED_BYTES)
-        below.data = below.marks = memset(must_have(malloc(bytes)), DEVICE_POISON, bytes);
+        below.data = below.marks = memset(pool_must_have(malloc(bytes)), DEVICE_POISON, bytes);
     if (below.data)
         below.flags |= CL_MEM_COPY_HOST_PTR;
     return below;
@@ -155,7 +146,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         call_fail(CL_INVALID_BUFFER_SIZE, "That is more than the device can hold.");
     region host = region_span((size_t)host_ptr, flags & DATA_FLAGS && host_ptr ? size : 0);
     pending_use_now(&host);
-    recipe below = recipe_for(flags, host_ptr, size);
+    creation below = creation_for(flags, host_ptr, size);
     cl_mem buffer = CREATE(clCreateBuffer, context, below.flags, size, below.data);
     free(below.marks);
     add_root(buffer, parent, flags, host_ptr);
@@ -203,7 +194,7 @@ static size_t bytes_to_mark(const cl_image_desc *shape)
                              type == CL_MEM_OBJECT_IMAGE3D ? shape->image_depth : 1,
                              is_array ? shape->image_array_size : 1};
     size_t bytes = WIDEST_PIXEL_BYTES;
-    for (size_t i = 0; i < COUNT(extent); i++)
+    for (size_t i = 0; i < COUNT_OF(extent); i++)
         if (__builtin_mul_overflow(bytes, extent[i], &bytes))
             return 0;
     return shape->buffer || shape->image_row_pitch || shape->image_slice_pitch ? 0 : bytes;
@@ -257,7 +248,7 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     }
     bool is_view = shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     memory *viewed = is_view ? object_use(KIND_MEMORY, shape->buffer) : NULL;
-    recipe below = recipe_for(flags, host_ptr, bytes_to_mark(shape));
+    creation below = creation_for(flags, host_ptr, bytes_to_mark(shape));
     cl_mem handle = CREATE(clCreateImage, context, below.flags, format, shape, below.data);
     if (parent && !handle)
         note_lack(context, shape->image_type, format);

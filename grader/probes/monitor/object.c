@@ -1,15 +1,8 @@
 // Follows each object from its creation to its death, and finds leaks and stale handles.
-#include "object.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
 #include "command.h"
-#include "failure.h"
-#include "kernel.h"
-#include "memory.h"
-#include "simulated/simulated.h"
 
 enum { BUCKETS = 4093, MAX_DEAD = 8192, MAX_DEAD_CONTEXTS = 4, MAX_DEAD_BYTES = 128 << 20 };
 
@@ -17,7 +10,7 @@ enum { BUCKETS = 4093, MAX_DEAD = 8192, MAX_DEAD_CONTEXTS = 4, MAX_DEAD_BYTES = 
 typedef struct {
     object *first, *last;
     size_t count, contexts, bytes;
-} graveyard;
+} dead_list;
 
 static const struct {
     const char *noun;
@@ -37,7 +30,7 @@ static const struct {
 static object *buckets[BUCKETS];
 static uint64_t last_serial;
 // Events are many, and must not push the others out.
-static graveyard dead_events, dead_others;
+static dead_list dead_events, dead_others;
 
 static cl_int count_below(object_kind kind, void *handle, bool up)
 {
@@ -181,7 +174,7 @@ void *object_use(object_kind kind, void *handle)
     return NULL;
 }
 
-static void release_oldest(graveyard *dead)
+static void release_oldest(dead_list *dead)
 {
     object *self = dead->first;
     dead->first = self->next_dead;
@@ -195,9 +188,9 @@ static void release_oldest(graveyard *dead)
         forget(self->handle);
 }
 
-static void bury(object *self)
+static void add_to_dead(object *self)
 {
-    graveyard *dead = self->kind == KIND_EVENT ? &dead_events : &dead_others;
+    dead_list *dead = self->kind == KIND_EVENT ? &dead_events : &dead_others;
     *(dead->first ? &dead->last->next_dead : &dead->first) = self;
     dead->last = self;
     dead->count++;
@@ -215,7 +208,7 @@ static void die_if_unused(object *self)
         if (self->hooks && self->hooks->at_death)
             self->hooks->at_death(self);
         if (self->handle)
-            bury(self);
+            add_to_dead(self);
         else
             free(self);
         if (parent)
@@ -326,3 +319,27 @@ void object_report_at_exit(void)
             report_leak(list + i, count - i);
     free((void *)list);
 }
+
+// The calls that retain and release objects.
+
+#define COUNTED(name, type, parameter, kind)                                                       \
+    cl_int clRetain##name(type parameter)                                                          \
+    {                                                                                              \
+        ENTER(clRetain##name, parameter);                                                          \
+        object_retain(kind, parameter);                                                            \
+        return call_end();                                                                         \
+    }                                                                                              \
+    cl_int clRelease##name(type parameter)                                                         \
+    {                                                                                              \
+        ENTER(clRelease##name, parameter);                                                         \
+        object_release(kind, parameter);                                                           \
+        return call_end();                                                                         \
+    }
+
+COUNTED(Context, cl_context, context, KIND_CONTEXT)
+COUNTED(CommandQueue, cl_command_queue, command_queue, KIND_QUEUE)
+COUNTED(MemObject, cl_mem, memobj, KIND_MEMORY)
+COUNTED(Sampler, cl_sampler, sampler, KIND_SAMPLER)
+COUNTED(Program, cl_program, program, KIND_PROGRAM)
+COUNTED(Kernel, cl_kernel, kernel, KIND_KERNEL)
+COUNTED(Event, cl_event, event, KIND_EVENT)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "support.h"
+#include "base/pool.h"
 
 // clang-format off
 #define FIXED(name, type) {#name, #type, sizeof(type), name, SHAPE_FIXED}
@@ -172,7 +172,7 @@ static const parameter parameters[] = {
 
 const parameter *parameter_numbered(cl_uint number)
 {
-    for (size_t i = 0; i < COUNT(parameters); i++)
+    for (size_t i = 0; i < COUNT_OF(parameters); i++)
         if (parameters[i].number == number)
             return &parameters[i];
     return NULL;
@@ -180,7 +180,7 @@ const parameter *parameter_numbered(cl_uint number)
 
 const parameter *parameter_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT(parameters); i++)
+    for (size_t i = 0; i < COUNT_OF(parameters); i++)
         if (strcmp(parameters[i].name, name) == 0)
             return &parameters[i];
     return NULL;

@@ -1,15 +1,269 @@
-// Finds read-not-waited and write-not-waited.
-#include "pending.h"
-
+// Finds read-not-waited and write-not-waited, by watching the host memory of unfinished transfers.
 #include <assert.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "base/event.h"
-#include "guard.h"
-#include "watch.h"
+#include "command.h"
+#include "settings.h"
+
+// A guard catches the program touching or freeing host memory: with AddressSanitizer if the program
+// has it, and otherwise by protecting whole pages.
+
+// These are NULL in a program that was built without the sanitizer.
+#define SANITIZER(name) __asm__(#name) __attribute__((weak))
+void asan_poison(const void *start, size_t bytes) SANITIZER(__asan_poison_memory_region);
+void asan_unpoison(const void *start, size_t bytes) SANITIZER(__asan_unpoison_memory_region);
+void *asan_find_poison(void *start, size_t bytes) SANITIZER(__asan_region_is_poisoned);
+void *asan_report_address(void) SANITIZER(__asan_get_report_address);
+void asan_on_report(void (*callback)(const char *)) SANITIZER(__asan_set_error_report_callback);
+int asan_owns(const volatile void *block) SANITIZER(__sanitizer_get_ownership);
+size_t asan_size_of(const volatile void *block) SANITIZER(__sanitizer_get_allocated_size);
+int asan_add_hooks(void (*on_malloc)(const volatile void *, size_t),
+                   void (*on_free)(const volatile void *))
+    SANITIZER(__sanitizer_install_malloc_and_free_hooks);
+
+enum { WIDEST_TYPE_BYTES = 128, STACK_REACH = 8 << 20 };
+
+// Both may be called on any thread, at any time. The first says whether the address was guarded.
+static bool on_touch(size_t address);
+static void on_free(const region *block);
+
+static struct sigaction program_action;
+
+static size_t page_bytes(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static void after_report(const char *text)
+{
+    (void)text;
+    on_touch((size_t)asan_report_address());
+}
+
+static void after_malloc(const volatile void *block, size_t bytes)
+{
+    (void)block;
+    (void)bytes;
+}
+
+static void before_free(const volatile void *block)
+{
+    if (asan_owns(block)) {
+        region freed = region_span((size_t)block, asan_size_of(block));
+        on_free(&freed);
+    }
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    size_t address = (size_t)info->si_addr;
+    if (info->si_code == SEGV_ACCERR && on_touch(address) &&
+        mprotect((void *)(address - address % page_bytes()), 1, PROT_READ | PROT_WRITE) == 0)
+        return;
+    if (program_action.sa_flags & SA_SIGINFO) {
+        program_action.sa_sigaction(number, info, context);
+        return;
+    }
+    sigaction(number, &program_action, NULL);
+    if (info->si_code <= 0) // a real fault comes again by itself
+        raise(number);
+}
+
+static void guard_start(void)
+{
+    static bool has_started;
+    if (has_started)
+        return;
+    has_started = true;
+    if (asan_poison) {
+        asan_on_report(after_report);
+        asan_add_hooks(after_malloc, before_free);
+    } else {
+        struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+        sigaction(SIGSEGV, &action, &program_action);
+    }
+}
+
+static void protect(size_t start, size_t bytes, int access)
+{
+    size_t page = page_bytes();
+    size_t first = (start + page - 1) / page * page;
+    size_t end = (start + bytes) / page * page;
+    if (first < end)
+        mprotect((void *)first, end - first, access);
+}
+
+static void guard_raise(const region *host)
+{
+    // If a protected array's function returned, the stack would grow into it and no handler could run.
+    bool is_on_stack = host->start - (size_t)__builtin_frame_address(0) < STACK_REACH;
+    for (size_t row = 0; row < region_row_count(host); row++) {
+        if (asan_poison)
+            asan_poison(region_host_row(host, row), host->width);
+        else if (!is_on_stack)
+            protect(region_row_start(host, row), host->width, PROT_NONE);
+    }
+}
+
+static void guard_lower(const region *host)
+{
+    for (size_t row = 0; row < region_row_count(host); row++) {
+        if (asan_poison)
+            asan_unpoison(region_host_row(host, row), host->width);
+        else
+            protect(region_row_start(host, row), host->width, PROT_READ | PROT_WRITE);
+    }
+}
+
+// Whether every byte can be guarded, and not only whole pages.
+static bool guard_is_exact(void)
+{
+    return asan_poison != NULL;
+}
+
+// Whether the memory is still mapped. If so it can be read, though it may have a new owner.
+static bool guard_is_mapped(const region *host)
+{
+    size_t first = host->start - host->start % page_bytes();
+    return msync((void *)first, region_end(host) - first, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
+// Whether AddressSanitizer knows that the memory's life has ended.
+static bool guard_is_dead(const region *host)
+{
+    return asan_poison && asan_find_poison(region_host_row(host, 0), host->width);
+}
+
+void *guard_allocate(size_t bytes, size_t *guarded)
+{
+    size_t alignment = asan_poison ? WIDEST_TYPE_BYTES : page_bytes();
+    *guarded = asan_poison ? bytes : (bytes + alignment - 1) / alignment * alignment;
+    void *block = NULL;
+    return pool_must_have(posix_memalign(&block, alignment, *guarded) == 0 ? block : NULL);
+}
+
+// Hardware watchpoints on the first and last words of a read's destination. They see a load from
+// memory that page protection cannot guard, such as a small array or one on the stack.
+// Each watchpoint logs the addresses of the instructions that hit it, so no signal is needed.
+
+// A watchpoint costs several system calls, and a mistake in a loop shows in its first rounds.
+enum { MAX_WATCHES = 1000, WIDEST_WORD = 8 };
+
+// All zero when nothing is watched.
+typedef struct {
+    void *logs[2];
+    pid_t process;
+} watch;
+
+typedef struct {
+    struct perf_event_header header;
+    uint64_t instruction;
+} hit;
+
+// The widest aligned word that starts or ends at `edge` and has at most `room` bytes.
+static size_t word_at(size_t edge, size_t room)
+{
+    size_t bytes = WIDEST_WORD;
+    while (bytes > room || edge % bytes != 0)
+        bytes /= 2;
+    return bytes;
+}
+
+// The mapping keeps the watchpoint alive, so the program never meets the descriptor.
+static void *open_log(size_t address, size_t bytes)
+{
+    struct perf_event_attr wanted = {.type = PERF_TYPE_BREAKPOINT,
+                                     .size = sizeof wanted,
+                                     .sample_period = 1,
+                                     .sample_type = PERF_SAMPLE_IP,
+                                     .exclude_kernel = 1,
+                                     .exclude_hv = 1,
+                                     .bp_type = HW_BREAKPOINT_RW,
+                                     .bp_addr = address,
+                                     .bp_len = bytes};
+    int file = (int)syscall(SYS_perf_event_open, &wanted, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    void *log = mmap(NULL, 2 * page_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    return log == MAP_FAILED ? NULL : log;
+}
+
+// Only x86 is known to report exactly the accesses that overlap a watched word.
+static bool is_precise(void)
+{
+#ifdef __x86_64__
+    return true;
+#else
+    return false;
+#endif
+}
+
+// Watches for this thread. It does nothing if the system refuses or has no watchpoint left.
+static void watch_start(watch *self, const region *host)
+{
+    static unsigned started;
+    if (!settings.journal || !is_precise() || self->process || started == MAX_WATCHES)
+        return;
+    started++;
+    int saved_errno = errno;
+    size_t end = region_end(host);
+    size_t first = word_at(host->start, host->width), last = word_at(end, host->width);
+    self->process = getpid();
+    self->logs[0] = open_log(host->start, first);
+    self->logs[1] = end - host->start > first ? open_log(end - last, last) : NULL;
+    errno = saved_errno;
+}
+
+static const void *module_of(uintptr_t instruction)
+{
+    Dl_info info;
+    return dladdr((void *)instruction, &info) ? info.dli_fbase : NULL;
+}
+
+// Nothing is ever taken out of the log, so it fills up and does not wrap round.
+static bool has_hit_from(const void *log, const void *module)
+{
+    const volatile struct perf_event_mmap_page *control = log;
+    size_t used = smaller(control->data_head, page_bytes());
+    for (size_t at = 0; at + sizeof(hit) <= used;) {
+        const hit *next = (const hit *)((const char *)log + page_bytes() + at);
+        if (next->header.type == PERF_RECORD_SAMPLE && module_of(next->instruction) == module)
+            return true;
+        at += next->header.size ? next->header.size : used;
+    }
+    return false;
+}
+
+// Whether the executable or library that made the call has touched the memory. Other code does not
+// count: the C library's string functions read past the ends of their own arguments.
+static bool watch_end(watch *self, const site *call)
+{
+    bool is_touched = false;
+    // A forked child does not inherit the logs.
+    for (size_t i = 0; i < COUNT_OF(self->logs); i++) {
+        if (!self->logs[i] || self->process != getpid())
+            continue;
+        const void *caller = module_of(call->frames[0]);
+        is_touched |= caller && has_hit_from(self->logs[i], caller);
+        munmap(self->logs[i], 2 * page_bytes());
+    }
+    *self = (watch){0};
+    return is_touched;
+}
+
+// The transfers.
 
 enum { MAX_TRANSFERS = 1024 };
 
@@ -120,7 +374,7 @@ static void end_transfer(transfer **slot)
 
 static void add(const transfer *added)
 {
-    guard_start(on_touch, on_free);
+    guard_start();
     transfer *self = duplicate(added, sizeof *added);
     pthread_mutex_lock(&lock);
     if (transfer_count == MAX_TRANSFERS)

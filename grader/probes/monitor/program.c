@@ -3,11 +3,112 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "callback.h"
-#include "failure.h"
-#include "journal.h"
-#include "prebuilt.h"
+#include "monitor.h"
+#include "probes/spirv/spirv.h"
 #include "settings.h"
+
+// Kernels that the grader has compiled already.
+//
+// PoCL preprocesses a program's source and its own headers even when its cache has the result. That
+// takes longer than the rest of most runs. So if the source and the options are exactly those that
+// the driver saw, a stand-in made from its binary supplies the kernels. The program's own build is
+// put off until something asks about it.
+
+typedef struct stand_in {
+    cl_program original, built;
+    char *options;
+    struct stand_in *next;
+} stand_in;
+
+static stand_in *stand_ins;
+
+static stand_in **slot_of(cl_program program)
+{
+    stand_in **slot = &stand_ins;
+    while (*slot && (*slot)->original != program)
+        slot = &(*slot)->next;
+    return slot;
+}
+
+static void drop_stand_in(cl_program program)
+{
+    stand_in **slot = slot_of(program);
+    stand_in *old = *slot;
+    if (!old)
+        return;
+    *slot = old->next;
+    real.clReleaseProgram(old->built); // its kernels keep it alive
+    free(old->options);
+    free(old);
+}
+
+static void at_death(object *program)
+{
+    drop_stand_in(program->handle);
+}
+
+// NULL unless the list means the program's one device, and nothing has been built for that. Any
+// other list is left to the implementation, which may refuse it.
+static cl_device_id unbuilt_device(cl_program program, cl_uint count, const cl_device_id *devices)
+{
+    cl_device_id own = NULL;
+    cl_build_status status = CL_BUILD_ERROR;
+    if (real.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), (void *)&own,
+                              NULL) == CL_SUCCESS)
+        real.clGetProgramBuildInfo(program, own, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                                   NULL);
+    const bool means_own = devices ? count == 1 && devices[0] == own : count == 0;
+    return means_own && status == CL_BUILD_NONE ? own : NULL;
+}
+
+static cl_program build_stand_in(const object *program, cl_device_id device, const char *options)
+{
+    char *source = query_source(program->handle);
+    const program_binary binary = binaries_find(source, options);
+    free(source);
+    const unsigned char *data = binary.data;
+    cl_program built = data ? real.clCreateProgramWithBinary(program->parent->handle, 1, &device,
+                                                             &binary.size, &data, NULL, NULL)
+                            : NULL;
+    free(binary.data);
+    if (!built || real.clBuildProgram(built, 0, NULL, options, NULL, NULL) == CL_SUCCESS)
+        return built;
+    real.clReleaseProgram(built);
+    return NULL;
+}
+
+// Returns whether the program now counts as built.
+static bool prebuilt_take(object *program, cl_uint device_count, const cl_device_id *devices,
+                          const char *options)
+{
+    static const object_hooks hooks = {.at_death = at_death};
+    if (real.is_simulated || !getenv("CLKIT_PREBUILT") || !options || !program->parent)
+        return false;
+    cl_device_id device = unbuilt_device(program->handle, device_count, devices);
+    cl_program built = device ? build_stand_in(program, device, options) : NULL;
+    if (!built)
+        return false;
+    const stand_in added = {program->handle, built, pool_must_have(strdup(options)), stand_ins};
+    stand_ins = duplicate(&added, sizeof added);
+    program->hooks = &hooks;
+    return true;
+}
+
+cl_program prebuilt_for_kernels(cl_program program)
+{
+    const stand_in *found = *slot_of(program);
+    return found ? found->built : program;
+}
+
+void prebuilt_settle(cl_program program)
+{
+    const stand_in *found = *slot_of(program);
+    if (found)
+        real.clBuildProgram(program, 0, NULL, found->options, NULL, NULL);
+    drop_stand_in(program);
+}
+
+// The calls of OpenCL 1.2.
 
 typedef void(CL_CALLBACK *program_notify)(cl_program, void *);
 
@@ -55,7 +156,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 static char *options_below(const char *options)
 {
     if (!settings.profile.type || (options && strstr(options, "-cl-std=")))
-        return options ? must_have(strdup(options)) : NULL;
+        return options ? pool_must_have(strdup(options)) : NULL;
     const char *given = options ? options : "";
     size_t size = strlen(given) + sizeof " -cl-std=CL1.2";
     char *extended = allocate(size);
@@ -146,4 +247,98 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     object *self = object_create(KIND_PROGRAM, program, sizeof(object), parent);
     note_build(self, pfn_notify, user_data);
     return call_end_with(program, errcode_ret);
+}
+
+// The calls of later versions and of extensions that make or take programs, kernels and
+// samplers. The simulated device's programs and kernels must never reach the implementation below.
+
+static void refuse_if_simulated(void)
+{
+    if (real.is_simulated)
+        call_fail(CL_INVALID_OPERATION, "The simulated device has OpenCL 1.2, and this call is "
+                                        "from a later version.");
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length,
+                                 cl_int *errcode_ret)
+{
+    ENTER(clCreateProgramWithIL, context, il, length, errcode_ret);
+    refuse_if_simulated();
+    return call_end_with(CREATE(clCreateProgramWithIL, context, il, length), errcode_ret);
+}
+
+cl_int clSetProgramReleaseCallback(cl_program program,
+                                   void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                                   void *user_data)
+{
+    ENTER(clSetProgramReleaseCallback, program, pfn_notify, user_data);
+    refuse_if_simulated();
+    FORWARD(real.clSetProgramReleaseCallback(program, pfn_notify, user_data));
+    return call_end();
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
+                                          const void *spec_value)
+{
+    ENTER(clSetProgramSpecializationConstant, program, spec_id, spec_size, spec_value);
+    refuse_if_simulated();
+    FORWARD(real.clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value));
+    return call_end();
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
+{
+    ENTER(clCloneKernel, source_kernel, errcode_ret);
+    refuse_if_simulated();
+    return call_end_with(CREATE(clCloneKernel, source_kernel), errcode_ret);
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    ENTER(clSetKernelArgSVMPointer, kernel, arg_index, arg_value);
+    refuse_if_simulated();
+    FORWARD(real.clSetKernelArgSVMPointer(kernel, arg_index, arg_value));
+    return call_end();
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
+                           size_t param_value_size, const void *param_value)
+{
+    ENTER(clSetKernelExecInfo, kernel, param_name, param_value_size, param_value);
+    refuse_if_simulated();
+    FORWARD(real.clSetKernelExecInfo(kernel, param_name, param_value_size, param_value));
+    return call_end();
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
+                               cl_kernel_sub_group_info param_name, size_t input_value_size,
+                               const void *input_value, QUERY_PARAMETERS)
+{
+    ENTER(clGetKernelSubGroupInfo, kernel, device, param_name, input_value_size, input_value,
+          param_value_size, param_value, param_value_size_ret);
+    refuse_if_simulated();
+    FORWARD(real.clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value,
+                                         param_value_size, param_value, param_value_size_ret));
+    return call_end();
+}
+
+cl_sampler clCreateSamplerWithProperties(cl_context context,
+                                         const cl_sampler_properties *sampler_properties,
+                                         cl_int *errcode_ret)
+{
+    ENTER(clCreateSamplerWithProperties, context, sampler_properties, errcode_ret);
+    object *parent = object_use(KIND_CONTEXT, context);
+    cl_sampler sampler = CREATE(clCreateSamplerWithProperties, context, sampler_properties);
+    object_create(KIND_SAMPLER, sampler, sizeof(object), parent);
+    return call_end_with(sampler, errcode_ret);
+}
+
+// The simulated device has no extension with functions of its own.
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
+{
+    ENTER(clGetExtensionFunctionAddressForPlatform, platform, func_name);
+    return call_end_with(real.is_simulated
+                             ? NULL
+                             : real.clGetExtensionFunctionAddressForPlatform(platform, func_name),
+                         NULL);
 }

@@ -1,14 +1,8 @@
 // Checks queries, and wraps those that the monitor has little to add to.
-#include "query.h"
-
 #include <string.h>
 
-#include "base/event.h"
-#include "failure.h"
-#include "machine.h"
-#include "object.h"
+#include "monitor.h"
 #include "parameter.h"
-#include "prebuilt.h"
 
 // Room from this size up is a buffer for any answer, and not a variable of the wrong type.
 enum { SCRATCH_BYTES = 64 };

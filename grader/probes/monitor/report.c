@@ -1,8 +1,7 @@
-// Writes the monitor's events, each with its call stack, and keeps the counts.
-#include "report.h"
-
+// All that the monitor says: its events, each with its call stack, and its counts.
 #include <dlfcn.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <link.h>
 #include <stdarg.h>
@@ -13,7 +12,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
-#include "base/event.h"
+#include "command.h"
+#include "settings.h"
 
 enum { MAX_FINDINGS = 200, MAX_FUNCTIONS = 128 };
 
@@ -176,4 +176,172 @@ void report_counts(void)
                               .counts = {all, count},
                               .findings = atomic_load(&state.findings_written)},
                 NULL);
+}
+
+// The latest failed calls, which are reported once a later call depends on one.
+
+enum { MAX_FAILURES = 64 };
+
+static failure failures[MAX_FAILURES];
+static size_t opened;
+
+static bool matches(const failure *failed, failure_topic topic, uint64_t subject, uint64_t detail)
+{
+    return failed->topic == topic && (subject == ANY || failed->subject == subject) &&
+           (detail == ANY || failed->detail == detail);
+}
+
+void failure_open(failure_topic topic, uint64_t subject, uint64_t detail)
+{
+    failure_close(topic, subject, detail);
+    failure *failed = &failures[opened++ % MAX_FAILURES];
+    *failed = (failure){.topic = topic, .subject = subject, .detail = detail, .site = *call_site()};
+    snprintf(failed->message, sizeof failed->message, "%s", call_failure());
+}
+
+void failure_close(failure_topic topic, uint64_t subject, uint64_t detail)
+{
+    for (size_t i = 0; i < smaller(opened, MAX_FAILURES); i++)
+        if (matches(&failures[i], topic, subject, detail))
+            failures[i].topic = 0;
+}
+
+const failure *failure_find(failure_topic topic, uint64_t subject, uint64_t detail)
+{
+    for (size_t i = 0; i < smaller(opened, MAX_FAILURES); i++)
+        if (matches(&failures[i], topic, subject, detail))
+            return &failures[i];
+    return NULL;
+}
+
+void failure_ignored(const failure *failed, const char *format, ...)
+{
+    if (!failed)
+        return;
+    char sequel[MESSAGE_BYTES / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sequel, sizeof sequel, format, arguments);
+    va_end(arguments);
+    report_finding(ID_FAILED_CALL_IGNORED, &failed->site, "%s The program carried on and %s.",
+                   failed->message, sequel);
+}
+
+void failure_forget_all(void)
+{
+    opened = 0;
+}
+
+// The events of `clkit inspect`. Long texts go into files that are named by their hash.
+
+enum { NAME_BYTES = 20 };
+
+static bool has_begun;
+static const char *stuck_at; // the failed call that no real work has followed, or NULL
+
+// What a program may still do after it has given up: ask why, and tidy up.
+static bool is_winding_down(const char *call)
+{
+    return strstr(call, "Info") || text_starts(call, "clRelease") || text_starts(call, "clF") ||
+           text_starts(call, "clWait") || text_starts(call, "clEnqueueUnmap");
+}
+
+void journal_begin_call(void)
+{
+    if (settings.journal && !has_begun)
+        report_note((probe_event){.kind = EVENT_FIRST_CALL}, NULL);
+    has_begun = true;
+}
+
+void journal_end_call(const char *failure_id)
+{
+    const char *call = call_site()->call;
+    if (!settings.journal)
+        return;
+    // A question that failed may have been a probe, so a later failure takes its place.
+    if (!call_ok() && (!stuck_at || (text_starts(stuck_at, "clGet") && !is_winding_down(call)))) {
+        stuck_at = call;
+        report_note((probe_event){.kind = EVENT_STUCK, .id = failure_id, .message = call_failure()},
+                    call_site());
+    } else if (call_ok() && stuck_at && (!is_winding_down(call) || strcmp(call, stuck_at) == 0)) {
+        stuck_at = NULL;
+        report_note((probe_event){.kind = EVENT_CARRIED_ON, .call = call}, NULL);
+    }
+}
+
+// Takes over the text. Other processes may be saving the same one, so it is renamed into place.
+static void save(char *text, char name[NAME_BYTES])
+{
+    char path[PATH_MAX], draft[PATH_MAX];
+    snprintf(name, NAME_BYTES, "%016" PRIx64, hash_text(text));
+    snprintf(path, sizeof path, "%s/%s", settings.journal, name);
+    snprintf(draft, sizeof draft, "%s/draft-%d", settings.journal, (int)getpid());
+    FILE *file = access(path, F_OK) == 0 ? NULL : fopen(draft, "we");
+    if (file) {
+        fputs(text, file);
+        if (fclose(file) == 0)
+            rename(draft, path);
+    }
+    free(text);
+}
+
+static char *log_of(cl_program program)
+{
+    cl_device_id device = NULL;
+    size_t size = 0;
+    real.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), (void *)&device, NULL);
+    real.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *text = allocate(size + 1);
+    real.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
+    return text;
+}
+
+void journal_build(cl_program program)
+{
+    char source[NAME_BYTES], log[NAME_BYTES], folder[PATH_MAX];
+    if (!settings.journal)
+        return;
+    save(query_source(program), source);
+    report_note((probe_event){.kind = EVENT_SOURCE,
+                              .source = source,
+                              .folder = getcwd(folder, sizeof folder) ? folder : "."},
+                NULL);
+    if (call_status() != CL_BUILD_PROGRAM_FAILURE && call_status() != CL_COMPILE_PROGRAM_FAILURE)
+        return;
+    save(log_of(program), log);
+    const char *id = call_failure_id() ? call_failure_id() : ID_KERNEL_COMPILE_ERROR;
+    report_note((probe_event){.kind = EVENT_BUILD_FAILED,
+                              .id = id,
+                              .message = call_failure(),
+                              .source = source,
+                              .log = log},
+                call_site());
+}
+
+void journal_launch(const kernel_record *kernel)
+{
+    const object *program = kernel->base.parent;
+    char source[NAME_BYTES];
+    if (!settings.journal || !program || kernel->history->last_program == program->serial)
+        return;
+    kernel->history->last_program = program->serial;
+    save(real.is_simulated ? pool_must_have(strdup(simulated_source_of(kernel->base.handle)))
+                           : query_source(program->handle),
+         source);
+    report_note(
+        (probe_event){.kind = EVENT_RUNNING, .kernel = kernel->history->name, .source = source},
+        NULL);
+}
+
+void journal_exit(int status)
+{
+    if (stuck_at)
+        report_note(
+            (probe_event){.kind = status == 0 ? EVENT_ENDED_WELL : EVENT_GAVE_UP, .call = stuck_at},
+            NULL);
+}
+
+void journal_forget(void)
+{
+    stuck_at = NULL;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "monitor.h"
 #include "parameter.h"
 #include "simulator/simulator.h"
 

@@ -1,9 +1,10 @@
-// Wraps the reads and writes between host memory and device memory.
+// Wraps the commands that move bytes: reads, writes, copies and fills.
 #include <stdlib.h>
+#include <string.h>
 
-#include "access.h"
-#include "pending.h"
-#include "simulated/simulated.h"
+#include "command.h"
+
+// Between host memory and device memory.
 
 typedef struct {
     area device;
@@ -154,4 +155,174 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
     area device = area_of_image(image, origin, extent);
     return transfer(REQUEST(CL_COMMAND_WRITE_IMAGE, blocking_write), false, device,
                     host_pixels(ptr, &device, input_row_pitch, input_slice_pitch));
+}
+
+// Within the device.
+
+enum { MAX_PATTERN_BYTES = 128, COLOUR_BYTES = 16 };
+
+typedef struct {
+    area from, to; // a fill has no source
+    unsigned char pattern[MAX_PATTERN_BYTES];
+    size_t pattern_bytes;
+} copy_details;
+
+static cl_int enqueue_below(const command *self, cl_command_queue queue, cl_event *event)
+{
+    const copy_details *details = self->details;
+    const area *from = &details->from, *to = &details->to;
+    cl_mem source = from->memory ? from->memory->base.handle : NULL;
+    cl_mem target = to->memory->base.handle;
+    if (real.is_simulated && (to->memory->pixel_bytes || (source && from->memory->pixel_bytes)))
+        return simulated_set_pixels(to, from, details->pattern, queue, event);
+    switch (self->asked.type) {
+    case CL_COMMAND_COPY_BUFFER:
+        return real.clEnqueueCopyBuffer(queue, source, target, from->origin[0], to->origin[0],
+                                        to->extent[0], 0, NULL, event);
+    case CL_COMMAND_COPY_BUFFER_RECT:
+        return real.clEnqueueCopyBufferRect(
+            queue, source, target, from->origin, to->origin, to->extent, from->bytes.row_pitch,
+            from->bytes.slice_pitch, to->bytes.row_pitch, to->bytes.slice_pitch, 0, NULL, event);
+    case CL_COMMAND_COPY_IMAGE:
+        return real.clEnqueueCopyImage(queue, source, target, from->origin, to->origin, to->extent,
+                                       0, NULL, event);
+    case CL_COMMAND_COPY_IMAGE_TO_BUFFER:
+        return real.clEnqueueCopyImageToBuffer(queue, source, target, from->origin, from->extent,
+                                               to->origin[0], 0, NULL, event);
+    case CL_COMMAND_COPY_BUFFER_TO_IMAGE:
+        return real.clEnqueueCopyBufferToImage(queue, source, target, from->origin[0], to->origin,
+                                               to->extent, 0, NULL, event);
+    case CL_COMMAND_FILL_BUFFER:
+        return real.clEnqueueFillBuffer(queue, target, details->pattern, details->pattern_bytes,
+                                        to->origin[0], to->extent[0], 0, NULL, event);
+    default:
+        return real.clEnqueueFillImage(queue, target, details->pattern, to->origin, to->extent, 0,
+                                       NULL, event);
+    }
+}
+
+static cl_int run_copy(command *self, cl_command_queue queue, cl_event *event)
+{
+    const copy_details *details = self->details;
+    cl_int status = enqueue_below(self, queue, event);
+    if (status != CL_SUCCESS)
+        return status;
+    if (details->from.memory) {
+        access_read(self, &details->from);
+        simulated_host_copied(&details->to, &details->from);
+    } else {
+        simulated_host_wrote(&details->to);
+    }
+    access_write(self, &details->to, false);
+    return status;
+}
+
+static cl_int copy(const request *asked, const copy_details *details)
+{
+    command *self = command_new(asked, details, sizeof *details);
+    command_hold(self, (object *)details->from.memory);
+    command_hold(self, (object *)details->to.memory);
+    command_submit(self, region_bytes(&details->to.bytes) == 0 ? command_do_nothing : run_copy);
+    if (!call_ok())
+        area_note_transfer(&details->to, false);
+    return call_end();
+}
+
+static cl_int fill(const request *asked, area to, const void *pattern, size_t bytes)
+{
+    copy_details details = {.to = to, .pattern_bytes = bytes};
+    if (!pattern || bytes == 0 || bytes > MAX_PATTERN_BYTES || (bytes & (bytes - 1)))
+        call_fail(CL_INVALID_VALUE, "The pattern must have 1, 2, 4, 8, 16, 32, 64 or 128 bytes.");
+    else
+        memcpy(details.pattern, pattern, bytes);
+    return copy(asked, &details);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
+                           size_t src_offset, size_t dst_offset, size_t size, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueCopyBuffer, command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size,
+          EVENT_ARGUMENTS);
+    copy_details details = {.from = area_of_buffer(src_buffer, src_offset, size)};
+    details.to = area_of_buffer(dst_buffer, dst_offset, size);
+    return copy(REQUEST(CL_COMMAND_COPY_BUFFER, false), &details);
+}
+
+cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
+                               const size_t *src_origin, const size_t *dst_origin,
+                               const size_t *extent, size_t src_row_pitch, size_t src_slice_pitch,
+                               size_t dst_row_pitch, size_t dst_slice_pitch, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueCopyBufferRect, command_queue, src_buffer, dst_buffer, src_origin, dst_origin,
+          extent, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, EVENT_ARGUMENTS);
+    copy_details details = {
+        .from = area_of_rectangle(src_buffer, src_origin, extent, src_row_pitch, src_slice_pitch)};
+    details.to = area_of_rectangle(dst_buffer, dst_origin, extent, dst_row_pitch, dst_slice_pitch);
+    return copy(REQUEST(CL_COMMAND_COPY_BUFFER_RECT, false), &details);
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image,
+                          const size_t *src_origin, const size_t *dst_origin, const size_t *extent,
+                          EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueCopyImage, command_queue, src_image, dst_image, src_origin, dst_origin, extent,
+          EVENT_ARGUMENTS);
+    copy_details details = {.from = area_of_image(src_image, src_origin, extent)};
+    details.to = area_of_image(dst_image, dst_origin, extent);
+    return copy(REQUEST(CL_COMMAND_COPY_IMAGE, false), &details);
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image,
+                                  cl_mem dst_buffer, const size_t *src_origin, const size_t *extent,
+                                  size_t dst_offset, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueCopyImageToBuffer, command_queue, src_image, dst_buffer, src_origin, extent,
+          dst_offset, EVENT_ARGUMENTS);
+    copy_details details = {.from = area_of_image(src_image, src_origin, extent)};
+    details.to = area_of_buffer(dst_buffer, dst_offset, region_bytes(&details.from.bytes));
+    return copy(REQUEST(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), &details);
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer,
+                                  cl_mem dst_image, size_t src_offset, const size_t *dst_origin,
+                                  const size_t *extent, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueCopyBufferToImage, command_queue, src_buffer, dst_image, src_offset, dst_origin,
+          extent, EVENT_ARGUMENTS);
+    copy_details details = {.to = area_of_image(dst_image, dst_origin, extent)};
+    details.from = area_of_buffer(src_buffer, src_offset, region_bytes(&details.to.bytes));
+    return copy(REQUEST(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), &details);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueFillBuffer, command_queue, buffer, pattern, pattern_size, offset, size,
+          EVENT_ARGUMENTS);
+    return fill(REQUEST(CL_COMMAND_FILL_BUFFER, false), area_of_buffer(buffer, offset, size),
+                pattern, pattern_size);
+}
+
+cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void *fill_color,
+                          const size_t *origin, const size_t *extent, EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueFillImage, command_queue, image, fill_color, origin, extent, EVENT_ARGUMENTS);
+    return fill(REQUEST(CL_COMMAND_FILL_IMAGE, false), area_of_image(image, origin, extent),
+                fill_color, COLOUR_BYTES);
+}
+
+// Memory follows the commands that use it anyway, so a migration only takes its place in the order.
+cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_mem_objects,
+                                  const cl_mem *mem_objects, cl_mem_migration_flags flags,
+                                  EVENT_PARAMETERS)
+{
+    ENTER(clEnqueueMigrateMemObjects, command_queue, num_mem_objects, mem_objects, flags,
+          EVENT_ARGUMENTS);
+    command *self = command_new(REQUEST(CL_COMMAND_MIGRATE_MEM_OBJECTS, false), NULL, 0);
+    if (num_mem_objects == 0 || !mem_objects)
+        call_fail(CL_INVALID_VALUE, "The list of objects is empty.");
+    for (cl_uint i = 0; mem_objects && i < num_mem_objects; i++)
+        object_use(KIND_MEMORY, mem_objects[i]);
+    command_submit(self, command_do_nothing);
+    return call_end();
 }

@@ -1,10 +1,144 @@
-// Source to bitcode to SPIR-V, and whose fault it is when a step fails.
+// From a request to SPIR-V, and whose fault it is when a step fails.
+#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "probes/binaries/binaries.h"
 #include "probes/spirv/parts.h"
+
+// OpenCL's build options. Only those that the specification names get through to clang.
+
+static const char *const passed_on[] = {
+    "-w",
+    "-Werror",
+    "-cl-single-precision-constant",
+    "-cl-fast-relaxed-math",
+    "-cl-finite-math-only",
+    "-cl-std=CL1.0",
+    "-cl-std=CL1.1",
+    "-cl-std=CL2.0",
+    "-cl-std=CL3.0",
+};
+
+// These ask for what is always so, or permit what the simulator never does.
+static const char *const without_effect[] = {
+    "-g",
+    "-cl-std=CL1.2",
+    "-cl-kernel-arg-info",
+    "-cl-opt-disable",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-unsafe-math-optimizations",
+    "-cl-denorms-are-zero",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
+    "-cl-no-subgroup-ifp",
+};
+
+static bool is_among(const char *word, const char *const *words, size_t count)
+{
+    return text_list_has((text_list){(const char **)words, count}, word);
+}
+
+// Double quotes hold spaces together, and a backslash keeps a quote or a space.
+static bool split(pool *p, const char *options, text_list *words, fault *f)
+{
+    char *to = pool_alloc(p, strlen(options) + 1);
+    for (const char *at = options; *at != '\0';) {
+        if (isspace((unsigned char)*at)) {
+            at++;
+            continue;
+        }
+        text_list_add(p, words, to);
+        bool quoted = false;
+        for (; *at != '\0' && (quoted || !isspace((unsigned char)*at)); at++) {
+            if (*at == '\\' && (at[1] == '"' || at[1] == ' '))
+                *to++ = *++at;
+            else if (*at == '"')
+                quoted = !quoted;
+            else
+                *to++ = *at;
+        }
+        if (quoted)
+            return fault_input(f, "the build options have a quote that is never closed");
+        to++;
+    }
+    return true;
+}
+
+// clang's words for OpenCL's options, without those that change nothing.
+static bool options_translate(pool *p, const char *options, text_list *words, fault *f)
+{
+    text_list given = {0};
+    if (!split(p, options ? options : "", &given, f))
+        return false;
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i];
+        if (text_starts(word, "-D") || text_starts(word, "-I")) {
+            const char *value = word + 2;
+            if (*value == '\0' && i + 1 < given.count)
+                value = given.items[++i];
+            if (*value == '\0')
+                return fault_input(f, "the build option %s has nothing after it", word);
+            text_list_add(p, words, text_format(p, "%.2s%s", word, value));
+        } else if (is_among(word, passed_on, COUNT_OF(passed_on))) {
+            text_list_add(p, words, word);
+        } else if (!is_among(word, without_effect, COUNT_OF(without_effect))) {
+            return fault_input(f, "\"%s\" is not one of OpenCL's build options", word);
+        }
+    }
+    return true;
+}
+
+// The headers that clCompileProgram gives by name are written into a temporary folder.
+
+typedef struct {
+    const char *root;   // to be removed; NULL if it was not made
+    const char *folder; // that the headers' names start from
+} header_tree;
+
+static size_t steps_up(pool *p, const char *name)
+{
+    const text_list parts = text_split(p, name, "/");
+    size_t count = 0;
+    for (size_t i = 0; i < parts.count; i++)
+        count += text_equal(parts.items[i], "..");
+    return count;
+}
+
+static bool headers_lay_out(pool *p, const spirv_request *request, header_tree *tree, fault *f)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < request->header_count; i++) {
+        const char *name = request->headers[i].name;
+        if (*name == '\0' || *name == '/' || text_ends(name, "/"))
+            return fault_input(f, "a header needs a relative file name, which \"%s\" is not", name);
+        const size_t up = steps_up(p, name);
+        depth = up > depth ? up : depth;
+    }
+    tree->root = mkdtemp(text_format(p, "%s/clkit-XXXXXX", child_scratch_folder()));
+    if (!tree->root)
+        return fault_machine(f, "cannot make a folder in %s: %s", child_scratch_folder(),
+                             strerror(errno));
+    // So deep that no name leads out of the root.
+    tree->folder = tree->root;
+    while (depth-- > 0)
+        tree->folder = path_join(p, tree->folder, "in");
+    if (!folder_make(tree->folder, f))
+        return false;
+    // Of two headers with one name, OpenCL takes the first.
+    for (size_t i = request->header_count; i-- > 0;) {
+        const char *path = path_join(p, tree->folder, request->headers[i].name);
+        if (!folder_make(path_parent(p, path), f) ||
+            !file_write(path, bytes_of(request->headers[i].text), f))
+            return false;
+    }
+    return true;
+}
+
+// Source to bitcode to SPIR-V.
 
 // Unoptimised, so that every access in the source happens, on its own line. Without GNU's rule a
 // plain `inline` function would have no body.

@@ -4,7 +4,7 @@
 
 #include "probes/spirv/spirv.h"
 
-// child.c
+// tools.c
 
 typedef enum { CHILD_ENDED, CHILD_FAILED, CHILD_CRASHED, CHILD_PASSED_LIMIT } child_ending;
 
@@ -20,23 +20,13 @@ bool child_run(pool *p, text_list words, bytes input, child_result *result, faul
 // Where temporary files can be made.
 const char *child_scratch_folder(void);
 
-// options.c: clang's words for OpenCL's options, without those that change nothing.
-bool options_translate(pool *p, const char *options, text_list *words, fault *f);
+// assembly.c
 
-// headers.c
-
-typedef struct {
-    const char *root;   // to be removed; NULL if it was not made
-    const char *folder; // that the headers' names start from
-} header_tree;
-
-bool headers_lay_out(pool *p, const spirv_request *request, header_tree *tree, fault *f);
-
-// foreign.c: an error in clang's form for the first thing in LLVM's text that is not OpenCL C, or
+// An error in clang's form for the first thing in LLVM's text that is not OpenCL C, or
 // NULL if there is none. `complaint` is what llvm-spirv said.
 const char *foreign_find(pool *p, const char *assembly, const char *complaint);
 
-// initialisers.c: LLVM's text with its constant arrays in constant memory, or NULL if it has none.
+// LLVM's text with its constant arrays in constant memory, or NULL if it has none.
 const char *initialisers_move(pool *p, const char *assembly);
 
 #endif

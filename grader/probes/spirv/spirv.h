@@ -1,12 +1,12 @@
-// What the driver and the monitor need around the simulator (docs/probes.md): OpenCL C turned into
-// SPIR-V by clang and llvm-spirv, limits for its launches, and a place for its events. All of it may
-// be called in a student's process: it changes no signal's handling and no variable.
+// What the driver and the monitor share (docs/probes.md): OpenCL C turned into SPIR-V by clang and
+// llvm-spirv, kernels that were compiled ahead, and the simulator's limits and events. All of it
+// may be called in a student's process: it changes no signal's handling and no variable.
 #ifndef SPIRV_SPIRV_H
 #define SPIRV_SPIRV_H
 
 #include "simulator/simulator.h"
 
-// Compiling
+// compile.c
 
 // As CL_DEVICE_EXTENSIONS lists them. A device with doubles adds cl_khr_fp64.
 #define SPIRV_EXTENSIONS                                                                           \
@@ -50,18 +50,36 @@ spirv_result spirv_compile(pool *p, const spirv_request *request);
 // Of the log's first error that has one, or 0.
 unsigned spirv_error_line(pool *p, const char *log);
 
+// tools.c
+
 typedef struct {
     const char *clang, *translator; // paths
 } spirv_tools;
 
-// CLKIT_CLANG and CLKIT_LLVM_SPIRV override the search. Either is enough if its partner lies beside it.
+// CLKIT_CLANG and CLKIT_LLVM_SPIRV override the search. Either is enough if its partner lies beside
+// it.
 bool spirv_find_tools(pool *p, spirv_tools *tools, fault *f);
 
 // Both describe one of those. The first runs it, and the second only reads its file.
 const char *spirv_tool_version(pool *p, const char *tool, fault *f);
 const char *spirv_tool_build(pool *p, const char *tool, fault *f);
 
-// Simulating
+// binaries.c: the folder of compiled kernels that CLKIT_PREBUILT names. A binary is found only by
+// exactly the source and options that made it. Any failure here costs only time: the caller builds
+// as usual.
+
+typedef struct {
+    unsigned char *data; // from malloc, or NULL for none
+    size_t size;
+} program_binary;
+
+void binaries_save(const char *source, const char *options, program_binary binary);
+program_binary binaries_find(const char *source, const char *options);
+
+// Tells things apart, unless they were made to collide.
+uint64_t binaries_hash(const char *data, size_t size);
+
+// simulation.c
 
 // Writes to the file that CLKIT_EVENTS names, or else to the standard error. If that file cannot be
 // written the process exits with 3, since the run could look clean.
@@ -74,8 +92,9 @@ void events_announce_watching(void);
 // Writes findings and counts, and sends printf to the standard output. It needs no context.
 sim_listener events_listener(void);
 
-// Runs a launch under the limits that CLKIT_BUDGET and CLKIT_STEP_LIMIT set, and returns SIM_FINISHED
-// or SIM_TOO_LARGE. Otherwise it ends the process, with EXIT_KERNEL_HANG or EXIT_OVER_BUDGET.
+// Runs a launch under the limits that CLKIT_BUDGET and CLKIT_STEP_LIMIT set, and returns
+// SIM_FINISHED or SIM_TOO_LARGE. Otherwise it ends the process, with EXIT_KERNEL_HANG or
+// EXIT_OVER_BUDGET.
 sim_ending budget_run(simulator *sim, sim_launch launch);
 
 // The steps that this process has simulated so far.

@@ -1,9 +1,8 @@
 // Compiles, links and builds the simulated device's programs.
 #include <stdlib.h>
 
-#include "base/event.h"
 #include "probes/spirv/spirv.h"
-#include "program.h"
+#include "simulated.h"
 
 #define MAKE_LIBRARY "-create-library"
 
@@ -75,31 +74,16 @@ static void compile(program *self, spirv_request request, cl_int bad_options, cl
     pool_free(scratch);
 }
 
-// Some faults of the source show only when a kernel is translated. A kernel that is beyond the
-// simulator fails later, and only if the program asks for it.
-static bool are_kernels_sound(sim_program *loaded, fault *f)
-{
-    const text_list names = sim_kernel_names(loaded);
-    for (size_t i = 0; i < names.count; i++)
-        if (!sim_find_kernel(loaded, names.items[i], f) && f->kind == FAULT_INPUT)
-            return false;
-    return true;
-}
-
 static void load(program *self, cl_int bad_source)
 {
     fault why = {0};
     bytes *modules = allocate(self->modules.count * sizeof *modules);
     for (size_t i = 0; i < self->modules.count; i++)
         modules[i] = self->modules.items[i].spirv;
-    sim_program *loaded = sim_load(modules, self->modules.count, &why);
+    self->loaded = sim_load(modules, self->modules.count, &why);
     free(modules);
-    if (loaded && are_kernels_sound(loaded, &why)) {
-        self->loaded = loaded;
+    if (self->loaded)
         return;
-    }
-    if (loaded)
-        sim_unload(loaded);
     char *rest = why.message;
     const unsigned long line =
         text_starts(rest, "line ") ? strtoul(rest + sizeof "line", &rest, 10) : 0;

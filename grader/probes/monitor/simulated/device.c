@@ -2,12 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
-#include "parts.h"
 #include "probes/monitor/parameter.h"
-#include "probes/monitor/query.h"
 #include "probes/monitor/settings.h"
 #include "probes/spirv/spirv.h"
+#include "simulated.h"
 
 #define VERSION_TEXT "OpenCL 1.2 clkit " CLKIT_VERSION
 #define FLOAT_ABILITIES                                                                            \
@@ -158,7 +156,7 @@ static bool lacks_doubles(void)
 
 static const char *text_for(cl_uint name)
 {
-    for (size_t i = 0; i < COUNT(texts); i++)
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (texts[i].name == name)
             return texts[i].text;
     if (name != CL_DEVICE_EXTENSIONS)
@@ -177,7 +175,7 @@ static bool number_for(cl_uint name, cl_ulong *number)
         *number = settings.profile.type ? settings.profile.local_bytes : USUAL_LOCAL_BYTES;
         return true;
     }
-    for (size_t i = 0; i < COUNT(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (name == numbers[i].first || (name > numbers[i].first && name <= numbers[i].last)) {
             *number = numbers[i].value;
             return true;
@@ -218,7 +216,7 @@ static cl_int describe_device(cl_device_id given, cl_device_info name, QUERY_PAR
                                            : REPLY_WITH(cl_ulong, number);
 }
 
-void install_device(void)
+static void install_device(void)
 {
     real.clGetPlatformIDs = list_platforms;
     real.clGetPlatformInfo = describe_platform;
@@ -226,4 +224,35 @@ void install_device(void)
     real.clGetDeviceInfo = describe_device;
     real.clCreateSubDevices = refuse_parts;
     real.clCreateContextFromType = create_context;
+}
+
+// What the whole folder shares.
+
+real_api below;
+
+void simulated_install(void)
+{
+    below = real;
+    install_device();
+    install_images();
+    install_programs();
+    install_builds();
+    install_kernels();
+    install_native_kernels();
+}
+
+cl_int reply_with(reply to, const void *value, size_t bytes)
+{
+    if (to.value && to.size < bytes)
+        return CL_INVALID_VALUE;
+    if (to.value)
+        memcpy(to.value, value, bytes);
+    if (to.size_ret)
+        *to.size_ret = bytes;
+    return CL_SUCCESS;
+}
+
+cl_int reply_with_text(reply to, const char *text)
+{
+    return reply_with(to, text, strlen(text) + 1);
 }

@@ -1,6 +1,7 @@
-#include "format.h"
-
+// The image formats of the simulated device.
 #include <string.h>
+
+#include "simulated.h"
 
 #undef CL_TARGET_OPENCL_VERSION
 #include "simulator/run/pixels.h"

@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "format.h"
-#include "parts.h"
-#include "probes/monitor/query.h"
+#include "simulated.h"
 
 typedef struct image {
     cl_mem handle;

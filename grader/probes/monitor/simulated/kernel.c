@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
-#include "probes/monitor/query.h"
-#include "program.h"
+#include "simulated.h"
 
 enum { ATTRIBUTE_BYTES = 96 };
 
@@ -100,7 +98,7 @@ static void check_memory(const sim_parameter *taken, const memory *given)
                   taken->name, is_image(taken) ? "an image's" : "a buffer's");
         return;
     }
-    for (size_t i = 0; i < COUNT(image_types); i++)
+    for (size_t i = 0; i < COUNT_OF(image_types); i++)
         if (text_equal(image_types[i].name, taken->type) && image_types[i].type != given->type)
             call_fail(CL_INVALID_MEM_OBJECT, "Parameter %s is an %s, and the image is not.",
                       taken->name, taken->type);

@@ -1,39 +1,75 @@
-// The simulated device, which CLKIT_SIMULATE turns on.
-//
-// The implementation below keeps contexts, queues, buffers, samplers and events, and compiles
-// nothing. Programs, kernels and images are objects of this folder, and launches run in the simulator.
-#ifndef MONITOR_SIMULATED_H
-#define MONITOR_SIMULATED_H
+// What the files of the simulated device share. probes/monitor/command.h has what it offers.
+#ifndef MONITOR_SIMULATED_SIMULATED_H
+#define MONITOR_SIMULATED_SIMULATED_H
 
-#include "probes/monitor/area.h"
+#include <stddef.h>
+
 #include "probes/monitor/command.h"
-#include "probes/monitor/grid.h"
 
-// Replaces the entries of `real` that describe the device or those objects.
-void simulated_install(void);
+enum { CONSTANT_BYTES = 64 << 10, USUAL_LOCAL_BYTES = 32 << 10, USUAL_WARP = 32 };
+enum { IMAGE_SIDE = 16384, IMAGE_LAYERS = 2048, IMAGE_BUFFER_PIXELS = 1 << 27 };
 
-// A process has made its first call.
-void simulated_start(void);
+// The implementation's own functions, of which `real` has lost some.
+extern real_api below;
 
-// Fails the call for what grid_check() leaves to the device.
-void simulated_check_launch(const kernel_record *kernel, const queue_record *queue,
-                            const grid *shape);
+// Each puts its file's functions into `real`.
+void install_images(void);
+void install_programs(void);
+void install_builds(void);
+void install_kernels(void);
+void install_native_kernels(void);
 
-// Runs a launch that has passed the checks, and sets its duration. A hang ends the process.
-cl_int simulated_launch(command *self, const kernel_record *kernel, const argument *arguments,
-                        const grid *shape);
+// NULL if there is no implementation to keep the device's memory.
+cl_device_id the_device(void);
+unsigned warp_width(void);
 
-// Copies to or from an image. If `from` has no memory, fills an image with the pattern's colour.
-cl_int simulated_set_pixels(const area *to, const area *from, const void *pattern,
-                            cl_command_queue queue, cl_event *event);
+// Where the answer to a query goes. The monitor asks too, so these fail no call.
+typedef struct {
+    size_t size;
+    void *value;
+    size_t *size_ret;
+} reply;
 
-// The source that defines the kernel, even if it came through a binary or a link.
-const char *simulated_source_of(cl_kernel kernel);
+#define REPLY ((reply){param_value_size, param_value, param_value_size_ret})
+#define REPLY_WITH(type, ...) reply_with(REPLY, (const void *)&(type){__VA_ARGS__}, sizeof(type))
 
-// What the host does to device memory. Without the simulator these do nothing.
-void simulated_add_memory(memory *root, bool is_set);
-void simulated_host_read(const area *part);
-void simulated_host_wrote(const area *part);
-void simulated_host_copied(const area *to, const area *from);
+cl_int reply_with(reply to, const void *value, size_t bytes);
+cl_int reply_with_text(reply to, const char *text);
+
+// Programs and kernels. A handle is the address of one of these.
+
+// One compiled source. It keeps the text, so that a finding can show its line.
+typedef struct {
+    bytes spirv, source;
+} module;
+
+typedef LIST_OF(module) module_list;
+
+typedef struct program {
+    pool *pool;
+    size_t references; // the monitor's, and one for each kernel
+    cl_context context;
+    const char *source; // NULL if it came from a binary or a link
+    const char *options, *log;
+    cl_build_status status;
+    cl_program_binary_type type;
+    module_list modules;
+    sim_program *loaded; // NULL unless it is built as an executable
+    struct program *next;
+} program;
+
+typedef struct {
+    program *program;
+    const sim_kernel *code;
+} kernel;
+
+program *program_new(cl_context context);
+void program_drop(program *self);
+
+// Adds a copy of the module.
+void program_add_module(program *self, module added);
+
+// Fails the call unless the list is empty or names the device.
+bool check_devices(cl_uint count, const cl_device_id *devices);
 
 #endif

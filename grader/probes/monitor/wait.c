@@ -1,7 +1,5 @@
 // Wraps the calls that wait, and those about events, markers and barriers.
-#include "base/event.h"
 #include "command.h"
-#include "query.h"
 #include "settings.h"
 
 enum { QUEUED_BEFORE_START_NS = 30000, SUBMITTED_BEFORE_START_NS = 20000 };
@@ -154,7 +152,7 @@ static void answer_time(const command *self, const query *asked)
                               self->start + self->duration};
     cl_uint which = asked->name - CL_PROFILING_COMMAND_QUEUED;
     check_profiling(self);
-    if ((settings.duration_count > 0 || real.is_simulated) && which < COUNT(times))
+    if ((settings.duration_count > 0 || real.is_simulated) && which < COUNT_OF(times))
         query_answer_number(asked, times[which]);
     else
         FORWARD(real.clGetEventProfilingInfo(self->below, asked->name, asked->size, asked->value,

@@ -1,7 +1,7 @@
+// Keeps compiled kernels in the folder that CLKIT_PREBUILT names.
+//
 // Each file holds options, source and binary, with a zero byte between them. It is named after the
 // first two, so that two such folders can be copied into one.
-#include "probes/binaries/binaries.h"
-
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "probes/spirv/spirv.h"
 
 // FNV-1a.
 uint64_t binaries_hash(const char *data, size_t size)
