@@ -46,7 +46,6 @@ $(foreach kind,objects sanitized_objects,$(call $(kind),$(wildcard grader/report
 
 $(foreach kind,objects sanitized_objects,$(call $(kind),grader/cli/main.c grader/cli/help.c)): VERSION
 
-# Each probe's rules stand beside its source and add to the target `probes`.
-include grader/simulator/build.mk $(wildcard grader/probes/*/build.mk)
+include grader/simulator/build.mk grader/probes/build.mk
 
 -include $(shell find build/obj build/sanitized/obj -name '*.d' 2>/dev/null)
