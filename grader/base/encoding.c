@@ -35,6 +35,11 @@ bool encoding_is_utf8(const char *text)
     return !*text;
 }
 
+const char *encoding_without_mark(const char *text)
+{
+    return text_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
 bytes encoding_convert(pool *p, bytes from, const char *from_encoding, const char *to_encoding)
 {
     iconv_t converter = iconv_open(to_encoding, from_encoding);
@@ -72,8 +77,7 @@ static char *to_utf8(pool *p, bytes saved)
         return convert(p, saved, encoding_utf16_kind(saved));
     if (strlen(saved.data) != saved.size)
         return NULL;
-    if (text_starts(saved.data, "\xef\xbb\xbf"))
-        saved = bytes_of(saved.data + 3);
+    saved = bytes_of(encoding_without_mark(saved.data));
     if (encoding_is_utf8(saved.data))
         return text_copy(p, saved.data, saved.size);
     char *text = convert(p, saved, "WINDOWS-1252");
@@ -101,7 +105,7 @@ const char *encoding_clean(pool *p, bytes saved)
     if (!text)
         return NULL;
     char *out = text;
-    for (const char *in = text_starts(text, "\xef\xbb\xbf") ? text + 3 : text; *in; in++) {
+    for (const char *in = encoding_without_mark(text); *in; in++) {
         if (in[0] != '\r')
             *out++ = *in;
         else if (in[1] != '\n' && !text_starts(in, "\r\r\n")) // CRLF, converted once or twice

@@ -10,6 +10,9 @@ const char *encoding_clean(pool *p, bytes saved);
 
 bool encoding_is_utf8(const char *text);
 
+// Past the byte-order mark of UTF-8, if the text starts with one.
+const char *encoding_without_mark(const char *text);
+
 // iconv's name for the kind of UTF-16 that a file is in, or NULL.
 const char *encoding_utf16_kind(bytes saved);
 

@@ -1,5 +1,5 @@
-// Each line is a comment, a [section], a "key = value", or more of the value above it. Libraries for
-// INI give neither the line of an entry nor a section without keys, and a manifest needs both.
+// Each line is a comment, a [section], a "key = value", or more of the value above it. Libraries
+// for INI give neither the line of an entry nor a section without keys, and a manifest needs both.
 #include "base/ini_file.h"
 
 #include <stdarg.h>

@@ -43,7 +43,8 @@ typedef struct {
     void (*ended)(void *context);
 } class_listener;
 
-// All of the above. If a signal stops the wait for Slurm, it is left in `*stopped_by`.
+// Grades the class from start to end. If a signal stops the wait for Slurm, it is left in
+// `*stopped_by`.
 bool class_run(pool *p, class_setting class, const class_listener *listener, int *stopped_by,
                fault *f);
 
@@ -90,7 +91,7 @@ bool class_reports_write(pool *p, const char *folder, fault *f);
 bool class_reports_withdraw(pool *p, const char *folder, fault *f);
 
 // Names each score of the lab that has fallen or gone since the last such call.
-bool class_name_lower_scores(const char *folder, const char *lab, fault *f);
+bool class_name_lower_scores(const char *folder, const char *lab_name, fault *f);
 
 // Each prints one line, which may hold a student's text: a sentence, or a warning on stderr.
 void class_say(const char *sentence);

@@ -1,4 +1,5 @@
-// What the instructor gets from a graded folder: grades.csv, the pages, and a word on who needs a look.
+// What the instructor gets from a graded folder: grades.csv, the pages, and a word on who needs a
+// look.
 //
 // One pass over the records feeds every report, so only one record is in memory at a time.
 #include <stdio.h>
@@ -253,8 +254,8 @@ static bool name_if_lower(const result *r, const char *place, void *context, fau
     return true;
 }
 
-bool class_name_lower_scores(const char *folder, const char *lab, fault *f)
+bool class_name_lower_scores(const char *folder, const char *lab_name, fault *f)
 {
     size_t named = 0;
-    return graded_visit(folder, lab, name_if_lower, &named, f);
+    return graded_visit(folder, lab_name, name_if_lower, &named, f);
 }

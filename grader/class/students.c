@@ -20,11 +20,11 @@ static const char *kept(pool *p, const char *text)
     return text_format(p, "%s", text ? text : "");
 }
 
-static bool load_students(pool *p, const char *folder, const char *lab, student_list *students,
+static bool load_students(pool *p, const char *folder, const char *lab_name, student_list *students,
                           fault *f)
 {
     text_list places = {0};
-    bool ok = graded_places(p, folder, lab, &places, f);
+    bool ok = graded_places(p, folder, lab_name, &places, f);
     for (size_t i = 0; ok && i < places.count; i++) {
         pool *scratch = pool_new();
         handin_facts facts = {0};
@@ -80,10 +80,10 @@ static stored_student *claim_by_number(pool *p, student_list students,
 }
 
 // One who is stored under another id keeps that id, and the source's becomes an alias.
-static const char *place_of(pool *p, student_list students, const char *folder, const char *lab,
-                            intake_student *student)
+static const char *place_of(pool *p, student_list students, const char *folder,
+                            const char *lab_name, intake_student *student)
 {
-    const char *own = graded_place(p, folder, student->id, lab);
+    const char *own = graded_place(p, folder, student->id, lab_name);
     if (student->aliases.count == 0 || path_exists(own))
         return own;
     const stored_student *known = find_by_alias(students, student);

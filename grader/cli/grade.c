@@ -59,8 +59,7 @@ static void show_graded(const result *r, bool kept_earlier, void *context)
 {
     class_progress *progress = context;
     progress->done++;
-    const char *standing = result_standing(r);
-    bool is_grade = text_equal(standing, "graded");
+    bool is_grade = result_is_grade(r);
     // Beside a bar, only what needs attention gets a line.
     if (!progress->on_terminal || !is_grade) {
         printf("%s[%zu/%zu] %s: ", progress->on_terminal ? ERASE_LINE : "", progress->done,
@@ -68,7 +67,8 @@ static void show_graded(const result *r, bool kept_earlier, void *context)
         if (is_grade)
             printf("%u/%u\n", result_score(r), result_max_score(r));
         else
-            printf("%s%s\n", standing, kept_earlier ? ", so the earlier record is kept" : "");
+            printf("%s%s\n", result_standing(r),
+                   kept_earlier ? ", so the earlier record is kept" : "");
     }
     if (progress->on_terminal)
         draw_bar(progress);

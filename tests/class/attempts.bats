@@ -183,22 +183,7 @@ END
 
 @test "a kill at each rename of a change of attempt loses no work and makes no mend" {
     use_tiny_course
-    cat >stop.c <<'END'
-#define _GNU_SOURCE
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-int rename(const char *from, const char *to)
-{
-    static int count;
-    if (strstr(to, "out/students/") && ++count == atoi(getenv("STOP_AT")))
-        raise(SIGKILL);
-    return renameat(AT_FDCWD, from, AT_FDCWD, to);
-}
-END
-    cc -shared -fPIC -o stop.so stop.c
+    cc -shared -fPIC -o stop.so "$BATS_TEST_DIRNAME/fixtures/stop_at_rename.c"
     blackboard first 1 "$WRONG"
     blackboard second 2 "$RIGHT"
     local plain=$ROOT/build/clkit step=0
@@ -207,7 +192,7 @@ END
     "$plain" grade first --lab 1 --out start
     host_that start/students/ana/1-on-host '// mended'
     until rm -rf out && cp -a start out &&
-        STOP_AT=$((++step)) LD_PRELOAD=./stop.so "$plain" "${reading[@]}"; do
+        STOP_AT=$((++step)) STOP_SIGNAL=9 LD_PRELOAD=./stop.so "$plain" "${reading[@]}"; do
         [ "$step" -lt 40 ]
         "$plain" "${reading[@]}"
         mv out "resumed-$step"

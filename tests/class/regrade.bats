@@ -107,22 +107,7 @@ make_class() {
     unshare --user --map-root-user --mount true || skip "this user cannot make a small disk"
     make_class 2
     mkdir disk
-    cat >script <<'END'
-mount -t tmpfs -o size=40m disk disk
-"$1" grade class --lab 1 --out disk/out --seed 5
-cp disk/out/grades.csv before.csv
-echo '// more' >>class/s1/host.c
-head -c 50m /dev/zero >disk/filler || true
-"$1" grade class --lab 1 --out disk/out --seed 5 2>full.log || echo $? >full.status
-cmp before.csv disk/out/grades.csv
-truncate -s -8m disk/filler
-TMPDIR=$PWD/disk "$1" grade class --lab 1 --out disk/out --seed 5 2>>full.log || true
-grep -q '^s2,s2,1-on-host,100,' disk/out/grades.csv
-grep -q '"score": 100' disk/out/students/s1/1-on-host.attempts/1.json
-rm disk/filler
-"$1" grade class --lab 1 --out disk/out --seed 5
-cmp before.csv disk/out/grades.csv
-END
+    cp "$BATS_TEST_DIRNAME/fixtures/fill-the-disk.sh" script
     mv "$PWD" "$SCRATCH/work" && cd "$SCRATCH/work"
     run env CLKIT_SANDBOX_WITHOUT=user unshare --user --map-root-user --mount sh -e script "$CLKIT"
     [ "$status" -eq 0 ] || complain "the script failed"

@@ -1,4 +1,5 @@
-// Chooses the answer from an upload. Each rule narrows the candidates, and a person settles the rest.
+// Chooses the answer from an upload. Each rule narrows the candidates, and a person settles the
+// rest.
 #include <string.h>
 #include <strings.h>
 

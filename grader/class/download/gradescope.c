@@ -1,4 +1,5 @@
-// Reads the submission_metadata.yml of a Gradescope export: who handed in each submission, and when.
+// Reads the submission_metadata.yml of a Gradescope export: who handed in each submission, and
+// when.
 //
 // The file holds every autograder result, so it can be huge, and as a whole it is not always YAML.
 // It is cut into records by lines, and the start of each is parsed by itself.
@@ -166,7 +167,7 @@ static gradescope_records read_records(pool *p, FILE *stream)
     for (bool at_start = true, more = true; more; at_start = text_ends(piece, "\n")) {
         more = fgets(piece, sizeof piece, stream) != NULL;
         piece[more ? sizeof piece - 1 : 0] = '\0';
-        const char *line = text_starts(piece, "\xef\xbb\xbf") ? piece + 3 : piece;
+        const char *line = encoding_without_mark(piece);
         const char *next = at_start ? record_id(p, line) : NULL;
         if (id && (next || !more)) {
             gradescope_record parsed = parse_record(p, id, record);

@@ -7,7 +7,8 @@
 
 #include "class/download/layout.h"
 
-// An archive may mix its students' entries. Past this much text, new students wait for another walk.
+// An archive may mix its students' entries. Past this much text, new students wait for another
+// walk.
 #define HELD_LIMIT (16 * MIB)
 
 typedef struct {

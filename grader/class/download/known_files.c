@@ -1,4 +1,5 @@
-// What intake knows of the course: the files that it gives out, and each lab's functions and kernels.
+// What intake knows of the course: the files that it gives out, and each lab's functions and
+// kernels.
 #include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,4 +1,5 @@
-// Gathers an upload: opens archives within the limits, and reads the files that could be the answer.
+// Gathers an upload: opens archives within the limits, and reads the files that could be the
+// answer.
 #include "class/download/upload.h"
 
 #include <string.h>
@@ -169,7 +170,8 @@ static bool add_packed(const entry *e, void *context, fault *f)
     return true;
 }
 
-// libarchive loads a zip's whole list of entries before it gives the first, so they are counted here.
+// libarchive loads a zip's whole list of entries before it gives the first, so they are counted
+// here.
 static size_t count_zip_entries(bytes packed)
 {
     const char *end = packed.data + packed.size;

@@ -1,5 +1,5 @@
-// An upload is all that a student handed in for one attempt, with its archives opened. The answer is
-// chosen from it with the help of what is known of the course.
+// An upload is all that a student handed in for one attempt, with its archives opened. The answer
+// is chosen from it with the help of what is known of the course.
 #ifndef CLASS_DOWNLOAD_UPLOAD_H
 #define CLASS_DOWNLOAD_UPLOAD_H
 

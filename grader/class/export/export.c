@@ -48,7 +48,7 @@ static bool load_grades(pool *p, const char *folder, export_grade_list *grades, 
 #define POLICY_NAME "policy.csv"
 
 static bool choose_lab(pool *p, const export_request *request, export_grade_list *grades,
-                       const char **lab, fault *f)
+                       const char **lab_name, fault *f)
 {
     const char *wanted = request->lab;
     text_list all = {0};
@@ -68,7 +68,7 @@ static bool choose_lab(pool *p, const export_request *request, export_grade_list
     if (chosen.count != 1)
         return fault_input(f, "say with --lab which lab to export; %s has %s", request->folder,
                            all.count ? text_join(p, all, ", ") : "none");
-    *lab = chosen.items[0];
+    *lab_name = chosen.items[0];
     return true;
 }
 
@@ -111,7 +111,7 @@ static bool find_policy(pool *p, const export_request *request, const char **pat
     return true;
 }
 
-static bool read_policy(pool *p, const export_request *request, const char *lab, policy *rules,
+static bool read_policy(pool *p, const export_request *request, const char *lab_name, policy *rules,
                         fault *f)
 {
     const char *path = request->policy;
@@ -124,9 +124,10 @@ static bool read_policy(pool *p, const export_request *request, const char *lab,
     const course *c = course_open_trusted(p, NULL, &no_course);
     for (size_t i = 0; c && i < c->labs.count; i++)
         text_list_add(p, &labs, c->labs.items[i]);
-    text_list_add(p, &labs, lab);
+    text_list_add(p, &labs, lab_name);
     bytes saved = {0};
-    return file_read(p, path, MIB, &saved, f) && policy_parse(p, path, saved, lab, labs, rules, f);
+    return file_read(p, path, MIB, &saved, f) &&
+           policy_parse(p, path, saved, lab_name, labs, rules, f);
 }
 
 // ---- Scores that are out of date ----

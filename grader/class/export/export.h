@@ -18,7 +18,8 @@ typedef struct {
     const char *points;
 } export_request;
 
-// `filled` is the gradebook with the grades in it. `remarks` are for the instructor, also on a fault.
+// `filled` is the gradebook with the grades in it. `remarks` are for the instructor, also on a
+// fault.
 bool export_gradebook(pool *p, const export_request *request, bytes *filled, text_list *remarks,
                       fault *f);
 

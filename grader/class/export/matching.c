@@ -354,9 +354,9 @@ static name_match compare_names(pool *p, const roster_student *student, const ex
     return matching_names(name, student->name);
 }
 
-// The source's id in the system's own column is the best, so that it wins over a number that happens
-// to be someone else's in another column. But such a number alone is weak proof, since groups and
-// other assignments use the same numbers: it needs the whole name.
+// The source's id in the system's own column is the best, so that it wins over a number that
+// happens to be someone else's in another column. But such a number alone is weak proof, since
+// groups and other assignments use the same numbers: it needs the whole name.
 static candidate judge(const matcher *m, const export_grade *grade, size_t row)
 {
     pool *p = m->pool;

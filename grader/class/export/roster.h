@@ -1,4 +1,5 @@
-// A gradebook from a learning system: which rows are students, what they go by, where the grade goes.
+// A gradebook from a learning system: which rows are students, what they go by, where the grade
+// goes.
 #ifndef CLASS_EXPORT_ROSTER_H
 #define CLASS_EXPORT_ROSTER_H
 

@@ -55,7 +55,8 @@ static int is_padding(unsigned char c)
     return c == ' ';
 }
 
-// A stray quote could join two students' rows, so it stops the parse. `*line` is where its cell began.
+// A stray quote could join two students' rows, so it stops the parse. `*line` is where its cell
+// began.
 static bool split_rows(pool *p, sheet *s, size_t size, unsigned *line)
 {
     struct csv_parser csv;
@@ -65,7 +66,7 @@ static bool split_rows(pool *p, sheet *s, size_t size, unsigned *line)
     const char *data = s->contents.data;
     parser in = {.pool = p, .sheet = s, .line = 1};
     s->rows.count = 0;
-    in.start = in.offset = text_starts(data, "\xef\xbb\xbf") ? 3 : 0;
+    in.start = in.offset = (size_t)(encoding_without_mark(data) - data);
     for (; in.offset < size && in.cells <= MOST_CELLS; in.offset++) {
         if (csv_parse(&csv, data + in.offset, 1, end_cell, end_row, &in) != 1)
             break;

@@ -223,8 +223,8 @@ static void moodle_status(pool *p, const char *status, roster_student *student)
         student->held = "has a reopened attempt in Moodle that is not handed in";
 }
 
-// In other languages the status is known by standing before the grade, and the lock by standing soon
-// after its maximum.
+// In other languages the status is known by standing before the grade, and the lock by standing
+// soon after its maximum.
 static void moodle_state(pool *p, const sheet *s, size_t column, roster_student *student)
 {
     bool locked = is_one_of(cell_named(s, student, "Grade can be changed"), MOODLE_NO);

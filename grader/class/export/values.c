@@ -137,7 +137,8 @@ enum { LONGEST_DATE = 100, LARGEST_OFFSET = 14 * 3600 };
 static const char *const time_formats[] = {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M", NULL};
 static const char *const zone_formats[] = {" utc %z", " gmt %z", " %z", " utc", " gmt", " z", NULL};
 
-// A '/' stands for any separator, but for the dots of "2.3.2026", which has the day first everywhere.
+// A '/' stands for any separator, but for the dots of "2.3.2026", which has the day first
+// everywhere.
 static const struct {
     const char *format;
     const char *ambiguity; // why such a date is refused, or NULL

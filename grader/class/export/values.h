@@ -1,5 +1,6 @@
-// Numbers, ids, dates and lengths of time as people and spreadsheets write them. Each reader returns
-// NULL, or what is wrong in words that follow the text itself. None guesses where two readings differ.
+// Numbers, ids, dates and lengths of time as people and spreadsheets write them. Each reader
+// returns NULL, or what is wrong in words that follow the text itself. None guesses where two
+// readings differ.
 #ifndef CLASS_EXPORT_VALUES_H
 #define CLASS_EXPORT_VALUES_H
 

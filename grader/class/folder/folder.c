@@ -169,10 +169,11 @@ bool graded_lock(const char *folder, int *lock, fault *f)
     return *lock >= 0;
 }
 
-bool graded_load_seed(const char *folder, const char *lab, bool *found, uint64_t *seed, fault *f)
+bool graded_load_seed(const char *folder, const char *lab_name, bool *found, uint64_t *seed,
+                      fault *f)
 {
     pool *p = pool_new();
-    const char *path = text_format(p, "%s/seeds/%s", folder, lab);
+    const char *path = text_format(p, "%s/seeds/%s", folder, lab_name);
     *found = path_exists(path);
     const char *text = *found ? file_read_text(p, path, KIB, f) : NULL;
     bool ok = !*found ||
@@ -182,10 +183,10 @@ bool graded_load_seed(const char *folder, const char *lab, bool *found, uint64_t
     return ok;
 }
 
-bool graded_store_seed(const char *folder, const char *lab, uint64_t seed, fault *f)
+bool graded_store_seed(const char *folder, const char *lab_name, uint64_t seed, fault *f)
 {
     pool *p = pool_new();
-    const char *path = text_format(p, "%s/seeds/%s", folder, lab);
+    const char *path = text_format(p, "%s/seeds/%s", folder, lab_name);
     bool ok = folder_make(path_parent(p, path), f) &&
               file_update(path, bytes_of(text_format(p, "%" PRIu64 "\n", seed)), true, f);
     pool_free(p);
@@ -205,10 +206,10 @@ static const char *folder_name(pool *p, const char *student)
     return strlen(name) <= NAME_MAX ? name : digest_hex(p, bytes_of(student));
 }
 
-const char *graded_place(pool *p, const char *folder, const char *student, const char *lab)
+const char *graded_place(pool *p, const char *folder, const char *student, const char *lab_name)
 {
     return text_format(p, "%s/%s/%s", path_join(p, folder, "students"), folder_name(p, student),
-                       lab);
+                       lab_name);
 }
 
 const char *graded_record_path(pool *p, const char *place)
@@ -226,13 +227,13 @@ const char *graded_attempts_path(pool *p, const char *place)
     return text_format(p, "%s.attempts", place);
 }
 
-bool graded_places(pool *p, const char *folder, const char *lab, text_list *places, fault *f)
+bool graded_places(pool *p, const char *folder, const char *lab_name, text_list *places, fault *f)
 {
     const char *students = path_join(p, folder, "students");
     text_list names = {0};
     bool ok = folder_list(p, students, &names, f);
     for (size_t i = 0; i < names.count; i++) {
-        const char *place = text_format(p, "%s/%s/%s", students, names.items[i], lab);
+        const char *place = text_format(p, "%s/%s/%s", students, names.items[i], lab_name);
         if (path_exists(graded_facts_path(p, place)))
             text_list_add(p, places, place);
     }
@@ -251,8 +252,8 @@ static const char *record_of(pool *p, const char *path, const char **place)
     return path_exists(handin) && !path_exists(graded_record_path(p, path)) ? handin : NULL;
 }
 
-static bool visit_student(const char *folder, const char *lab, graded_visitor *visit, void *context,
-                          fault *f)
+static bool visit_student(const char *folder, const char *lab_name, graded_visitor *visit,
+                          void *context, fault *f)
 {
     pool *p = pool_new();
     text_list names = {0};
@@ -260,7 +261,7 @@ static bool visit_student(const char *folder, const char *lab, graded_visitor *v
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *place = NULL;
         const char *path = record_of(p, path_join(p, folder, names.items[i]), &place);
-        path = !lab || text_equal(path_base(place), lab) ? path : NULL;
+        path = !lab_name || text_equal(path_base(place), lab_name) ? path : NULL;
         const result *r = path ? result_load(p, path, f) : NULL;
         ok = !path || (r && visit(r, place, context, f));
     }
@@ -268,7 +269,7 @@ static bool visit_student(const char *folder, const char *lab, graded_visitor *v
     return ok;
 }
 
-bool graded_visit(const char *folder, const char *lab, graded_visitor *visit, void *context,
+bool graded_visit(const char *folder, const char *lab_name, graded_visitor *visit, void *context,
                   fault *f)
 {
     pool *p = pool_new();
@@ -276,7 +277,7 @@ bool graded_visit(const char *folder, const char *lab, graded_visitor *visit, vo
     text_list names = {0};
     bool ok = folder_list(p, students, &names, f);
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = visit_student(path_join(p, students, names.items[i]), lab, visit, context, f);
+        ok = visit_student(path_join(p, students, names.items[i]), lab_name, visit, context, f);
     pool_free(p);
     return ok;
 }
@@ -342,13 +343,13 @@ submission graded_load_files(pool *p, const char *place, const lab *l)
     return files;
 }
 
-bool graded_load_work(pool *p, const char *place, const lab *l, stored_work *h, fault *f)
+bool graded_load_work(pool *p, const char *place, const lab *l, stored_work *work, fault *f)
 {
-    h->files = graded_load_files(p, place, l);
-    return graded_load_facts(p, place, &h->facts, f);
+    work->files = graded_load_files(p, place, l);
+    return graded_load_facts(p, place, &work->facts, f);
 }
 
-// ---- Scores that fall ----
+// ---- Scores that a regrade lowers ----
 
 static const char *earlier_grade_path(pool *p, const char *place)
 {

@@ -2,6 +2,7 @@
 //
 //     clkit.json                       the folder's format
 //     seeds/LAB                        the lab's secret seed
+//     courses/LAB                      the path of the course that graded it
 //     students/ID/LAB/                 the files that were graded, cleaned
 //     students/ID/LAB/handin.json      a record with no grade: what the source said of them
 //     students/ID/LAB.json             the record
@@ -18,8 +19,8 @@
 
 enum { GRADED_FORMAT = 1 };
 
-// Makes the folder if need be. Refuses one that a newer clkit wrote, or one with other contents.
-// It shuts out git and other users, except a group that was let in on purpose, and sets the umask of
+// Makes the folder if need be. Refuses one that a newer clkit wrote, or one with other contents. It
+// shuts out git and other users, except a group that was let in on purpose, and sets the umask of
 // this process to match.
 bool graded_open(const char *folder, fault *f);
 
@@ -31,23 +32,25 @@ bool graded_open_existing(const char *folder, fault *f);
 bool graded_lock(const char *folder, int *lock, fault *f);
 
 // `*found` says whether the lab has a seed yet.
-bool graded_load_seed(const char *folder, const char *lab, bool *found, uint64_t *seed, fault *f);
-bool graded_store_seed(const char *folder, const char *lab, uint64_t seed, fault *f);
+bool graded_load_seed(const char *folder, const char *lab_name, bool *found, uint64_t *seed,
+                      fault *f);
+bool graded_store_seed(const char *folder, const char *lab_name, uint64_t seed, fault *f);
 
 // "FOLDER/students/ID/LAB", with an id that is no safe name for a folder escaped. It is the folder
 // of the files, and with ".json" the record.
-const char *graded_place(pool *p, const char *folder, const char *student, const char *lab);
+const char *graded_place(pool *p, const char *folder, const char *student, const char *lab_name);
 const char *graded_record_path(pool *p, const char *place);
 const char *graded_facts_path(pool *p, const char *place);
 const char *graded_attempts_path(pool *p, const char *place);
 
 // The places of all who have handed in this lab.
-bool graded_places(pool *p, const char *folder, const char *lab, text_list *places, fault *f);
+bool graded_places(pool *p, const char *folder, const char *lab_name, text_list *places, fault *f);
 
-// Visits the records of the lab of exactly this name, or of all labs if it is NULL, by student. Work
-// that awaits grading is visited as a record that is incomplete. The record lasts for the call.
+// Visits the records of the lab of exactly this name, or of all labs if it is NULL, by student.
+// Work that awaits grading is visited as a record that is incomplete. The record lasts for the
+// call.
 typedef bool graded_visitor(const result *r, const char *place, void *context, fault *f);
-bool graded_visit(const char *folder, const char *lab, graded_visitor *visit, void *context,
+bool graded_visit(const char *folder, const char *lab_name, graded_visitor *visit, void *context,
                   fault *f);
 
 // ---- A student's files ----
@@ -66,23 +69,24 @@ typedef struct {
 bool graded_store_facts(const char *place, const lab *l, const handin_facts *facts, fault *f);
 bool graded_load_facts(pool *p, const char *place, handin_facts *facts, fault *f);
 submission graded_load_files(pool *p, const char *place, const lab *l);
-bool graded_load_work(pool *p, const char *place, const lab *l, stored_work *h, fault *f);
+bool graded_load_work(pool *p, const char *place, const lab *l, stored_work *work, fault *f);
 
 // A record whose checks all have this status and no score.
 result graded_blank_result(pool *p, const lab *l, check_status status, const char *reason);
 
-// ---- Scores that fall ----
+// ---- Scores that a regrade lowers ----
 
-// Scores that fall. A grade is noted on disk before anything replaces it, so the fall is named even
-// if another run or another machine does the grading.
+// A grade is noted on disk before anything replaces it, so a lower score is named even if
+// another run or another machine does the grading.
 
 // Notes the student's record if it is a grade, unless a better one is noted already.
 bool graded_remember_score(const char *place, fault *f);
 
-// `r` is the student's current record. Returns words such as "fell from 100/100 to 70/100", or NULL.
+// `r` is the student's current record. Returns words such as "fell from 100/100 to 70/100", or
+// NULL.
 const char *graded_describe_lower_score(pool *p, const char *place, const result *r);
 
-// Once the student has a grade again, and any fall has been named.
+// Once the student has a grade again, and any lower score has been named.
 void graded_forget_score(const char *place);
 
 // ---- Scores that are out of date (outdated.c) ----

@@ -26,6 +26,8 @@ static const char *const spellings[] = {
     "Saturday, 14 March 2026, 9:05 PM",
     "Mar 14th, 2026 at 9:05 p.m.",
     "21:05 2026-03-14",
+    "Sat. 14. March 2026, 9:05:00.5 PM",
+    "2026.03.14 22:05 GMT+01",
 };
 
 START_TEST(every_spelling_of_a_moment_is_the_same_moment)
@@ -62,6 +64,22 @@ static const char *const not_moments[] = {"",
                                           "March 2 23:59 UTC-5",
                                           "2026-03-14 21:05 +99:00",
                                           "14 Mrz 2026"};
+
+static const char *const reasons[][2] = {
+    {"3/2/26", "the day or the month first"},  {"14/03/26", "the day or the year first"},
+    {"35/03/26", "the day or the year first"}, {"3.14.2026", "does not exist"},
+    {"Tues 2 Sept 2026", "a day of the week"}, {"2026-03-14 21:5", "is not a date"},
+    {"2026-03-14 23:59:60", "is not a date"},  {"March 2 23:59 UTC-5", "is not a date"},
+};
+
+START_TEST(a_refused_date_is_told_why)
+{
+    int64_t seconds = 0;
+    const char *problem = value_date(p, reasons[_i][0], &seconds);
+    ck_assert_ptr_nonnull(problem);
+    assert_has(problem, reasons[_i][1]);
+}
+END_TEST
 
 START_TEST(a_doubtful_moment_is_refused)
 {
@@ -156,6 +174,7 @@ Suite *test_suite(void)
     add_table_test(tests, every_spelling_of_a_moment_is_the_same_moment, spellings);
     tcase_add_test(tests, midnight_noon_and_a_bare_date);
     add_table_test(tests, a_doubtful_moment_is_refused, not_moments);
+    add_table_test(tests, a_refused_date_is_told_why, reasons);
     add_table_test(tests, a_number_is_read_or_refused, numbers);
     tcase_add_test(tests, ids_are_equal_only_as_whole_numbers);
     tcase_add_test(tests, a_changed_cell_leaves_all_others_as_they_were);
