@@ -30,10 +30,10 @@ leaks_in() {
         ++found[$1] == ($1 ~ /^\.\/grader\/.*\.[ch]$/ ? 3 : 1) { print substr($1, 3) }'
 }
 
-# Writes the folders handout, autograder and installation from the course in $1, with lab 02 in each.
+# Writes the folders handout, autograder and installation from the course in $1, with lab 04 in each.
 ship_by_every_route() {
     CLKIT_COURSE=$1 clkit 0 handout handout
-    CLKIT_COURSE=$1 clkit 0 package gradescope 02 autograder.zip
+    CLKIT_COURSE=$1 clkit 0 package gradescope 04 autograder.zip
     mkdir autograder
     bsdtar -xf autograder.zip -C autograder --strip-components=1 kit
     run "$1/scripts/copy-course.sh" installation installation
@@ -55,7 +55,7 @@ digests_in() { find "$@" -type f -size +0 -exec sha256sum {} + | cut -c-64; }
         planted=$((planted + 1))
         grep -v SOLUTION "$file" | sed 's/^ */\t/' >"out/docs/notes-$planted.md"
     done
-    cp "$ROOT/solutions/02-vector-add/host.c" out/grader/cli/extra.c
+    cp "$ROOT/solutions/04-grid-rounding/host.c" out/grader/cli/extra.c
     run leaks_in out
     [ "${#lines[@]}" -eq $((planted + 1)) ] || complain "expected $planted pages and a source"
 }
@@ -63,13 +63,13 @@ digests_in() { find "$@" -type f -size +0 -exec sha256sum {} + | cut -c-64; }
 @test "no file that answers a lab leaves, and a lab has the same files by every route" {
     ship_by_every_route "$ROOT"
     digests_in "$ROOT"/{solutions,scripts/calibration,kernels,slides} >secret
-    rm autograder/solutions/02-vector-add/hidden.ini
+    rm autograder/solutions/04-grid-rounding/hidden.ini
     run grep -xFf secret <(digests_in handout autograder installation)
     [ "$status" -eq 1 ] || complain "a file with this digest left the course"
     [ ! -e installation/scripts/calibration ]
 
     diff -r -x README.md handout/labs installation/labs
-    diff -r -x README.md {handout,autograder}/labs/02-vector-add
+    diff -r -x README.md {handout,autograder}/labs/04-grid-rounding
     diff -r -x templates {handout,installation}/grader
     for file in 16-cuda-port/original.cu 17-mersenne/{tools/factor.c,exact.h}; do
         cmp "$ROOT/labs/$file" "handout/labs/$file"
@@ -79,17 +79,17 @@ digests_in() { find "$@" -type f -size +0 -exec sha256sum {} + | cut -c-64; }
 @test "an answer that lies about in the course, or is linked to, leaves by no route" {
     "$ROOT/scripts/copy-course.sh" installation course
     cd course
-    lab=labs/02-vector-add
-    mkdir -p solutions/02 scripts/calibration kernels slides tests graded "$lab/old"
-    for stray in solutions/02/host.c scripts/calibration/{add.cl,add.sh} kernels/add.cl slides/02.md \
+    lab=labs/04-grid-rounding
+    mkdir -p solutions/04 scripts/calibration kernels slides tests graded "$lab/old"
+    for stray in solutions/04/host.c scripts/calibration/{add.cl,add.sh} kernels/add.cl slides/02.md \
         tests/add.c graded/host.c answer.c {common,harness,grader/cli}/{add.cl,main.c~} \
         "$lab"/{host.c,kernel.cl,host.c.bak,mine.c,mine.h,mine.md,mine.png,old/host.c,.starter/notes}; do
         echo "planted-$$" >"$stray"
     done
-    ln -s ../solutions/02/host.c common/linked.c
-    ln -s ../solutions/02/host.c docs/linked.md
-    ln -s ../solutions/02 grader/linked
-    ln -s ../../solutions/02 "$lab/tools"
+    ln -s ../solutions/04/host.c common/linked.c
+    ln -s ../solutions/04/host.c docs/linked.md
+    ln -s ../solutions/04 grader/linked
+    ln -s ../../solutions/04 "$lab/tools"
     echo '#include "shapes.h"' >>"$lab/main.c"
     echo ' #  include "a-size.h"' >"$lab/shapes.h"
     echo '![Grid](Grid.PNG)' >>"$lab/README.md"
