@@ -368,14 +368,7 @@ plan_locks() {
 }
 
 @test "a launch marked backwards runs each group from its last work-item" {
-    cat >kernel.cl <<'KERNEL'
-kernel void k(global const int *in, global int *out, local int *scratch, uint n) {
-    if (get_local_id(0) == 0) scratch[0] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    int ticket = atomic_inc(scratch);
-    if (get_global_id(0) < n) out[get_global_id(0)] = ticket;
-}
-KERNEL
+    cp "$FIXTURES/tickets.cl" kernel.cl
     plan k
     launch
     [ "$(tail -c 400 k/out/out.npy | od -An -td4 -N12 | xargs)" = "0 1 2" ]

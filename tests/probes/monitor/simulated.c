@@ -225,6 +225,13 @@ SCENE(simulated_images_have_every_format, RIGHT)
     OK(clReleaseMemObject(view));
 }
 
+SCENE(simulated_source_may_start_with_a_byte_order_mark, RIGHT)
+{
+    cl_program program = from_text("\xef\xbb\xbfkernel void k(global int *out) { *out = 7; }\r\n");
+    OK(build(program, NULL));
+    EXPECT(result_of(program) == 7);
+}
+
 SCENE(simulated_images_take_the_hosts_pitches, RIGHT)
 {
     const cl_image_format format = {CL_R, CL_SIGNED_INT32};

@@ -1,6 +1,9 @@
 // An event is read, or else the run says that one was not.
 #include "base/fixture.h"
-#include "run/run.h"
+#include "lab.h"
+#include "run/events.h"
+
+_Static_assert((int)HOST_POISON == LAB_UNWRITTEN_BYTE, "the labs cannot include base/event.h");
 
 #define WATCHING "{\"event\":\"watching\"}\n"
 #define LEAK "{\"event\":\"finding\",\"id\":\"leaked-object\",\"message\":\"m\",\"frames\":[]}\n"
@@ -31,6 +34,7 @@ static const char *const unreadable[] = {
     "[1]",
     "{}",
     "{\"event\":\"fnding\"}",
+    "{\"event\":\"first-call\"}",
     "{\"event\":\"finding\",\"id\":7,\"message\":\"m\"}",
     "{\"event\":\"finding\",\"id\":\"a\",\"message\":\"caf\xe9\"}",
     "{\"event\":\"launch\",\"global\":[]}",
@@ -80,6 +84,60 @@ START_TEST(a_path_keeps_every_byte)
 }
 END_TEST
 
+static const char *as_line(const probe_event *e)
+{
+    const char *path = path_join(p, scratch, "events.jsonl");
+    fault unread = {0};
+    bytes line = {0};
+    remove(path);
+    ck_assert(event_append(path, e) && file_read(p, path, MIB, &line, &unread));
+    ck_assert_ptr_eq(strchr(line.data, '\n'), line.data + line.size - 1);
+    return line.data;
+}
+
+static probe_event random_event(event_kind kind)
+{
+    probe_event e = {.kind = kind,
+                     .line = (unsigned)random_below(99),
+                     .other_line = (unsigned)random_below(99),
+                     .has_frames = random_below(2),
+                     .dimensions = 1 + random_below(3),
+                     .has_local = random_below(2),
+                     .limit = random_below(99),
+                     .asked_limit = random_below(2),
+                     .status = -(int64_t)random_below(3),
+                     .offset = random_below(99),
+                     .bytes = SIZE_MAX,
+                     .buffer_bytes = random_below(99),
+                     .findings = random_below(99),
+                     .process = (int64_t)random_below(99)};
+#define RANDOM_TEXT(member) e.member = random_text(NULL, 20);
+    EVENT_TEXTS(RANDOM_TEXT)
+    e.message = random_text(NULL, 5000); // often too long for the writer's usual room
+    for (size_t i = 0; i < e.dimensions; i++) {
+        e.global[i] = random_below(99);
+        e.local[i] = random_below(99);
+        LIST_APPEND(p, e.frames, ((stack_frame){random_text(NULL, 20), random_below(99)}));
+        LIST_APPEND(p, e.counts, ((measurement){text_format(p, "m%zu", i), random_below(99)}));
+    }
+    e.totals = e.counts;
+    LIST_APPEND(p, e.lines, ((line_measurements){e.line, e.counts}));
+    return e;
+}
+
+START_TEST(every_kind_is_read_as_it_was_written)
+{
+    for (size_t round = 0; round < 4 * EVENT_KIND_COUNT; round++) {
+        const probe_event written = random_event(round % EVENT_KIND_COUNT);
+        const char *line = as_line(&written);
+        probe_event read;
+        ck_assert(event_read(p, line, strlen(line), &read));
+        ck_assert(read.kind == written.kind && text_equal(read.message, written.message));
+        ck_assert(text_equal(as_line(&read), line));
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("grader/evidence/events");
@@ -89,5 +147,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, only_a_run_that_was_stopped_may_end_in_mid_line);
     tcase_add_test(tests, a_flood_cannot_push_a_finding_out_unnoticed);
     tcase_add_test(tests, a_path_keeps_every_byte);
+    tcase_add_test(tests, every_kind_is_read_as_it_was_written);
     return suite;
 }
