@@ -37,10 +37,14 @@ list_files() {
         ! -name "*.orig" ! -name "*.rej" ! -name "*.o" ! -name .DS_Store -print' -
 }
 
+is_left_out() {
+    [ -f "$1" ] && ! echo "$files" | grep -qxF -- "$1"
+}
+
 # Adds to the list $files each header that a file in it includes, until there are no more.
 add_headers() {
     for header in *.h; do
-        [ -f "$header" ] && ! echo "$files" | grep -qxF -- "$header" || continue
+        is_left_out "$header" || continue
         if $is_tarball || echo "$files" | xargs -d '\n' grep -ah '^[^/]*include' | grep -qF "\"$header\""; then
             files=$(printf '%s\n' "$files" "$header")
             add_headers
@@ -62,8 +66,7 @@ list_lab() (
     files=$(list_files LAB_NEEDS LAB && find -H .starter -maxdepth 1 \( -name host.c -o -name kernel.cl \))
     add_headers
     for header in *.h; do
-        [ ! -f "$header" ] || echo "$files" | grep -qxF -- "$header" ||
-            echo "Left out $1/$header. If answers need it, include it in host.h." >&2
+        ! is_left_out "$header" || echo "Left out $1/$header. If answers need it, include it in host.h." >&2
     done
     { echo "$files" && list_pictures; } | while IFS= read -r file; do echo "$1/$file"; done
 )

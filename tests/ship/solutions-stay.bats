@@ -12,7 +12,7 @@ answer_lines() {
         cat "$ROOT"/labs/*/{.starter/*,main.c,reference.c} "$ROOT"/labs/14-images/launch.h "$ROOT"/common/*
         echo 'OCL_CHECK_CODE(error, "clCreateImage"); OCL_CHECK_CODE(error, "clCreateSampler");'
         echo 'barrier(CLK_LOCAL_MEM_FENCE); const size_t i = get_global_id(0);'
-        echo 'return CL_OUT_OF_HOST_MEMORY;'
+        echo 'return CL_OUT_OF_HOST_MEMORY; return launch; return image; const cl_int error ='
     } | squeezed >"$SCRATCH/given"
     cat "$ROOT"/solutions/*/{host.c,kernel.cl} | sed -n '/SOLUTION BEGIN/,/SOLUTION END/p' | squeezed |
         awk 'NR == FNR { given = given "\n" $0; next } length >= 12 && !index(given, $0)' \
@@ -30,7 +30,7 @@ leaks_in() {
         ++found[$1] == ($1 ~ /^\.\/grader\/.*\.[ch]$/ ? 3 : 1) { print substr($1, 3) }'
 }
 
-# Writes the folders handout, autograder and installation from the course in $1, with lab 04 in each.
+# Writes the folders handout, autograder and installation from the course in $1.
 ship_by_every_route() {
     CLKIT_COURSE=$1 clkit 0 handout handout
     CLKIT_COURSE=$1 clkit 0 package gradescope 04 autograder.zip
@@ -94,7 +94,7 @@ digests_in() { find "$@" -type f -size +0 -exec sha256sum {} + | cut -c-64; }
     echo ' #  include "a-size.h"' >"$lab/shapes.h"
     echo '![Grid](Grid.PNG)' >>"$lab/README.md"
     touch "$lab"/{a-size.h,Grid.PNG}
-    cd ..
+    cd "$SCRATCH/my work"
 
     ship_by_every_route "$PWD/course"
     says "Left out $lab/mine.h."
