@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "probes/spirv/parts.h"
 
@@ -200,8 +201,7 @@ static void forbid_types(pool *p, text_list *words)
 
 static bytes named_source(pool *p, const char *source)
 {
-    static const char order_mark[] = "\xef\xbb\xbf";
-    const char *text = text_starts(source, order_mark) ? source + strlen(order_mark) : source;
+    const char *text = encoding_without_mark(source);
     // clang's own NAN is no constant expression, which OpenCL C says that it is.
     return bytes_of(text_format(
         p, "#undef NAN\n#define NAN __builtin_nanf(\"\")\n#line 1 \"kernel.cl\"\n%s", text));
