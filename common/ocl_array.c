@@ -1,6 +1,7 @@
 // Arrays in memory. ocl_array_file.c reads and writes them.
 #include "ocl_array.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -96,4 +97,11 @@ long double ocl_array_get(const ocl_array *array, size_t index)
         break;
     }
     return ((const double *)array->data)[index];
+}
+
+bool ocl_value_matches(long double actual, long double expected, long double tolerance)
+{
+    if (isinf(tolerance) || actual == expected || (isnan(actual) && isnan(expected)))
+        return true;
+    return (actual > expected ? actual - expected : expected - actual) <= tolerance;
 }

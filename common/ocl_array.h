@@ -5,6 +5,7 @@
 #ifndef OCL_ARRAY_H
 #define OCL_ARRAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -43,6 +44,10 @@ size_t ocl_array_bytes(const ocl_array *array);
 
 // Any element as a number. A long double holds every 64-bit integer exactly.
 long double ocl_array_get(const ocl_array *array, size_t index);
+
+// Whether an element is right, for `make run` and for the grader alike. A NaN matches a NaN, and an
+// infinite tolerance accepts anything.
+bool ocl_value_matches(long double actual, long double expected, long double tolerance);
 
 // Reads the contents of a .npy file from memory. Any bytes at all are safe to pass.
 const char *ocl_array_parse(ocl_array *array, const void *bytes, size_t size);

@@ -7,7 +7,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +26,7 @@ static bool is_right(const comparison *output, size_t index)
     long double actual = ocl_array_get(&output->actual, index);
     long double expected = ocl_array_get(&output->expected, index);
     long double allowed = output->tolerance.data ? ocl_array_get(&output->tolerance, index) : 0;
-    if (isinf(allowed) || actual == expected || (isnan(actual) && isnan(expected)))
-        return true;
-    return fabsl(actual - expected) <= allowed;
+    return ocl_value_matches(actual, expected, allowed);
 }
 
 // Enough digits to tell any two values of the type apart.

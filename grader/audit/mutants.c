@@ -3,11 +3,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "audit/mutants.h"
-#include "audit/tokens.h"
+#include "audit/audit.h"
 #include "course/course.h"
 
 // ---- Just enough of C's grammar ----
+
+typedef struct {
+    const char *text;
+    size_t start;         // where it stands in the source
+    size_t partner;       // for a bracket, the index of the other one; else its own
+    const char *function; // whose body it is in, or NULL
+    bool fenced;          // it is in a part that the student writes
+} token;
+
+typedef LIST_OF(token) token_list;
 
 static bool is_word_character(char c)
 {
@@ -81,7 +90,8 @@ static void name_functions(token_list tokens)
     }
 }
 
-token_list tokens_read(pool *p, const char *source)
+// Comments and preprocessor lines give no tokens, and a string gives one. Any text is safe.
+static token_list tokens_read(pool *p, const char *source)
 {
     token_list tokens = {0};
     bool fenced = false;

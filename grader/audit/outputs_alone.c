@@ -1,16 +1,47 @@
-#include "audit/outputs_alone.h"
-
+// The plan and the verdict of a plain grader: no simulator, no sanitizers, and the monitor only where
+// a case needs what it simulates.
+#include "audit/audit.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "judge/compare.h"
-#include "run/batch.h"
-#include "run/headers.h"
+#include "run/steps.h"
+
+// A task that launches nothing may be about a device's limits, and so keeps its simulated device.
+static const lab *on_the_real_device(pool *p, const lab *l)
+{
+    lab *copy = pool_alloc(p, sizeof *copy);
+    *copy = *l;
+    copy->suites.items = pool_alloc(p, l->suites.count * sizeof(lab_suite));
+    for (size_t n = 0; n < l->suites.count; n++) {
+        const lab_suite *original = &l->suites.items[n];
+        lab_suite *suite = &copy->suites.items[n];
+        *suite = *original;
+        if (suite->is_kernel || !suite->launches)
+            continue;
+        suite->cases.items = pool_alloc(p, suite->cases.count * sizeof(lab_case));
+        for (size_t i = 0; i < suite->cases.count; i++) {
+            suite->cases.items[i] = original->cases.items[i];
+            suite->cases.items[i].device = NULL;
+        }
+    }
+    return copy;
+}
+
+const case_set *outputs_alone_prepare(pool *p, const machine *m, const lab *l, uint64_t seed,
+                                      fault *f)
+{
+    const case_set wanted = {.machine = m,
+                             .lab = on_the_real_device(p, l),
+                             .seed = seed,
+                             .host = {"-fno-sanitize=all", "libplain.a"}};
+    const case_set *set = case_set_make(p, wanted, f);
+    return set && case_set_check_diagnoses(set, f) ? set : NULL;
+}
 
 // A kernel that no task launches is run on its own cases, or its mistakes would all be missed.
-static bool some_task_launches(const case_set *k, const char *kernel)
+static bool some_task_launches(const case_set *set, const char *kernel)
 {
-    for (size_t n = 0; n < k->cases.count; n++) {
-        const case_data *data = &k->cases.items[n];
+    for (size_t n = 0; n < set->cases.count; n++) {
+        const case_data *data = &set->cases.items[n];
         for (size_t i = 0; !data->suite->is_kernel && i < data->work.count; i++)
             if (text_equal(data->work.items[i].kernel, kernel))
                 return true;
@@ -18,13 +49,13 @@ static bool some_task_launches(const case_set *k, const char *kernel)
     return false;
 }
 
-static run_list plan_runs(pool *p, const case_set *k, const lab_suite *suite)
+static run_list plan_runs(pool *p, const case_set *set, const lab_suite *suite)
 {
     run_list runs = {0};
-    if (suite->is_kernel && some_task_launches(k, suite->name))
+    if (suite->is_kernel && some_task_launches(set, suite->name))
         return runs;
-    for (size_t i = 0; i < k->cases.count; i++) {
-        run r = {.data = &k->cases.items[i], .errors = ""};
+    for (size_t i = 0; i < set->cases.count; i++) {
+        run r = {.data = &set->cases.items[i]};
         if (r.data->suite == suite)
             LIST_APPEND(p, runs, r);
     }
@@ -32,28 +63,30 @@ static run_list plan_runs(pool *p, const case_set *k, const lab_suite *suite)
 }
 
 // Stops at the first kernel or task that goes wrong, and names it in `wrong`.
-static bool run_suites(pool *p, const case_set *k, batch b, const char **wrong, fault *f)
+static bool run_suites(pool *p, const case_set *set, batch b, const char **wrong, fault *f)
 {
     const char *program = b.program;
-    for (size_t n = 0; !*wrong && n < k->lab->suites.count; n++) {
-        const lab_suite *suite = &k->lab->suites.items[n];
-        run_list runs = plan_runs(p, k, suite);
+    for (size_t n = 0; !*wrong && n < set->lab->suites.count; n++) {
+        const lab_suite *suite = &set->lab->suites.items[n];
+        run_list runs = plan_runs(p, set, suite);
         b.program = suite->is_kernel ? NULL : program;
-        if (!batch_run(p, k, &b, runs, f))
+        if (!batch_run(p, set, &b, runs, f))
             return false;
         for (size_t i = 0; !*wrong && i < runs.count; i++)
-            if (!compare_run_is_right(&runs.items[i]))
+            if (!run_is_right(&runs.items[i]))
                 *wrong = text_format(p, "Case %s of %s went wrong.", runs.items[i].data->spec->name,
                                      suite->name);
     }
     return true;
 }
 
-static const result *result_of(pool *p, const case_set *k, const char *id, const char *wrong)
+static const result *result_of(pool *p, const case_set *set, const char *id, const char *wrong)
 {
     result *r = pool_alloc(p, sizeof *r);
-    *r = (result){
-        .lab = k->lab->name, .title = k->lab->title, .seed = k->seed, .device = k->machine->device};
+    *r = (result){.lab = set->lab->name,
+                  .title = set->lab->title,
+                  .seed = set->seed,
+                  .device = set->machine->device.name};
     check_result check = {.name = "outputs-alone",
                           .status = wrong ? STATUS_FAIL : STATUS_PASS,
                           .score = wrong ? 0 : LAB_POINTS,
@@ -65,17 +98,16 @@ static const result *result_of(pool *p, const case_set *k, const char *id, const
     return r;
 }
 
-const result *outputs_alone_grade(pool *p, const case_set *k, const submission *files, fault *f)
+const result *outputs_alone_grade(pool *p, const case_set *set, const submission *files, fault *f)
 {
-    k = headers_attach(p, k, files);
-    const submission_file *kernel_file = submission_find(files, LAB_KERNEL_FILE);
-    const char *source = kernel_file ? kernel_file->text : NULL;
-    build kernel = source ? compile_kernel_for_device(p, k, source) : (build){0};
+    const evidence *e = evidence_begin(p, set, files);
+    build kernel =
+        e->kernel_file.text ? compile_kernel_for_device(p, set, &e->kernel_file) : (build){0};
     if (kernel.refused)
-        return result_of(p, k, ID_KERNEL_COMPILE_ERROR, "kernel.cl does not compile.");
-    build host = compile_host(p, k, submission_find(files, LAB_HOST_FILE)->text);
+        return result_of(p, set, ID_KERNEL_COMPILE_ERROR, "kernel.cl does not compile.");
+    build host = compile_host(p, set, &e->host_file);
     if (host.refused)
-        return result_of(p, k, ID_HOST_COMPILE_ERROR, "host.c does not compile.");
+        return result_of(p, set, ID_HOST_COMPILE_ERROR, "host.c does not compile.");
     if (kernel.fault || host.fault) {
         fault_machine(f, "%s", kernel.fault ? kernel.fault : host.fault);
         return NULL;
@@ -83,9 +115,9 @@ const result *outputs_alone_grade(pool *p, const case_set *k, const submission *
     const char *wrong = NULL;
     const batch b = {.backend = ON_DEVICE,
                      .program = host.product,
-                     .kernel_source = source,
+                     .kernel = &e->kernel_file,
                      .cache = kernel.product};
-    bool ran = run_suites(p, k, b, &wrong, f);
+    bool ran = run_suites(p, set, b, &wrong, f);
     folder_remove(path_parent(p, host.product));
-    return ran ? result_of(p, k, ID_WRONG_VALUES, wrong) : NULL;
+    return ran ? result_of(p, set, ID_WRONG_VALUES, wrong) : NULL;
 }

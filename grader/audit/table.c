@@ -1,6 +1,7 @@
-#include "audit/table.h"
-
+// Counts what an audit found in each lab, and prints the table.
 #include <stdio.h>
+
+#include "audit/audit.h"
 
 static const struct {
     const char *heading;

@@ -2,13 +2,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "audit/equivalents.h"
-#include "audit/variants.h"
+#include "audit/audit.h"
 #include "base/digest.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "course/course.h"
 #include "course/fields.h"
+#include "judge/judge.h"
+#include "run/plans.h"
 
 // ---- equivalent.ini: the mutants that are right answers ----
 
@@ -83,8 +84,8 @@ static text_list named_diagnoses(pool *p, const char *patch)
     text_list lines = text_lines(p, patch);
     for (size_t i = 0; i < lines.count && !text_starts(lines.items[i], "--- "); i++) {
         text_list words = text_split(p, text_lower(p, lines.items[i]), " \t,");
-        for (size_t w = 1; w < words.count && text_equal(words.items[0], "diagnosis:"); w++)
-            text_list_add(p, &ids, words.items[w]);
+        for (size_t m = 1; m < words.count && text_equal(words.items[0], "diagnosis:"); m++)
+            text_list_add(p, &ids, words.items[m]);
     }
     return ids;
 }
@@ -181,30 +182,30 @@ static const char *diff_of(pool *p, const char *patch, const char *file)
 }
 
 // patch prints the result, since the sandbox would refuse it the chmod of an edit in place.
-static const char *patched(pool *p, const machine *w, const char *text, const char *diff, fault *f)
+static const char *patched(pool *p, const machine *m, const char *text, const char *diff, fault *f)
 {
     command patch = {.argv = words_of(p, "patch", "--batch", "--forward", "--silent", "--fuzz=1",
                                       "--reject-file=-", "--output=-", "old", "diff", NULL),
-                     .folder = machine_new_folder(p, w, f)};
+                     .folder = scratch_new_folder(p, &m->scratch, f)};
     if (!patch.folder)
         return NULL;
     bool ok = file_write(path_join(p, patch.folder, "old"), bytes_of(text), f) &&
               file_write(path_join(p, patch.folder, "diff"), bytes_of(diff), f);
-    const char *changed = ok ? machine_must_run(p, w, &patch, "patch", f) : NULL;
+    const char *changed = ok ? command_must_run(p, m, &patch, "patch", f) : NULL;
     if (!changed && f->kind == FAULT_INPUT)
         fault_input(f, "the patch no longer fits the solution");
     folder_remove(patch.folder);
     return changed;
 }
 
-static bool apply_patch(pool *p, const machine *w, const variant *v, submission *files, fault *f)
+static bool apply_patch(pool *p, const machine *m, const variant *v, submission *files, fault *f)
 {
     bool changed = false;
     for (size_t i = 0; i < files->count; i++) {
         submission_file *file = &files->items[i];
         const char *diff = diff_of(p, v->patch, file->name);
         if (diff)
-            file->text = patched(p, w, file->text, diff, f);
+            file->text = patched(p, m, file->text, diff, f);
         if (!file->text)
             return false;
         changed = changed || diff;
@@ -212,17 +213,37 @@ static bool apply_patch(pool *p, const machine *w, const variant *v, submission 
     return changed || fault_input(f, "the patch has no line '--- a/host.c' or '--- a/kernel.cl'");
 }
 
-bool variants_files(pool *p, const machine *w, const lab *l, const variant *v, submission *files,
+bool variants_files(pool *p, const machine *m, const lab *l, const variant *v, submission *files,
                     fault *f)
 {
     if (v->kind == VARIANT_STARTER)
-        return variants_starter(p, w->course, l, files, f);
-    if (!variants_solution(p, w->course, l, files, f))
+        return variants_starter(p, m->course, l, files, f);
+    if (!variants_solution(p, m->course, l, files, f))
         return false;
     for (size_t i = 0; v->mutant && i < files->count; i++)
         if (text_equal(files->items[i].name, v->mutant->file))
             files->items[i].text = v->mutant->text;
-    return !v->patch || apply_patch(p, w, v, files, f);
+    return !v->patch || apply_patch(p, m, v, files, f);
+}
+
+// `context` lists the diagnoses that must have been given.
+static bool has_lost_as_it_should(pool *p, const evidence *so_far, void *context)
+{
+    const text_list *wanted = context;
+    const result *r = judge_evidence(p, so_far, &(replay_options){0});
+    for (size_t i = 0; i < wanted->count; i++)
+        if (!result_find_diagnosis(r, wanted->items[i]))
+            return false;
+    return result_has_status(r, STATUS_FAIL);
+}
+
+const result *variants_grade(pool *p, const case_set *set, const variant *v,
+                             const submission *files, bool may_stop)
+{
+    text_list wanted = v->diagnoses;
+    const check_plan plan = {.is_enough = may_stop ? has_lost_as_it_should : NULL,
+                             .context = &wanted};
+    return judge_evidence(p, gather_check(p, set, files, &plan), &(replay_options){0});
 }
 
 bool variants_compiled(const result *r)

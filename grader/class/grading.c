@@ -7,8 +7,8 @@
 #include "class/folder/attempts.h"
 #include "class/folder/fingerprint.h"
 #include "class/jobs.h"
-#include "run/engine.h"
-#include "run/protections.h"
+#include "judge/judge.h"
+#include "run/plans.h"
 
 // ---- The plan ----
 
@@ -128,7 +128,8 @@ static const result *grade_job(pool *p, size_t index, void *context, fault *f)
     stored_work h = {0};
     if (!graded_load_work(p, state->jobs[index].places.items[0], state->class->lab, &h, f))
         return NULL;
-    result *r = engine_grade(p, state->case_set, &h.files, &(engine_options){0});
+    result *r = judge_evidence(p, gather_check(p, state->case_set, &h.files, &(check_plan){0}),
+                               &(replay_options){0});
     r->fingerprint = fingerprint_of_work(p, state->setting, &h.files);
     return r;
 }
@@ -203,7 +204,7 @@ bool class_grade(const class_setting *class, const class_plan *plan, const class
     const machine *w = machine_open(state.pool, class->course, class->device, f);
     if (w && plan->jobs.count > class->parallel && lab_has_kernels(class->lab))
         machine_warm_compiler(state.pool, w);
-    state.case_set = w ? engine_prepare(state.pool, w, class->lab, class->seed, NULL, f) : NULL;
+    state.case_set = w ? case_set_prepare(state.pool, w, class->lab, class->seed, NULL, f) : NULL;
     bool ok = state.case_set && run_rounds(&state, plan);
     if (w)
         machine_close(w);

@@ -115,7 +115,7 @@ bool jobs_run(const machine *w, const job_list *jobs)
     pool *p = pool_new();
     fault f = {0};
     workers c = {.jobs = jobs,
-                 .folder = machine_new_folder(p, w, &f),
+                 .folder = scratch_new_folder(p, &w->scratch, &f),
                  .slots = pool_alloc(p, jobs->parallel * sizeof(slot))};
     for (size_t next = 0; c.running > 0 || (next < jobs->count && !c.stopped);) {
         if (!c.folder)

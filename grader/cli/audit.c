@@ -2,21 +2,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "audit/equivalents.h"
-#include "audit/outputs_alone.h"
-#include "audit/table.h"
-#include "audit/variants.h"
+#include "audit/audit.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
 #include "course/course.h"
 #include "report/report.h"
-#include "run/engine.h"
 
 typedef struct {
     cli_call *call;
     const machine *machine;
     uint64_t seed;
     unsigned parallel;
+    bool outputs_alone;
     const char *only;         // or NULL
     uint64_t sample;          // how many mutants a lab, or 0 for all
     const case_set *case_set; // of the lab in hand
@@ -46,18 +43,16 @@ static const result *grade_variant(pool *p, size_t index, void *context, fault *
     submission files = {0};
     if (!variants_files(p, a->machine, a->case_set->lab, v, &files, f))
         return NULL;
-    if (a->machine->plain)
+    if (a->outputs_alone)
         return outputs_alone_grade(p, a->case_set, &files, f);
     bool may_stop = v->mutant || (v->kind == VARIANT_MISTAKE && cli_value(a->call, "quick"));
-    engine_options options = {.stop_at_loss = may_stop && !shows_one(a),
-                              .not_before = v->diagnoses};
-    return engine_grade(p, a->case_set, &files, &options);
+    return variants_grade(p, a->case_set, v, &files, may_stop && !shows_one(a));
 }
 
 // Outputs alone are measured, not held to account: they may miss any wrong answer.
 static bool is_only_counted(const audit *a, const variant *v)
 {
-    return a->machine->plain && (v->kind == VARIANT_MISTAKE || (v->mutant && !v->equivalent));
+    return a->outputs_alone && (v->kind == VARIANT_MISTAKE || (v->mutant && !v->equivalent));
 }
 
 static const char *outcome_of(pool *p, const audit *a, const variant *v, const result *r)
@@ -129,7 +124,7 @@ static bool is_chosen(pool *p, const audit *a, const variant *v)
         return text_equal(a->only, v->name) || text_equal(a->only, path_base(v->name)) ||
                text_equal(a->only, path_parent(p, v->name));
     // The solution shows that a plain run can pass.
-    return !a->machine->plain || (v->kind != VARIANT_STARTER && v->kind != VARIANT_ALTERNATIVE);
+    return !a->outputs_alone || (v->kind != VARIANT_STARTER && v->kind != VARIANT_ALTERNATIVE);
 }
 
 static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, fault *f)
@@ -167,7 +162,8 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
     audit_row row = {.lab = text_format(a->call->pool, "%s", l->name)};
     LIST_APPEND(a->call->pool, a->table, row);
     fflush(stdout);
-    a->case_set = engine_prepare(p, a->machine, l, a->seed, NULL, f);
+    a->case_set = a->outputs_alone ? outputs_alone_prepare(p, a->machine, l, a->seed, f)
+                                   : case_set_prepare(p, a->machine, l, a->seed, NULL, f);
     return a->case_set && jobs_run(a->machine, &(job_list){a->variants.count, a->parallel, a,
                                                            grade_variant, take_variant});
 }
@@ -197,27 +193,18 @@ static bool visit_labs(audit *a, const course *c)
     return ok;
 }
 
-static const machine *open_machine(cli_call *call, const course *c)
-{
-    const machine *opened = machine_open(call->pool, c, NULL, &call->fault);
-    if (!opened || !cli_value(call, "outputs-alone"))
-        return opened;
-    machine *plain = pool_alloc(call->pool, sizeof *plain);
-    *plain = *opened;
-    plain->plain = true;
-    return plain;
-}
-
 static exit_status run_audit(cli_call *call)
 {
-    audit a = {.call = call, .only = cli_value(call, "only")};
+    audit a = {.call = call,
+               .outputs_alone = cli_value(call, "outputs-alone") != NULL,
+               .only = cli_value(call, "only")};
     const course *c = course_open_to_change(call->pool, &call->fault);
     if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel) ||
         !cli_number(call, "sample", 1, UINT32_MAX, &a.sample))
         return cli_fail(call);
     if (cli_value(call, "write-starters"))
         return visit_labs(&a, c) ? EXIT_OK : cli_fail(call);
-    a.machine = open_machine(call, c);
+    a.machine = machine_open(call->pool, c, NULL, &call->fault);
     if (!a.machine)
         return cli_fail(call);
     if (!a.only || text_equal(a.only, "mutants"))
@@ -230,7 +217,7 @@ static exit_status run_audit(cli_call *call)
                          a.only ? a.only : "");
     if (!ok)
         return cli_fail(call);
-    if ((wants_mutants(&a) || a.machine->plain) && !shows_one(&a))
+    if ((wants_mutants(&a) || a.outputs_alone) && !shows_one(&a))
         audit_table_print(a.table);
     printf("%zu passed, %zu failed\n", a.passed, a.failed);
     return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;

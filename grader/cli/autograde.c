@@ -6,9 +6,9 @@
 #include "class/folder/folder.h"
 #include "cli/cli.h"
 #include "course/course.h"
+#include "judge/judge.h"
 #include "report/report.h"
-#include "run/engine.h"
-#include "run/protections.h"
+#include "run/plans.h"
 #include "ship/autograder.h"
 
 typedef struct {
@@ -68,7 +68,7 @@ static bool read_call(autograding *a)
         !cli_number(call, "memory", AUTOGRADER_LEAST_MB, AUTOGRADER_MOST_MB, &memory_mb) ||
         !cli_seed(call, RESULT_LARGEST_SEED, &a->seed))
         return false;
-    a->deadline = machine_deadline_in((unsigned)seconds);
+    a->deadline = limits_deadline_in((unsigned)seconds);
     a->command_mb = (unsigned)memory_mb - AUTOGRADER_RESERVED_MB;
     return load_lab(a);
 }
@@ -92,10 +92,12 @@ static bool grade_upload(const intake_student *upload, void *context, fault *f)
     if (!opened)
         return false;
     machine w = *opened;
-    w.deadline = a->deadline;
-    w.most_memory_mb = a->command_mb;
-    const case_set *k = engine_prepare(p, &w, a->lab, a->seed, NULL, f);
-    result *r = k ? engine_grade(p, k, &upload->files, &(engine_options){0}) : NULL;
+    w.limits.deadline = a->deadline;
+    w.limits.most_memory_mb = a->command_mb;
+    const case_set *k = case_set_prepare(p, &w, a->lab, a->seed, NULL, f);
+    result *r = k ? judge_evidence(p, gather_check(p, k, &upload->files, &(check_plan){0}),
+                                   &(replay_options){0})
+                  : NULL;
     if (r) {
         r->handin = (handin_facts){.review = upload->review, .notes = upload->notes};
         a->stored = store(a, r, f);

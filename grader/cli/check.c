@@ -5,10 +5,9 @@
 #include "base/file.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
+#include "judge/judge.h"
 #include "report/report.h"
-#include "run/engine.h"
-#include "run/protections.h"
-#include "run/timings.h"
+#include "run/plans.h"
 
 typedef struct {
     cli_call *call;
@@ -22,7 +21,7 @@ typedef struct {
     const course *course;
     const lab *lab;
     const lab *unedited;    // the lab without the student's edits
-    engine_options options; // `from` is NULL for the lab's own folder
+    replay_options options; // `from` is NULL for the lab's own folder
     submission files;
     const evidence *evidence;
     const result *result;
@@ -104,7 +103,7 @@ static const char *setting(pool *p, const char *name, const char *value)
 }
 
 static void print_commands(FILE *out, pool *p, const lab *l, const case_data *data,
-                           const engine_options *options, const char *folder)
+                           const replay_options *options, const char *folder)
 {
     const char *make = text_equal(path_real(p, "."), path_real(p, l->folder))
                            ? "make"
@@ -141,8 +140,8 @@ static bool save_cases(FILE *out, pool *p, const checked_lab *a, const char *fol
     const evidence *e = a->evidence;
     const result *r = a->result;
     size_t saved = 0;
-    for (size_t i = 0; i < e->case_set->cases.count; i++) {
-        const case_data *data = &e->case_set->cases.items[i];
+    for (size_t i = 0; i < e->cases.count; i++) {
+        const case_data *data = &e->cases.items[i];
         if (!r->only_case && !is_named(p, r, data))
             continue;
         if (!save_case(out, p, a, data, folder, f))
@@ -190,11 +189,21 @@ static bool read_work(cli_call *call, checked_lab *a, const char *from)
 {
     pool *p = call->pool;
     bool is_own_folder = !from || text_equal(path_real(p, from), path_real(p, a->lab->folder));
-    a->options = (engine_options){.from = is_own_folder ? NULL : from,
-                                  .device = cli_value(call, "device"),
-                                  .use_two_cores = jobs_processor_count() > 1};
+    a->options =
+        (replay_options){.from = is_own_folder ? NULL : from, .device = cli_value(call, "device")};
     a->unedited = work_read(call, a->course, a->lab, from, &a->files);
     return a->unedited != NULL;
+}
+
+static void add_timings(pool *p, const case_set *k, const evidence *e, result *r)
+{
+    for (size_t i = 0; i < e->lab->suites.count; i++) {
+        const lab_suite *suite = &e->lab->suites.items[i];
+        if (!timing_is_wanted(e->lab, suite, r))
+            continue;
+        const timed_launch timed = gather_timing(p, k, e, suite);
+        timing_add(p, suite, &timed, r);
+    }
 }
 
 static bool grade(cli_call *call, checked_lab *a, uint64_t seed)
@@ -204,12 +213,13 @@ static bool grade(cli_call *call, checked_lab *a, uint64_t seed)
     if (!w)
         return false;
     const case_set *k =
-        engine_prepare(p, w, a->unedited, seed, cli_value(call, "case"), &call->fault);
+        case_set_prepare(p, w, a->unedited, seed, cli_value(call, "case"), &call->fault);
     if (k) {
-        a->evidence = engine_gather(p, k, &a->files, &a->options);
-        result *r = engine_judge(p, a->evidence, &a->options);
+        const check_plan plan = {.use_two_cores = jobs_processor_count() > 1};
+        a->evidence = gather_check(p, k, &a->files, &plan);
+        result *r = judge_evidence(p, a->evidence, &a->options);
         if (a->options.device && !k->only_case)
-            timings_add(p, a->evidence, r);
+            add_timings(p, k, a->evidence, r);
         a->result = r;
     }
     machine_close(w);

@@ -2,66 +2,34 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "judge/gaps.h"
-#include "judge/header_lines.h"
-#include "judge/verdict.h"
+#include "judge/judge.h"
 #include "report/report.h"
-#include "run/batch.h"
+#include "run/plans.h"
 
 // Counts that depend on the inputs are then the same from one call to the next.
 enum { DEFAULT_SEED = 1 };
 
-static bool plan_runs(cli_call *call, const case_set *k, run_list *runs)
-{
-    for (size_t i = 0; i < k->cases.count; i++) {
-        run r = {.data = &k->cases.items[i], .simulated = true, .counted = true, .errors = ""};
-        if (r.data->suite->is_kernel && (k->only_case || lab_counts_case(k->lab, r.data->spec)))
-            LIST_APPEND(call->pool, *runs, r);
-    }
-    if (runs->count > 0)
-        return true;
-    if (k->only_case)
-        return fault_input(&call->fault,
-                           "'%s' is a case of the whole program; only a kernel's cases are counted",
-                           k->only_case);
-    return fault_input(&call->fault,
-                       "no check of %s counts a case; name a kernel's case with --case",
-                       k->lab->name);
-}
-
-static bool compiles(cli_call *call, const case_set *k, batch *into)
-{
-    build b = compile_kernel_for_simulator(call->pool, k, into->kernel_source);
-    into->cache = b.product;
-    into->simulation.has_doubles = b.has_doubles;
-    if (b.fault)
-        return fault_machine(&call->fault, "%s", b.fault);
-    return !b.refused ||
-           fault_input(&call->fault, "kernel.cl does not compile:\n%s",
-                       header_lines_in_text(call->pool, k, LAB_KERNEL_FILE, b.log ? b.log : ""));
-}
-
-static const case_set *count(cli_call *call, const course *c, const lab *l, const submission *files,
-                             run_list *runs)
+static const evidence *count(cli_call *call, const course *c, const lab *l, const submission *files)
 {
     pool *p = call->pool;
+    fault *f = &call->fault;
     uint64_t seed = DEFAULT_SEED;
     if (!cli_number(call, "seed", 0, RESULT_LARGEST_SEED, &seed))
         return NULL;
-    const machine *w = machine_open_without_device(p, c, &call->fault);
-    if (!w)
+    const machine *m = machine_open_without_device(p, c, f);
+    if (!m)
         return NULL;
-    bool ok = w->toolchain || fault_machine(&call->fault, "%s", w->no_simulator);
-    const case_set *k =
-        ok ? case_set_prepare(p, w, l, seed, cli_value(call, "case"), &call->fault) : NULL;
-    k = k ? headers_attach(p, k, files) : NULL;
-    const char *source = submission_find(files, LAB_KERNEL_FILE)->text;
-    batch b = {.backend = ON_SIMULATOR, .kernel_source = source};
-    ok = k && plan_runs(call, k, runs) && compiles(call, k, &b) &&
-         batch_run(p, k, &b, *runs, &call->fault) &&
-         (!gap_in_runs(*runs) || fault_machine(&call->fault, "%s", gap_in_runs(*runs)));
-    machine_close(w);
-    return ok ? k : NULL;
+    const evidence *e = gather_counts(p, m, l, seed, cli_value(call, "case"), files, f);
+    machine_close(m);
+    if (e && e->kernel.refused)
+        fault_input(
+            f, "kernel.cl does not compile:\n%s",
+            header_lines_in_text(p, e, LAB_KERNEL_FILE, e->kernel.log ? e->kernel.log : ""));
+    else if (e && gap_in_runs(e->runs))
+        fault_machine(f, "%s", gap_in_runs(e->runs));
+    else
+        return e;
+    return NULL;
 }
 
 // Returns the lab as it was handed out.
@@ -89,7 +57,7 @@ static shown_counts counts_of(pool *p, measurement_list measurements)
     return counts;
 }
 
-static counted_case case_of(pool *p, const case_set *k, const run *r)
+static counted_case case_of(pool *p, const evidence *e, const run *r)
 {
     const lab_case *spec = r->data->spec;
     counted_case c = {.kernel = r->data->suite->name,
@@ -99,14 +67,14 @@ static counted_case case_of(pool *p, const case_set *k, const run *r)
                       .banks = spec->device->banks,
                       .is_right = run_is_sound(r),
                       .totals = counts_of(p, r->measurements)};
-    for (size_t i = 0; i < k->lab->checks.count; i++) {
-        const lab_check *check = &k->lab->checks.items[i];
+    for (size_t i = 0; i < e->lab->checks.count; i++) {
+        const lab_check *check = &e->lab->checks.items[i];
         check_count limits = {.measure = check->measure, .full = check->full, .zero = check->zero};
         if (check->counted == spec)
             LIST_APPEND(p, c.checks, ((check_result){.name = check->name, .count = limits}));
     }
     for (size_t i = 0; i < r->lines.count; i++) {
-        const source_place place = headers_place(k, LAB_KERNEL_FILE, r->lines.items[i].line);
+        const source_place place = evidence_place(e, LAB_KERNEL_FILE, r->lines.items[i].line);
         counted_line line = {text_equal(place.file, LAB_KERNEL_FILE) ? NULL : place.file,
                              place.line, source_excerpt(p, place.text, place.line),
                              counts_of(p, r->lines.items[i].measurements)};
@@ -122,14 +90,13 @@ static exit_status run_count(cli_call *call)
     const lab *l = c ? work_choose_lab(call, c) : NULL;
     submission files = {0};
     l = l ? read_work(call, c, l, &files) : NULL;
-    run_list runs = {0};
-    const case_set *k = l ? count(call, c, l, &files, &runs) : NULL;
-    if (!k)
+    const evidence *e = l ? count(call, c, l, &files) : NULL;
+    if (!e)
         return cli_fail(call);
     counted_cases cases = {0};
     bool all_right = true;
-    for (size_t i = 0; i < runs.count; i++) {
-        counted_case counted = case_of(call->pool, k, &runs.items[i]);
+    for (size_t i = 0; i < e->runs.count; i++) {
+        counted_case counted = case_of(call->pool, e, &e->runs.items[i]);
         LIST_APPEND(call->pool, cases, counted);
         all_right = all_right && counted.is_right;
     }

@@ -10,9 +10,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "run/compile.h"
-#include "run/control.h"
-#include "run/protections.h"
+#include "run/plans.h"
 
 #define INSTALL "sudo apt-get install "
 #define SANITIZE "-fsanitize=address,undefined " FIXED_ADDRESS
@@ -162,7 +160,7 @@ static bool try_pocl(trial_state *c)
     c->machine = open_machine(c, true);
     return c->machine &&
            control_passes(c, CONTROL_BUILD_KERNEL,
-                          c->machine->invents_topology
+                          c->machine->device.needs_topology
                               ? "it builds a kernel, once clkit has described the processors to it"
                               : "it builds a kernel");
 }
@@ -180,15 +178,15 @@ static bool try_toolchain(trial_state *c)
     if (!w)
         return false;
     fault f = {0};
-    command ask = {.argv = words_of(c->pool, machine_tool(c->pool, w, "driver"), "toolchain",
-                                    "versions", NULL),
-                   .folder = machine_new_folder(c->pool, w, &f),
+    command ask = {.argv = words_of(c->pool, scratch_tool(c->pool, &w->scratch, "driver"),
+                                    "toolchain", "versions", NULL),
+                   .folder = scratch_new_folder(c->pool, &w->scratch, &f),
                    .backend = ON_SIMULATOR};
     const char *said = NULL;
     if (w->no_simulator)
         fault_machine(&f, "%.*s", (int)strcspn(w->no_simulator, "."), w->no_simulator);
     else if (ask.folder)
-        said = machine_must_run(c->pool, w, &ask, "asking for their versions", &f);
+        said = command_must_run(c->pool, w, &ask, "asking for their versions", &f);
     machine_close(w);
     return found(c, said != NULL, said ? said : f.message);
 }

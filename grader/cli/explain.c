@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "course/catalogue.h"
 #include "course/course.h"
-#include "judge/catalogue.h"
 #include "report/report.h"
 
 typedef struct {

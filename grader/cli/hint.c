@@ -2,9 +2,10 @@
 #include "base/encoding.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
+#include "judge/judge.h"
 #include "report/report.h"
 #include "result/progress.h"
-#include "run/engine.h"
+#include "run/plans.h"
 
 // Counts one more hint as given, and returns how many are due. Where the count cannot be kept, the
 // later hints would never come, so all are due.
@@ -71,9 +72,10 @@ static const result *check_now(cli_call *call, const course *c, const lab *l)
     const machine *w = machine_open(p, c, NULL, &call->fault);
     if (!w)
         return NULL;
-    engine_options options = {.use_two_cores = jobs_processor_count() > 1};
-    const case_set *k = engine_prepare(p, w, unedited, seed, NULL, &call->fault);
-    const result *r = k ? engine_grade(p, k, &files, &options) : NULL;
+    const check_plan plan = {.use_two_cores = jobs_processor_count() > 1};
+    const case_set *k = case_set_prepare(p, w, unedited, seed, NULL, &call->fault);
+    const result *r =
+        k ? judge_evidence(p, gather_check(p, k, &files, &plan), &(replay_options){0}) : NULL;
     machine_close(w);
     if (r)
         report_notice(p, work_record(p, c, &files, r));

@@ -3,8 +3,9 @@
 
 #include "cli/cli.h"
 #include "course/lab.h"
+#include "judge/judge.h"
 #include "report/report.h"
-#include "run/inspect.h"
+#include "run/plans.h"
 
 static bool read_request(cli_call *call, inspect_request *request)
 {
@@ -26,9 +27,10 @@ static exit_status run_inspect(cli_call *call)
 {
     inspect_request request = {0};
     const course *c = read_request(call, &request) ? course_open(call->pool, &call->fault) : NULL;
-    const result *r = c ? inspect(call->pool, c, &request, &call->fault) : NULL;
-    if (!r)
+    const evidence *e = c ? gather_inspection(call->pool, c, &request, &call->fault) : NULL;
+    if (!e)
         return cli_fail(call);
+    const result *r = judge_inspection(call->pool, e);
     if (request.keep_stdout_clear)
         fputs(result_to_json(call->pool, r), stdout);
     else

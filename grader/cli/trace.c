@@ -4,9 +4,9 @@
 
 #include "base/encoding.h"
 #include "cli/cli.h"
+#include "judge/judge.h"
 #include "report/report.h"
-#include "run/engine.h"
-#include "run/trace.h"
+#include "run/plans.h"
 
 typedef struct {
     const char *out;
@@ -14,7 +14,7 @@ typedef struct {
     const course *course;
     const lab *lab;
     submission files;
-    engine_options options;
+    replay_options options;
 } trace_request;
 
 // Says what is wrong with --out before the work starts.
@@ -39,8 +39,7 @@ static bool read_request(cli_call *call, trace_request *q)
     if (!q->lab)
         return false;
     const char *from = cli_value(call, "from");
-    q->options =
-        (engine_options){.from = from, .device = cli_value(call, "device"), .kernels_only = true};
+    q->options = (replay_options){.from = from, .device = cli_value(call, "device")};
     q->lab = work_read(call, q->course, q->lab, from, &q->files);
     return q->lab != NULL;
 }
@@ -71,12 +70,13 @@ static void announce(pool *p, const trace_request *q, const run *r, const result
            encoding_one_line(p, q->out, 4096));
 }
 
-static exit_status draw(cli_call *call, const trace_request *q, const evidence *e)
+static exit_status draw(cli_call *call, const trace_request *q, const case_set *k,
+                        const evidence *e)
 {
     pool *p = call->pool;
     const run *chosen = trace_choose(p, e);
     if (!chosen)
-        return explain_instead(call, engine_judge(p, e, &q->options));
+        return explain_instead(call, judge_evidence(p, e, &q->options));
     if (case_data_has_images(chosen->data)) {
         fault_input(&call->fault,
                     "kernel %s takes images, which a trace does not draw; 'clkit check' writes "
@@ -85,7 +85,7 @@ static exit_status draw(cli_call *call, const trace_request *q, const evidence *
         return cli_fail(call);
     }
     const result *verdict = trace_judge(p, e, chosen);
-    const run *recorded = trace_record(p, e, chosen, &call->fault);
+    const run *recorded = gather_trace(p, k, e, chosen, &call->fault);
     if (!recorded)
         return cli_fail(call);
     const char *data = trace_data(p, e, recorded, verdict);
@@ -111,9 +111,10 @@ static exit_status trace_in(cli_call *call, const trace_request *q, const machin
         return cli_fail(call);
     }
     const case_set *k =
-        engine_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
+        case_set_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
     k = k ? trace_case_set(p, k, cli_value(call, "kernel"), &call->fault) : NULL;
-    return k ? draw(call, q, engine_gather(p, k, &q->files, &q->options)) : cli_fail(call);
+    return k ? draw(call, q, k, gather_check(p, k, &q->files, &(check_plan){.kernels_only = true}))
+             : cli_fail(call);
 }
 
 static exit_status run_trace(cli_call *call)

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "course/course.h"
-#include "run/headers.h"
 
 #define LARGEST_FILE (16 * MIB)
 

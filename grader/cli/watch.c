@@ -156,7 +156,8 @@ static bool open_lab(watch_state *s, const char *name, fault *f)
     const char *told_at_each_check = NULL;
     const lab *unedited =
         l ? unedited_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
-    const case_set *k = unedited ? engine_prepare(p, s->machine, unedited, s->seed, NULL, f) : NULL;
+    const case_set *k =
+        unedited ? case_set_prepare(p, s->machine, unedited, s->seed, NULL, f) : NULL;
     if (!k || !watch_queue_follow(&s->queue, l, f)) {
         pool_free(p);
         return false;

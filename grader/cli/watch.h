@@ -5,7 +5,8 @@
 #include <sys/types.h>
 #include <termios.h>
 
-#include "run/engine.h"
+#include "judge/judge.h"
+#include "run/plans.h"
 
 // ---- Events (watch_events.c) ----
 

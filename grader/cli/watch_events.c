@@ -185,11 +185,22 @@ static bool leave_result(int file, const result *r)
     return written;
 }
 
-static void send_preview(const result *so_far, const void *context)
+typedef struct {
+    const watch_queue *queue;
+    bool is_sent;
+} preview;
+
+// Sends the result so far, once, as soon as a check has failed. The check always goes on.
+static bool send_preview(pool *p, const evidence *so_far, void *context)
 {
-    const watch_queue *w = context;
-    if (leave_result(w->preview, so_far))
+    preview *first_loss = context;
+    const result *r = first_loss->is_sent ? NULL : judge_evidence(p, so_far, &(replay_options){0});
+    if (!r || !result_has_status(r, STATUS_FAIL))
+        return false;
+    first_loss->is_sent = true;
+    if (leave_result(first_loss->queue->preview, r))
         kill(getppid(), SIGUSR1);
+    return false;
 }
 
 _Noreturn static void be_checker(const watch_queue *w, const case_set *k, const submission *files,
@@ -199,9 +210,12 @@ _Noreturn static void be_checker(const watch_queue *w, const case_set *k, const 
     if (getppid() != parent)
         _exit(1);
     pool *p = pool_new();
-    engine_options options = {
-        .use_two_cores = jobs_processor_count() > 1, .at_first_loss = send_preview, .context = w};
-    _exit(!leave_result(w->record, engine_grade(p, k, files, &options)));
+    const check_plan plan = {.use_two_cores = jobs_processor_count() > 1,
+                             .small_cases_first = true,
+                             .is_enough = send_preview,
+                             .context = &(preview){.queue = w}};
+    const evidence *e = gather_check(p, k, files, &plan);
+    _exit(!leave_result(w->record, judge_evidence(p, e, &(replay_options){0})));
 }
 
 bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission *files, fault *f)

@@ -7,6 +7,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "course/course.h"
 
 // ---- The student's own headers ----
 //
@@ -256,4 +257,24 @@ bool submission_write(const submission *files, const char *folder, fault *f)
     }
     pool_free(p);
     return ok;
+}
+
+text_list headers_given(pool *p, submission_reader *read, void *context)
+{
+    static const char *const roots[] = {"host.h", "main.c", "reference.c",
+                                        STARTER_FOLDER "/" LAB_HOST_FILE,
+                                        STARTER_FOLDER "/" LAB_KERNEL_FILE};
+    submission files = {0};
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        submission_file root = {.name = roots[i]};
+        read(p, &root, context);
+        root.name = path_base(root.name);
+        LIST_APPEND(p, files, root);
+    }
+    submission_add_headers(p, &files, read, context);
+    text_list names = {0};
+    for (size_t i = 0; i < files.count; i++)
+        if (text_ends(files.items[i].name, ".h") && !strchr(files.items[i].name, '/'))
+            text_list_add(p, &names, files.items[i].name);
+    return names;
 }

@@ -1,6 +1,5 @@
 #include "judge/compare.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/encoding.h"
@@ -47,11 +46,8 @@ static bool is_unchanged(const comparison *c, size_t index)
 
 bool compare_matches(const comparison *c, size_t index, const ocl_array *model, size_t model_index)
 {
-    double tolerance = c->answer->tolerance ? c->answer->tolerance[model_index] : 0;
-    long double expected = ocl_array_get(model, model_index);
-    long double actual = ocl_array_get(c->actual, index);
-    return isinf(tolerance) || expected == actual || (isnan(expected) && isnan(actual)) ||
-           fabsl(expected - actual) <= tolerance;
+    return ocl_value_matches(ocl_array_get(c->actual, index), ocl_array_get(model, model_index),
+                             c->answer->tolerance ? c->answer->tolerance[model_index] : 0);
 }
 
 comparison compare(pool *p, const case_answer *answer, const ocl_array *actual)
@@ -69,28 +65,6 @@ comparison compare(pool *p, const case_answer *answer, const ocl_array *actual)
         c.last_bad = i;
     }
     return c;
-}
-
-bool compare_is_comparable(const case_answer *answer, const run_output *output)
-{
-    return !output->problem && output->values.type == answer->values.type &&
-           output->values.count == answer->values.count;
-}
-
-bool compare_run_is_right(const run *r)
-{
-    if (!run_succeeded(r))
-        return false;
-    for (size_t n = 0; n < r->data->answers.count; n++) {
-        const case_answer *answer = &r->data->answers.items[n];
-        if (!compare_is_comparable(answer, &r->outputs[n]))
-            return false;
-        comparison c = {.answer = answer, .actual = &r->outputs[n].values};
-        for (size_t i = 0; i < answer->values.count; i++)
-            if (!compare_matches(&c, i, &answer->values, i))
-                return false;
-    }
-    return true;
 }
 
 const char *compare_element_name(pool *p, const comparison *c, size_t index)

@@ -1,9 +1,11 @@
-// An output beside its answer, element by element.
+// An output beside its answer: element by element, as a pattern, and as a picture.
 #ifndef JUDGE_COMPARE_H
 #define JUDGE_COMPARE_H
 
 #include "result/result.h"
-#include "run/run.h"
+#include "run/evidence.h"
+
+// ---- compare.c ----
 
 typedef enum { CELL_RIGHT, CELL_WRONG, CELL_UNWRITTEN } cell_state;
 
@@ -24,14 +26,25 @@ comparison compare(pool *p, const case_answer *answer, const ocl_array *actual);
 // Whether actual[index] could stand for `model`[model_index], within that element's tolerance.
 bool compare_matches(const comparison *c, size_t index, const ocl_array *model, size_t model_index);
 
-// Whether the run ended well with every output right.
-bool compare_run_is_right(const run *r);
-
-bool compare_is_comparable(const case_answer *answer, const run_output *output);
-
 const char *compare_element_name(pool *p, const comparison *c, size_t index);
 
 // Adds the first few bad elements to a diagnosis, expected beside actual.
 void compare_add_samples(pool *p, const comparison *c, diagnosis *d);
+
+// ---- pattern.c ----
+
+// Sets the id and the message. `l` is the launch that made the output, or NULL if none is known.
+void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d);
+
+// ---- pictures.c ----
+
+// A larger picture is cut to this many pixels each way, around its first wrong one.
+enum { PICTURES_LONGEST_SIDE = 128 };
+
+// The answer must be a picture, and the output must be wrong.
+picture_set pictures_draw(pool *p, const comparison *c);
+
+// Those of the run's first picture that is wrong and was written. Without one, `caption` is NULL.
+picture_set pictures_of_run(pool *p, const run *r);
 
 #endif

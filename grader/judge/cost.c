@@ -1,10 +1,9 @@
-// One measure can be high for two reasons: accesses are badly placed, or there are too many of
-// them. The other counts tell which.
-#include "judge/cost.h"
-
+// Says why a kernel's count is high. One measure can be high for two reasons: accesses are badly
+// placed, or there are too many of them. The other counts tell which.
 #include <inttypes.h>
 
 #include "base/event.h"
+#include "judge/verdict.h"
 
 typedef struct {
     pool *pool;

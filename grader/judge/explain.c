@@ -2,22 +2,22 @@
 #include <string.h>
 
 #include "base/event.h"
-#include "judge/catalogue.h"
-#include "judge/explain.h"
-#include "judge/pattern.h"
-#include "judge/pictures.h"
+#include "course/catalogue.h"
+#include "judge/compare.h"
+#include "judge/verdict.h"
 
 // ---- How a run ended ----
 
-const finding *run_stopping_finding(const run *r)
+// The finding at which a sanitizer ended the run, or NULL.
+static const finding *run_stopping_finding(const run *r)
 {
     for (size_t i = 0; !run_succeeded(r) && i < r->findings.count; i++) {
         const finding *found = &r->findings.items[i];
         // The program can make up a finding, and feedback shows the id even for a hidden case.
         if (!catalogue_find(found->id))
             continue;
-        if (catalogue_rule(found->id) == RULE_MEMORY || text_ends(found->id, "-not-waited") ||
-            text_equal(found->id, ID_CRASH))
+        if (catalogue_rule(found->id) == RULE_MEMORY || text_equal(found->id, ID_READ_NOT_WAITED) ||
+            text_equal(found->id, ID_WRITE_NOT_WAITED) || text_equal(found->id, ID_CRASH))
             return found;
     }
     return NULL;
@@ -42,7 +42,8 @@ static diagnosis of_exit(pool *p, const run *r)
                        .log = log};
 }
 
-diagnosis explain_ending(pool *p, const lab *l, const run *r)
+// For a run that did not end with status 0.
+static diagnosis explain_ending(pool *p, const lab *l, const run *r)
 {
     switch (r->ending) {
     case RUN_CPU_LIMIT:
@@ -198,7 +199,7 @@ static diagnosis unusable_output(pool *p, const case_answer *answer, const run_o
 static diagnosis wrong_output(pool *p, const run *r, size_t index)
 {
     const case_answer *answer = &r->data->answers.items[index];
-    if (!compare_is_comparable(answer, &r->outputs[index]))
+    if (!output_is_comparable(answer, &r->outputs[index]))
         return unusable_output(p, answer, &r->outputs[index]);
     diagnosis d = {0};
     comparison c = compare(p, answer, &r->outputs[index].values);
@@ -315,7 +316,7 @@ void explain_wrong_runs(verdict *v, run_list runs)
     explanation clearest = {0};
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
-        if (r->knocked_out || simulator_gave_up(v->evidence, r) || compare_run_is_right(r))
+        if (r->knocked_out || simulator_gave_up(v->evidence, r) || run_is_right(r))
             continue;
         if (smallest.run && !smallest.run->data->spec->secret && r->data->spec->secret)
             break;

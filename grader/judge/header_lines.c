@@ -1,5 +1,4 @@
-#include "judge/header_lines.h"
-
+// Gives the lines that were reported in a student's own headers their real file and number.
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +11,7 @@ static const char *shown_name(pool *p, source_place place)
 }
 
 // If `at` starts with `lead` and the number of a header's line, moves it past them.
-static bool read_place(const case_set *k, const char *file, const char *lead, const char **at,
+static bool read_place(const evidence *e, const char *file, const char *lead, const char **at,
                        source_place *place)
 {
     if (!text_starts(*at, lead))
@@ -21,14 +20,14 @@ static bool read_place(const case_set *k, const char *file, const char *lead, co
     size_t length = strspn(digits, "0123456789");
     if (length == 0 || length > 9)
         return false;
-    *place = headers_place(k, file, (unsigned)strtoul(digits, NULL, 10));
+    *place = evidence_place(e, file, (unsigned)strtoul(digits, NULL, 10));
     if (text_equal(place->file, file))
         return false;
     *at = digits + length;
     return true;
 }
 
-const char *header_lines_in_text(pool *p, const case_set *k, const char *file, const char *text)
+const char *header_lines_in_text(pool *p, const evidence *e, const char *file, const char *text)
 {
     if (!text)
         return NULL;
@@ -36,10 +35,10 @@ const char *header_lines_in_text(pool *p, const case_set *k, const char *file, c
     FILE *out = memory_file_open(&mended);
     source_place place;
     for (const char *at = text; *at;) {
-        if (read_place(k, LAB_HOST_FILE, LAB_HOST_FILE ":", &at, &place) ||
-            read_place(k, LAB_KERNEL_FILE, LAB_KERNEL_FILE ":", &at, &place))
+        if (read_place(e, LAB_HOST_FILE, LAB_HOST_FILE ":", &at, &place) ||
+            read_place(e, LAB_KERNEL_FILE, LAB_KERNEL_FILE ":", &at, &place))
             fprintf(out, "%s:%u", shown_name(p, place), place.line);
-        else if (read_place(k, file, "line ", &at, &place))
+        else if (read_place(e, file, "line ", &at, &place))
             fprintf(out, "line %u of %s", place.line, shown_name(p, place));
         else
             fputc(*at++, out);
@@ -47,12 +46,12 @@ const char *header_lines_in_text(pool *p, const case_set *k, const char *file, c
     return memory_file_close(p, &mended).data;
 }
 
-static void mend_diagnosis(pool *p, const case_set *k, diagnosis *d)
+static void mend_diagnosis(pool *p, const evidence *e, diagnosis *d)
 {
-    const source_place here = headers_place(k, d->file, d->line);
-    const source_place other = headers_place(k, d->file, d->other_line);
-    d->message = header_lines_in_text(p, k, d->file, d->message);
-    d->log = header_lines_in_text(p, k, d->file, d->log);
+    const source_place here = evidence_place(e, d->file, d->line);
+    const source_place other = evidence_place(e, d->file, d->other_line);
+    d->message = header_lines_in_text(p, e, d->file, d->message);
+    d->log = header_lines_in_text(p, e, d->file, d->log);
     if (d->other_line > 0 && !text_equal(here.file, other.file)) {
         // A diagnosis has one file.
         d->message =
@@ -70,14 +69,14 @@ static void mend_diagnosis(pool *p, const case_set *k, diagnosis *d)
     }
 }
 
-void header_lines_in_result(pool *p, const case_set *k, result *r)
+void header_lines_in_result(pool *p, const evidence *e, result *r)
 {
     for (size_t n = 0; n < r->checks.count; n++)
         for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++)
-            mend_diagnosis(p, k, &r->checks.items[n].diagnoses.items[i]);
+            mend_diagnosis(p, e, &r->checks.items[n].diagnoses.items[i]);
     for (size_t i = 0; i < r->warnings.count; i++) {
         warning *w = &r->warnings.items[i];
-        const source_place place = headers_place(k, w->file, w->line);
+        const source_place place = evidence_place(e, w->file, w->line);
         *w = (warning){shown_name(p, place), place.line, w->message};
     }
 }

@@ -1,12 +1,9 @@
-// From evidence to a result: each check in turn, then folding. Nothing in judge/ runs anything.
+// From evidence to a result: each check in turn, and then folding.
 #include <inttypes.h>
 
+#include "base/encoding.h"
 #include "base/event.h"
-#include "judge/catalogue.h"
-#include "judge/checks.h"
-#include "judge/gaps.h"
 #include "judge/verdict.h"
-#include "run/protections.h"
 
 // ---- Missing evidence ----
 
@@ -21,7 +18,8 @@ static bool had_kernels_to_watch(const run *r)
     return false;
 }
 
-const char *gap_in_run(const run *r)
+// A check passes on what was seen, and never on having seen nothing.
+static const char *gap_in_run(const run *r)
 {
     if (r->events_unreadable)
         return "Part of the grader's record of a run cannot be read. Check that the temporary "
@@ -50,7 +48,7 @@ static judge_function *const judges[CHECK_KIND_COUNT] = {
 };
 
 // The first check that needs a broken file fails and says why. The others are skipped.
-static bool file_is_usable(verdict *v, const submission_file *file, const build *b, const char *id,
+static bool file_is_usable(verdict *v, const student_file *file, const build *b, const char *id,
                            bool *reported)
 {
     if (b->fault) {
@@ -86,17 +84,17 @@ static bool suite_can_be_judged(verdict *v, const lab_suite *suite, reported_fil
     const evidence *e = v->evidence;
     bool usable = true;
     if (suite->launches)
-        usable = file_is_usable(v, e->kernel_file, &e->kernel, ID_KERNEL_COMPILE_ERROR,
+        usable = file_is_usable(v, &e->kernel_file, &e->kernel, ID_KERNEL_COMPILE_ERROR,
                                 &reported->kernel);
     if (!suite->is_kernel)
         usable =
-            file_is_usable(v, e->host_file, &e->host, ID_HOST_COMPILE_ERROR, &reported->host) &&
+            file_is_usable(v, &e->host_file, &e->host, ID_HOST_COMPILE_ERROR, &reported->host) &&
             usable;
     if (!usable)
         return false;
     if (e->fault)
         verdict_error(v, e->fault);
-    else if (suite->is_kernel && e->case_set->machine->no_simulator)
+    else if (suite->is_kernel && e->conditions.no_simulator)
         verdict_skip(v, "It needs the simulator.");
     else if (suite->is_kernel && e->simulator_refusal)
         verdict_error(v, e->simulator_refusal);
@@ -137,37 +135,37 @@ static bool was_cut_short(const evidence *e, const lab_suite *suite)
     return false;
 }
 
-static bool suite_has_cases(const case_set *k, const lab_suite *suite)
+static bool suite_has_cases(const evidence *e, const lab_suite *suite)
 {
-    for (size_t i = 0; i < k->cases.count; i++)
-        if (k->cases.items[i].suite == suite)
+    for (size_t i = 0; i < e->cases.count; i++)
+        if (e->cases.items[i].suite == suite)
             return true;
     return false;
 }
 
 // A check whose needs are not met earns nothing, but what it has found stands.
-static void apply_needs(verdict *v, const result *so_far)
+static void apply_needs(verdict *v, verdict_list so_far)
 {
-    for (size_t i = 0; i < so_far->checks.count; i++) {
-        const check_result *earlier = &so_far->checks.items[i];
+    for (size_t i = 0; i < so_far.count; i++) {
+        const check_result *earlier = &so_far.items[i].result;
         if (earlier->status == STATUS_PASS || !text_list_has(v->check->needs, earlier->name))
             continue;
         verdict_skip(v, text_format(v->pool, "It counts once %s passes.", earlier->name));
     }
 }
 
-static void judge_check(verdict *v, const result *so_far, reported_files *reported)
+static void judge_check(verdict *v, verdict_list so_far, reported_files *reported)
 {
     // The counts of a kernel that is not yet right would only distract.
-    if (v->check->kind == CHECK_KERNEL_COUNT && !v->evidence->case_set->only_case)
+    if (v->check->kind == CHECK_KERNEL_COUNT && !v->evidence->only_case)
         apply_needs(v, so_far);
-    if (v->result->status != STATUS_PASS)
+    if (v->result.status != STATUS_PASS)
         return;
     size_t judged = 0;
     const char *host_gap = NULL;
     for (size_t i = 0; i < v->lab->suites.count; i++) {
         const lab_suite *suite = &v->lab->suites.items[i];
-        if (!lab_check_covers(v->check, suite) || !suite_has_cases(v->evidence->case_set, suite))
+        if (!lab_check_covers(v->check, suite) || !suite_has_cases(v->evidence, suite))
             continue;
         judged++;
         if (!suite_can_be_judged(v, suite, reported))
@@ -186,58 +184,17 @@ static void judge_check(verdict *v, const result *so_far, reported_files *report
         if (gap && v->check->kind != CHECK_PROGRAM_OUTPUT)
             host_gap = gap;
         if (was_cut_short(v->evidence, suite))
-            verdict_error(v, MACHINE_OUT_OF_TIME);
+            verdict_error(v, OUT_OF_TIME_REASON);
     }
     if (judged == 0)
         verdict_skip(v, "It does not have this case.");
-    if (!v->evidence->case_set->only_case)
+    if (!v->evidence->only_case)
         apply_needs(v, so_far);
     // A host can spoil its own record, so that undoes a pass and excuses nothing.
-    if (v->result->status == STATUS_PASS && host_gap)
+    if (v->result.status == STATUS_PASS && host_gap)
         verdict_error(v, host_gap);
-    if (v->result->status == STATUS_PASS)
-        v->result->score = v->check->points;
-}
-
-// The replay's arguments suit `clkit trace` too. A kernel that never ran has nothing to show.
-static const char *trace_command_of(pool *p, const diagnosis *d)
-{
-    text_list never_ran =
-        words_of(p, ID_KERNEL_MISSING, ID_KERNEL_SIGNATURE, ID_KERNEL_COMPILE_ERROR,
-                 ID_LAUNCH_REFUSED, ID_SIMULATOR_FAILURE, NULL);
-    const char *arguments = d->replay ? text_after(d->replay, "clkit check ") : NULL;
-    if (!arguments || !text_starts(d->subject, "kernel ") || text_list_has(never_ran, d->id))
-        return NULL;
-    return text_format(p, "clkit trace %s --kernel %s --out trace.html", arguments,
-                       text_after(d->subject, "kernel "));
-}
-
-static bool passes_images(const case_set *k, const diagnosis *d)
-{
-    for (size_t i = 0; d->subject && i < k->cases.count; i++)
-        if (text_equal(k->cases.items[i].suite->name, text_after(d->subject, "kernel ")) &&
-            case_data_has_images(&k->cases.items[i]))
-            return true;
-    return false;
-}
-
-static void add_replays(pool *p, const case_set *k, result *r, const char *replay)
-{
-    for (size_t n = 0; n < r->checks.count; n++) {
-        for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++) {
-            diagnosis *d = &r->checks.items[n].diagnoses.items[i];
-            if (d->case_name)
-                d->replay = text_format(p, "%s --seed %" PRIu64 " --case %s", replay, r->seed,
-                                        d->case_name);
-            d->trace = passes_images(k, d) ? NULL : trace_command_of(p, d);
-        }
-    }
-}
-
-static void add_warnings(pool *p, result *r, const build *b)
-{
-    for (size_t i = 0; i < b->warnings.count; i++)
-        LIST_APPEND(p, r->warnings, b->warnings.items[i]);
+    if (v->result.status == STATUS_PASS)
+        v->result.score = v->check->points;
 }
 
 static bool was_stalled(const evidence *e)
@@ -248,60 +205,103 @@ static bool was_stalled(const evidence *e)
     return e->host.stalled || e->kernel.stalled;
 }
 
-result *checks_judge(pool *p, const evidence *e, const char *replay)
+// A kernel that never ran has nothing to show, and a trace does not draw images.
+static bool can_be_traced(const evidence *e, const draft *d)
 {
-    const case_set *k = e->case_set;
-    const machine *w = k->machine;
+    static const char *const never_ran[] = {ID_KERNEL_MISSING, ID_KERNEL_SIGNATURE,
+                                            ID_KERNEL_COMPILE_ERROR, ID_LAUNCH_REFUSED,
+                                            ID_SIMULATOR_FAILURE};
+    for (size_t i = 0; i < COUNT_OF(never_ran); i++)
+        if (text_equal(d->told.id, never_ran[i]))
+            return false;
+    for (size_t i = 0; i < e->cases.count; i++)
+        if (text_equal(e->cases.items[i].suite->name, d->about.name) &&
+            case_data_has_images(&e->cases.items[i]))
+            return false;
+    return d->about.kind == ABOUT_KERNEL;
+}
+
+static void add_commands(verdict *v, const char *check_command, const char *trace_command)
+{
+    for (size_t i = 0; i < v->drafts.count; i++) {
+        draft *d = &v->drafts.items[i];
+        if (!d->told.case_name)
+            continue;
+        const char *which = text_format(v->pool, "--seed %" PRIu64 " --case %s", v->evidence->seed,
+                                        d->told.case_name);
+        d->told.replay = text_format(v->pool, "%s %s", check_command, which);
+        if (trace_command && can_be_traced(v->evidence, d))
+            d->told.trace = text_format(v->pool, "%s %s --kernel %s --out trace.html",
+                                        trace_command, which, d->about.name);
+    }
+}
+
+static void add_warnings(pool *p, const char *file, const build *b, result *r)
+{
+    for (size_t i = 0; i < b->warnings.count; i++) {
+        warning w = {file, b->warnings.items[i].line, b->warnings.items[i].message};
+        LIST_APPEND(p, r->warnings, w);
+    }
+}
+
+static result *result_without_checks(pool *p, const evidence *e)
+{
+    const run_conditions *on = &e->conditions;
     result *r = pool_alloc(p, sizeof *r);
-    *r = (result){.lab = k->lab->name,
-                  .title = k->lab->title,
-                  .seed = k->seed,
+    *r = (result){.lab = e->lab->name,
+                  .title = e->lab->title,
+                  .seed = e->seed,
                   .stalled = was_stalled(e),
-                  .device = text_format(p, "%s (%s)", w->device, w->platform),
-                  .protections = protections_in_force(p, w->protections),
-                  .weak_sandbox = !sandbox_is_strong(w->protections),
-                  .only_case = k->only_case,
+                  .device = text_format(p, "%s (%s)", on->device, on->platform),
+                  .protections = on->protections,
+                  .weak_sandbox = on->weak_sandbox,
+                  .only_case = e->only_case,
                   .device_fault = e->device_fault,
-                  .incomplete = lab_has_kernels(k->lab) ? w->no_simulator : NULL};
+                  .incomplete = lab_has_kernels(e->lab) ? on->no_simulator : NULL};
     if (was_cut_short(e, NULL))
         r->incomplete = "The time for grading ran out before every case had run.";
-    reported_files reported = {0};
-    for (size_t i = 0; i < k->lab->checks.count; i++) {
-        const lab_check *check = &k->lab->checks.items[i];
-        check_result outcome = {.name = check->name, .max_score = check->points};
-        verdict v = {p, e, k->lab, check, &outcome};
-        judge_check(&v, r, &reported);
-        LIST_APPEND(p, r->checks, outcome);
-    }
-    checks_fold(p, e, r);
-    add_replays(p, k, r, replay);
-    add_warnings(p, r, &e->kernel);
-    add_warnings(p, r, &e->host);
+    add_warnings(p, LAB_KERNEL_FILE, &e->kernel, r);
+    add_warnings(p, LAB_HOST_FILE, &e->host, r);
     return r;
 }
 
-static bool is_defined(const case_set *k, const char *id, unsigned line, fault *f)
+result *judge_checks(pool *p, const evidence *e, const char *check_command,
+                     const char *trace_command)
 {
-    return catalogue_find(id) || lab_find_diagnosis(k->lab, id) ||
-           ini_fault(f, k->lab->manifest, line,
-                     "this uses the diagnosis '%s', and there is no "
-                     "[diagnosis %s]",
-                     id, id);
+    verdict_list verdicts = {0};
+    reported_files reported = {0};
+    for (size_t i = 0; i < e->lab->checks.count; i++) {
+        const lab_check *check = &e->lab->checks.items[i];
+        verdict v = {p, e, e->lab, check,
+                     .result = {.name = check->name, .max_score = check->points}};
+        judge_check(&v, verdicts, &reported);
+        add_commands(&v, check_command, trace_command);
+        LIST_APPEND(p, verdicts, v);
+    }
+    fold_diagnoses(p, e, verdicts);
+    result *r = result_without_checks(p, e);
+    for (size_t i = 0; i < verdicts.count; i++) {
+        const check_result finished = verdict_finish(&verdicts.items[i]);
+        LIST_APPEND(p, r->checks, finished);
+    }
+    return r;
 }
 
-bool checks_know_diagnoses(const case_set *k, fault *f)
+static const char *command_line(pool *p, const char *name, const lab *l,
+                                const replay_options *replay)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < k->lab->checks.count; i++) {
-        const lab_check *check = &k->lab->checks.items[i];
-        ok = !check->diagnosis || is_defined(k, check->diagnosis, check->line, f);
-    }
-    for (size_t n = 0; n < k->cases.count; n++) {
-        const case_data *data = &k->cases.items[n];
-        for (size_t a = 0; a < data->answers.count; a++)
-            for (size_t i = 0; ok && i < data->answers.items[a].suspects.count; i++)
-                ok = is_defined(k, data->answers.items[a].suspects.items[i].diagnosis,
-                                data->spec->line, f);
-    }
-    return ok;
+    const char *line = text_format(p, "clkit %s %s", name, lab_number(p, l));
+    if (replay->from)
+        line = text_format(p, "%s --from %s", line, text_shell_word(p, replay->from));
+    if (replay->device)
+        line = text_format(p, "%s --device %s", line, text_shell_word(p, replay->device));
+    return encoding_one_line(p, line, 8192);
+}
+
+result *judge_evidence(pool *p, const evidence *e, const replay_options *replay)
+{
+    result *r = judge_checks(p, e, command_line(p, "check", e->lab, replay),
+                             command_line(p, "trace", e->lab, replay));
+    header_lines_in_result(p, e, r);
+    return r;
 }

@@ -1,10 +1,7 @@
 // The kinds of check that judge a kernel as the grader's own driver launches it.
 #include <inttypes.h>
 
-#include "judge/catalogue.h"
-#include "judge/compare.h"
-#include "judge/cost.h"
-#include "judge/explain.h"
+#include "course/catalogue.h"
 #include "judge/verdict.h"
 
 // ---- kernel-output ----
@@ -56,7 +53,7 @@ static void judge_count(verdict *v, const run *r)
 {
     const lab_check *check = v->check;
     uint64_t count = run_measurement(r, check->measure);
-    v->result->count = (check_count){check->measure, count, check->full, check->zero};
+    v->result.count = (check_count){check->measure, count, check->full, check->zero};
     if (count <= check->full)
         return;
     diagnosis d = cost_explain(v->pool, r, check->measure, check->full);
@@ -67,7 +64,7 @@ static void judge_count(verdict *v, const run *r)
                             " earns all the points, and %" PRIu64 " or more earns none.",
                             d.message, check->measure, count, check->full, check->zero);
     verdict_fail(v, r, d);
-    v->result->score = points_earned(check, count);
+    v->result.score = points_earned(check, count);
 }
 
 static bool has_count(const run *r, const char *measure)
@@ -84,13 +81,13 @@ void judge_kernel_count(verdict *v, const lab_suite *suite, run_list runs)
     for (size_t i = 0; i < runs.count; i++)
         if (runs.items[i].data->spec == v->check->counted && runs.items[i].simulated)
             r = &runs.items[i];
-    if (!r && v->evidence->case_set->only_case)
+    if (!r && v->evidence->only_case)
         verdict_skip(v, "It counts another case.");
     else if (r && simulator_gave_up(v->evidence, r))
         verdict_simulator_failed(v, r);
     else if (r && r->over_budget)
         verdict_skip(v, "The kernel does more work on this case than the simulator will count.");
-    else if ((r && !compare_run_is_right(r)) || kernel_is_unsafe(v->evidence, suite->name))
+    else if ((r && !run_is_right(r)) || kernel_is_unsafe(v->evidence, suite->name))
         verdict_skip(v, "It is counted once the kernel is right and safe.");
     else if (!r)
         verdict_error(v, "The case that it counts did not run.");
@@ -98,4 +95,34 @@ void judge_kernel_count(verdict *v, const lab_suite *suite, run_list runs)
         verdict_error(v, "The simulator gave no counts. Run make to rebuild it.");
     else
         judge_count(v, r);
+}
+
+// ---- Real times ----
+
+// A kernel that is right but slow is timed too: its author has the most to learn from that.
+bool timing_is_wanted(const lab *l, const lab_suite *suite, const result *r)
+{
+    for (size_t i = 0; i < l->checks.count; i++) {
+        const lab_check *check = &l->checks.items[i];
+        bool matters = check->kind == CHECK_KERNEL_OUTPUT || check->kind == CHECK_KERNEL_SAFETY;
+        if (matters && lab_check_covers(check, suite) && r->checks.items[i].status != STATUS_PASS)
+            return false;
+    }
+    return suite->timed != NULL;
+}
+
+void timing_add(pool *p, const lab_suite *suite, const timed_launch *timed, result *r)
+{
+    timing t = {.kernel = suite->name,
+                .case_text = text_join(p, case_parameters(p, suite->timed), ", ")};
+    if (timed->problem) {
+        t.problem = timed->problem;
+    } else if (!timed->is_right) {
+        t.problem = "its output was wrong at this size, with the device's optimiser on";
+    } else {
+        t.ms = (double)timed->nanoseconds / 1e6;
+        t.gb_per_s = (double)timed->bytes / (double)timed->nanoseconds;
+        t.on_cpu = timed->on_cpu;
+    }
+    LIST_APPEND(p, r->timings, t);
 }

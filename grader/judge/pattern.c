@@ -1,5 +1,6 @@
+// Names what is wrong with an output from where its bad elements lie and what they hold.
 // Each pattern is a function that returns its message, or NULL if the output does not show it.
-#include "judge/pattern.h"
+#include "judge/compare.h"
 
 #include <math.h>
 
@@ -13,10 +14,10 @@ typedef struct {
     size_t columns;
     size_t group[2];  // columns and rows; 0 if unknown
     size_t global[2]; // likewise
-} picture;
+} layout;
 
 // Whether the unwritten elements are exactly those outside the top-left corner of this size.
-static bool only_corner_written(const picture *v, size_t columns, size_t rows)
+static bool only_corner_written(const layout *v, size_t columns, size_t rows)
 {
     for (size_t i = 0; i < v->c->count; i++) {
         bool inside = i % v->columns < columns && i / v->columns < rows;
@@ -29,7 +30,7 @@ static bool only_corner_written(const picture *v, size_t columns, size_t rows)
     return corner > 0 && v->c->unwritten > 0 && 10 * v->c->unwritten >= 9 * (v->c->count - corner);
 }
 
-static const char *nothing_written(const picture *v)
+static const char *nothing_written(const layout *v)
 {
     if (v->c->unwritten != v->c->count)
         return NULL;
@@ -39,7 +40,7 @@ static const char *nothing_written(const picture *v)
                        v->name);
 }
 
-static const char *first_group_only(const picture *v)
+static const char *first_group_only(const layout *v)
 {
     size_t group = v->group[0] * v->group[1];
     size_t items = v->global[0] * v->global[1];
@@ -58,7 +59,7 @@ static const char *first_group_only(const picture *v)
                        group, v->c->count, v->name, items / group);
 }
 
-static bool is_transposed(const picture *v, size_t rows, size_t columns)
+static bool is_transposed(const layout *v, size_t rows, size_t columns)
 {
     for (size_t i = 0; i < v->c->count; i++)
         if (!compare_matches(v->c, i % columns * rows + i / columns, &v->c->answer->values, i))
@@ -66,7 +67,7 @@ static bool is_transposed(const picture *v, size_t rows, size_t columns)
     return true;
 }
 
-static const char *axes_swapped(const picture *v)
+static const char *axes_swapped(const layout *v)
 {
     if (v->rows < 2 || v->columns < 2)
         return NULL;
@@ -83,7 +84,7 @@ static const char *axes_swapped(const picture *v)
     return NULL;
 }
 
-static const char *tail_unwritten(const picture *v)
+static const char *tail_unwritten(const layout *v)
 {
     const comparison *c = v->c;
     size_t tail = c->count - c->first_bad;
@@ -100,7 +101,7 @@ static const char *tail_unwritten(const picture *v)
                        v->name, c->first_bad, c->last_bad, tail, c->count);
 }
 
-static bool is_shifted(const picture *v, size_t from, size_t to)
+static bool is_shifted(const layout *v, size_t from, size_t to)
 {
     for (size_t i = 0; i + 1 < v->c->count; i++)
         if (!compare_matches(v->c, i + to, &v->c->answer->values, i + from))
@@ -108,7 +109,7 @@ static bool is_shifted(const picture *v, size_t from, size_t to)
     return true;
 }
 
-static const char *shifted(const picture *v)
+static const char *shifted(const layout *v)
 {
     if (v->c->count < 4 || 2 * v->c->wrong < v->c->count)
         return NULL;
@@ -119,7 +120,7 @@ static const char *shifted(const picture *v)
                        v->name, late ? '-' : '+');
 }
 
-static const char *cells_unwritten(const picture *v)
+static const char *cells_unwritten(const layout *v)
 {
     const comparison *c = v->c;
     if (c->unwritten == 0 || c->unwritten * 20 < c->wrong)
@@ -136,7 +137,7 @@ static const char *cells_unwritten(const picture *v)
                                 : "");
 }
 
-static const char *not_a_number(const picture *v)
+static const char *not_a_number(const layout *v)
 {
     for (size_t i = v->c->first_bad; i < v->c->count; i++)
         if (v->c->cells[i] == CELL_WRONG && !isfinite(ocl_array_get(v->c->actual, i)))
@@ -145,7 +146,7 @@ static const char *not_a_number(const picture *v)
     return NULL;
 }
 
-static const char *last_group_wrong(const picture *v)
+static const char *last_group_wrong(const layout *v)
 {
     const comparison *c = v->c;
     size_t groups = v->group[0] ? v->global[0] / v->group[0] : 0;
@@ -159,7 +160,7 @@ static const char *last_group_wrong(const picture *v)
                        v->name, groups - 1, text_plural(groups - 1));
 }
 
-static const char *group_edges_wrong(const picture *v)
+static const char *group_edges_wrong(const layout *v)
 {
     const comparison *c = v->c;
     size_t group = v->group[0];
@@ -181,7 +182,7 @@ static const char *group_edges_wrong(const picture *v)
                        c->wrong, v->name, reach, group);
 }
 
-static const char *imprecise(const picture *v)
+static const char *imprecise(const layout *v)
 {
     const comparison *c = v->c;
     if (c->actual->type != OCL_FLOAT && c->actual->type != OCL_DOUBLE)
@@ -199,7 +200,7 @@ static const char *imprecise(const picture *v)
     return text_format(v->pool, "%s is off by up to %.1Le of its value.", v->name, worst);
 }
 
-static const char *wrong_values(const picture *v)
+static const char *wrong_values(const layout *v)
 {
     size_t bad = v->c->wrong + v->c->unwritten;
     if (v->c->count == 1 || v->c->actual->type == OCL_CHAR)
@@ -211,7 +212,7 @@ static const char *wrong_values(const picture *v)
 // The first that fits is taken.
 static const struct {
     const char *id;
-    const char *(*find)(const picture *v);
+    const char *(*find)(const layout *v);
 } patterns[] = {
     {ID_OUTPUT_NEVER_WRITTEN, nothing_written},
     {ID_ONLY_FIRST_GROUP_WRITTEN, first_group_only},
@@ -248,7 +249,7 @@ void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d)
         return;
     }
     const ocl_array *shape = &c->answer->values;
-    picture v = {.pool = p, .c = c, .name = c->answer->name, .rows = 1, .columns = c->count};
+    layout v = {.pool = p, .c = c, .name = c->answer->name, .rows = 1, .columns = c->count};
     if (shape->rank == 2) {
         v.rows = shape->shape[0];
         v.columns = shape->shape[1];

@@ -1,4 +1,5 @@
-#include "judge/pictures.h"
+// A wrong output that the reference marks as a picture, drawn beside its answer.
+#include "judge/compare.h"
 
 #include <math.h>
 #include <nettle/base64.h>
@@ -155,7 +156,7 @@ picture_set pictures_of_run(pool *p, const run *r)
 {
     for (size_t i = 0; i < r->data->answers.count; i++) {
         const case_answer *answer = &r->data->answers.items[i];
-        if (!answer->is_picture || !compare_is_comparable(answer, &r->outputs[i]))
+        if (!answer->is_picture || !output_is_comparable(answer, &r->outputs[i]))
             continue;
         comparison c = compare(p, answer, &r->outputs[i].values);
         if (c.first_bad < c.count && c.unwritten < c.count)

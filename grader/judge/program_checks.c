@@ -3,10 +3,8 @@
 #include <math.h>
 
 #include "base/event.h"
-#include "judge/catalogue.h"
+#include "course/catalogue.h"
 #include "judge/compare.h"
-#include "judge/explain.h"
-#include "judge/knock_out.h"
 #include "judge/verdict.h"
 
 // ---- Runs whose launches did nothing ----
@@ -57,13 +55,14 @@ static size_t first_computed(const case_data *data, const comparison *c)
     return c->count;
 }
 
-const char *knock_out_host_work(pool *p, const run *r)
+// What the host computed by itself, in words, or NULL if nothing.
+static const char *knock_out_host_work(pool *p, const run *r)
 {
-    if (compare_run_is_right(r))
+    if (run_is_right(r))
         return "the program still gave the right answer";
     for (size_t n = 0; run_succeeded(r) && n < r->data->answers.count; n++) {
         const case_answer *answer = &r->data->answers.items[n];
-        if (answer->values.count < SMALLEST_ARRAY || !compare_is_comparable(answer, &r->outputs[n]))
+        if (answer->values.count < SMALLEST_ARRAY || !output_is_comparable(answer, &r->outputs[n]))
             continue;
         comparison c = compare(p, answer, &r->outputs[n].values);
         size_t first = first_computed(r->data, &c);
@@ -80,7 +79,7 @@ const char *knock_out_host_work(pool *p, const run *r)
 
 static bool is_clean_and_right(const run *r)
 {
-    return r->findings.count == 0 && compare_run_is_right(r);
+    return r->findings.count == 0 && run_is_right(r);
 }
 
 // Wrong values, or a crash, and nothing found to explain either.
@@ -89,7 +88,7 @@ static bool fails_without_cause(const run *r)
     const finding *crash = run_find(r, ID_CRASH);
     if (crash || r->ending == RUN_SIGNALED)
         return r->findings.count == (crash ? 1U : 0U);
-    return run_succeeded(r) && r->findings.count == 0 && !compare_run_is_right(r);
+    return run_succeeded(r) && r->findings.count == 0 && !run_is_right(r);
 }
 
 // A case that is clean and right in the simulator, and fails on the device. Both ran the same
@@ -206,7 +205,8 @@ void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
 
 enum { SMALLEST_GOOD_GROUP = 16 };
 
-static void fail(verdict *v, const run *r, const launch *l, const char *id, const char *remark)
+static void fail_launch(verdict *v, const run *r, const launch *l, const char *id,
+                        const char *remark)
 {
     const char *message =
         text_format(v->pool, "You launched %s as %s%s", l->kernel, launch_text(v->pool, l), remark);
@@ -217,14 +217,15 @@ static void judge_launch(verdict *v, const run *r, const launch *l, unsigned rul
 {
     size_t group = launch_group_size(l);
     if ((rules & RULE_LOCAL_SIZE) && !l->has_local)
-        fail(v, r, l, ID_NO_LOCAL_SIZE, ", with no local size.");
+        fail_launch(v, r, l, ID_NO_LOCAL_SIZE, ", with no local size.");
     if ((rules & RULE_KERNEL_LIMIT) && l->has_local && !l->asked_limit)
-        fail(v, r, l, ID_KERNEL_LIMIT_NOT_ASKED, ", and never asked for the kernel's limits.");
+        fail_launch(v, r, l, ID_KERNEL_LIMIT_NOT_ASKED,
+                    ", and never asked for the kernel's limits.");
     if ((rules & RULE_FULL_GROUPS) && l->has_local && group < SMALLEST_GOOD_GROUP &&
         launch_items(l) >= 2 * (size_t)SMALLEST_GOOD_GROUP &&
         l->limit >= 2 * (size_t)SMALLEST_GOOD_GROUP)
-        fail(v, r, l, ID_GROUP_TOO_SMALL,
-             text_format(v->pool, ", where a group may have %zu.", l->limit));
+        fail_launch(v, r, l, ID_GROUP_TOO_SMALL,
+                    text_format(v->pool, ", where a group may have %zu.", l->limit));
 }
 
 static void judge_group_count(verdict *v, const run *r, const case_work *work)
@@ -236,9 +237,9 @@ static void judge_group_count(verdict *v, const run *r, const case_work *work)
         if (l->global[axis] < work->items[axis] + l->local[axis])
             continue;
         bool several = l->global[axis] >= work->items[axis] + 2 * l->local[axis];
-        fail(v, r, l, ID_GROUP_TOO_MANY,
-             text_format(v->pool, ", for %zu. %s nothing to do.", work->items[axis],
-                         several ? "Several groups have" : "The last group has"));
+        fail_launch(v, r, l, ID_GROUP_TOO_MANY,
+                    text_format(v->pool, ", for %zu. %s nothing to do.", work->items[axis],
+                                several ? "Several groups have" : "The last group has"));
     }
 }
 
@@ -287,7 +288,7 @@ void judge_host_count(verdict *v, const lab_suite *suite, run_list runs)
             continue;
         uint64_t count = run_measurement(r, check->measure);
         bool too_few = count < check->at_least;
-        if (!compare_run_is_right(r)) {
+        if (!run_is_right(r)) {
             verdict_skip(v, "It is counted once the outputs are right.");
         } else if (run_find(r, ID_MONITOR_SILENCED)) {
             verdict_skip(v, "The record of the program's calls is incomplete.");

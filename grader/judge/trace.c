@@ -1,16 +1,76 @@
-// The data of the page that `clkit trace` writes.
+// Chooses the run that `clkit trace` draws, and makes the data of its page.
 #include <string.h>
 
 #include "base/encoding.h"
 #include "base/event.h"
-#include "course/case_data.h"
 #include "judge/compare.h"
 #include "judge/verdict.h"
-#include "run/headers.h"
-#include "run/trace.h"
-#include "run/trace_recording.h"
 
-// ---- The simulator's recording (docs/probes.md) ----
+// The page draws this many cells of one grid.
+enum { TRACE_MOST_CELLS = 16384 };
+
+// ---- Which run to draw ----
+
+// Fewer groups or smaller ones hide how work is shared out.
+enum { SEVERAL_GROUPS = 3, SEVERAL_ITEMS = 8 };
+
+const result *trace_judge(pool *p, const evidence *e, const run *r)
+{
+    evidence one_run = *e;
+    one_run.only_case = r->data->spec->name;
+    one_run.cases = (case_list){(case_data *)r->data, 1};
+    one_run.runs = (run_list){(run *)r, 1};
+    return judge_checks(p, &one_run, "", NULL);
+}
+
+static size_t group_count(const launch *l)
+{
+    return l->has_local ? launch_items(l) / launch_group_size(l) : 1;
+}
+
+typedef enum { TOO_LARGE, TINY, ONE_GROUP, SOME_GROUPS, TYPICAL, COUNTED } picture_merit;
+
+// How good a picture a passing run makes. Of equals, the smallest is drawn.
+static picture_merit merit_of(const run *r)
+{
+    const launch *l = &r->launches.items[0];
+    if (r->data->size > TRACE_MOST_CELLS || launch_items(l) > TRACE_MOST_CELLS)
+        return TOO_LARGE;
+    if (r->counted && group_count(l) > 1)
+        return COUNTED;
+    bool mostly_busy = 2 * r->data->size >= launch_items(l);
+    if (mostly_busy && group_count(l) >= SEVERAL_GROUPS && launch_group_size(l) >= SEVERAL_ITEMS)
+        return TYPICAL;
+    if (r->data->size < SEVERAL_ITEMS)
+        return TINY;
+    return group_count(l) > 1 ? SOME_GROUPS : ONE_GROUP;
+}
+
+// Suites lie in the manifest's order, and the first kernel is the lab's main one.
+static bool is_better(const run *r, const run *best)
+{
+    if ((merit_of(r) == COUNTED) != (merit_of(best) == COUNTED) ||
+        r->data->suite == best->data->suite)
+        return merit_of(r) > merit_of(best);
+    return r->data->suite < best->data->suite;
+}
+
+const run *trace_choose(pool *p, const evidence *e)
+{
+    const run *best = NULL;
+    for (size_t i = 0; i < e->runs.count; i++) {
+        const run *r = &e->runs.items[i];
+        if (r->ending == RUN_NOT_MADE)
+            continue;
+        if (result_has_status(trace_judge(p, e, r), STATUS_FAIL))
+            return r;
+        if (!best || is_better(r, best))
+            best = r;
+    }
+    return best;
+}
+
+// ---- The simulator's recording (docs/probes.md), which comes from the sandbox ----
 
 enum { LARGEST_NUMBER = 1 << 30, LARGEST_ACCESS = 1 << 20, WIDEST_WARP = 1024, REQUEST_HEAD = 7 };
 
@@ -226,7 +286,7 @@ static void put_argument(pool *p, json_t *array, const run *r, argument_role rol
         if (!text_equal(answer->name, name))
             continue;
         put_values(p, array, "expected", &answer->values);
-        if (compare_is_comparable(answer, &r->outputs[i]))
+        if (output_is_comparable(answer, &r->outputs[i]))
             put_text(p, array, "states", states_of(p, answer, &r->outputs[i]));
     }
 }
@@ -246,12 +306,12 @@ static void put_arguments(pool *p, const json_t *arrays, const run *r)
 }
 
 // In the result record's form, with causes before what follows from them.
-static json_t *diagnoses_of(const result *verdict)
+static json_t *diagnoses_of(const result *judged)
 {
     json_t *all = json_array();
     size_t causes = 0;
-    for (size_t n = 0; n < verdict->checks.count; n++) {
-        const diagnosis_list *list = &verdict->checks.items[n].diagnoses;
+    for (size_t n = 0; n < judged->checks.count; n++) {
+        const diagnosis_list *list = &judged->checks.items[n].diagnoses;
         for (size_t i = 0; i < list->count; i++) {
             const diagnosis *d = &list->items[i];
             json_array_insert_new(all, d->follows_from ? json_array_size(all) : causes++,
@@ -280,33 +340,33 @@ static void put_counts(pool *p, json_t *root, const run *r)
 }
 
 // The page numbers a header's lines as they follow kernel.cl's, so a heading needs their own place.
-static void put_header_places(pool *p, const case_set *k, const json_t *diagnoses)
+static void put_header_places(pool *p, const evidence *e, const json_t *diagnoses)
 {
     for (size_t i = 0; i < json_array_size(diagnoses); i++) {
         json_t *d = json_array_get(diagnoses, i);
         unsigned line = (unsigned)json_integer_value(json_object_get(d, "line"));
-        const source_place place = headers_place(k, LAB_KERNEL_FILE, line);
+        const source_place place = evidence_place(e, LAB_KERNEL_FILE, line);
         if (!text_equal(place.file, LAB_KERNEL_FILE))
             put_text(p, d, "place", text_format(p, "%s:%u", place.file, place.line));
     }
 }
 
-const char *trace_data(pool *p, const evidence *e, const run *recorded, const result *verdict)
+const char *trace_data(pool *p, const evidence *e, const run *recorded, const result *judged)
 {
     json_t *root = recording_parse(recorded->recording);
     if (!root)
         return NULL;
-    put_text(p, root, "lab", text_format(p, "%s: %s", verdict->lab, verdict->title));
+    put_text(p, root, "lab", text_format(p, "%s: %s", judged->lab, judged->title));
     put_text(p, root, "kernel", recorded->data->suite->name);
     put_text(p, root, "case", recorded->data->spec->name);
     put_text(p, root, "launch", launch_text(p, &recorded->launches.items[0]));
-    put_text(p, root, "source", headers_listing(p, e->case_set, LAB_KERNEL_FILE));
-    put_number(root, "seed", verdict->seed);
+    put_text(p, root, "source", source_listing(p, &e->kernel_file));
+    put_number(root, "seed", judged->seed);
     put_number(root, "most_cells", TRACE_MOST_CELLS);
     bool finished = run_succeeded(recorded) && !run_find(recorded, ID_SIMULATOR_FAILURE);
     json_object_set_new(root, "finished", json_boolean(finished));
-    json_object_set_new(root, "diagnoses", diagnoses_of(verdict));
-    put_header_places(p, e->case_set, json_object_get(root, "diagnoses"));
+    json_object_set_new(root, "diagnoses", diagnoses_of(judged));
+    put_header_places(p, e, json_object_get(root, "diagnoses"));
     put_arguments(p, json_object_get(root, "arrays"), recorded);
     put_counts(p, root, recorded);
     const char *text = pool_adopt(p, json_dumps(root, JSON_COMPACT));

@@ -1,10 +1,8 @@
+// Forms one check's verdict: its status, and its diagnoses in the words that the student reads.
 #include "judge/verdict.h"
-
 #include "base/encoding.h"
 #include "base/event.h"
-#include "course/lab.h"
-#include "judge/catalogue.h"
-#include "judge/compare.h"
+#include "course/catalogue.h"
 
 enum { MOST_DIAGNOSES = 8 };
 
@@ -40,27 +38,19 @@ const char *launch_text(pool *p, const launch *l)
                        sizes_text(p, l->local, l->dimensions));
 }
 
-const launch *run_first_launch(const run *r, const char *kernel)
+text_list case_parameters(pool *p, const lab_case *spec)
 {
-    const launch *refused = NULL;
-    for (size_t i = 0; i < r->launches.count; i++) {
-        const launch *l = &r->launches.items[i];
-        if (kernel && !text_equal(l->kernel, kernel))
-            continue;
-        if (!l->refused)
-            return l;
-        refused = refused ? refused : l;
-    }
-    return refused;
+    text_list parts = {0};
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        text_list_add(p, &parts,
+                      text_join(p, text_split(p, spec->parameters.items[i], "="), " = "));
+    return parts;
 }
 
 static const char *case_text(pool *p, const run *r)
 {
     const lab_case *spec = r->data->spec;
-    text_list parts = {0};
-    for (size_t i = 0; i < spec->parameters.count; i++)
-        text_list_add(p, &parts,
-                      text_join(p, text_split(p, spec->parameters.items[i], "="), " = "));
+    text_list parts = case_parameters(p, spec);
     if (spec->device != lab_default_device())
         text_list_add(p, &parts, text_format(p, "on %s", spec->device->description));
     // The student's own run may look right, and they should know why this one differs.
@@ -69,53 +59,43 @@ static const char *case_text(pool *p, const run *r)
     return text_join(p, parts, ", ");
 }
 
-const char *source_excerpt(pool *p, const char *source, unsigned line)
-{
-    if (!source || line == 0)
-        return NULL;
-    text_list lines = text_lines(p, source);
-    if (line > lines.count)
-        return NULL;
-    // "OCL_CHECK(" alone would tell nothing, so the call on the next line is shown with it.
-    const char *text = text_trim(p, lines.items[line - 1]);
-    if (line < lines.count && (text_ends(text, "(") || text_ends(text, "=")))
-        text = text_format(p, "%s%s%s", text, text_ends(text, "=") ? " " : "",
-                           text_trim(p, lines.items[line]));
-    return encoding_one_line(p, text, 160);
-}
-
 static const char *source_line(const verdict *v, const char *file, unsigned line)
 {
-    const evidence *e = v->evidence;
-    const submission_file *source = text_equal(file, LAB_HOST_FILE)     ? e->host_file
-                                    : text_equal(file, LAB_KERNEL_FILE) ? e->kernel_file
-                                                                        : NULL;
+    const student_file *source = evidence_file(v->evidence, file);
     return source ? source_excerpt(v->pool, source->text, line) : NULL;
 }
 
-static void complete(const verdict *v, const run *r, diagnosis *d)
+static void complete(const verdict *v, draft *whole)
 {
+    diagnosis *d = &whole->told;
     const lab_diagnosis *own = lab_find_diagnosis(v->lab, d->id);
     const catalogue_entry *entry = catalogue_find(d->id);
     d->why = own ? own->why : entry ? entry->why : NULL;
     d->advice = own ? own->advice : entry ? entry->advice : NULL;
     d->message = encoding_printable(v->pool, d->message, 2000);
-    d->source = d->log ? NULL : source_line(v, d->file, d->line);
-    d->other_source = source_line(v, d->file, d->other_line);
-    if (!r)
-        return;
-    const lab_suite *suite = r->data->suite;
-    d->subject = text_format(v->pool, "%s %s", suite->is_kernel ? "kernel" : "task", suite->name);
-    d->case_name = r->data->spec->name;
-    d->case_text = case_text(v->pool, r);
+    if (!d->source && !d->log)
+        d->source = source_line(v, d->file, d->line);
+    if (!d->other_source)
+        d->other_source = source_line(v, d->file, d->other_line);
+    if (whole->about.name)
+        d->subject =
+            text_format(v->pool, "%s %s", whole->about.kind == ABOUT_KERNEL ? "kernel" : "task",
+                        whole->about.name);
 }
 
-bool diagnosis_is_repeat(const diagnosis *a, const diagnosis *b)
+bool subject_equal(diagnosis_subject a, diagnosis_subject b)
 {
-    bool same_lines = (a->line == b->line && a->other_line == b->other_line) ||
-                      (a->line == b->other_line && a->other_line == b->line);
-    return text_equal(a->id, b->id) && text_equal(a->file, b->file) && same_lines &&
-           (a->line > 0 || text_equal(a->subject, b->subject));
+    return a.kind == b.kind && text_equal(a.name, b.name);
+}
+
+bool draft_is_repeat(const draft *a, const draft *b)
+{
+    const diagnosis *x = &a->told;
+    const diagnosis *y = &b->told;
+    bool same_lines = (x->line == y->line && x->other_line == y->other_line) ||
+                      (x->line == y->other_line && x->other_line == y->line);
+    return text_equal(x->id, y->id) && text_equal(x->file, y->file) && same_lines &&
+           (x->line > 0 || subject_equal(a->about, b->about));
 }
 
 // Of a hidden case only the kind of mistake and its place are told: every other word could carry
@@ -135,27 +115,47 @@ static diagnosis without_data(const verdict *v, const diagnosis *d)
                        .case_text = "a hidden case"};
 }
 
-static void add(verdict *v, const run *r, diagnosis d)
+static void keep_unless_repeat(verdict *v, const draft *d)
 {
-    complete(v, r, &d);
-    if (r && r->data->spec->secret)
-        d = without_data(v, &d);
-    diagnosis_list *list = &v->result->diagnoses;
     bool id_is_new = true;
-    for (size_t i = 0; i < list->count; i++) {
-        if (diagnosis_is_repeat(&list->items[i], &d))
+    for (size_t i = 0; i < v->drafts.count; i++) {
+        const draft *earlier = &v->drafts.items[i];
+        const bool tells_more = v->tells_all && d->told.line == 0 &&
+                                !text_equal(earlier->told.message, d->told.message);
+        if (draft_is_repeat(earlier, d) && !tells_more)
             return;
-        id_is_new = id_is_new && !text_equal(list->items[i].id, d.id);
+        id_is_new = id_is_new && !text_equal(earlier->told.id, d->told.id);
     }
-    if (id_is_new || list->count < MOST_DIAGNOSES)
-        LIST_APPEND(v->pool, *list, d);
+    if (id_is_new || v->tells_all || v->drafts.count < MOST_DIAGNOSES)
+        LIST_APPEND(v->pool, v->drafts, *d);
+}
+
+void verdict_add(verdict *v, draft d)
+{
+    complete(v, &d);
+    keep_unless_repeat(v, &d);
+}
+
+static void add(verdict *v, const run *r, diagnosis told)
+{
+    draft d = {.told = told};
+    if (r) {
+        const lab_suite *suite = r->data->suite;
+        d.about = (diagnosis_subject){suite->is_kernel ? ABOUT_KERNEL : ABOUT_TASK, suite->name};
+        d.told.case_name = r->data->spec->name;
+        d.told.case_text = case_text(v->pool, r);
+    }
+    complete(v, &d);
+    if (r && r->data->spec->secret)
+        d.told = without_data(v, &d.told);
+    keep_unless_repeat(v, &d);
 }
 
 // A failure stands even beside an error: that much is known to be wrong.
 void verdict_fail(verdict *v, const run *r, diagnosis d)
 {
-    v->result->status = STATUS_FAIL;
-    v->result->reason = NULL;
+    v->result.status = STATUS_FAIL;
+    v->result.reason = NULL;
     add(v, r, d);
 }
 
@@ -172,18 +172,18 @@ void verdict_fail_for_doubles(verdict *v)
 
 void verdict_error(verdict *v, const char *reason)
 {
-    if (v->result->status == STATUS_FAIL)
+    if (v->result.status == STATUS_FAIL)
         return;
-    v->result->status = STATUS_ERROR;
-    v->result->reason = encoding_printable(v->pool, reason, 2000);
+    v->result.status = STATUS_ERROR;
+    v->result.reason = encoding_printable(v->pool, reason, 2000);
 }
 
 void verdict_skip(verdict *v, const char *reason)
 {
-    if (v->result->status != STATUS_PASS)
+    if (v->result.status != STATUS_PASS)
         return;
-    v->result->status = STATUS_SKIP;
-    v->result->reason = reason;
+    v->result.status = STATUS_SKIP;
+    v->result.reason = reason;
 }
 
 void verdict_simulator_failed(verdict *v, const run *r)
@@ -194,58 +194,14 @@ void verdict_simulator_failed(verdict *v, const run *r)
                                   ? "The simulator crashed on this case."
                                   : "The simulator ran out of time or memory on this case."};
     verdict_error(v, "The simulator could not run this code.");
-    if (v->result->status == STATUS_ERROR)
+    if (v->result.status == STATUS_ERROR)
         add(v, r, found ? diagnosis_of_finding(found) : d);
 }
 
-bool run_has_hung_kernel(const run *r)
+check_result verdict_finish(const verdict *v)
 {
-    return !run_succeeded(r) && (run_find(r, ID_KERNEL_HANG) || run_find(r, ID_LOCK_HANGS_WARP));
-}
-
-bool run_has_unsafe_kernel(const run *r)
-{
-    for (size_t i = 0; i < r->findings.count; i++)
-        if (catalogue_rule(r->findings.items[i].id) & KERNEL_RULES)
-            return true;
-    return run_has_hung_kernel(r);
-}
-
-bool run_is_sound(const run *r)
-{
-    return compare_run_is_right(r) && !run_has_unsafe_kernel(r);
-}
-
-bool kernel_is_unsafe(const evidence *e, const char *kernel)
-{
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
-        if (r->data->suite->is_kernel && text_equal(r->data->suite->name, kernel) &&
-            run_has_unsafe_kernel(r))
-            return true;
-    }
-    return false;
-}
-
-static bool device_ran_well(const evidence *e, const case_data *data)
-{
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
-        if (r->data == data && !r->simulated && !r->knocked_out && !r->void_result)
-            return run_succeeded(r);
-    }
-    return false;
-}
-
-bool simulator_gave_up(const evidence *e, const run *r)
-{
-    if (!r->simulated || run_has_unsafe_kernel(r))
-        return false;
-    if (run_find(r, ID_SIMULATOR_FAILURE))
-        return true;
-    if (run_succeeded(r) || r->over_budget || r->ending == RUN_OUTPUT_LIMIT)
-        return false;
-    // No student code runs natively in the driver. In the program it does, so the device decides.
-    bool explained = r->findings.count > (run_find(r, ID_CRASH) ? 1U : 0U);
-    return r->data->suite->is_kernel || (!explained && device_ran_well(e, r->data));
+    check_result finished = v->result;
+    for (size_t i = 0; i < v->drafts.count; i++)
+        LIST_APPEND(v->pool, finished.diagnoses, v->drafts.items[i].told);
+    return finished;
 }

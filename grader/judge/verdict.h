@@ -1,16 +1,40 @@
-// What the kinds of check share: a verdict that is being formed, and ways to add to it.
+// What the judge's files share: a verdict that is being formed, and ways to add to it.
 #ifndef JUDGE_VERDICT_H
 #define JUDGE_VERDICT_H
 
-#include "run/evidence.h"
+#include "judge/judge.h"
 
+typedef enum { ABOUT_A_FILE, ABOUT_KERNEL, ABOUT_TASK } subject_kind;
+
+typedef struct {
+    subject_kind kind;
+    const char *name; // NULL for a file, and for the one task that an inspected program is
+} diagnosis_subject;
+
+// A diagnosis while the judge still works on it.
+typedef struct {
+    diagnosis told;
+    diagnosis_subject about;
+    const char
+        *known_cause; // the id of what was seen to cause it, or NULL to leave that to folding
+} draft;
+
+typedef LIST_OF(draft) draft_list;
+
+// One check's result in the making.
 typedef struct {
     pool *pool;
     const evidence *evidence;
     const lab *lab;
     const lab_check *check;
-    check_result *result; // starts as a pass
+    check_result result; // starts as a pass, and has no diagnoses until verdict_finish()
+    draft_list drafts;
+    bool tells_all; // however many there are, and even if only their messages differ
 } verdict;
+
+typedef LIST_OF(verdict) verdict_list;
+
+// ---- kernel_checks.c and program_checks.c ----
 
 // Each kind of check judges one suite at a time, from the runs that count.
 typedef void judge_function(verdict *v, const lab_suite *suite, run_list runs);
@@ -22,6 +46,8 @@ judge_function judge_program_output;
 judge_function judge_program_safety;
 judge_function judge_launch_shape;
 judge_function judge_host_count;
+
+// ---- verdict.c ----
 
 // Fails the check. `r` is the run that showed it, or NULL. A repeat of a diagnosis is dropped.
 void verdict_fail(verdict *v, const run *r, diagnosis d);
@@ -35,36 +61,41 @@ void verdict_simulator_failed(verdict *v, const run *r);
 void verdict_skip(verdict *v, const char *reason);
 void verdict_error(verdict *v, const char *reason);
 
+// Adds a diagnosis that comes from no case, and leaves the status as it is.
+void verdict_add(verdict *v, draft d);
+
+check_result verdict_finish(const verdict *v);
+
+// The same mistake in another case, or a race seen from its other side.
+bool draft_is_repeat(const draft *a, const draft *b);
+bool subject_equal(diagnosis_subject a, diagnosis_subject b);
+
 diagnosis diagnosis_at(const char *id, const char *message, const code_location *where);
 diagnosis diagnosis_of_finding(const finding *found);
 
-// A line of a file as a diagnosis shows it, or NULL if there is no such line.
-const char *source_excerpt(pool *p, const char *source, unsigned line);
-
-// Whether the catalogue says that `effect` can follow from `cause`.
-bool diagnosis_follows(pool *p, const diagnosis *cause, const diagnosis *effect);
-
-// The same mistake in another case, or a race seen from its other side.
-bool diagnosis_is_repeat(const diagnosis *a, const diagnosis *b);
-
-// "1024 work-items in 16 groups of 64"
+// "1024 work-items, 16 groups of 64"
 const char *launch_text(pool *p, const launch *l);
 
-// The run's first launch of a kernel, or NULL.
-const launch *run_first_launch(const run *r, const char *kernel);
+// "n = 1000" and so on.
+text_list case_parameters(pool *p, const lab_case *spec);
 
-// Whether the simulator, and not the code under test, stopped this run.
-bool simulator_gave_up(const evidence *e, const run *r);
+// ---- One for each of the other files ----
 
-// Whether the driver's runs of this kernel showed undefined behaviour.
-bool kernel_is_unsafe(const evidence *e, const char *kernel);
+// All of the lab's checks. The commands run up to their --seed, and `trace_command` may be NULL.
+result *judge_checks(pool *p, const evidence *e, const char *check_command,
+                     const char *trace_command);
 
-bool run_has_hung_kernel(const run *r);
+// Marks the diagnoses that another explains, and drops those that an earlier check has given.
+void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts);
 
-// Whether a kernel did something undefined in this run, or hung.
-bool run_has_unsafe_kernel(const run *r);
+// Fails the check if any of the runs is wrong. It reports the smallest wrong case and, if a larger
+// one shows the cause more clearly, that one too.
+void explain_wrong_runs(verdict *v, run_list runs);
 
-// Whether the run gave the answer, and its kernels did nothing undefined.
-bool run_is_sound(const run *r);
+// The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
+diagnosis cost_explain(pool *p, const run *r, const char *measure, uint64_t goal);
+
+// Gives the lines that were reported in a student's own headers their real file and number.
+void header_lines_in_result(pool *p, const evidence *e, result *r);
 
 #endif

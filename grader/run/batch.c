@@ -1,4 +1,5 @@
-// Makes many runs from one start of the driver or of the student's program.
+// Every plan runs its cases through this file. A batch makes many runs from one start of the driver
+// or of the student's program.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,26 +8,23 @@
 #include "base/encoding.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "run/batch.h"
-#include "run/environment.h"
-#include "run/headers.h"
-#include "run/locate.h"
+#include "run/steps.h"
 
 // ---- From call stacks to lines of host.c ----
 
 enum { MOST_ADDRESSES = 2000 };
 
-typedef LIST_OF(code_location *) place_list;
+typedef LIST_OF(code_location *) location_list;
 
-static void add_place(pool *p, place_list *places, code_location *where)
+static void add_place(pool *p, location_list *places, code_location *where)
 {
     places->items = pool_make_room(p, places->items, places->count, sizeof(void *));
     places->items[places->count++] = where;
 }
 
-static place_list all_places(pool *p, run_list runs)
+static location_list all_places(pool *p, run_list runs)
 {
-    place_list places = {0};
+    location_list places = {0};
     for (size_t n = 0; n < runs.count; n++) {
         run *r = &runs.items[n];
         for (size_t i = 0; i < r->findings.count; i++)
@@ -46,7 +44,7 @@ static const char *address_of(pool *p, const stack_frame *f, const char *program
     return text_equal(f->module, program) ? text_format(p, "0x%" PRIx64, f->offset) : NULL;
 }
 
-static text_list distinct_addresses(pool *p, place_list places, const char *program)
+static text_list distinct_addresses(pool *p, location_list places, const char *program)
 {
     text_list addresses = {0};
     for (size_t n = 0; n < places.count; n++) {
@@ -60,18 +58,18 @@ static text_list distinct_addresses(pool *p, place_list places, const char *prog
 }
 
 // One line for each address, such as "host.c:12 (discriminator 1)".
-static text_list ask_addr2line(pool *p, const machine *w, const char *program, text_list addresses)
+static text_list ask_addr2line(pool *p, const machine *m, const char *program, text_list addresses)
 {
     fault unused = {0};
     command ask = {.stage = "find-lines",
                    .argv = words_of(p, "addr2line", "--basenames", "-e", program, NULL),
-                   .folder = machine_new_folder(p, w, &unused),
+                   .folder = scratch_new_folder(p, &m->scratch, &unused),
                    .readable = path_parent(p, program)};
     if (!ask.folder)
         return (text_list){0};
     for (size_t i = 0; i < addresses.count; i++)
         text_list_add(p, &ask.argv, addresses.items[i]);
-    text_list lines = text_lines(p, machine_run(p, w, &ask).output);
+    text_list lines = text_lines(p, command_run(p, m, &ask).output);
     folder_remove(ask.folder);
     return lines;
 }
@@ -85,13 +83,14 @@ static unsigned host_line(const char *address, text_list addresses, text_list li
     return 0;
 }
 
-void locate_runs(pool *p, const machine *w, const char *program, run_list runs)
+// Gives every place in the runs the innermost line of its stack that lies in host.c.
+static void locate_runs(pool *p, const machine *m, const char *program, run_list runs)
 {
-    place_list places = all_places(p, runs);
+    location_list places = all_places(p, runs);
     text_list addresses = distinct_addresses(p, places, program);
     if (addresses.count == 0)
         return;
-    text_list lines = ask_addr2line(p, w, program, addresses);
+    text_list lines = ask_addr2line(p, m, program, addresses);
     for (size_t n = 0; lines.count == addresses.count && n < places.count; n++) {
         code_location *where = places.items[n];
         for (size_t i = 0; i < where->stack.count && !where->file; i++) {
@@ -121,59 +120,56 @@ static const char *run_name(pool *p, size_t index)
     return text_format(p, "run-%zu", index);
 }
 
-static bool has_profile(const machine *w, const run *r)
+// A case without a device meets the real one's limits.
+static bool has_profile(const run *r)
 {
-    return !r->data->suite->is_kernel && case_set_limits_device(w, r->data->suite);
+    return !r->data->suite->is_kernel && r->data->spec->device;
 }
 
-static bool needs_monitor(const machine *w, run_list runs)
+static bool needs_monitor(run_list runs)
 {
     for (size_t i = 0; i < runs.count; i++)
-        if (has_profile(w, &runs.items[i]) ||
-            !case_settings_are_empty(&runs.items[i].data->settings))
+        if (has_profile(&runs.items[i]) || !case_settings_are_empty(&runs.items[i].data->settings))
             return true;
     return false;
 }
 
-static bool write_case(const machine *w, const run *r, const char *folder, fault *f)
+static bool write_case(const run *r, const char *folder, fault *f)
 {
     case_data data = *r->data;
     data.launch.traced = r->traced;
     if (r->counted)
         data.launch.counted_on = *data.spec->device;
-    if (has_profile(w, r)) {
+    if (has_profile(r)) {
         data.settings.profile = *data.spec->device;
         data.settings.knock_out = data.settings.knock_out || r->knocked_out;
     }
     return case_data_write_inputs(&data, folder, f);
 }
 
-static bool lay_out(pool *p, const machine *w, const batch *b, run_list runs, const char *folder,
-                    fault *f)
+static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, fault *f)
 {
     text_list plan = {0};
     for (size_t i = 0; i < runs.count; i++) {
         const run *r = &runs.items[i];
         const char *name = run_name(p, i);
-        if (!write_case(w, r, path_join(p, folder, name), f))
+        if (!write_case(r, path_join(p, folder, name), f))
             return false;
         text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
     }
     if (b->cache && path_is_folder(b->cache) &&
         !folder_copy(b->cache, path_join(p, folder, CACHE_FOLDER), f))
         return false;
-    if (b->kernel_source &&
-        !file_write(path_join(p, folder, LAB_KERNEL_FILE), bytes_of(b->kernel_source), f))
-        return false;
-    return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f);
+    return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f) &&
+           (!b->kernel || source_write(p, b->kernel, folder, f));
 }
 
-static command make_command(pool *p, const case_set *k, const batch *b, run_list runs)
+static command make_command(pool *p, const case_set *set, const batch *b, run_list runs)
 {
-    const machine *w = k->machine;
+    const machine *m = set->machine;
     const bool simulated = b->backend == ON_SIMULATOR;
     const unsigned cpu_seconds =
-        k->lab->cpu_seconds +
+        set->lab->cpu_seconds +
         (unsigned)((b->simulation.budget + FEWEST_STEPS_A_SECOND - 1) / FEWEST_STEPS_A_SECOND);
     const char *cpu = text_format(p, "%u", cpu_seconds);
     const char *wall = text_format(p, "%u", WALL_TIMES_CPU * cpu_seconds);
@@ -182,17 +178,17 @@ static command make_command(pool *p, const case_set *k, const batch *b, run_list
                                        : "simulate-kernels",
                  .backend = b->backend,
                  .simulation = b->simulation,
-                 .monitored = b->program && needs_monitor(w, runs),
+                 .monitored = b->program && needs_monitor(runs),
                  .readable = b->program ? path_parent(p, b->program) : NULL,
                  .cpu_seconds = cpu_seconds + 2,
                  .wall_seconds = (WALL_TIMES_CPU + (unsigned)runs.count) * 2 * cpu_seconds,
-                 .memory_mb = k->lab->memory_mb};
+                 .memory_mb = set->lab->memory_mb};
     if (!b->program)
-        c.argv = words_of(p, machine_tool(p, w, "driver"), simulated ? "simulate" : "launch", cpu,
-                          wall, NULL);
+        c.argv = words_of(p, scratch_tool(p, &m->scratch, "driver"),
+                          simulated ? "simulate" : "launch", cpu, wall, NULL);
     else
-        c.argv = words_of(p, b->program, cpu, wall, simulated ? "0" : w->device,
-                          w->is_pocl ? "warm" : "cold", NULL);
+        c.argv = words_of(p, b->program, cpu, wall, simulated ? "0" : m->device.name,
+                          m->device.quirks.can_fork ? "warm" : "cold", NULL);
     return c;
 }
 
@@ -238,10 +234,9 @@ static void doubt_skip(const run *first, run *r)
 }
 
 // No findings mean a clean run only if the monitor was heard to the end.
-static void doubt_silence(pool *p, const machine *w, run *r)
+static void doubt_silence(pool *p, run *r)
 {
-    if (w->plain || !has_profile(w, r) || !run_succeeded(r) || r->monitor_finished ||
-        r->events_unreadable)
+    if (!has_profile(r) || !run_succeeded(r) || r->monitor_finished || r->events_unreadable)
         return;
     finding silence = {.id = ID_MONITOR_SILENCED,
                        .message = "The program ended with status 0, but the grader's record of "
@@ -252,16 +247,17 @@ static void doubt_silence(pool *p, const machine *w, run *r)
 
 // Until the runner has spoken none of the student's code has run, so what ends the program before
 // then is the loader or a sanitizer. Some of them fail only by chance.
-static sandbox_outcome start_program(pool *p, const machine *w, const command *c)
+static sandbox_outcome start_program(pool *p, const machine *m, const command *c)
 {
     for (unsigned starts = 1;; starts++) {
-        sandbox_outcome outcome = machine_run(p, w, c);
+        sandbox_outcome outcome = command_run(p, m, c);
         char *announcement = strstr(outcome.output, RUNNER_STARTED);
         if (announcement) {
             const char *rest = announcement + strlen(RUNNER_STARTED);
             memmove(announcement, rest, strlen(rest) + 1);
         }
-        if (announcement || outcome.ending == SANDBOX_FAULT || machine_cut_short(w, &outcome))
+        if (announcement || outcome.ending == SANDBOX_FAULT ||
+            limits_cut_short(&m->limits, &outcome))
             return outcome;
         if (starts < MOST_STARTS && outcome.ending != SANDBOX_WALL_LIMIT)
             continue;
@@ -275,15 +271,14 @@ static sandbox_outcome start_program(pool *p, const machine *w, const command *c
 }
 
 // Returns how many runs are settled: all, or those up to the one that ended the batch.
-static size_t attempt(pool *p, const case_set *k, const batch *b, run_list runs, fault *f)
+static size_t attempt(pool *p, const case_set *set, const batch *b, run_list runs, fault *f)
 {
-    command c = make_command(p, k, b, runs);
-    c.folder = machine_new_folder(p, k->machine, f);
-    if (!c.folder || !lay_out(p, k->machine, b, runs, c.folder, f) ||
-        !headers_write(p, k, LAB_KERNEL_FILE, c.folder, f))
+    command c = make_command(p, set, b, runs);
+    c.folder = scratch_new_folder(p, &set->machine->scratch, f);
+    if (!c.folder || !lay_out(p, b, runs, c.folder, f))
         return 0;
     sandbox_outcome outcome =
-        b->program ? start_program(p, k->machine, &c) : machine_run(p, k->machine, &c);
+        b->program ? start_program(p, set->machine, &c) : command_run(p, set->machine, &c);
     size_t settled = 0;
     if (outcome.ending == SANDBOX_FAULT)
         fault_machine(f, "%s", outcome.fault);
@@ -291,15 +286,15 @@ static size_t attempt(pool *p, const case_set *k, const batch *b, run_list runs,
         run *r = &runs.items[settled];
         if (run_read(p, c.folder, run_name(p, settled++), r)) {
             doubt_skip(runs.items, r);
-            doubt_silence(p, k->machine, r);
+            doubt_silence(p, r);
             continue;
         }
-        if (machine_cut_short(k->machine, &outcome)) {
+        if (limits_cut_short(&set->machine->limits, &outcome)) {
             cut_short(runs, settled - 1);
             settled = runs.count;
         } else {
             blame_run(p, &outcome, r);
-            doubt_silence(p, k->machine, r);
+            doubt_silence(p, r);
         }
         break;
     }
@@ -321,11 +316,32 @@ static run_list others_after(run *last, const run *end)
     return others;
 }
 
-bool batch_run(pool *p, const case_set *k, const batch *b, run_list runs, fault *f)
+// Puts on record the launch that the driver is to make, as the monitor does for a host.
+static void note_planned_launch(pool *p, run *r)
 {
+    const case_launch *plan = &r->data->launch;
+    launch l = {.kernel = r->data->suite->name,
+                .dimensions = plan->dimensions,
+                .has_local = plan->has_local};
+    for (size_t i = 0; i < 3; i++) {
+        l.global[i] = i < l.dimensions ? plan->global[i] : 1;
+        l.local[i] = i < l.dimensions && l.has_local ? plan->local[i] : 1;
+    }
+    LIST_APPEND(p, r->launches, l);
+}
+
+bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f)
+{
+    for (size_t i = 0; i < runs.count; i++) {
+        run *r = &runs.items[i];
+        r->simulated = b->backend == ON_SIMULATOR;
+        r->errors = "";
+        if (!b->program)
+            note_planned_launch(p, r);
+    }
     // One task that brings the batch down must not cost the others their runs.
     for (run_list left = runs; left.count > 0;) {
-        size_t settled = attempt(p, k, b, left, f);
+        size_t settled = attempt(p, set, b, left, f);
         if (settled == 0)
             return false;
         // Nor may a run that ends the batch and seems to succeed spare its task the other cases.
@@ -334,6 +350,6 @@ bool batch_run(pool *p, const case_set *k, const batch *b, run_list runs, fault 
                                    : others_after(last, left.items + left.count);
     }
     if (b->program)
-        locate_runs(p, k->machine, b->program, runs);
+        locate_runs(p, set->machine, b->program, runs);
     return true;
 }

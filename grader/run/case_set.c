@@ -4,85 +4,83 @@
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "run/control.h"
+#include "course/catalogue.h"
+#include "run/plans.h"
 
-text_list case_set_compiler(pool *p, const case_set *k)
+const host_recipe sanitized_host = {"-fsanitize=address,undefined", "libprogram.a"};
+
+text_list case_set_compiler(pool *p, const case_set *set)
 {
     // 1 << 31 and memcpy(NULL, NULL, 0) are undefined on paper only, so they cost no points.
-    return words_of(p, MACHINE_CC, "-std=gnu11", "-g",
-                    k->machine->plain ? "-fno-sanitize=all" : "-fsanitize=address,undefined",
+    return words_of(p, MACHINE_CC, "-std=gnu11", "-g", set->host.sanitizers,
                     "-fno-sanitize=shift-base,nonnull-attribute", "-fno-sanitize-recover=all",
-                    "-fno-omit-frame-pointer", "-fdiagnostics-color=never", "-I", k->folder, "-I",
-                    k->machine->tools, NULL);
+                    "-fno-omit-frame-pointer", "-fdiagnostics-color=never", "-I", set->folder, "-I",
+                    set->machine->scratch.tools, NULL);
 }
 
-static bool copy_course_files(pool *p, const case_set *k, const char *folder, fault *f)
+static bool copy_course_files(pool *p, const case_set *set, const char *folder, fault *f)
 {
     text_list names = {0};
-    bool ok = folder_list(p, k->lab->folder, &names, f);
+    bool ok = folder_list(p, set->lab->folder, &names, f);
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *name = names.items[i];
-        const char *source = path_join(p, k->lab->folder, name);
+        const char *source = path_join(p, set->lab->folder, name);
         if (text_ends(name, ".h"))
-            ok = file_publish(source, path_join(p, k->folder, name), f);
+            ok = file_publish(source, path_join(p, set->folder, name), f);
     }
     return ok &&
-           file_publish(path_join(p, k->lab->folder, "main.c"), path_join(p, folder, "main.c"),
+           file_publish(path_join(p, set->lab->folder, "main.c"), path_join(p, folder, "main.c"),
                         f) &&
-           file_publish(path_join(p, k->lab->folder, "reference.c"),
+           file_publish(path_join(p, set->lab->folder, "reference.c"),
                         path_join(p, folder, "reference.c"), f);
 }
 
-static bool must_compile(pool *p, const case_set *k, const char *folder, text_list argv, fault *f)
+static bool must_compile(pool *p, const case_set *set, const char *folder, text_list argv, fault *f)
 {
-    command c = {.stage = "compile-lab", .argv = argv, .folder = folder, .readable = k->folder};
-    const char *doing = text_format(p, "compiling the course's files in %s", k->lab->folder);
-    if (machine_must_run(p, k->machine, &c, doing, f))
+    command c = {.stage = "compile-lab", .argv = argv, .folder = folder, .readable = set->folder};
+    const char *doing = text_format(p, "compiling the course's files in %s", set->lab->folder);
+    if (command_must_run(p, set->machine, &c, doing, f))
         return true;
-    const char *problem = control_problem(p, k->machine, k->lab, CONTROL_BUILD_HOST);
+    const char *problem = control_problem(p, set->machine, set->lab, CONTROL_BUILD_HOST);
     return problem ? fault_machine(f, "%s", problem) : false;
 }
 
-static text_list reference_compiler(pool *p, const case_set *k, const char *optimisation)
+static text_list reference_compiler(pool *p, const case_set *set, const char *optimisation)
 {
-    const machine *w = k->machine;
-    return words_of(p, MACHINE_CC, "-std=gnu11", optimisation, "-I", k->folder, "-I", w->tools,
-                    "reference.c", machine_tool(p, w, "libreference.a"), "-lm", "-o", "reference",
-                    NULL);
+    const machine *m = set->machine;
+    return words_of(p, MACHINE_CC, "-std=gnu11", optimisation, "-I", set->folder, "-I",
+                    m->scratch.tools, "reference.c", scratch_tool(p, &m->scratch, "libreference.a"),
+                    "-lm", "-o", "reference", NULL);
 }
 
-static bool compile_course_files(pool *p, const case_set *k, const char *folder, fault *f)
+static bool compile_course_files(pool *p, const case_set *set, const char *folder, fault *f)
 {
-    text_list main_part = case_set_compiler(p, k);
+    text_list main_part = case_set_compiler(p, set);
     text_list_add(p, &main_part, "-c");
     text_list_add(p, &main_part, "main.c");
-    return must_compile(p, k, folder, main_part, f) &&
-           must_compile(p, k, folder, reference_compiler(p, k, "-O0"), f) &&
-           file_publish(path_join(p, folder, "main.o"), k->main_object, f);
+    return must_compile(p, set, folder, main_part, f) &&
+           must_compile(p, set, folder, reference_compiler(p, set, "-O0"), f) &&
+           file_publish(path_join(p, folder, "main.o"), set->main_object, f);
 }
 
 // A hash, so that one case's inputs tell nothing of another's. A student learns the seed from their
 // feedback, but not a hidden case's secret.
-static uint64_t case_seed(pool *p, const case_set *k, const case_data *data)
+static uint64_t case_seed(pool *p, const case_set *set, const case_data *data)
 {
     const lab_case *spec = data->spec;
-    return digest_number(bytes_of(text_format(p, "%" PRIu64 " %s %d %s %s%s", k->seed, k->lab->name,
-                                              data->suite->is_kernel, data->suite->name, spec->name,
-                                              spec->secret ? spec->secret : "")));
+    return digest_number(bytes_of(text_format(
+        p, "%" PRIu64 " %s %d %s %s%s", set->seed, set->lab->name, data->suite->is_kernel,
+        data->suite->name, spec->name, spec->secret ? spec->secret : "")));
 }
 
-bool case_set_limits_device(const machine *w, const lab_suite *suite)
-{
-    return !w->plain || suite->is_kernel || !suite->launches;
-}
-
-static text_list reference_call(pool *p, const case_set *k, const case_data *data, const char *into)
+static text_list reference_call(pool *p, const case_set *set, const case_data *data,
+                                const char *into)
 {
     text_list argv = words_of(p, "./reference", "make", data->suite->recipe,
-                              text_format(p, "%" PRIu64, case_seed(p, k, data)), into, NULL);
+                              text_format(p, "%" PRIu64, case_seed(p, set, data)), into, NULL);
     for (size_t i = 0; i < data->spec->parameters.count; i++)
         text_list_add(p, &argv, data->spec->parameters.items[i]);
-    if (case_set_limits_device(k->machine, data->suite))
+    if (data->spec->device)
         text_list_add(p, &argv, text_format(p, "max_group=%zu", data->spec->device->kernel_group));
     return argv;
 }
@@ -94,11 +92,11 @@ static const char *case_folder(pool *p, size_t index)
 
 // Starting the sandbox costs more than most cases do, so one script makes them all. If it fails, they
 // are made again one at a time, to name the culprit.
-static bool make_all_cases(pool *p, const case_set *k, const char *folder)
+static bool make_all_cases(pool *p, const case_set *set, const char *folder)
 {
     text_list lines = words_of(p, "set -e", NULL);
-    for (size_t n = 0; n < k->cases.count; n++) {
-        text_list argv = reference_call(p, k, &k->cases.items[n], case_folder(p, n));
+    for (size_t n = 0; n < set->cases.count; n++) {
+        text_list argv = reference_call(p, set, &set->cases.items[n], case_folder(p, n));
         for (size_t i = 0; i < argv.count; i++)
             argv.items[i] = text_shell_word(p, argv.items[i]);
         text_list_add(p, &lines, text_join(p, argv, " "));
@@ -107,24 +105,24 @@ static bool make_all_cases(pool *p, const case_set *k, const char *folder)
     command make = {
         .stage = "make-cases", .argv = words_of(p, "sh", "cases.sh", NULL), .folder = folder};
     if (file_write(path_join(p, folder, "cases.sh"), bytes_of(text_join(p, lines, "\n")), &f) &&
-        machine_must_run(p, k->machine, &make, "making the cases", &f))
+        command_must_run(p, set->machine, &make, "making the cases", &f))
         return true;
-    for (size_t n = 0; n < k->cases.count; n++)
+    for (size_t n = 0; n < set->cases.count; n++)
         folder_remove(path_join(p, folder, case_folder(p, n)));
     return false;
 }
 
 // `ready` is the folder that holds the case already, or NULL.
-static bool generate_case(pool *p, const case_set *k, const char *folder, const char *ready,
+static bool generate_case(pool *p, const case_set *set, const char *folder, const char *ready,
                           case_data *data, fault *f)
 {
     command make = {
-        .stage = "make-cases", .argv = reference_call(p, k, data, "case"), .folder = folder};
+        .stage = "make-cases", .argv = reference_call(p, set, data, "case"), .folder = folder};
     const char *doing =
-        text_format(p, "%s:%u: the reference", data->spec->secret ? "hidden.ini" : k->lab->manifest,
-                    data->spec->line);
+        text_format(p, "%s:%u: the reference",
+                    data->spec->secret ? "hidden.ini" : set->lab->manifest, data->spec->line);
     const char *made = path_join(p, folder, ready ? ready : "case");
-    bool ok = (ready || machine_must_run(p, k->machine, &make, doing, f)) &&
+    bool ok = (ready || command_must_run(p, set->machine, &make, doing, f)) &&
               case_data_read(p, made, data, f);
     folder_remove(made);
     if (ok && data->answers.count == 0)
@@ -145,27 +143,28 @@ static int smaller_first(const void *a, const void *b)
     return (x->spec->line > y->spec->line) - (x->spec->line < y->spec->line);
 }
 
-static bool choose_cases(pool *p, case_set *k, fault *f)
+static bool choose_cases(pool *p, case_set *set, fault *f)
 {
     text_list names = {0};
-    for (size_t s = 0; s < k->lab->suites.count; s++) {
-        const lab_suite *suite = &k->lab->suites.items[s];
+    for (size_t s = 0; s < set->lab->suites.count; s++) {
+        const lab_suite *suite = &set->lab->suites.items[s];
         for (size_t i = 0; i < suite->cases.count; i++) {
             case_data data = {.suite = suite, .spec = &suite->cases.items[i]};
             if (!text_list_has(names, data.spec->name))
                 text_list_add(p, &names, data.spec->name);
-            if (!k->only_case || text_equal(k->only_case, data.spec->name))
-                LIST_APPEND(p, k->cases, data);
+            if (!set->only_case || text_equal(set->only_case, data.spec->name))
+                LIST_APPEND(p, set->cases, data);
         }
     }
-    return k->cases.count > 0 || fault_input(f, "%s has no case '%s'. Its cases are: %s",
-                                             k->lab->name, k->only_case, text_join(p, names, ", "));
+    return set->cases.count > 0 ||
+           fault_input(f, "%s has no case '%s'. Its cases are: %s", set->lab->name, set->only_case,
+                       text_join(p, names, ", "));
 }
 
-bool case_set_needs_doubles(const case_set *k)
+bool case_set_needs_doubles(const case_set *set)
 {
-    for (size_t n = 0; n < k->cases.count; n++) {
-        const case_data *data = &k->cases.items[n];
+    for (size_t n = 0; n < set->cases.count; n++) {
+        const case_data *data = &set->cases.items[n];
         for (size_t i = 0; i < data->inputs.count; i++)
             if (data->suite->launches && data->inputs.items[i].values.type == OCL_DOUBLE)
                 return true;
@@ -173,42 +172,77 @@ bool case_set_needs_doubles(const case_set *k)
             if (data->suite->is_kernel && data->answers.items[i].values.type == OCL_DOUBLE)
                 return true;
     }
-    return k->lab->needs_doubles;
+    return set->lab->needs_doubles;
 }
 
-const case_set *case_set_prepare(pool *p, const machine *w, const lab *l, uint64_t seed,
-                                 const char *only_case, fault *f)
+const case_set *case_set_make(pool *p, case_set wanted, fault *f)
 {
-    case_set *k = pool_alloc(p, sizeof *k);
-    *k = (case_set){.machine = w, .lab = l, .seed = seed};
-    k->only_case = only_case ? text_lower(p, only_case) : NULL;
-    k->folder = machine_new_public_folder(p, w, f);
-    const char *folder = k->folder ? machine_new_folder(p, w, f) : NULL;
+    const machine *m = wanted.machine;
+    case_set *set = pool_alloc(p, sizeof *set);
+    *set = wanted;
+    set->only_case = wanted.only_case ? text_lower(p, wanted.only_case) : NULL;
+    set->folder = scratch_new_public_folder(p, &m->scratch, f);
+    const char *folder = set->folder ? scratch_new_folder(p, &m->scratch, f) : NULL;
     if (!folder)
         return NULL;
-    k->main_object = path_join(p, k->folder, "main.o");
-    bool ok = choose_cases(p, k, f) && copy_course_files(p, k, folder, f) &&
-              compile_course_files(p, k, folder, f);
-    bool all_made = ok && make_all_cases(p, k, folder);
-    for (size_t i = 0; ok && i < k->cases.count; i++)
-        ok =
-            generate_case(p, k, folder, all_made ? case_folder(p, i) : NULL, &k->cases.items[i], f);
+    set->main_object = path_join(p, set->folder, "main.o");
+    bool ok = choose_cases(p, set, f) && copy_course_files(p, set, folder, f) &&
+              compile_course_files(p, set, folder, f);
+    bool all_made = ok && make_all_cases(p, set, folder);
+    for (size_t i = 0; ok && i < set->cases.count; i++)
+        ok = generate_case(p, set, folder, all_made ? case_folder(p, i) : NULL,
+                           &set->cases.items[i], f);
     folder_remove(folder);
-    LIST_SORT(k->cases, smaller_first);
-    return ok ? k : NULL;
+    LIST_SORT(set->cases, smaller_first);
+    return ok ? set : NULL;
 }
 
-const case_data *case_set_make_timed_case(pool *p, const case_set *k, const lab_suite *suite,
+static bool is_defined(const case_set *set, const char *id, unsigned line, fault *f)
+{
+    return catalogue_find(id) || lab_find_diagnosis(set->lab, id) ||
+           ini_fault(f, set->lab->manifest, line,
+                     "this uses the diagnosis '%s', and there is no "
+                     "[diagnosis %s]",
+                     id, id);
+}
+
+bool case_set_check_diagnoses(const case_set *set, fault *f)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->lab->checks.count; i++) {
+        const lab_check *check = &set->lab->checks.items[i];
+        ok = !check->diagnosis || is_defined(set, check->diagnosis, check->line, f);
+    }
+    for (size_t n = 0; n < set->cases.count; n++) {
+        const case_data *data = &set->cases.items[n];
+        for (size_t a = 0; a < data->answers.count; a++)
+            for (size_t i = 0; ok && i < data->answers.items[a].suspects.count; i++)
+                ok = is_defined(set, data->answers.items[a].suspects.items[i].diagnosis,
+                                data->spec->line, f);
+    }
+    return ok;
+}
+
+const case_set *case_set_prepare(pool *p, const machine *m, const lab *l, uint64_t seed,
+                                 const char *only_case, fault *f)
+{
+    const case_set wanted = {
+        .machine = m, .lab = l, .seed = seed, .only_case = only_case, .host = sanitized_host};
+    const case_set *set = case_set_make(p, wanted, f);
+    return set && case_set_check_diagnoses(set, f) ? set : NULL;
+}
+
+const case_data *case_set_make_timed_case(pool *p, const case_set *set, const lab_suite *suite,
                                           fault *f)
 {
-    const char *folder = machine_new_folder(p, k->machine, f);
+    const char *folder = scratch_new_folder(p, &set->machine->scratch, f);
     if (!folder)
         return NULL;
     case_data *data = pool_alloc(p, sizeof *data);
     *data = (case_data){.suite = suite, .spec = suite->timed};
-    bool ok = copy_course_files(p, k, folder, f) &&
-              must_compile(p, k, folder, reference_compiler(p, k, "-O2"), f) &&
-              generate_case(p, k, folder, NULL, data, f);
+    bool ok = copy_course_files(p, set, folder, f) &&
+              must_compile(p, set, folder, reference_compiler(p, set, "-O2"), f) &&
+              generate_case(p, set, folder, NULL, data, f);
     folder_remove(folder);
     return ok ? data : NULL;
 }

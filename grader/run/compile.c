@@ -6,9 +6,7 @@
 #include "base/digest.h"
 #include "base/encoding.h"
 #include "base/file.h"
-#include "run/compile.h"
-#include "run/environment.h"
-#include "run/headers.h"
+#include "run/steps.h"
 
 // ---- Compilers' messages ----
 
@@ -74,15 +72,15 @@ static const char *link_error(const char *line)
     return NULL;
 }
 
-static void add_warning(pool *p, const log_line *m, const char *file, build *b)
+static void add_warning(pool *p, const log_line *m, build *b)
 {
     for (size_t i = 0; i < b->warnings.count; i++)
         if (b->warnings.items[i].line == m->line &&
             text_equal(b->warnings.items[i].message, m->text))
             return;
-    warning w = {file, m->line, m->text};
+    build_warning warning = {m->line, m->text};
     if (m->line > 0 && b->warnings.count < MOST_WARNINGS)
-        LIST_APPEND(p, b->warnings, w);
+        LIST_APPEND(p, b->warnings, warning);
 }
 
 void build_read_log(pool *p, const char *log, const char *file, build *b)
@@ -100,7 +98,7 @@ void build_read_log(pool *p, const char *log, const char *file, build *b)
             m = (log_line){.is_error = true,
                            .text = text_copy(p, unlinked, strcspn(unlinked, ";"))};
         if (m.is_warning)
-            add_warning(p, &m, file, b);
+            add_warning(p, &m, b);
         if (m.is_error && !b->problem) {
             b->problem = m.text;
             b->line = m.line;
@@ -134,53 +132,40 @@ enum { DRIVER_REFUSED_KERNEL = 2 };
 #define EXPORTS_FILE "exports.map"
 static const char no_exports[] = "{ local: *; };\n";
 
-static const char passed_limit[] = "the compiler passed its limit on time, memory or output";
-
-bool build_succeeded(const build *b)
-{
-    return !b->refused && !b->fault;
-}
-
-bool build_has_doubles_on(const build *b, const device_profile *device)
-{
-    return b->has_doubles && (b->without_doubles || !device->lacks_doubles);
-}
-
 static build machine_fault(pool *p, const fault *f)
 {
     return (build){.fault = text_format(p, "%s", f->message)};
 }
 
-static const char *folder_with(pool *p, const case_set *k, const char *file, const char *source,
-                               fault *f)
+static const char *folder_with(pool *p, const case_set *set, const student_file *file, fault *f)
 {
-    const char *folder = machine_new_folder(p, k->machine, f);
-    bool ok = folder && file_write(path_join(p, folder, file), bytes_of(source), f) &&
-              headers_write(p, k, file, folder, f);
-    return ok ? folder : NULL;
+    const char *folder = scratch_new_folder(p, &set->machine->scratch, f);
+    return folder && source_write(p, file, folder, f) ? folder : NULL;
 }
 
 // `refusal` is the exit status by which the command blames the source.
-static build run_compiler(pool *p, const case_set *k, const command *c, const char *file,
+static build run_compiler(pool *p, const case_set *set, const command *c, const char *file,
                           int refusal)
 {
     build b = {0};
-    sandbox_outcome outcome = machine_run(p, k->machine, c);
+    sandbox_outcome outcome = command_run(p, set->machine, c);
     build_read_log(p, outcome.output, file, &b);
     // gcc outlives a part of itself that passes a limit, and says so with a status of its own.
     bool part_stopped = outcome.code != refusal && outcome.code != 0 &&
                         strstr(outcome.output, "limit exceeded signal terminated program");
     if (outcome.ending == SANDBOX_FAULT) {
         b.fault = text_format(p, "%s", outcome.fault);
-    } else if (machine_cut_short(k->machine, &outcome)) {
-        b.fault = MACHINE_OUT_OF_TIME;
+    } else if (limits_cut_short(&set->machine->limits, &outcome)) {
+        b.out_of_time = true;
+        b.fault = OUT_OF_TIME_REASON;
     } else if (outcome.ending == SANDBOX_SIGNALED) {
         b.crashed = true;
         b.fault = text_format(p, "the compiler crashed on %s", file);
     } else if (outcome.ending != SANDBOX_EXITED || part_stopped) {
         b.refused = true;
         b.stalled = outcome.ending == SANDBOX_WALL_LIMIT;
-        b.problem = passed_limit;
+        b.passed_limit = true;
+        b.problem = "the compiler passed its limit on time, memory or output";
     } else if (outcome.code == refusal) {
         b.refused = true;
     } else if (outcome.code != 0) {
@@ -197,32 +182,32 @@ static void add_words(pool *p, text_list *argv, const char *line)
         text_list_add(p, argv, words.items[i]);
 }
 
-build compile_host(pool *p, const case_set *k, const char *source)
+build compile_host(pool *p, const case_set *set, const student_file *file)
 {
     fault f = {0};
-    const machine *w = k->machine;
+    const machine *m = set->machine;
     command c = {.stage = "compile-host",
-                 .argv = case_set_compiler(p, k),
-                 .folder = folder_with(p, k, LAB_HOST_FILE, source, &f),
-                 .readable = k->folder};
+                 .argv = case_set_compiler(p, set),
+                 .folder = folder_with(p, set, file, &f),
+                 .readable = set->folder};
     if (!c.folder || !file_write(path_join(p, c.folder, EXPORTS_FILE), bytes_of(no_exports), &f))
         return machine_fault(p, &f);
     add_words(p, &c.argv, HOST_WARNINGS " " NO_EXEMPTIONS " -iquote . -idirafter .");
     // The runner goes first, so that it starts before any of the student's code.
-    text_list_add(p, &c.argv, machine_tool(p, w, "runner.o"));
+    text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, "runner.o"));
     text_list_add(p, &c.argv, LAB_HOST_FILE);
-    if (k->main_object)
-        text_list_add(p, &c.argv, k->main_object);
-    text_list_add(p, &c.argv, machine_tool(p, w, w->plain ? "libplain.a" : "libprogram.a"));
+    if (set->main_object)
+        text_list_add(p, &c.argv, set->main_object);
+    text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, set->host.library));
     add_words(p, &c.argv,
               FIXED_ADDRESS
               " -Wl,--allow-shlib-undefined,--wrap=main,--version-script=" EXPORTS_FILE
               " -lOpenCL -lm -o program");
 
-    build b = run_compiler(p, k, &c, LAB_HOST_FILE, 1);
+    build b = run_compiler(p, set, &c, LAB_HOST_FILE, 1);
     if (build_succeeded(&b)) {
         // In a folder of its own, which runs can read but not change.
-        const char *home = machine_new_public_folder(p, w, &f);
+        const char *home = scratch_new_public_folder(p, &m->scratch, &f);
         b.product = home ? path_join(p, home, "program") : NULL;
         if (!home || !file_publish(path_join(p, c.folder, "program"), b.product, &f))
             b = machine_fault(p, &f);
@@ -232,24 +217,26 @@ build compile_host(pool *p, const case_set *k, const char *source)
 }
 
 // `c` starts the driver, which gets the lab's sets of options and fills the cache in its folder.
-static build run_kernel_compiler(pool *p, const case_set *k, command *c, const char *source)
+static build run_kernel_compiler(pool *p, const case_set *set, command *c, const student_file *file)
 {
     fault f = {0};
-    c->folder = folder_with(p, k, LAB_KERNEL_FILE, source, &f);
+    c->folder = folder_with(p, set, file, &f);
     if (!c->folder || !folder_make(path_join(p, c->folder, CACHE_FOLDER), &f))
         return machine_fault(p, &f);
-    for (size_t i = 0; i < k->lab->build_options.count; i++)
-        text_list_add(p, &c->argv, k->lab->build_options.items[i]);
-    return run_compiler(p, k, c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
+    for (size_t i = 0; i < set->lab->build_options.count; i++)
+        text_list_add(p, &c->argv, set->lab->build_options.items[i]);
+    return run_compiler(p, set, c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
 }
 
-static build compile_to_spirv(pool *p, const case_set *k, const char *source, bool has_doubles)
+static build compile_to_spirv(pool *p, const case_set *set, const student_file *file,
+                              bool has_doubles)
 {
-    command c = {.stage = "compile-for-simulator",
-                 .argv = words_of(p, machine_tool(p, k->machine, "driver"), "prepare", NULL),
-                 .backend = ON_SIMULATOR,
-                 .simulation.has_doubles = has_doubles};
-    build b = run_kernel_compiler(p, k, &c, source);
+    command c = {
+        .stage = "compile-for-simulator",
+        .argv = words_of(p, scratch_tool(p, &set->machine->scratch, "driver"), "prepare", NULL),
+        .backend = ON_SIMULATOR,
+        .simulation.has_doubles = has_doubles};
+    build b = run_kernel_compiler(p, set, &c, file);
     b.has_doubles = has_doubles;
     if (build_succeeded(&b))
         b.product = path_join(p, c.folder, CACHE_FOLDER);
@@ -258,24 +245,25 @@ static build compile_to_spirv(pool *p, const case_set *k, const char *source, bo
     return b;
 }
 
-build compile_kernel_for_simulator(pool *p, const case_set *k, const char *source)
+build compile_kernel_for_simulator(pool *p, const case_set *set, const student_file *file)
 {
-    const build first = compile_to_spirv(p, k, source, case_set_needs_doubles(k));
-    if (!first.refused || first.has_doubles || first.problem == passed_limit)
+    const build first = compile_to_spirv(p, set, file, case_set_needs_doubles(set));
+    if (!first.refused || first.has_doubles || first.passed_limit)
         return first;
     // A kernel whose only fault is a double is still judged on all else.
-    build second = compile_to_spirv(p, k, source, true);
+    build second = compile_to_spirv(p, set, file, true);
     second.without_doubles = first.problem ? first.problem : "no reason given";
     second.double_line = first.line;
     return second;
 }
 
-build compile_kernel_for_device(pool *p, const case_set *k, const char *source)
+build compile_kernel_for_device(pool *p, const case_set *set, const student_file *file)
 {
-    const machine *w = k->machine;
-    const char *recipe = text_format(p, "%s\n%s\n%s", text_join(p, k->lab->build_options, "\n"),
-                                     headers_digest(p, k, LAB_KERNEL_FILE), source);
-    const char *kept = text_format(p, "%s/kernel-%s", w->folder, digest_hex(p, bytes_of(recipe)));
+    const machine *m = set->machine;
+    const char *recipe = text_format(p, "%s\n%s", text_join(p, set->lab->build_options, "\n"),
+                                     source_digest(p, file));
+    const char *kept =
+        text_format(p, "%s/kernel-%s", m->scratch.folder, digest_hex(p, bytes_of(recipe)));
     const char *cache = path_join(p, kept, CACHE_FOLDER);
     fault f = {0};
     bytes log = {0};
@@ -285,11 +273,12 @@ build compile_kernel_for_device(pool *p, const case_set *k, const char *source)
         b.product = cache;
         return b;
     }
-    command c = {.stage = "compile-for-device",
-                 .argv = words_of(p, machine_tool(p, w, "driver"), "build", w->device, NULL),
-                 .backend = ON_DEVICE,
-                 .builds_kernel = true};
-    b = run_kernel_compiler(p, k, &c, source);
+    command c = {
+        .stage = "compile-for-device",
+        .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "build", m->device.name, NULL),
+        .backend = ON_DEVICE,
+        .builds_kernel = true};
+    b = run_kernel_compiler(p, set, &c, file);
     if (build_succeeded(&b)) {
         b.product = cache;
         // If another job has just made the same, the rename fails and that one serves.

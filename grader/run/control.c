@@ -8,12 +8,7 @@
 #include "base/encoding.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "course/lab.h"
-#include "judge/compare.h"
-#include "run/batch.h"
-#include "run/compile.h"
-#include "run/control.h"
-#include "run/excuse.h"
+#include "run/steps.h"
 
 // A machine can break while a class is graded, or be mended while a lab is watched.
 enum { SECONDS_BELIEVED = 60 };
@@ -59,22 +54,24 @@ static const char known_kernel[] = "kernel void clkit_square(global int *clkit_y
 typedef struct {
     pool *pool;
     lab lab;
-    case_set case_set;
-    const char *kernel_source;
+    case_set set;
+    student_file kernel;
+    bool out_of_time; // the deadline for grading came first, so the answer says nothing
 } control;
 
 static const char *cannot(const control *c, const char *action, const char *cause)
 {
-    if (text_equal(cause, MACHINE_OUT_OF_TIME))
-        return MACHINE_OUT_OF_TIME;
+    if (c->out_of_time)
+        return OUT_OF_TIME_REASON;
     return text_format(c->pool, "This machine cannot %s that is known to be right: %s", action,
                        encoding_printable(c->pool, text_trim(c->pool, cause), LONGEST_CAUSE));
 }
 
-static const char *build_problem(const control *c, const char *action, const build *b)
+static const char *build_problem(control *c, const char *action, const build *b)
 {
     if (build_succeeded(b))
         return NULL;
+    c->out_of_time = b->out_of_time;
     const char *said = b->log ? b->log : b->problem ? b->problem : "the compiler gives no reason";
     return cannot(c, action, b->fault ? b->fault : said);
 }
@@ -87,7 +84,7 @@ static const char *why_it_failed(pool *p, const run *r)
                                          [RUN_PROCESS_LIMIT] = "processes",
                                          [RUN_OUTPUT_LIMIT] = "output"};
     if (r->cut_short)
-        return MACHINE_OUT_OF_TIME;
+        return OUT_OF_TIME_REASON;
     if (r->ending >= RUN_CPU_LIMIT)
         return text_format(p, "it passes the limit on %s", limits[r->ending]);
     if (run_find(r, ID_MONITOR_SILENCED) || r->events_unreadable)
@@ -101,40 +98,42 @@ static const char *why_it_failed(pool *p, const run *r)
     return NULL;
 }
 
-static const char *run_problem(const control *c, const batch *b)
+static const char *run_problem(control *c, const batch *b)
 {
-    const bool launches = b->kernel_source != NULL;
+    const bool launches = b->kernel != NULL;
     const lab_suite task = {.name = launches ? "launch" : "open", .launches = launches};
     const lab_case spec = {.name = "control", .device = lab_default_device()};
     const case_data data = {.suite = &task, .spec = &spec};
-    run r = {.data = &data, .simulated = b->backend == ON_SIMULATOR, .errors = ""};
+    run r = {.data = &data};
     fault f = {0};
-    const char *cause = batch_run(c->pool, &c->case_set, b, (run_list){&r, 1}, &f)
+    const char *cause = batch_run(c->pool, &c->set, b, (run_list){&r, 1}, &f)
                             ? why_it_failed(c->pool, &r)
                             : f.message;
+    c->out_of_time = r.cut_short;
     return cause ? cannot(c, r.simulated ? "simulate a program" : "run a program", cause) : NULL;
 }
 
-static const char *try_step(const control *c, control_step step)
+static const char *try_step(control *c, control_step step)
 {
     pool *p = c->pool;
     const bool simulated = step == CONTROL_LAUNCH_ON_SIMULATOR || step == CONTROL_BUILD_SPIRV;
     const bool has_kernel = step != CONTROL_BUILD_HOST && step != CONTROL_OPEN_DEVICE;
     build kernel = {0};
     if (has_kernel)
-        kernel = simulated ? compile_kernel_for_simulator(p, &c->case_set, c->kernel_source)
-                           : compile_kernel_for_device(p, &c->case_set, c->kernel_source);
+        kernel = simulated ? compile_kernel_for_simulator(p, &c->set, &c->kernel)
+                           : compile_kernel_for_device(p, &c->set, &c->kernel);
     const char *problem = build_problem(c, "build a kernel", &kernel);
     if (!problem && step == CONTROL_BUILD_SPIRV)
         folder_remove(path_parent(p, kernel.product));
     if (problem || step == CONTROL_BUILD_KERNEL || step == CONTROL_BUILD_SPIRV)
         return problem;
-    build host = compile_host(p, &c->case_set, known_host);
+    build host =
+        compile_host(p, &c->set, &(student_file){.name = LAB_HOST_FILE, .text = known_host});
     problem = build_problem(c, "build a host program", &host);
     if (!problem && step != CONTROL_BUILD_HOST)
         problem = run_problem(c, &(batch){.backend = simulated ? ON_SIMULATOR : ON_DEVICE,
                                           .program = host.product,
-                                          .kernel_source = has_kernel ? c->kernel_source : NULL,
+                                          .kernel = has_kernel ? &c->kernel : NULL,
                                           .cache = kernel.product});
     if (host.product)
         folder_remove(path_parent(p, host.product));
@@ -143,7 +142,7 @@ static const char *try_step(const control *c, control_step step)
     return problem;
 }
 
-static const control *make_control(pool *p, const machine *w, const lab *l, long period)
+static control *make_control(pool *p, const machine *m, const lab *l, long period)
 {
     control *c = pool_alloc(p, sizeof *c);
     c->pool = p;
@@ -154,15 +153,17 @@ static const control *make_control(pool *p, const machine *w, const lab *l, long
     if (l && l->build_options.items[0][0])
         text_list_add(p, &c->lab.build_options, l->build_options.items[0]);
     text_list_add(p, &c->lab.build_options, "");
-    c->case_set = (case_set){.machine = w, .lab = &c->lab, .folder = w->tools};
+    c->set = (case_set){
+        .machine = m, .lab = &c->lab, .host = sanitized_host, .folder = m->scratch.tools};
     // Compiled kernels are kept by their source, and an old one would prove nothing.
-    c->kernel_source = text_format(p, "%s// %ld\n", known_kernel, period);
+    c->kernel = (student_file){.name = LAB_KERNEL_FILE,
+                               .text = text_format(p, "%s// %ld\n", known_kernel, period)};
     return c;
 }
 
-const char *control_planted_race_problem(pool *p, const machine *w)
+const char *control_planted_race_problem(pool *p, const machine *m)
 {
-    const control *c = make_control(p, w, NULL, 0);
+    const control *c = make_control(p, m, NULL, 0);
     const lab_suite kernel = {.is_kernel = true, .name = "collide", .launches = true};
     const lab_case spec = {.name = "control", .device = lab_default_device()};
     const launch_argument y = {
@@ -175,12 +176,13 @@ const char *control_planted_race_problem(pool *p, const machine *w)
                                        .local = {4},
                                        .argument_count = 1,
                                        .arguments = {y}}};
-    const batch b = {.backend = ON_SIMULATOR,
-                     .kernel_source =
-                         "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n"};
-    run r = {.data = &data, .simulated = true, .errors = ""};
+    const student_file racing = {
+        .name = LAB_KERNEL_FILE,
+        .text = "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n"};
+    const batch b = {.backend = ON_SIMULATOR, .kernel = &racing};
+    run r = {.data = &data};
     fault f = {0};
-    if (!batch_run(p, &c->case_set, &b, (run_list){&r, 1}, &f))
+    if (!batch_run(p, &c->set, &b, (run_list){&r, 1}, &f))
         return text_format(p, "%s", f.message);
     if (run_find(&r, ID_RACE_IN_GROUP))
         return NULL;
@@ -205,41 +207,48 @@ static void release_lock(int lock)
     close(lock);
 }
 
-const char *control_problem(pool *p, const machine *w, const lab *l, control_step step)
+// The answer is a failed build if the machine has a problem.
+static build ask_control(pool *p, const machine *m, const lab *l, control_step step)
 {
     const long period = (long)sandbox_now() / SECONDS_BELIEVED;
-    const control *c = make_control(p, w, l, period);
-    const char *path = text_format(p, "%s/control-%s-%d-%ld", w->folder, c->lab.name, step, period);
+    control *c = make_control(p, m, l, period);
+    const char *path =
+        text_format(p, "%s/control-%s-%d-%ld", m->scratch.folder, c->lab.name, step, period);
     const int lock = take_lock(text_format(p, "%s.lock", path));
     fault only_slower = {0};
     bytes answer = {0};
     if (!file_read(p, path, MIB, &answer, &only_slower)) {
         const char *problem = try_step(c, step);
         answer = bytes_of(problem ? problem : "");
-        if (!text_equal(problem, MACHINE_OUT_OF_TIME))
+        if (!c->out_of_time)
             file_write(path, answer, &only_slower);
     }
     release_lock(lock);
-    return answer.size > 0 ? answer.data : NULL;
+    return (build){.fault = answer.size > 0 ? answer.data : NULL, .out_of_time = c->out_of_time};
+}
+
+const char *control_problem(pool *p, const machine *m, const lab *l, control_step step)
+{
+    return ask_control(p, m, l, step).fault;
 }
 
 // ---- Failures that the machine could have caused ----
 
-bool excuse_build(pool *p, const case_set *k, control_step step, build *b)
+bool control_fails_build(pool *p, const case_set *set, control_step step, build *b)
 {
-    if (build_succeeded(b) || text_equal(b->fault, MACHINE_OUT_OF_TIME))
+    if (build_succeeded(b) || b->out_of_time)
         return false;
-    const char *problem = control_problem(p, k->machine, k->lab, step);
-    if (problem)
-        *b = (build){.fault = problem};
-    return problem != NULL;
+    const build answer = ask_control(p, set->machine, set->lab, step);
+    if (answer.fault)
+        *b = answer;
+    return answer.fault != NULL;
 }
 
 // Some labs ask for calls that fail, and then the answer is right all the same.
 static bool went_smoothly(const run *r)
 {
     return run_succeeded(r) && !run_find(r, ID_MONITOR_SILENCED) &&
-           (r->failed_calls.count == 0 || compare_run_is_right(r));
+           (r->failed_calls.count == 0 || run_is_right(r));
 }
 
 // A student's code can forge this, but gains nothing when it spares the machine the blame.
@@ -261,7 +270,7 @@ static bool is_in_doubt(const run *r, run_list runs)
     return true;
 }
 
-const char *excuse_for_runs(pool *p, const case_set *k, run_list runs)
+const char *control_problem_in_runs(pool *p, const case_set *set, run_list runs)
 {
     const run *doubted = NULL;
     bool needs_kernel = false;
@@ -276,6 +285,6 @@ const char *excuse_for_runs(pool *p, const case_set *k, run_list runs)
     if (!doubted)
         return NULL;
     const control_step on_device = needs_kernel ? CONTROL_LAUNCH_ON_DEVICE : CONTROL_OPEN_DEVICE;
-    return control_problem(p, k->machine, k->lab,
+    return control_problem(p, set->machine, set->lab,
                            doubted->simulated ? CONTROL_LAUNCH_ON_SIMULATOR : on_device);
 }

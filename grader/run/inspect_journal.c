@@ -10,6 +10,7 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "run/events.h"
+#include "run/steps.h"
 
 // The latest source that a kernel has run from.
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef RUN_INSPECT_JOURNAL_H
 #define RUN_INSPECT_JOURNAL_H
 
-#include "run/run.h"
+#include "run/evidence.h"
 
 #define JOURNAL_EVENTS "events.jsonl"
 #define JOURNAL_SANITIZER "sanitizer"
@@ -39,5 +39,8 @@ typedef struct {
 } journal;
 
 journal *journal_read(pool *p, const char *folder, int wait_status, fault *f);
+
+// The journal as evidence, with each finding traced to the user's files (inspect_origin.c).
+const inspection *journal_trace(pool *p, const journal *j, text_list argv);
 
 #endif

@@ -8,16 +8,17 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "base/event.h"
 #include "base/file.h"
-#include "judge/verdict.h"
-#include "run/inspect_origin.h"
-#include "run/inspect_process.h"
+#include "run/inspect_journal.h"
+#include "run/steps.h"
 
 // ---- In host code ----
 
 // From a call stack to a line, with addr2line.
 
-const char *origin_short_path(pool *p, const char *path)
+// The path from the working folder, if it lies below that.
+static const char *short_path(pool *p, const char *path)
 {
     const char *real = path_real(p, path);
     const char *here = path_real(p, ".");
@@ -74,17 +75,21 @@ static code_location own_place(pool *p, const journal *j, const stack_frame *at)
     return (code_location){0};
 }
 
-void origin_of_host(pool *p, const journal *j, const code_location *where, diagnosis *d)
+// The innermost frame that is the user's own code gives the place.
+static traced_finding trace_in_host(pool *p, const journal *j, const finding *found)
 {
+    traced_finding traced = {.id = found->id, .message = found->message};
+    const code_location *where = &found->place;
     code_location own = *where;
     for (size_t i = 0; i < where->stack.count && !own.file; i++)
         own = own_place(p, j, &where->stack.items[i]);
     if (!own.file)
-        return;
+        return traced;
     fault unreadable = {0};
-    d->file = origin_short_path(p, own.file);
-    d->line = own.line;
-    d->source = source_excerpt(p, file_read_text(p, own.file, 16 * MIB, &unreadable), own.line);
+    traced.file = short_path(p, own.file);
+    traced.line = own.line;
+    traced.source = source_excerpt(p, file_read_text(p, own.file, 16 * MIB, &unreadable), own.line);
+    return traced;
 }
 
 // ---- In a kernel ----
@@ -92,6 +97,12 @@ void origin_of_host(pool *p, const journal *j, const code_location *where, diagn
 // OpenCL is given a kernel's text and never its file, so the file is found by its contents.
 
 enum { MOST_ENTRIES = 50000 };
+
+typedef struct {
+    const char *text;                  // as it was compiled, or NULL if that is unknown
+    const char *file;                  // one that holds all or part of the text, or NULL
+    unsigned lines_before, line_count; // of that part
+} kernel_origin;
 
 static bool is_name_letter(char letter)
 {
@@ -147,7 +158,7 @@ static bool try_file(pool *p, const char *path, const char *kernel, kernel_origi
     bool is_whole = at == origin->text && !text_trim(scratch, origin->text + length)[0];
     bool matches = at && (is_whole || (kernel ? declares(text, kernel) : !!strstr(text, "kernel")));
     if (matches) {
-        origin->file = origin_short_path(p, path);
+        origin->file = short_path(p, path);
         origin->lines_before = count_lines(origin->text, (size_t)(at - origin->text));
         origin->line_count = count_lines(text, length) + 1;
     }
@@ -186,8 +197,9 @@ static bool search(pool *p, const char *top, const char *kernel, kernel_origin *
     return origin->file != NULL;
 }
 
-kernel_origin origin_of_kernel(pool *p, const journal *j, text_list argv, const char *source,
-                               const char *kernel)
+// `source` is empty for a kernel that was linked or loaded as a binary. `kernel` may be NULL.
+static kernel_origin origin_of_kernel(pool *p, const journal *j, text_list argv, const char *source,
+                                      const char *kernel)
 {
     source = source[0] ? source : only_source_of(j, kernel);
     kernel_origin origin = {.text = source ? encoding_clean(p, bytes_of(source)) : NULL};
@@ -233,15 +245,111 @@ static const char *renumber(pool *p, const char *message, unsigned lines_before)
     return text_format(p, "%s%s", done, message);
 }
 
-void origin_apply(pool *p, const kernel_origin *origin, const char *kernel, diagnosis *d)
+// Adds the file and the lines' text, and counts the lines as the file does.
+static traced_finding trace_in_kernel(pool *p, const journal *j, text_list argv, const char *source,
+                                      traced_finding t)
 {
-    d->source = source_excerpt(p, origin->text, d->line);
-    d->other_source = source_excerpt(p, origin->text, d->other_line);
-    d->file = kernel ? text_format(p, "kernel source of %s", kernel) : "kernel source";
-    if (!origin->file || !is_in_file(origin, d->line) || !is_in_file(origin, d->other_line))
-        return;
-    d->file = origin->file;
-    d->line -= d->line ? origin->lines_before : 0;
-    d->other_line -= d->other_line ? origin->lines_before : 0;
-    d->message = renumber(p, d->message, origin->lines_before);
+    const kernel_origin origin = origin_of_kernel(p, j, argv, source, t.kernel);
+    t.source = source_excerpt(p, origin.text, t.line);
+    t.other_source = source_excerpt(p, origin.text, t.other_line);
+    t.file = t.kernel ? text_format(p, "kernel source of %s", t.kernel) : "kernel source";
+    if (!origin.file || !is_in_file(&origin, t.line) || !is_in_file(&origin, t.other_line))
+        return t;
+    t.file = origin.file;
+    t.line -= t.line ? origin.lines_before : 0;
+    t.other_line -= t.other_line ? origin.lines_before : 0;
+    t.message = renumber(p, t.message, origin.lines_before);
+    return t;
+}
+
+// ---- The whole journal ----
+
+static bool same_stack(const code_location *a, const code_location *b)
+{
+    bool same = a->stack.count == b->stack.count && a->stack.count > 0;
+    for (size_t i = 0; same && i < a->stack.count; i++)
+        same = a->stack.items[i].offset == b->stack.items[i].offset &&
+               text_equal(a->stack.items[i].module, b->stack.items[i].module);
+    return same;
+}
+
+static traced_finding trace_failed_build(pool *p, const journal *j, text_list argv,
+                                         const sighting *seen)
+{
+    build b = {0};
+    build_read_log(p, seen->log, LAB_KERNEL_FILE, &b);
+    const traced_finding t = {.id = seen->finding.id,
+                              .message =
+                                  text_format(p, "The kernel source does not compile%s%s.",
+                                              b.problem ? ": " : "", b.problem ? b.problem : ""),
+                              .line = b.line,
+                              .log = b.line > 0 ? NULL : b.log};
+    return trace_in_kernel(p, j, argv, seen->source, t);
+}
+
+// The latest failure of the call at this place of which more is known than its code, or NULL.
+static const traced_finding *trace_cause(pool *p, const journal *j, text_list argv,
+                                         const code_location *where)
+{
+    traced_finding *cause = pool_alloc(p, sizeof *cause);
+    for (size_t i = j->failed_builds.count; !cause->id && i-- > 0;)
+        if (same_stack(&j->failed_builds.items[i].finding.place, where))
+            *cause = trace_failed_build(p, j, argv, &j->failed_builds.items[i]);
+    for (size_t i = j->failed_calls.count; !cause->id && i-- > 0;) {
+        const finding *call = &j->failed_calls.items[i];
+        if (same_stack(&call->place, where) && !text_equal(call->id, ID_CALL_FAILED))
+            *cause = trace_in_host(p, j, call);
+    }
+    return cause->id ? cause : NULL;
+}
+
+static traced_finding trace_finding(pool *p, const journal *j, text_list argv, const sighting *seen)
+{
+    const finding *found = &seen->finding;
+    if (found->kernel) {
+        const unsigned line = found->place.line;
+        const traced_finding t = {.id = found->id,
+                                  .message = found->message,
+                                  .kernel = found->kernel,
+                                  .line = line,
+                                  .other_line = found->other_line == line ? 0 : found->other_line};
+        return trace_in_kernel(p, j, argv, seen->source, t);
+    }
+    traced_finding t = trace_in_host(p, j, found);
+    if (text_equal(found->id, ID_FAILED_CALL_IGNORED))
+        t.cause = trace_cause(p, j, argv, &found->place);
+    return t;
+}
+
+static bool has_finding_at(const journal *j, const code_location *where)
+{
+    for (size_t i = 0; i < j->findings.count; i++)
+        if (same_stack(&j->findings.items[i].finding.place, where))
+            return true;
+    return false;
+}
+
+const inspection *journal_trace(pool *p, const journal *j, text_list argv)
+{
+    inspection *seen = pool_alloc(p, sizeof *seen);
+    *seen = (inspection){.signal = j->signal,
+                         .exit_status = j->exit_status,
+                         .made_calls = j->made_calls,
+                         .built_source = j->sources.count > 0,
+                         .simulator_watched = j->simulator_watched,
+                         .events_unreadable = j->events_unreadable,
+                         .kernels_run = j->kernels.count};
+    for (size_t i = 0; i < j->findings.count; i++) {
+        const traced_finding t = trace_finding(p, j, argv, &j->findings.items[i]);
+        LIST_APPEND(p, seen->findings, t);
+    }
+    for (size_t i = 0; i < j->last_failures.count; i++) {
+        const last_failure *last = &j->last_failures.items[i];
+        if (!last->call.id || has_finding_at(j, &last->call.place))
+            continue;
+        final_call final = {trace_in_host(p, j, &last->call), last->ended_well, last->gave_up};
+        final.call.cause = trace_cause(p, j, argv, &last->call.place);
+        LIST_APPEND(p, seen->final_calls, final);
+    }
+    return seen;
 }

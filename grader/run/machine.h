@@ -1,10 +1,9 @@
-// The machine: a temporary folder with copies of the probes, and what this machine offers.
-//
-// Jobs read the probes from here and not from the checkout, which a job's user id may be unable to
-// enter and whose path LD_PRELOAD may be unable to name.
+// The machine that grades, in four parts: a scratch folder with the tools (scratch.c), an OpenCL
+// device (device.c), limits, and a sandbox to run commands in (both command.c). machine.c finds them.
 #ifndef RUN_MACHINE_H
 #define RUN_MACHINE_H
 
+#include "base/text.h"
 #include "course/course.h"
 #include "sandbox/server.h"
 
@@ -12,23 +11,100 @@
 // match.
 #define MACHINE_CC "gcc"
 
+// Where 32 bits of an address are random, as in many containers, a movable program sometimes lands
+// on the heap of gcc 12's AddressSanitizer and dies as it starts.
+#define FIXED_ADDRESS "-no-pie"
+
+// In a command's folder: the kernels that were compiled ahead of it, or that it compiles.
+#define CACHE_FOLDER "cache"
+
+// ---- The scratch folder ----
+
+// Jobs read the probes from here and not from the checkout, which a job's user id may be unable to
+// enter and whose path LD_PRELOAD may be unable to name.
+typedef struct {
+    const char *folder;
+    const char *tools; // copies of the probes and of the course's headers
+} scratch_folder;
+
+bool scratch_open(pool *p, const course *c, scratch_folder *s, fault *f);
+
+// A new, empty folder that only its owner can enter.
+const char *scratch_new_folder(pool *p, const scratch_folder *s, fault *f);
+
+// A new folder that every job's user id can read.
+const char *scratch_new_public_folder(pool *p, const scratch_folder *s, fault *f);
+
+const char *scratch_tool(pool *p, const scratch_folder *s, const char *name);
+
+// ---- The device ----
+
+// How an OpenCL driver differs from one that the grader knows nothing of, which has all zeros.
+typedef struct {
+    bool is_self_contained;      // it needs no GPU's files and none of the user's variables
+    bool can_fork;               // it checks without threads, so a process that started it can fork
+    bool takes_prebuilt;         // a run may be given a kernel's binary that was compiled ahead
+    bool names_processor;        // its device is "KIND-PROCESSOR", with another KIND at full speed
+    bool yields_to_simulator;    // where it breaks down on right code; see overrule.c
+    const char *missing_builtin; // how a build's error starts if it lacks a built-in function
+} driver_quirks;
+
+typedef struct {
+    const char *name; // in full
+    const char *platform;
+    driver_quirks quirks;
+    bool needs_topology; // it was not found until the processors were described to its driver
+    bool optimises;      // whether it may optimise the kernels that it checks
+} opencl_device;
+
+// ---- Limits on all commands ----
+
+// At the deadline a command ends with SANDBOX_WALL_LIMIT, and no other starts.
+typedef struct {
+    double deadline;         // from limits_deadline_in(), or 0 for none
+    unsigned most_memory_mb; // for any one command, or 0
+} machine_limits;
+
+double limits_deadline_in(unsigned seconds);
+bool limits_cut_short(const machine_limits *limits, const sandbox_outcome *outcome);
+
+// ---- The machine ----
+
 typedef struct {
     const course *course;
-    const char *folder;
-    const char *tools;        // the probes and the course's headers
+    scratch_folder scratch;
+    opencl_device device;
+    machine_limits limits;
+    sandbox_protections protections;
     const char *toolchain;    // the clang and llvm-spirv that the simulator needs, or NULL
     const char *no_simulator; // why there are none, and how to get them
-    const char *device;       // its full name
-    const char *platform;
-    sandbox_protections protections;
     sandbox_server *compiler; // has no process until machine_warm_compiler()
-    bool is_pocl;
-    bool invents_topology; // PoCL found no device until it was told what processors there are
-    bool optimises;        // whether PoCL may optimise the kernels that it checks
-    bool plain;            // no sanitizers, and the monitor only where a case needs its simulations
-    double deadline;       // from machine_deadline_in(), or 0 for none
-    unsigned most_memory_mb; // for any one command, or 0
 } machine;
+
+// `device` is a spec as ocl_choose_device() takes it, or NULL for PoCL.
+const machine *machine_open(pool *p, const course *c, const char *device, fault *f);
+
+// For commands that are ON_NOTHING, and the driver's ON_SIMULATOR. It needs no OpenCL driver.
+machine *machine_open_without_device(pool *p, const course *c, fault *f);
+
+// For a run that will compile many kernels: each then costs PoCL a fraction of the time.
+void machine_warm_compiler(pool *p, const machine *m);
+
+void machine_close(const machine *m);
+
+#define PROTECTIONS_WEAK                                                                           \
+    "the sandbox is weak here: this machine has neither Landlock (Linux 5.13) nor the seccomp "    \
+    "notifications that stand in for it (Linux 5.9), so the code can use files outside its job"
+
+#define PROTECTIONS_WARNING "Warning: " PROTECTIONS_WEAK ". Check only code that you trust."
+
+// As a record lists them: "limits", "seccomp", "landlock-6" and so on.
+text_list protections_in_force(pool *p, sandbox_protections has);
+
+// A line for those that are in force, one for those that are not, and a warning if they are weak.
+const char *protections_describe(pool *p, sandbox_protections has);
+
+// ---- Commands ----
 
 typedef enum { ON_NOTHING, ON_SIMULATOR, ON_DEVICE } backend;
 
@@ -55,39 +131,33 @@ typedef struct {
     unsigned memory_mb;
 } command;
 
-// `device` is a spec as ocl_choose_device() takes it, or NULL for PoCL.
-const machine *machine_open(pool *p, const course *c, const char *device, fault *f);
-
-// For commands that are ON_NOTHING, and the driver's ON_SIMULATOR. It needs no OpenCL driver.
-machine *machine_open_without_device(pool *p, const course *c, fault *f);
-
-// For a run that will compile many kernels: each then costs PoCL a fraction of the time.
-void machine_warm_compiler(pool *p, const machine *w);
-
-void machine_close(const machine *w);
-
-// A new, empty folder that only its owner can enter.
-const char *machine_new_folder(pool *p, const machine *w, fault *f);
-
-// A new folder that every job's user id can read.
-const char *machine_new_public_folder(pool *p, const machine *w, fault *f);
-
-const char *machine_tool(pool *p, const machine *w, const char *name);
-
-// At the deadline a command ends with SANDBOX_WALL_LIMIT, and no other starts.
-#define MACHINE_OUT_OF_TIME "The time for grading ran out before this was judged."
-double machine_deadline_in(unsigned seconds);
-bool machine_cut_short(const machine *w, const sandbox_outcome *outcome);
-bool machine_out_of_time(const machine *w);
-
 // The outcome's output belongs to the pool.
-sandbox_outcome machine_run(pool *p, const machine *w, const command *c);
+sandbox_outcome command_run(pool *p, const machine *m, const command *c);
 
 // For the course's own commands: anything but status 0 is a fault. `doing` starts the message.
-const char *machine_must_run(pool *p, const machine *w, const command *c, const char *doing,
+const char *command_must_run(pool *p, const machine *m, const command *c, const char *doing,
                              fault *f);
 
 // A list from the arguments, which end with NULL.
 text_list words_of(pool *p, ...) __attribute__((sentinel));
+
+// ---- Between those files ----
+
+// Fills in m->device. `wanted` is as for machine_open().
+bool device_find(pool *p, machine *m, const char *wanted, fault *f);
+
+// What a sandboxed command needs in its environment, and must be able to read, to reach the device.
+void device_add_variables(pool *p, const opencl_device *d, const command *c, text_list *variables);
+void device_add_readable(pool *p, text_list *readable);
+
+// The same for a user's own program, whose kernels are simulated. PoCL may write in `folder`.
+bool device_add_inspect_variables(pool *p, const char *folder, text_list *variables, fault *f);
+
+// `names` ends with NULL. Of those that the user has set, these add NAME=VALUE, or the path that the value names.
+void environment_pass_on(pool *p, const char *const *names, text_list *variables);
+void environment_add_paths(pool *p, const char *const *names, text_list *readable);
+
+// NAME=VALUE, with the user's own value if they have set one.
+const char *environment_unless_set(pool *p, const char *name, const char *value);
 
 #endif

@@ -1,12 +1,11 @@
-#include "run/appeal.h"
-
+// PoCL has faults of its own, and a limit on CPU time cannot tell a slow kernel from a stuck one. So
+// where PoCL crashes or runs out of time on a case that is right and clean in the simulator, the
+// simulator's verdict stands.
 #include "base/encoding.h"
 #include "base/event.h"
-#include "judge/compare.h"
-#include "judge/verdict.h"
-#include "run/batch.h"
+#include "run/steps.h"
 
-// The steps that an appeal may take, for each second of CPU time that the lab allows a case. By
+// The steps that a second simulation may take, for each second of CPU time that the lab allows a case. By
 // default that is over a hundred times what the longest case of the course's solutions takes.
 #define STEPS_FOR_A_SECOND UINT64_C(1000000000)
 
@@ -14,11 +13,12 @@
 // either, which runs a lone work-item faster than the simulator does.
 enum { GROUP_SCALE = 4 };
 
-bool appeal_excuses_build(const machine *w, const build *b)
+// The simulator has found every function of the student's own, so a missing one is the driver's.
+bool driver_fails_build(const driver_quirks *quirks, const build *b)
 {
-    // Only built-in functions have mangled names, and the simulator has found the student's own.
-    return w->is_pocl &&
-           (b->crashed || (b->refused && text_starts(b->problem, "Cannot find symbol _Z")));
+    return quirks->yields_to_simulator &&
+           (b->crashed ||
+            (b->refused && b->problem && text_starts(b->problem, quirks->missing_builtin)));
 }
 
 // On a busy machine the clock can end a slow kernel before its CPU time does.
@@ -31,7 +31,7 @@ static bool broke_down(const run *native)
 {
     return ran_out_of_time(native) || native->ending == RUN_SIGNALED ||
            (!run_succeeded(native) && run_find(native, ID_CRASH)) ||
-           (native->device_lacks && !compare_run_is_right(native));
+           (native->device_lacks && !run_is_right(native));
 }
 
 static bool is_simulated_case(const run *r, const lab_suite *suite)
@@ -57,8 +57,8 @@ static bool is_held_up_by_host(const run *simulated, const run *native)
            simulated->launches.count >= MOST_REPEATED_EVENTS;
 }
 
-// An appeal is slow, so it is not made for code that the simulator has already found wrong.
-static bool has_grounds(const evidence *e, const lab_suite *suite, bool has_device)
+// A second simulation is slow, so it is not made for code that the simulator has already found wrong.
+static bool is_worth_simulating(const evidence *e, const lab_suite *suite, bool has_device)
 {
     bool device_failed = !has_device;
     for (size_t i = 0; i < e->runs.count; i++) {
@@ -75,22 +75,20 @@ static bool has_grounds(const evidence *e, const lab_suite *suite, bool has_devi
     return device_failed;
 }
 
-static bool simulate_further(pool *p, evidence *e, run *r)
+static bool simulate_further(pool *p, const case_set *set, evidence *e, run *r)
 {
     const bool is_kernel = r->data->suite->is_kernel;
     const batch b = {
         .backend = ON_SIMULATOR,
-        .simulation = {.budget = e->case_set->lab->cpu_seconds * STEPS_FOR_A_SECOND,
+        .simulation = {.budget = e->lab->cpu_seconds * STEPS_FOR_A_SECOND,
                        .group_scale = GROUP_SCALE,
                        .has_doubles = build_has_doubles_on(&e->kernel, r->data->spec->device)},
         .program = is_kernel ? NULL : e->host.product,
-        .kernel_source = e->kernel_file->text,
+        .kernel = &e->kernel_file,
         .cache = e->kernel.product};
-    run again = {.data = r->data, .simulated = true, .counted = r->counted, .errors = ""};
-    if (is_kernel)
-        run_note_planned_launch(p, &again);
+    run again = {.data = r->data, .counted = r->counted};
     fault f = {0};
-    if (!batch_run(p, e->case_set, &b, (run_list){&again, 1}, &f)) {
+    if (!batch_run(p, set, &b, (run_list){&again, 1}, &f)) {
         e->fault = text_format(p, "%s", f.message);
         return false;
     }
@@ -135,7 +133,8 @@ static void overrule(pool *p, evidence *e, run *native)
 }
 
 // Whether the simulator finds every case right and clean that the device did not get through.
-static bool vouches_for_suite(pool *p, evidence *e, const lab_suite *suite, bool has_device)
+static bool vouches_for_suite(pool *p, const case_set *set, evidence *e, const lab_suite *suite,
+                              bool has_device)
 {
     for (size_t i = 0; i < e->runs.count; i++) {
         run *simulated = &e->runs.items[i];
@@ -143,7 +142,7 @@ static bool vouches_for_suite(pool *p, evidence *e, const lab_suite *suite, bool
         if (!is_simulated_case(simulated, suite) || (native && !broke_down(native)))
             continue;
         const bool unfinished = simulated->over_budget || simulated->ending == RUN_NOT_MADE;
-        if (unfinished && !simulate_further(p, e, simulated))
+        if (unfinished && !simulate_further(p, set, e, simulated))
             return false;
         if (simulated->over_budget && !has_device)
             e->fault = "PoCL cannot build kernel.cl, and a case is too long for the simulator "
@@ -154,9 +153,11 @@ static bool vouches_for_suite(pool *p, evidence *e, const lab_suite *suite, bool
     return true;
 }
 
-static void appeal_suite(pool *p, evidence *e, const lab_suite *suite, bool has_device)
+static void overrule_suite(pool *p, const case_set *set, evidence *e, const lab_suite *suite,
+                           bool has_device)
 {
-    if (!has_grounds(e, suite, has_device) || !vouches_for_suite(p, e, suite, has_device))
+    if (!is_worth_simulating(e, suite, has_device) ||
+        !vouches_for_suite(p, set, e, suite, has_device))
         return;
     for (size_t i = 0; i < e->runs.count; i++) {
         const run *simulated = &e->runs.items[i];
@@ -166,13 +167,13 @@ static void appeal_suite(pool *p, evidence *e, const lab_suite *suite, bool has_
     }
 }
 
-void appeal_to_simulator(pool *p, evidence *e, const build *failed_build)
+void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build)
 {
-    const lab *l = e->case_set->lab;
+    const lab *l = e->lab;
     if (failed_build)
         e->device_fault = text_format(
             p, "PoCL cannot build kernel.cl (%s). The simulator can, so its verdict stands.",
             failed_build->crashed ? "its compiler crashes" : failed_build->problem);
     for (size_t i = 0; i < l->suites.count && !e->fault; i++)
-        appeal_suite(p, e, &l->suites.items[i], !failed_build);
+        overrule_suite(p, set, e, &l->suites.items[i], !failed_build);
 }

@@ -1,4 +1,4 @@
-// The order of work. The simulator goes first: it takes milliseconds where PoCL's compiler takes
+// The plan for grading. The simulator goes first: it takes milliseconds where PoCL's compiler takes
 // seconds, and a kernel that it finds unsafe need not run on the device at all. Such a kernel's
 // native result would be luck, so its tasks are judged in the simulator alone, where it repeats.
 //
@@ -6,13 +6,7 @@
 #include <pthread.h>
 
 #include "base/file.h"
-#include "judge/checks.h"
-#include "judge/verdict.h"
-#include "run/appeal.h"
-#include "run/batch.h"
-#include "run/engine.h"
-#include "run/excuse.h"
-#include "run/headers.h"
+#include "run/steps.h"
 
 // The steps that one case may take in the simulator. A kernel's are several times the limit of one
 // group, so that a hang is named. A task's are below it, since its groups may rightly be long.
@@ -21,24 +15,23 @@
 
 typedef struct {
     pool *pool;
+    const case_set *set;
+    const check_plan *plan;
     evidence *e;
-    const engine_options *options;
-    const char *kernel_source;   // or NULL
     const char *simulator_cache; // or NULL
     build device_build;
     enum { BUILD_NOT_STARTED, BUILD_IN_THREAD, BUILD_DONE } device_build_state;
     pthread_t builder;
     bool device_is_broken;
     bool device_cannot_build; // though the simulator can, and the source is not to blame
-    bool has_told_of_loss;
 } job;
 
 static void *build_for_device(void *argument)
 {
     job *j = argument;
-    j->device_build = compile_kernel_for_device(j->pool, j->e->case_set, j->kernel_source);
+    j->device_build = compile_kernel_for_device(j->pool, j->set, &j->e->kernel_file);
     j->device_is_broken =
-        excuse_build(j->pool, j->e->case_set, CONTROL_BUILD_KERNEL, &j->device_build);
+        control_fails_build(j->pool, j->set, CONTROL_BUILD_KERNEL, &j->device_build);
     return NULL;
 }
 
@@ -54,21 +47,22 @@ static const build *device_build(job *j)
 
 static bool kernel_is_usable(const job *j)
 {
-    return j->kernel_source && build_succeeded(&j->e->kernel);
+    return j->e->kernel_file.text && build_succeeded(&j->e->kernel);
 }
 
 static bool can_simulate(const job *j)
 {
-    return kernel_is_usable(j) && j->e->case_set->machine->toolchain && !j->e->simulator_refusal;
+    return kernel_is_usable(j) && j->set->machine->toolchain && !j->e->simulator_refusal;
 }
 
 // The device may refuse kernel.cl too, if it has the time to say so.
 static void heed_device_build(job *j)
 {
     const build *b = device_build(j);
-    if (build_succeeded(b) || text_equal(b->fault, MACHINE_OUT_OF_TIME))
+    if (build_succeeded(b) || b->out_of_time)
         return;
-    if (can_simulate(j) && !j->device_is_broken && appeal_excuses_build(j->e->case_set->machine, b))
+    if (can_simulate(j) && !j->device_is_broken &&
+        driver_fails_build(&j->set->machine->device.quirks, b))
         j->device_cannot_build = true;
     else
         j->e->kernel = *b;
@@ -77,14 +71,14 @@ static void heed_device_build(job *j)
 static void compile_kernel(job *j)
 {
     evidence *e = j->e;
-    if (!e->case_set->machine->toolchain) {
+    if (!j->set->machine->toolchain) {
         e->kernel = *device_build(j);
         return;
     }
-    e->kernel = compile_kernel_for_simulator(j->pool, e->case_set, j->kernel_source);
+    e->kernel = compile_kernel_for_simulator(j->pool, j->set, &e->kernel_file);
     j->simulator_cache = e->kernel.product;
-    const bool is_broken = excuse_build(j->pool, e->case_set, CONTROL_BUILD_SPIRV, &e->kernel);
-    if (is_broken || !e->kernel.fault || text_equal(e->kernel.fault, MACHINE_OUT_OF_TIME))
+    const bool is_broken = control_fails_build(j->pool, j->set, CONTROL_BUILD_SPIRV, &e->kernel);
+    if (is_broken || !e->kernel.fault || e->kernel.out_of_time)
         return;
     e->simulator_refusal = text_format(
         j->pool,
@@ -102,10 +96,10 @@ static void make_batch(job *j, const batch *b, run_list runs)
     fault f = {0};
     if (runs.count == 0 || *problem)
         return;
-    if (!batch_run(j->pool, e->case_set, b, runs, &f))
+    if (!batch_run(j->pool, j->set, b, runs, &f))
         *problem = text_format(j->pool, "%s", f.message);
     else if (b->program)
-        *problem = excuse_for_runs(j->pool, e->case_set, runs);
+        *problem = control_problem_in_runs(j->pool, j->set, runs);
     for (size_t i = 0; i < runs.count && !*problem; i++)
         LIST_APPEND(j->pool, e->runs, runs.items[i]);
 }
@@ -115,13 +109,12 @@ static void make_batch(job *j, const batch *b, run_list runs)
 static void make_runs(job *j, batch b, run_list runs)
 {
     run_list parts[2][2] = {0};
-    b.kernel_source = j->kernel_source;
+    b.kernel = &j->e->kernel_file;
     for (size_t i = 0; i < runs.count; i++) {
-        run *r = &runs.items[i];
-        r->simulated = b.backend == ON_SIMULATOR;
+        const run *r = &runs.items[i];
         const bool hidden = r->data->spec->secret != NULL;
         const bool doubles =
-            r->simulated && build_has_doubles_on(&j->e->kernel, r->data->spec->device);
+            b.backend == ON_SIMULATOR && build_has_doubles_on(&j->e->kernel, r->data->spec->device);
         LIST_APPEND(j->pool, parts[hidden][doubles], *r);
     }
     for (size_t i = 0; i < 4; i++) {
@@ -130,24 +123,21 @@ static void make_runs(job *j, batch b, run_list runs)
     }
 }
 
-static void plan(job *j, run_list *runs, const case_data *data, bool knocked_out)
+static void add_run(job *j, run_list *runs, const case_data *data, bool knocked_out)
 {
-    run r = {.data = data, .knocked_out = knocked_out, .errors = ""};
-    r.counted = lab_counts_case(j->e->case_set->lab, data->spec);
+    run r = {.data = data, .knocked_out = knocked_out};
+    r.counted = lab_counts_case(j->set->lab, data->spec);
     LIST_APPEND(j->pool, *runs, r);
 }
 
-// The kernels' cases among the kit's from `first` up to `end`.
+// The kernels' cases among the set's from `first` up to `end`.
 static void run_kernels(job *j, size_t first, size_t end)
 {
-    const case_set *k = j->e->case_set;
+    const case_set *set = j->set;
     run_list runs = {0};
-    for (size_t i = first; i < end; i++) {
-        if (!k->cases.items[i].suite->is_kernel)
-            continue;
-        plan(j, &runs, &k->cases.items[i], false);
-        run_note_planned_launch(j->pool, &runs.items[runs.count - 1]);
-    }
+    for (size_t i = first; i < end; i++)
+        if (set->cases.items[i].suite->is_kernel)
+            add_run(j, &runs, &set->cases.items[i], false);
     make_runs(j,
               (batch){.backend = ON_SIMULATOR,
                       .simulation.budget = KERNEL_BUDGET,
@@ -164,14 +154,13 @@ static void finish_kernels_on_device(job *j)
         const run *r = &e->runs.items[i];
         if (!r->over_budget || kernel_is_unsafe(e, r->data->suite->name))
             continue;
-        run again = {.data = r->data, .errors = ""};
-        run_note_planned_launch(j->pool, &again);
+        run again = {.data = r->data};
         LIST_APPEND(j->pool, runs, again);
     }
     if (runs.count > 0 && build_succeeded(device_build(j)))
         make_runs(j, (batch){.backend = ON_DEVICE, .cache = j->device_build.product}, runs);
-    else if (runs.count > 0 && text_equal(j->device_build.fault, MACHINE_OUT_OF_TIME))
-        j->e->fault = MACHINE_OUT_OF_TIME;
+    else if (runs.count > 0 && j->device_build.out_of_time)
+        j->e->fault = OUT_OF_TIME_REASON;
     else if (runs.count > 0)
         heed_device_build(j);
 }
@@ -183,11 +172,11 @@ enum { WORTH_A_LAUNCH = 100 };
 // the right time even for a launch that does nothing, so such cases are left out.
 static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
 {
-    const case_set *k = j->e->case_set;
+    const case_set *set = j->set;
     const case_data *smallest = NULL;
     const case_data *largest = NULL;
-    for (size_t i = 0; i < k->cases.count; i++) {
-        const case_data *data = &k->cases.items[i];
+    for (size_t i = 0; i < set->cases.count; i++) {
+        const case_data *data = &set->cases.items[i];
         if (data->suite != task || !case_settings_are_empty(&data->settings) ||
             data->spec->secret || data->size < 2)
             continue;
@@ -196,14 +185,14 @@ static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
             smallest = data;
     }
     if (smallest && smallest != largest)
-        plan(j, runs, smallest, true);
+        add_run(j, runs, smallest, true);
     if (largest)
-        plan(j, runs, largest, true);
+        add_run(j, runs, largest, true);
 }
 
 static void plan_knock_outs(job *j, run_list *runs)
 {
-    const lab *l = j->e->case_set->lab;
+    const lab *l = j->set->lab;
     for (size_t i = 0; i < l->suites.count; i++)
         if (!l->suites.items[i].is_kernel && l->suites.items[i].launches)
             plan_knock_outs_of(j, &l->suites.items[i], runs);
@@ -219,12 +208,12 @@ static bool some_kernel_hung(const evidence *e)
 
 static void simulate_program(job *j)
 {
-    const case_set *k = j->e->case_set;
+    const case_set *set = j->set;
     run_list runs = {0};
-    for (size_t i = 0; i < k->cases.count; i++) {
-        const case_data *data = &k->cases.items[i];
+    for (size_t i = 0; i < set->cases.count; i++) {
+        const case_data *data = &set->cases.items[i];
         if (!data->suite->is_kernel && data->suite->launches)
-            plan(j, &runs, data, false);
+            add_run(j, &runs, data, false);
     }
     plan_knock_outs(j, &runs);
     // The device will not run a kernel that hangs, so the simulator must go far enough to see it.
@@ -267,16 +256,16 @@ static bool task_is_stuck(const evidence *e, const lab_suite *task)
 
 static run_list plan_device_runs(job *j, bool *needs_kernel)
 {
-    const case_set *k = j->e->case_set;
+    const case_set *set = j->set;
     run_list runs = {0};
     *needs_kernel = false;
-    for (size_t i = 0; i < k->cases.count; i++) {
-        const lab_suite *suite = k->cases.items[i].suite;
+    for (size_t i = 0; i < set->cases.count; i++) {
+        const lab_suite *suite = set->cases.items[i].suite;
         if (suite->is_kernel ||
             (suite->launches && (!kernel_is_usable(j) || j->device_cannot_build)) ||
             task_is_stuck(j->e, suite) || task_is_unsafe(j->e, suite))
             continue;
-        plan(j, &runs, &k->cases.items[i], false);
+        add_run(j, &runs, &set->cases.items[i], false);
         *needs_kernel = *needs_kernel || suite->launches;
     }
     if (*needs_kernel && !can_simulate(j))
@@ -325,24 +314,12 @@ static int smaller_case_first(const void *a, const void *b)
     return 2 * (x->knocked_out - y->knocked_out) + (y->simulated - x->simulated);
 }
 
-// Tells of the first loss, and returns whether the work may stop there.
-static bool take_stock(job *j)
+static bool has_enough(job *j)
 {
-    const engine_options *options = j->options;
-    bool tells = options->at_first_loss && !j->has_told_of_loss;
-    if (!options->stop_at_loss && !tells)
+    if (!j->plan->is_enough)
         return false;
     LIST_SORT(j->e->runs, smaller_case_first);
-    const result *so_far = engine_judge(j->pool, j->e, options);
-    if (!result_has_status(so_far, STATUS_FAIL))
-        return false;
-    if (tells)
-        options->at_first_loss(so_far, options->context);
-    j->has_told_of_loss = true;
-    for (size_t i = 0; i < options->not_before.count; i++)
-        if (!result_find_diagnosis(so_far, options->not_before.items[i]))
-            return false;
-    return options->stop_at_loss;
+    return j->plan->is_enough(j->pool, j->e, j->plan->context);
 }
 
 // Most wrong kernels fail on a small case, and the large ones take most of the simulator's time.
@@ -350,47 +327,43 @@ enum { SMALL_CASE_SIZE = 130 };
 
 static void simulate_kernels(job *j)
 {
-    const case_set *k = j->e->case_set;
+    const case_set *set = j->set;
     size_t small = 0;
-    while (j->options->at_first_loss && small < k->cases.count &&
-           k->cases.items[small].size <= SMALL_CASE_SIZE)
+    while (j->plan->small_cases_first && small < set->cases.count &&
+           set->cases.items[small].size <= SMALL_CASE_SIZE)
         small++;
     run_kernels(j, 0, small);
     if (small > 0 && !simulator_failed(j->e))
-        take_stock(j);
-    run_kernels(j, small, k->cases.count);
+        has_enough(j);
+    run_kernels(j, small, set->cases.count);
 }
 
-const evidence *engine_gather(pool *p, const case_set *k, const submission *files,
-                              const engine_options *options)
+const evidence *gather_check(pool *p, const case_set *set, const submission *files,
+                             const check_plan *plan)
 {
-    k = headers_attach(p, k, files);
-    evidence *e = pool_alloc(p, sizeof *e);
-    *e = (evidence){.case_set = k,
-                    .host_file = submission_find(files, LAB_HOST_FILE),
-                    .kernel_file = submission_find(files, LAB_KERNEL_FILE)};
-    job j = {p, e, options, .kernel_source = e->kernel_file ? e->kernel_file->text : NULL};
-    if (j.kernel_source && e->host_file->text && options->use_two_cores &&
+    evidence *e = evidence_begin(p, set, files);
+    job j = {.pool = p, .set = set, .plan = plan, .e = e};
+    if (e->kernel_file.text && e->host_file.text && plan->use_two_cores &&
         pthread_create(&j.builder, NULL, build_for_device, &j) == 0)
         j.device_build_state = BUILD_IN_THREAD;
 
-    if (j.kernel_source)
+    if (e->kernel_file.text)
         compile_kernel(&j);
     if (can_simulate(&j))
         simulate_kernels(&j);
-    if (can_simulate(&j) && !options->kernels_only)
+    if (can_simulate(&j) && !plan->kernels_only)
         finish_kernels_on_device(&j);
-    if (e->host_file->text && !options->kernels_only && !take_stock(&j)) {
-        e->host = compile_host(p, k, e->host_file->text);
-        excuse_build(p, k, CONTROL_BUILD_HOST, &e->host);
+    if (e->host_file.text && !plan->kernels_only && !has_enough(&j)) {
+        e->host = compile_host(p, set, &e->host_file);
+        control_fails_build(p, set, CONTROL_BUILD_HOST, &e->host);
     }
     if (e->host.product && can_simulate(&j))
         simulate_program(&j);
-    if (e->host.product && !e->host.fault && !take_stock(&j))
+    if (e->host.product && !e->host.fault && !has_enough(&j))
         run_program_on_device(&j);
     LIST_SORT(e->runs, smaller_case_first);
-    if (can_simulate(&j) && k->machine->is_pocl)
-        appeal_to_simulator(p, e, j.device_cannot_build ? &j.device_build : NULL);
+    if (can_simulate(&j) && set->machine->device.quirks.yields_to_simulator)
+        overrule_device(p, set, e, j.device_cannot_build ? &j.device_build : NULL);
     void_lucky_runs(e);
     if (e->host.product)
         folder_remove(path_parent(p, e->host.product));

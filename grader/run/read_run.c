@@ -5,7 +5,9 @@
 
 #include "base/encoding.h"
 #include "base/event.h"
-#include "run/run.h"
+#include "base/file.h"
+#include "run/events.h"
+#include "run/steps.h"
 
 // ---- Sanitizers' reports ----
 
@@ -13,30 +15,33 @@
 
 enum { MOST_FRAMES = 48 };
 
+typedef enum { NO_ACCESS, ACCESS, HEAP_ACCESS } report_kind;
+
 // In the order of matching. `what` follows "The program reads 4 bytes" where there was an access.
 static const struct {
     const char *report;
     const char *id;
-    bool is_access;
+    report_kind kind;
     const char *what;
 } address_errors[] = {
-    {"heap-buffer-overflow", ID_HOST_OUT_OF_RANGE, true, "outside an array on the heap"},
-    {"stack-buffer-", ID_HOST_OUT_OF_RANGE, true, "outside a local variable"},
-    {"dynamic-stack-buffer-", ID_HOST_OUT_OF_RANGE, true, "outside a local array"},
-    {"global-buffer-overflow", ID_HOST_OUT_OF_RANGE, true, "outside a static variable"},
-    {"heap-use-after-free", ID_HOST_USE_AFTER_FREE, true, "of memory that it has freed"},
-    {"stack-use-after-", ID_HOST_USE_AFTER_FREE, true, "of a local variable that no longer exists"},
-    {"use-after-poison", ID_READ_NOT_WAITED, true, "that a transfer may still be filling"},
-    {"attempting double-free", ID_HOST_USE_AFTER_FREE, false, "frees the same memory twice"},
-    {"attempting free", ID_HOST_MEMORY_ERROR, false, "frees memory that malloc did not return"},
-    {"SEGV", ID_CRASH, false, "crashed on a bad address (segmentation fault)"},
-    {"stack-overflow", ID_CRASH, false,
+    {"heap-buffer-overflow", ID_HOST_OUT_OF_RANGE, HEAP_ACCESS, "outside an array on the heap"},
+    {"stack-buffer-", ID_HOST_OUT_OF_RANGE, ACCESS, "outside a local variable"},
+    {"dynamic-stack-buffer-", ID_HOST_OUT_OF_RANGE, ACCESS, "outside a local array"},
+    {"global-buffer-overflow", ID_HOST_OUT_OF_RANGE, ACCESS, "outside a static variable"},
+    {"heap-use-after-free", ID_HOST_USE_AFTER_FREE, ACCESS, "of memory that it has freed"},
+    {"stack-use-after-", ID_HOST_USE_AFTER_FREE, ACCESS,
+     "of a local variable that no longer exists"},
+    {"use-after-poison", ID_READ_NOT_WAITED, ACCESS, "that a transfer may still be filling"},
+    {"attempting double-free", ID_HOST_USE_AFTER_FREE, NO_ACCESS, "frees the same memory twice"},
+    {"attempting free", ID_HOST_MEMORY_ERROR, NO_ACCESS, "frees memory that malloc did not return"},
+    {"SEGV", ID_CRASH, NO_ACCESS, "crashed on a bad address (segmentation fault)"},
+    {"stack-overflow", ID_CRASH, NO_ACCESS,
      "ran out of stack: an array is too large, or a recursion"
      " goes too deep"},
-    {"FPE", ID_CRASH, false, "crashed on an integer division by zero"},
-    {"ABRT", ID_CRASH, false, "was aborted, by abort() or a failed assert"},
-    {"ILL", ID_CRASH, false, "crashed on an illegal instruction"},
-    {"BUS", ID_CRASH, false, "crashed on a bad address (bus error)"},
+    {"FPE", ID_CRASH, NO_ACCESS, "crashed on an integer division by zero"},
+    {"ABRT", ID_CRASH, NO_ACCESS, "was aborted, by abort() or a failed assert"},
+    {"ILL", ID_CRASH, NO_ACCESS, "crashed on an illegal instruction"},
+    {"BUS", ID_CRASH, NO_ACCESS, "crashed on a bad address (bus error)"},
 };
 
 static const char *first_line(pool *p, const char *text)
@@ -65,7 +70,7 @@ static code_location read_stack(pool *p, const char *report)
     return where;
 }
 
-static const char *describe_access(pool *p, const char *report, const char *what)
+static const char *describe_access(pool *p, const char *report, report_kind kind, const char *what)
 {
     const char *read = text_after(report, "\nREAD of size ");
     const char *written = text_after(report, "\nWRITE of size ");
@@ -74,7 +79,7 @@ static const char *describe_access(pool *p, const char *report, const char *what
                                       size, text_plural(size), what);
     // "0x6020 is located 0 bytes to the right of 40-byte region"
     const char *region = strstr(report, "-byte region");
-    if (!region || !strstr(what, "heap"))
+    if (!region || kind != HEAP_ACCESS)
         return message;
     while (region > report && strchr("0123456789", region[-1]))
         region--;
@@ -89,8 +94,9 @@ static finding read_address_error(pool *p, const char *report)
             continue;
         const char *what = address_errors[i].what;
         found.id = address_errors[i].id;
-        found.message = address_errors[i].is_access ? describe_access(p, report, what)
-                                                    : text_format(p, "The program %s.", what);
+        const report_kind kind = address_errors[i].kind;
+        found.message = kind != NO_ACCESS ? describe_access(p, report, kind, what)
+                                          : text_format(p, "The program %s.", what);
         return found;
     }
     found.message = text_format(p, "AddressSanitizer stopped the program: %s.",
@@ -219,63 +225,4 @@ bool run_read(pool *p, const char *folder, const char *name, run *r)
         r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);
     pool_free(scratch);
     return ended;
-}
-
-bool run_succeeded(const run *r)
-{
-    return r->ending == RUN_EXITED && r->code == 0;
-}
-
-const finding *run_find(const run *r, const char *id)
-{
-    for (size_t i = 0; i < r->findings.count; i++)
-        if (text_equal(r->findings.items[i].id, id))
-            return &r->findings.items[i];
-    return NULL;
-}
-
-uint64_t measurement_of(measurement_list measurements, const char *measure)
-{
-    for (size_t i = 0; i < measurements.count; i++)
-        if (text_equal(measurements.items[i].measure, measure))
-            return measurements.items[i].value;
-    return 0;
-}
-
-uint64_t run_measurement(const run *r, const char *measure)
-{
-    return measurement_of(r->measurements, measure);
-}
-
-// A host can ask for any sizes, and a product that wrapped round would look small or even be 0.
-static size_t volume(const size_t sizes[3])
-{
-    size_t product = 1;
-    for (size_t i = 0; i < 3; i++)
-        if (__builtin_mul_overflow(product, sizes[i], &product))
-            product = SIZE_MAX;
-    return product;
-}
-
-size_t launch_items(const launch *l)
-{
-    return volume(l->global);
-}
-
-size_t launch_group_size(const launch *l)
-{
-    return l->has_local ? volume(l->local) : 0;
-}
-
-void run_note_planned_launch(pool *p, run *r)
-{
-    const case_launch *plan = &r->data->launch;
-    launch l = {.kernel = r->data->suite->name,
-                .dimensions = plan->dimensions,
-                .has_local = plan->has_local};
-    for (size_t i = 0; i < 3; i++) {
-        l.global[i] = i < l.dimensions ? plan->global[i] : 1;
-        l.local[i] = i < l.dimensions && l.has_local ? plan->local[i] : 1;
-    }
-    LIST_APPEND(p, r->launches, l);
 }

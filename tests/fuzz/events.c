@@ -2,8 +2,8 @@
 #include <limits.h>
 
 #include "fuzz.h"
-#include "run/run.h"
-#include "run/trace_recording.h"
+#include "judge/judge.h"
+#include "run/events.h"
 
 static void check_findings(pool *p, finding_list findings)
 {

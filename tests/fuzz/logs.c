@@ -2,8 +2,7 @@
 #include <limits.h>
 
 #include "fuzz.h"
-#include "run/compile.h"
-#include "run/run.h"
+#include "run/steps.h"
 
 static void check_compiler_log(pool *p, const char *log, const char *file)
 {
@@ -12,7 +11,7 @@ static void check_compiler_log(pool *p, const char *log, const char *file)
     REQUIRE(is_printable(p, b.problem) && is_printable(p, b.log));
     REQUIRE(b.line <= INT_MAX && (!b.problem || b.log));
     for (size_t i = 0; i < b.warnings.count; i++) {
-        const warning *w = &b.warnings.items[i];
+        const build_warning *w = &b.warnings.items[i];
         REQUIRE(w->line > 0 && w->line <= INT_MAX && is_printable(p, w->message));
     }
 }

@@ -21,7 +21,7 @@ static bool add_host_compiler(pool *p, const machine *w, const char *folder, tex
 {
     fault missing = {0};
     command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL), .folder = folder};
-    const char *said = machine_must_run(p, w, &ask, MACHINE_CC, &missing);
+    const char *said = command_must_run(p, w, &ask, MACHINE_CC, &missing);
     if (said)
         text_list_add(p, tools, said);
     return said != NULL;
@@ -37,10 +37,11 @@ static bool add_simulator(pool *p, const machine *w, text_list *tools)
 static bool add_driver(pool *p, const machine *w, const char *folder, text_list *tools)
 {
     fault missing = {0};
-    command ask = {.argv = words_of(p, machine_tool(p, w, "driver"), "identify", w->device, NULL),
+    command ask = {.argv = words_of(p, scratch_tool(p, &w->scratch, "driver"), "identify",
+                                    w->device.name, NULL),
                    .folder = folder,
                    .backend = ON_DEVICE};
-    const char *said = machine_must_run(p, w, &ask, "the driver", &missing);
+    const char *said = command_must_run(p, w, &ask, "the driver", &missing);
     text_list lines = text_lines(p, said ? said : "");
     for (size_t i = 0; i < lines.count; i++)
         if (text_starts(lines.items[i], FACT_MARK))
@@ -56,10 +57,12 @@ static machine_facts ask_machine(pool *p, const course *c, const lab *l, const c
     if (!w)
         return (machine_facts){0};
     // PoCL calls its device "basic-" and then the processor's name.
-    size_t kind_length = w->is_pocl ? strcspn(w->device, "-") : strlen(w->device);
-    machine_facts found = {words_of(p, w->platform, text_copy(p, w->device, kind_length), NULL),
-                           w->is_pocl ? w->device : NULL};
-    const char *folder = machine_new_folder(p, w, &missing);
+    size_t kind_length =
+        w->device.quirks.names_processor ? strcspn(w->device.name, "-") : strlen(w->device.name);
+    machine_facts found = {
+        words_of(p, w->device.platform, text_copy(p, w->device.name, kind_length), NULL),
+        w->device.quirks.names_processor ? w->device.name : NULL};
+    const char *folder = scratch_new_folder(p, &w->scratch, &missing);
     bool complete = folder && add_host_compiler(p, w, folder, &found.tools) &&
                     (!lab_has_kernels(l) || add_simulator(p, w, &found.tools)) &&
                     add_driver(p, w, folder, &found.tools);

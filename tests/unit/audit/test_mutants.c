@@ -1,6 +1,5 @@
 // Making mutants, sampling them, and reading equivalent.ini.
-#include "audit/equivalents.h"
-#include "audit/variants.h"
+#include "audit/audit.h"
 #include "base/fixture.h"
 
 static const char *in_function(const char *name, const char *body)

@@ -2,7 +2,8 @@
 #include "../../fuzz/fuzz.h"
 #include "base/fixture.h"
 #include "result/result.h"
-#include "run/run.h"
+#include "run/events.h"
+#include "run/steps.h"
 
 #define INPUTS "tests/fuzz/inputs"
 

@@ -1,10 +1,10 @@
 // Comparing outputs, and naming their patterns. Each pattern has a near miss beside it.
 #include <math.h>
 
-#include "base/fixture.h"
 #include "base/event.h"
-#include "judge/catalogue.h"
-#include "judge/pattern.h"
+#include "base/fixture.h"
+#include "course/catalogue.h"
+#include "judge/compare.h"
 
 enum { COUNT = 64, GROUP = 16 };
 
@@ -223,18 +223,28 @@ START_TEST(any_wrong_output_and_launch_gets_a_name)
 }
 END_TEST
 
+// A misspelt id or prefix would name nothing, and so would silently never fold.
+static void assert_causes_exist(const catalogue_entry *entry)
+{
+    text_list words = text_split(p, entry->follows, " ");
+    for (size_t i = 0; i < words.count; i++) {
+        size_t named = 0;
+        for (size_t n = 0; n < catalogue_size; n++)
+            named += catalogue[n].id && catalogue_word_names(words.items[i], catalogue[n].id);
+        ck_assert_msg(named > 0, "'%s' in '%s' names no diagnosis", words.items[i], entry->follows);
+    }
+}
+
 START_TEST(the_catalogue_is_complete_and_consistent)
 {
     for (const catalogue_entry *entry = catalogue; entry < catalogue + catalogue_size; entry++) {
         if (entry->id) {
             ck_assert_msg(catalogue_find(entry->id) == entry, "%s is there twice", entry->id);
             ck_assert_msg(entry->what && entry->why && entry->advice, "%s", entry->id);
-            text_list causes = text_split(p, entry->follows ? entry->follows : "", " ");
-            for (size_t i = 0; i < causes.count; i++)
-                ck_assert_msg(text_ends(causes.items[i], "-") || catalogue_find(causes.items[i]),
-                              "%s follows the unknown %s", entry->id, causes.items[i]);
+            assert_causes_exist(entry);
         }
     }
+    assert_causes_exist(&catalogue_lab_diagnosis);
 }
 END_TEST
 

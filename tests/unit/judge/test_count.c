@@ -1,9 +1,9 @@
 // The kernel-count check: its keys, its points and its messages.
 #include "base/fixture.h"
+#include "course/catalogue.h"
 #include "course/lab.h"
-#include "judge/catalogue.h"
-#include "judge/cost.h"
 #include "judge/verdict.h"
+#include "run/events.h"
 
 static const char manifest[] = "[lab]\n" // line 1
                                "format = 1\n"
@@ -41,15 +41,13 @@ static const lab *parse(const char *text)
 static run counted_run(const lab *l, const char *counts)
 {
     case_data *data = pool_alloc(p, sizeof *data);
-    *data = (case_data){.suite = &l->suites.items[0],
-                        .spec = l->checks.items[2].counted,
-                        .launch = {.dimensions = 1, .global = {64}}};
+    *data = (case_data){.suite = &l->suites.items[0], .spec = l->checks.items[2].counted};
     run r = {.data = data, .simulated = true, .counted = true, .ending = RUN_EXITED};
     text_list members = text_split(p, counts, " ");
     for (size_t i = 0; i < members.count; i++)
         members.items[i] = text_format(p, "\"%s", replaced(members.items[i], "=", "\":"));
     const char *object = text_join(p, members, ",");
-    run_note_planned_launch(p, &r);
+    LIST_APPEND(p, r.launches, ((launch){.dimensions = 1, .global = {64, 1, 1}}));
     run_read_events(p,
                     text_format(p,
                                 "{\"event\":\"costs\",\"totals\":{%s},\"lines\":[{\"line\":3,"
@@ -61,12 +59,10 @@ static run counted_run(const lab *l, const char *counts)
 
 static check_result judged_with(const lab *l, run r, const char *only_case)
 {
-    case_set k = {.lab = l, .only_case = only_case};
-    evidence e = {.case_set = &k, .runs = {&r, 1}};
-    check_result outcome = {.name = "stores", .max_score = 15};
-    verdict v = {p, &e, l, &l->checks.items[2], &outcome};
+    evidence e = {.lab = l, .only_case = only_case, .runs = {&r, 1}};
+    verdict v = {p, &e, l, &l->checks.items[2], .result = {.name = "stores", .max_score = 15}};
     judge_kernel_count(&v, &l->suites.items[0], e.runs);
-    return outcome;
+    return verdict_finish(&v);
 }
 
 static check_result judged(const lab *l, run r)

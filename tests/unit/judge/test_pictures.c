@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/fixture.h"
-#include "judge/pictures.h"
+#include "judge/compare.h"
 
 enum { BLACK = 0x000000, WHITE = 0xffffff, BLUE = 0x2563eb };
 

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/fixture.h"
-#include "run/compile.h"
-#include "run/run.h"
+#include "run/events.h"
+#include "run/steps.h"
 
 static const char events[] =
     "{\"event\":\"finding\",\"id\":\"race-in-group\",\"message\":\"a\\u001bb\","

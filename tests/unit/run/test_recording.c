@@ -1,7 +1,7 @@
 // A recording comes from the sandbox, so the page gets it only if all of it is sound.
 #include <string.h>
 
-#include "run/trace_recording.h"
+#include "judge/judge.h"
 #include "suite.h"
 
 static const char sound[] =

@@ -1,6 +1,6 @@
 // The built-in diagnoses, which base/diagnoses.def lists.
-#ifndef JUDGE_CATALOGUE_H
-#define JUDGE_CATALOGUE_H
+#ifndef COURSE_CATALOGUE_H
+#define COURSE_CATALOGUE_H
 
 #include "course/lab.h"
 
@@ -24,7 +24,13 @@ typedef struct {
 extern const catalogue_entry catalogue[];
 extern const size_t catalogue_size;
 
+// The role of a diagnosis that a lab defines itself, and what can explain it.
+extern const catalogue_entry catalogue_lab_diagnosis;
+
 const catalogue_entry *catalogue_find(const char *id);
+
+// Whether one word of a `follows` names this id.
+bool catalogue_word_names(const char *word, const char *id);
 
 // The rule that a finding breaks, or RULE_NONE.
 unsigned catalogue_rule(const char *id);

@@ -1,0 +1,51 @@
+// The judge: evidence in, a result out. It starts no process and reads no file.
+#ifndef JUDGE_JUDGE_H
+#define JUDGE_JUDGE_H
+
+#include <jansson.h>
+
+#include "result/result.h"
+#include "run/evidence.h"
+
+// What the commands that feedback offers must name, for the same files to be graded again.
+typedef struct {
+    const char *from;   // a folder, or NULL
+    const char *device; // a spec, or NULL
+} replay_options;
+
+// It cannot fail: a fault of the machine becomes an `error` in the result.
+result *judge_evidence(pool *p, const evidence *e, const replay_options *replay);
+
+// For the evidence of `clkit inspect`. The result has one check.
+result *judge_inspection(pool *p, const evidence *e);
+
+// Why the events of one of these runs may leave something out, or NULL.
+const char *gap_in_runs(run_list runs);
+
+// Rewrites "host.c:N" and "kernel.cl:N", and "line N" as a line of `file`, where they stand for
+// lines of a student's own headers. NULL stays NULL.
+const char *header_lines_in_text(pool *p, const evidence *e, const char *file, const char *text);
+
+// ---- Real times, which are information and change no score ----
+
+// Whether the kernel has a `timed` case, and has passed its output and safety checks.
+bool timing_is_wanted(const lab *l, const lab_suite *suite, const result *r);
+
+void timing_add(pool *p, const lab_suite *suite, const timed_launch *timed, result *r);
+
+// ---- The page of `clkit trace` ----
+
+// The smallest run that fails, or else a small one that has something to show. NULL if none was made.
+const run *trace_choose(pool *p, const evidence *e);
+
+// What the checks say of this one run.
+const result *trace_judge(pool *p, const evidence *e, const run *r);
+
+// The JSON that the page draws, or NULL if the run has no sound recording.
+const char *trace_data(pool *p, const evidence *e, const run *recorded, const result *judged);
+
+// Any text is safe to pass. Returns NULL unless every part has the right form, every number is in
+// range, and there are no other keys. The caller releases the result.
+json_t *recording_parse(const char *text);
+
+#endif

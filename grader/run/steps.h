@@ -1,0 +1,77 @@
+// The steps that plans are made of: take a submission's files, compile them, and run cases in batches.
+#ifndef RUN_STEPS_H
+#define RUN_STEPS_H
+
+#include "run/plans.h"
+
+// ---- The files (headers.c) ----
+
+// Evidence that has the lab, the machine's conditions and the files, and nothing built or run yet.
+// A header that is the course's is never taken from `files`.
+evidence *evidence_begin(pool *p, const case_set *set, const submission *files);
+
+// Writes the file, if it has a text, and its headers as a compiler must see them.
+bool source_write(pool *p, const student_file *file, const char *folder, fault *f);
+
+// Stands for all that, in the key of a cache.
+const char *source_digest(pool *p, const student_file *file);
+
+// ---- Compiling (compile.c) ----
+
+build compile_host(pool *p, const case_set *set, const student_file *file);
+
+// To SPIR-V, with warnings on, and with doubles only if the lab or the source needs them. The folder
+// above its product is the caller's to remove, as with the host's.
+build compile_kernel_for_simulator(pool *p, const case_set *set, const student_file *file);
+
+// On the device. PoCL takes seconds, so what it makes is kept by the source's digest. No student
+// code runs while it is made, and each job gets a copy, so nothing passes between submissions.
+build compile_kernel_for_device(pool *p, const case_set *set, const student_file *file);
+
+// Finds the errors and warnings about `file` in what gcc or clang printed. Any text is safe.
+void build_read_log(pool *p, const char *log, const char *file, build *b);
+
+// ---- Running (batch.c, read_run.c) ----
+
+typedef struct {
+    backend backend;
+    simulation simulation;
+    const char *program;        // the student's, or NULL for the kernel driver
+    const student_file *kernel; // or NULL
+    const char *cache;          // compiled kernels to start from a copy of, or NULL
+} batch;
+
+// Each run comes with its case and what is asked of it (`counted`, `traced`, `knocked_out`), and
+// the rest is filled in. A fault is never the student's.
+bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f);
+
+// Reads what a run left in `folder`/`name`. Returns false if it never ended.
+bool run_read(pool *p, const char *folder, const char *name, run *r);
+
+// Any text is safe to pass.
+void run_read_sanitizer_report(pool *p, const char *errors, run *r);
+
+// ---- Whose fault a failure is (control.c, overrule.c) ----
+
+// Turns a failed build into a fault of the machine if the control fails too, and says if it did.
+bool control_fails_build(pool *p, const case_set *set, control_step step, build *b);
+
+// For one batch of a student's program: what is wrong with the machine, or NULL.
+const char *control_problem_in_runs(pool *p, const case_set *set, run_list runs);
+
+// Whether the device's driver is to blame for this failed build of a source that the simulator takes.
+bool driver_fails_build(const driver_quirks *quirks, const build *b);
+
+// Voids the runs on the device that the simulator overrules, and says so in the evidence. A case
+// that it had left unfinished is simulated again with a far larger budget. `failed_build` is one
+// that the driver is to blame for, or NULL. The runs must be in the order of their cases.
+void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build);
+
+// ---- Outside the sandbox (plan_inspect.c) ----
+
+// Only a user's own programs and tools may come here.
+// Runs the command with `variables` (NAME=VALUE) on top of this process's, and gives its wait
+// status. `output` becomes its standard output. An interrupt ends the command and not the caller.
+bool process_run(pool *p, text_list argv, text_list variables, int output, int *status, fault *f);
+
+#endif

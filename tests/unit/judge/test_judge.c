@@ -1,0 +1,363 @@
+// The judge, on evidence that is made by hand. Each test spoils a faultless submission in one way.
+#include "base/fixture.h"
+#include "judge/judge.h"
+
+enum { COUNT = 4 };
+
+// The runs that gathering would make.
+enum { KERNEL_RUN, SIMULATED_TASK, DEVICE_TASK, KNOCKED_OUT_TASK, RUN_COUNT };
+
+static int answer[COUNT] = {2, 4, 6, 8};
+static int wrong[COUNT] = {2, 4, 6, 9};
+static int zeros[COUNT];
+static evidence e;
+static run runs[RUN_COUNT];
+static const result *judged;
+
+static ocl_array array_of(int *values)
+{
+    return (ocl_array){OCL_INT, 1, {COUNT}, COUNT, values};
+}
+
+static run faultless_run(const case_data *data, bool simulated)
+{
+    run r = {.data = data,
+             .simulated = simulated,
+             .ending = RUN_EXITED,
+             .errors = "",
+             .monitor_finished = true,
+             .simulator_watched = simulated};
+    r.outputs = pool_alloc(p, sizeof *r.outputs);
+    r.outputs->values = array_of(answer);
+    const launch l = {"twice", 1, {COUNT, 1, 1}, {COUNT, 1, 1}, .has_local = true};
+    LIST_APPEND(p, r.launches, l);
+    LIST_APPEND(p, r.measurements,
+                ((measurement){data->suite->is_kernel ? "barriers" : "waits", 1}));
+    return r;
+}
+
+static void start(void)
+{
+    ini_file ini = {0};
+    ck_assert(ini_file_read(p, "tests/unit/judge/fixtures/lab.ini", &ini, &f));
+    e = (evidence){.lab = lab_from_ini(p, "07-twice", &ini, &f),
+                   .seed = 5,
+                   .conditions = {.device = "device", .platform = "platform"},
+                   .host_file = {.name = "host.c", .text = "host 1\nhost 2\n"},
+                   .kernel_file = {.name = "kernel.cl", .text = "kernel 1\nkernel 2\n"},
+                   .runs = {runs, RUN_COUNT}};
+    ck_assert_msg(e.lab, "%s", f.message);
+    for (size_t i = 0; i < e.lab->suites.count; i++) {
+        case_data data = {.suite = &e.lab->suites.items[i],
+                          .spec = e.lab->suites.items[i].cases.items};
+        LIST_APPEND(p, data.answers, ((case_answer){.name = "y", .values = array_of(answer)}));
+        LIST_APPEND(p, e.cases, data);
+    }
+    for (size_t i = 0; i < RUN_COUNT; i++)
+        runs[i] = faultless_run(&e.cases.items[i != KERNEL_RUN], i != DEVICE_TASK);
+    runs[KNOCKED_OUT_TASK].knocked_out = true;
+    runs[KNOCKED_OUT_TASK].outputs->values = array_of(zeros);
+}
+
+static void find(size_t which, const char *id, const char *file, unsigned line)
+{
+    const finding found = {id, "It happened.", text_equal(file, "kernel.cl") ? "twice" : NULL,
+                           .place = {.file = file, .line = line}};
+    LIST_APPEND(p, runs[which].findings, found);
+}
+
+static void spoil_output(size_t which)
+{
+    runs[which].outputs->values = array_of(wrong);
+}
+
+static void spoil_task(void)
+{
+    spoil_output(SIMULATED_TASK);
+    spoil_output(DEVICE_TASK);
+}
+
+// One letter for each check: Pass, Fail, Skip or Error.
+static const char *statuses(void)
+{
+    judged = judge_evidence(p, &e, &(replay_options){.from = "my work"});
+    char *letters = pool_alloc(p, judged->checks.count + 1);
+    for (size_t i = 0; i < judged->checks.count; i++)
+        letters[i] = "PFSE"[judged->checks.items[i].status];
+    return letters;
+}
+
+// The diagnoses of the last result, with "<CAUSE" after each that is folded.
+static const char *ids(void)
+{
+    text_list all = {0};
+    for (size_t n = 0; n < judged->checks.count; n++) {
+        for (size_t i = 0; i < judged->checks.items[n].diagnoses.count; i++) {
+            const diagnosis *d = &judged->checks.items[n].diagnoses.items[i];
+            text_list_add(
+                p, &all, d->follows_from ? text_format(p, "%s<%s", d->id, d->follows_from) : d->id);
+        }
+    }
+    return text_join(p, all, " ");
+}
+
+#define assert_judged(letters, score, diagnoses)                                                   \
+    do {                                                                                           \
+        ck_assert_str_eq(statuses(), letters);                                                     \
+        ck_assert_uint_eq(result_score(judged), score);                                            \
+        ck_assert_str_eq(ids(), diagnoses);                                                        \
+    } while (0)
+
+// ---- Each kind of check ----
+
+START_TEST(faultless_evidence_earns_every_point)
+{
+    assert_judged("PPPPPPP", 100, "");
+}
+END_TEST
+
+START_TEST(a_wrong_kernel_fails_and_is_not_counted)
+{
+    spoil_output(KERNEL_RUN);
+    assert_judged("FPSPPPP", 70, "wrong-values");
+    ck_assert_str_eq(judged->checks.items[2].reason, "It counts once kernel-output passes.");
+}
+END_TEST
+
+START_TEST(a_race_fails_though_the_output_is_right)
+{
+    find(KERNEL_RUN, "race-in-group", "kernel.cl", 2);
+    assert_judged("PFSPPPP", 80, "race-in-group");
+    const diagnosis *d = result_find_diagnosis(judged, "race-in-group");
+    ck_assert_str_eq(d->source, "kernel 2");
+    ck_assert_str_eq(d->replay, "clkit check 07 --from 'my work' --seed 5 --case small");
+    ck_assert_str_eq(
+        d->trace,
+        "clkit trace 07 --from 'my work' --seed 5 --case small --kernel twice --out trace.html");
+}
+END_TEST
+
+START_TEST(a_high_count_earns_part_of_the_points)
+{
+    runs[KERNEL_RUN].measurements.items[0].value = 15;
+    assert_judged("PPFPPPP", 95, "too-many-barriers");
+}
+END_TEST
+
+START_TEST(a_wrong_program_fails_and_what_needs_it_is_skipped)
+{
+    spoil_task();
+    assert_judged("PPPFSPS", 50, "wrong-values");
+    ck_assert_ptr_null(result_find_diagnosis(judged, "wrong-values")->trace);
+}
+END_TEST
+
+START_TEST(an_answer_without_the_device_fails)
+{
+    runs[KNOCKED_OUT_TASK].outputs->values = array_of(answer);
+    assert_judged("PPPFSPP", 60, "answer-from-host");
+}
+END_TEST
+
+START_TEST(a_leak_fails_only_the_safety_check)
+{
+    find(DEVICE_TASK, "leaked-object", "host.c", 1);
+    assert_judged("PPPPFPP", 90, "leaked-object");
+}
+END_TEST
+
+START_TEST(a_launch_without_a_local_size_fails)
+{
+    runs[DEVICE_TASK].launches.items[0].has_local = false;
+    assert_judged("PPPPPFP", 90, "no-local-size");
+}
+END_TEST
+
+START_TEST(too_many_waits_fail)
+{
+    runs[DEVICE_TASK].measurements.items[0].value = 2;
+    assert_judged("PPPPPPF", 90, "high-cost");
+}
+END_TEST
+
+// ---- Needs and skips ----
+
+START_TEST(a_broken_file_fails_once_and_skips_the_rest)
+{
+    e.host = (build){.refused = true, .problem = "oops", .line = 2};
+    assert_judged("PPPFSSS", 40, "host-compile-error");
+    e.kernel_file = (student_file){.name = "kernel.cl", .problem = "It is not there."};
+    assert_judged("FSSFSSS", 0, "missing-file host-compile-error");
+}
+END_TEST
+
+START_TEST(without_the_simulator_the_result_is_incomplete)
+{
+    e.conditions.no_simulator = "There is none.";
+    assert_judged("SSSPPPP", 60, "");
+    ck_assert(!result_is_complete(judged));
+}
+END_TEST
+
+START_TEST(one_case_is_judged_without_needs)
+{
+    e.only_case = "small";
+    spoil_task();
+    assert_judged("PPPFPPS", 60, "wrong-values");
+}
+END_TEST
+
+START_TEST(a_hidden_case_tells_nothing_of_its_data)
+{
+    e.lab->suites.items[0].cases.items[0].secret = "digest";
+    spoil_output(KERNEL_RUN);
+    assert_judged("FPSPPPP", 70, "wrong-values");
+    const diagnosis *d = result_find_diagnosis(judged, "wrong-values");
+    ck_assert(d->samples.count == 0 && !d->case_name && !d->replay && !d->trace);
+}
+END_TEST
+
+// ---- Error against fail ----
+
+START_TEST(a_fault_of_the_machine_is_an_error)
+{
+    e.host.fault = "The disk is full.";
+    assert_judged("PPPEEEE", 40, "");
+    e.fault = "The sandbox is broken.";
+    assert_judged("EESEEEE", 0, "");
+}
+END_TEST
+
+START_TEST(a_device_that_contradicts_the_simulator_is_an_error)
+{
+    spoil_output(DEVICE_TASK);
+    assert_judged("PPPESPS", 50, "");
+    runs[DEVICE_TASK].void_result = true;
+    assert_judged("PPPPPPP", 100, "");
+}
+END_TEST
+
+START_TEST(a_simulator_that_crashes_is_an_error)
+{
+    runs[KERNEL_RUN].ending = RUN_SIGNALED;
+    assert_judged("EESPPPP", 60, "simulator-failure simulator-failure");
+}
+END_TEST
+
+START_TEST(silence_is_an_error_but_excuses_no_finding)
+{
+    runs[KERNEL_RUN].simulator_watched = false;
+    runs[DEVICE_TASK].events_unreadable = true;
+    assert_judged("EESPEEE", 30, "");
+    find(DEVICE_TASK, "leaked-object", "host.c", 1);
+    assert_judged("EESPFEE", 30, "leaked-object");
+}
+END_TEST
+
+START_TEST(the_deadline_is_an_error_beside_which_a_failure_stands)
+{
+    runs[DEVICE_TASK] = (run){.data = runs[DEVICE_TASK].data, .cut_short = true};
+    assert_judged("PPPEEEE", 40, "");
+    spoil_output(SIMULATED_TASK);
+    assert_judged("PPPFEEE", 40, "wrong-values");
+}
+END_TEST
+
+// ---- Folding ----
+
+START_TEST(symptoms_fold_under_the_root_cause)
+{
+    find(KERNEL_RUN, "unset-value", "kernel.cl", 1);
+    find(KERNEL_RUN, "race-in-group", "kernel.cl", 2);
+    spoil_output(KERNEL_RUN);
+    spoil_task();
+    assert_judged("FFSFSPS", 10,
+                  "wrong-values<race-in-group unset-value<race-in-group race-in-group "
+                  "wrong-values<race-in-group");
+}
+END_TEST
+
+START_TEST(a_kernel_explains_only_the_tasks_that_launch_it)
+{
+    find(KERNEL_RUN, "race-in-group", "kernel.cl", 2);
+    spoil_task();
+    for (size_t i = SIMULATED_TASK; i < RUN_COUNT; i++)
+        runs[i].launches.items[0].kernel = "another";
+    assert_judged("PFSFSPS", 30, "race-in-group wrong-values");
+}
+END_TEST
+
+START_TEST(a_leak_explains_nothing)
+{
+    find(DEVICE_TASK, "leaked-object", "host.c", 1);
+    spoil_task();
+    assert_judged("PPPFFPS", 50, "wrong-values leaked-object");
+}
+END_TEST
+
+START_TEST(a_repeat_is_told_once)
+{
+    for (size_t i = SIMULATED_TASK; i <= DEVICE_TASK; i++) {
+        find(i, "host-out-of-range", "host.c", 2);
+        runs[i].code = 1;
+    }
+    assert_judged("PPPFFSS", 40, "host-out-of-range");
+    ck_assert_str_eq(judged->checks.items[4].reason, "The same cause as in program-output.");
+}
+END_TEST
+
+START_TEST(an_inspected_program_is_folded_alike)
+{
+    const traced_finding refusal = {.id = "group-too-large", .message = "m", .line = 7};
+    traced_finding findings[] = {{.id = "leaked-object", .message = "m"},
+                                 {.id = "failed-call-ignored", .message = "m", .cause = &refusal},
+                                 {.id = "unset-value", .message = "m", .kernel = "a"},
+                                 {.id = "race-in-group", .message = "m", .kernel = "a"},
+                                 {.id = "unset-value", .message = "m", .kernel = "b"}};
+    inspection seen = {.exit_status = 1,
+                       .made_calls = true,
+                       .simulator_watched = true,
+                       .kernels_run = 2,
+                       .findings = {findings, COUNT_OF(findings)}};
+    judged = judge_inspection(p, &(evidence){.inspection = &seen});
+    ck_assert_str_eq(
+        ids(), "group-too-large race-in-group unset-value leaked-object unset-value<race-in-group "
+               "exit-status<group-too-large failed-call-ignored<group-too-large");
+    ck_assert_str_eq(judged->title, "clkit found 4 problems.");
+    ck_assert(result_has_status(judged, STATUS_FAIL));
+    seen.events_unreadable = true;
+    ck_assert(
+        result_has_status(judge_inspection(p, &(evidence){.inspection = &seen}), STATUS_ERROR));
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("grader/judge");
+    TCase *tests = fixture_case(suite);
+    tcase_add_checked_fixture(tests, start, NULL);
+    tcase_add_test(tests, faultless_evidence_earns_every_point);
+    tcase_add_test(tests, a_wrong_kernel_fails_and_is_not_counted);
+    tcase_add_test(tests, a_race_fails_though_the_output_is_right);
+    tcase_add_test(tests, a_high_count_earns_part_of_the_points);
+    tcase_add_test(tests, a_wrong_program_fails_and_what_needs_it_is_skipped);
+    tcase_add_test(tests, an_answer_without_the_device_fails);
+    tcase_add_test(tests, a_leak_fails_only_the_safety_check);
+    tcase_add_test(tests, a_launch_without_a_local_size_fails);
+    tcase_add_test(tests, too_many_waits_fail);
+    tcase_add_test(tests, a_broken_file_fails_once_and_skips_the_rest);
+    tcase_add_test(tests, without_the_simulator_the_result_is_incomplete);
+    tcase_add_test(tests, one_case_is_judged_without_needs);
+    tcase_add_test(tests, a_hidden_case_tells_nothing_of_its_data);
+    tcase_add_test(tests, a_fault_of_the_machine_is_an_error);
+    tcase_add_test(tests, a_device_that_contradicts_the_simulator_is_an_error);
+    tcase_add_test(tests, a_simulator_that_crashes_is_an_error);
+    tcase_add_test(tests, silence_is_an_error_but_excuses_no_finding);
+    tcase_add_test(tests, the_deadline_is_an_error_beside_which_a_failure_stands);
+    tcase_add_test(tests, symptoms_fold_under_the_root_cause);
+    tcase_add_test(tests, a_kernel_explains_only_the_tasks_that_launch_it);
+    tcase_add_test(tests, a_leak_explains_nothing);
+    tcase_add_test(tests, a_repeat_is_told_once);
+    tcase_add_test(tests, an_inspected_program_is_folded_alike);
+    return suite;
+}
