@@ -1,15 +1,14 @@
 # Formatting, static analysis and strict compiles. FILES="a.c b.sh" restricts any of them.
 #
 # The starters are left out, since they are generated and a learner edits them in place. So are
-# the folders of deliberate mistakes, and the C of tests' fixtures, whose lines the tests count on.
+# the folders of deliberate mistakes, and the C that the tests fill in and edit by line.
 
 FILES = $(sort $(patsubst ./%,%,$(shell find . \
 	\( -path ./build -o -name .git -o -name node_modules -o -name mistakes -o -name .starter \
 	-o -path ./tests/sandbox/hostile/submissions \) -prune -o -type f \
 	\( -name '*.[ch]' -o -name '*.def' -o -name '*.cl' -o -name '*.js' -o -name '*.mjs' \
 	-o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
-FIXTURES = $(foreach file,$(filter %.c %.h %.cl,$(FILES)),$(if $(findstring /fixtures/,$(file)),$(file)))
-LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl) $(FIXTURES),$(FILES))
+LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl tests/helpers/fixtures/*.c*),$(FILES))
 FORMATTED = $(filter %.c %.h %.def %.cl %.js %.mjs,$(LINTED))
 COMPILED = $(filter %.c,$(LINTED))
 # The scripts of one page share a folder and a scope.
