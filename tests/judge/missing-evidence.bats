@@ -26,16 +26,7 @@ use_grader_without() {
 build_program() {
     mkdir "$1"
     cp "$ROOT/tests/probes/inspect/launch.c" "$1"
-    cat >leak.c <<'END'
-#include "ocl.h"
-int main(void)
-{
-    ocl_session s = ocl_open(ocl_choose_device(NULL));
-    clCreateBuffer(s.context, CL_MEM_READ_WRITE, 4, NULL, NULL);
-    ocl_close(&s);
-}
-END
-    mv leak.c "$1"
+    cp "$BATS_TEST_DIRNAME/fixtures/leak.c" "$1"
     (cd "$1" && cc -D_GNU_SOURCE -I"$ROOT/common" -c "$ROOT"/common/*.c &&
         for name in launch leak; do
             cc -g -D_GNU_SOURCE -I"$ROOT/common" $name.c ./*.o -lOpenCL -lm -o $name

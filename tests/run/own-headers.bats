@@ -10,13 +10,7 @@ answer_with_headers() {
     mkdir "$1/util"
     echo '#define BYTES(n) (4 * (n))' >"$1/mine.h"
     echo '#define FACTOR 2' >"$1/factor.inc"
-    cat >"$1/util/steps.cl" <<'END'
-#include "../factor.inc"
-void put(global int *y, size_t i, int x)
-{
-    y[i] = FACTOR * x;
-}
-END
+    cp "$BATS_TEST_DIRNAME/fixtures/steps.cl" "$1/util"
     edit "$1/host.c" '1a #include "mine.h"'
     edit "$1/host.c" 's/4 \* n/BYTES(n)/'
     edit "$1/kernel.cl" 's/y\[i\] = .*/put(y, i, x[i]);/; 1i #include "util/steps.cl"'

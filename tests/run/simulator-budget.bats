@@ -123,20 +123,7 @@ causes_are() {
 @test "a right kernel that takes a turn for each work-item keeps its points for being right" {
     answer 10-reduction mine
     edit mine/kernel.cl 's/kernel void reduce_sum(/kernel void unused(/'
-    cat >>mine/kernel.cl <<'END'
-kernel void reduce_sum(global const int *in, global int *partial, local int *sum, uint n)
-{
-    if (get_local_id(0) == 0)
-        *sum = 0;
-    for (size_t turn = 0; turn < get_local_size(0); turn++) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (get_local_id(0) == turn && get_global_id(0) < n)
-            *sum += in[get_global_id(0)];
-    }
-    if (get_local_id(0) == get_local_size(0) - 1)
-        partial[get_group_id(0)] = *sum;
-}
-END
+    cat "$BATS_TEST_DIRNAME/fixtures/sum-in-turns.cl" >>mine/kernel.cl
     clkit 1 check 10 --from mine --format json
     jq -e '[.checks[] | select(.status != "pass") | .name] == ["kernel-tree"]' <<<"$output"
 }
