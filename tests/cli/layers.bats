@@ -7,18 +7,18 @@ setup() {
 
 # What a folder may include besides its own headers. A folder that is not listed gets nothing.
 allowed_for() {
-    local middle='base/|lab/|sandbox/|submission/|result/'
+    local grading='base/|course/|run/|judge/|result/'
     case $1 in
-    lab) echo 'base/|ocl_array\.h' ;;
-    sandbox | submission | result) echo 'base/' ;;
-    evidence) echo "$middle" ;;
-    checks) echo "$middle|evidence/" ;;
-    engine) echo "$middle|evidence/|checks/" ;;
-    inspect | trace) echo "$middle|evidence/|checks/" ;;
+    course) echo 'base/|ocl_array\.h|case_format\.h' ;;
+    sandbox | result) echo 'base/' ;;
+    run) echo 'base/|course/|sandbox/' ;;
+    judge) echo 'base/|course/|result/|run/evidence\.h' ;;
+    report) echo 'base/|result/' ;;
+    class) echo "$grading|report/|class/[a-z]*/" ;;
+    audit) echo "$grading" ;;
+    ship) echo 'base/|course/' ;;
     simulator) echo 'base/|simulator/[a-z]*/' ;;
-    shipping) echo 'base/|lab/' ;;
-    report | export) echo 'base/|result/' ;;
-    cli) echo "$middle|inspect/|trace/|evidence/|checks/|engine/|report/|export/|shipping/" ;;
+    cli) echo "$grading|report/|class/|class/[a-z]*/|audit/|ship/" ;;
     *) echo "$1/" ;;
     esac
 }
@@ -29,7 +29,7 @@ stray_includes() {
     for folder in "$1"/*/; do
         layer=$(basename "$folder")
         [ "$layer" != probes ] || continue
-        grep -rnE '^ *# *include *"' "$folder" |
+        grep -rnE '^ *# *include *"' --exclude-dir=templates "$folder" |
             grep -vE "include *\"($layer/|$(allowed_for "$layer"))[^/]*\"" || true
     done
 }
@@ -38,6 +38,20 @@ stray_includes() {
     run stray_includes grader
     echo "$output"
     [ -z "$output" ]
+}
+
+@test "docs/architecture.md describes each folder of grader/" {
+    for folder in grader/*/; do
+        grep -qF "| \`$(basename "$folder")/\` |" docs/architecture.md
+    done
+}
+
+@test "the judge starts no process and opens no file" {
+    run nm --undefined-only build/obj/grader/judge/*.o
+    [ "$status" -eq 0 ]
+    [[ $output == *pool_alloc* ]]
+    run grep -wE 'fork|exec[lv]p?|posix_spawnp?|system|popen|fopen|open|file_read.*|command_run' <<<"$output"
+    [ "$status" -eq 1 ]
 }
 
 @test "an include that points upward would be caught" {
@@ -54,9 +68,10 @@ stray_includes() {
         echo "$place$header"
         [[ $header != *..* ]]
         [[ -f $(dirname "${place%%:*}")/$header || -f common/$header ||
+            $header == case_format.h ||
             ($header == probes/* && -f grader/$header) ||
             $header == base/* || $header == simulator/simulator.h ||
-            ($place == */simulated/format.c:* && $header == simulator/run/pixels.h) ||
+            ($place == */simulated/* && $header == simulator/run/pixels.h) ||
             ($place == */compiler/* && $header == sandbox/server.h) ]]
     done < <(grep -rE '^ *# *include *"' grader/probes)
 }

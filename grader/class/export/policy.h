@@ -1,5 +1,5 @@
 // The instructor's rules for one lab: a deadline with its penalty, extensions and overrides. They
-// apply at export, so the records keep their raw scores. docs/gradebooks.md has the format.
+// apply at export, so the records keep their raw scores. docs/grading.md has the format.
 #ifndef CLASS_EXPORT_POLICY_H
 #define CLASS_EXPORT_POLICY_H
 

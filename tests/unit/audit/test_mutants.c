@@ -142,7 +142,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/audit/mutants");
+    Suite *suite = suite_create("audit/mutants");
     TCase *tests = fixture_case(suite);
     tcase_set_timeout(tests, 60);
     add_table_test(tests, each_rule_makes_its_change, changes);

@@ -219,7 +219,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/base");
+    Suite *suite = suite_create("base/base");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, reads_text_however_it_was_saved);
     tcase_add_test(tests, any_bytes_become_valid_utf8);

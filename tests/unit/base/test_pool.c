@@ -39,7 +39,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/base/pool");
+    Suite *suite = suite_create("base/pool");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, a_pointer_kept_over_an_append_is_poisoned);
     tcase_add_test(tests, a_list_that_began_as_a_view_leaves_the_original_alone);

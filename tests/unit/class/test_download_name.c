@@ -100,7 +100,7 @@ START_TEST(knows_a_copy_of_a_wanted_file)
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/submission names");
+    Suite *suite = suite_create("class/download_name");
     TCase *tests = fixture_case(suite);
     add_table_test(tests, parses_each_system, names);
     tcase_add_test(tests, any_name_and_file_come_back);

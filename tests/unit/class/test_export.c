@@ -169,7 +169,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/export");
+    Suite *suite = suite_create("class/export");
     TCase *tests = fixture_case(suite);
     add_table_test(tests, every_spelling_of_a_moment_is_the_same_moment, spellings);
     tcase_add_test(tests, midnight_noon_and_a_bare_date);

@@ -56,7 +56,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/engine/fingerprint");
+    Suite *suite = suite_create("class/fingerprint");
     TCase *tests = fixture_case(suite);
     add_table_test(tests, a_record_holds_while_the_parts_that_count_agree, pairs);
     tcase_add_test(tests, the_files_count_by_name_and_text_and_not_by_order);

@@ -258,7 +258,7 @@ START_TEST(damaged_metadata_loses_no_submission)
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/submission intake");
+    Suite *suite = suite_create("class/intake");
     TCase *tests = fixture_case(suite);
     tcase_set_timeout(tests, 120);
     add_table_test(tests, a_source_reads_the_same_zipped_and_unpacked, sources);

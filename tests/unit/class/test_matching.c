@@ -166,7 +166,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/export/matching");
+    Suite *suite = suite_create("class/matching");
     TCase *tests = fixture_case(suite);
     add_table_test(tests, two_names_agree_overlap_or_differ, names);
     tcase_add_test(tests, a_group_is_known_by_its_folder);

@@ -54,7 +54,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/submission");
+    Suite *suite = suite_create("class/own_headers");
     TCase *tests = fixture_case(suite);
     tcase_add_loop_test(tests, takes_what_is_included_and_is_the_students, 0, COUNT_OF(examples));
     tcase_add_test(tests, names_the_header_past_the_limit);

@@ -186,7 +186,7 @@ START_TEST(the_right_files_are_taken_or_a_person_looks)
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/submission real labs");
+    Suite *suite = suite_create("class/real_labs");
     TCase *tests = fixture_case(suite);
     tcase_set_timeout(tests, 120);
     tcase_add_test(tests, every_lab_takes_its_own_work_and_names_any_other);

@@ -78,7 +78,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/submission");
+    Suite *suite = suite_create("class/submission");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, copies_only_the_named_files_as_clean_text);
     tcase_add_test(tests, does_not_guess_between_spellings);

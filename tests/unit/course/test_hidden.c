@@ -69,7 +69,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/lab/hidden");
+    Suite *suite = suite_create("course/hidden");
     TCase *tests = fixture_case(suite);
     tcase_set_timeout(tests, 60);
     add_table_test(tests, every_lab_counts_the_same_cases_with_hidden_ones, added);

@@ -195,7 +195,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/lab");
+    Suite *suite = suite_create("course/lab");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, reads_a_manifest_however_it_is_typed);
     add_table_test(tests, each_mistake_is_named_with_its_line, mistakes);

@@ -250,7 +250,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/judge/patterns");
+    Suite *suite = suite_create("judge/checks");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, nothing_written);
     tcase_add_test(tests, only_the_first_group);

@@ -237,7 +237,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/judge/count");
+    Suite *suite = suite_create("judge/count");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, only_the_named_case_is_counted);
     tcase_add_test(tests, a_check_may_name_its_own_diagnosis);

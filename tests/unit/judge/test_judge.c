@@ -333,7 +333,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/judge");
+    Suite *suite = suite_create("judge/judge");
     TCase *tests = fixture_case(suite);
     tcase_add_checked_fixture(tests, start, NULL);
     tcase_add_test(tests, faultless_evidence_earns_every_point);

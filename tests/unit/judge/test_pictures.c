@@ -82,7 +82,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/judge/pictures");
+    Suite *suite = suite_create("judge/pictures");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, the_difference_tells_right_from_wrong_from_unwritten);
     tcase_add_test(tests, a_large_picture_is_cut_around_its_first_wrong_pixel);

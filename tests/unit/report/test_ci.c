@@ -295,7 +295,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/report ci");
+    Suite *suite = suite_create("report/ci");
     TCase *tests = fixture_case(suite);
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, only_markers_are_changed);

@@ -159,7 +159,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/report pages");
+    Suite *suite = suite_create("report/pages");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, text_is_escaped_and_links_are_encoded);
     tcase_add_test(tests, the_page_has_the_order_of_the_text);

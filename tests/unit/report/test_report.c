@@ -145,7 +145,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/report");
+    Suite *suite = suite_create("report/report");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, a_row_has_a_score_only_for_a_grade);
     add_table_test(tests, formulas_are_disarmed_and_separators_quoted, cells);

@@ -132,7 +132,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/result");
+    Suite *suite = suite_create("result/result");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, a_record_survives_json);
     tcase_add_test(tests, any_text_can_be_stored);

@@ -140,7 +140,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/run/events");
+    Suite *suite = suite_create("run/events");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, a_record_is_whole_only_with_all_that_it_counts);
     add_table_test(tests, an_unreadable_line_marks_the_run_and_hides_no_other, unreadable);

@@ -172,7 +172,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/run");
+    Suite *suite = suite_create("run/evidence");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, reads_the_events_among_garbage);
     tcase_add_test(tests, reads_address_sanitizer_reports);

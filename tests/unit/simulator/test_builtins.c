@@ -205,7 +205,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/simulator/builtins");
+    Suite *suite = suite_create("simulator/builtins");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, every_function_is_there_but_those_of_the_loader);
     tcase_add_test(tests, a_vector_gets_what_its_parts_would_whatever_the_types);

@@ -244,7 +244,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/simulator/builtins: floats");
+    Suite *suite = suite_create("simulator/math");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, exact_and_special_values_are_as_specified);
     tcase_add_test(tests, the_last_place_is_that_of_the_type);

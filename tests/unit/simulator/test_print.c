@@ -130,7 +130,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/simulator/run/print");
+    Suite *suite = suite_create("simulator/print");
     TCase *tests = fixture_case(suite);
     add_table_test(tests, a_format_prints_as_specified_or_as_written, examples);
     tcase_add_test(tests, active_lanes_print_in_order);

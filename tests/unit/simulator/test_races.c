@@ -134,7 +134,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("grader/simulator/watch/races");
+    Suite *suite = suite_create("simulator/races");
     TCase *tests = tcase_create("scripts");
     tcase_add_loop_test(tests, a_script_races_exactly_when_a_pair_of_its_accesses_does, 0, 2);
     suite_add_tcase(suite, tests);
