@@ -86,17 +86,7 @@ static char *to_utf8(pool *p, bytes saved)
 
 const char *encoding_plain_spaces(pool *p, const char *text)
 {
-    char *plain = pool_alloc(p, strlen(text) + 1);
-    for (char *out = plain; *text; out++) {
-        size_t length = text_starts(text, "\xc2\xa0")       ? 2
-                        : text_starts(text, "\xe2\x80\xaf") ? 3
-                                                            : 1;
-        *out = ' ';
-        if (length == 1)
-            *out = *text;
-        text += length;
-    }
-    return plain;
+    return text_replace(p, text_replace(p, text, "\xc2\xa0", " "), "\xe2\x80\xaf", " ");
 }
 
 const char *encoding_clean(pool *p, bytes saved)
@@ -124,7 +114,7 @@ static bool is_control(wchar_t code)
            reorders_text || code == 0xfffe || code == 0xffff;
 }
 
-static char *make_printable(pool *p, const char *text, size_t limit)
+char *encoding_printable(pool *p, const char *text, size_t limit)
 {
     char *printable = pool_alloc(p, strnlen(text, limit) + 8);
     char *out = printable;
@@ -144,14 +134,9 @@ static char *make_printable(pool *p, const char *text, size_t limit)
     return printable;
 }
 
-const char *encoding_printable(pool *p, const char *text, size_t limit)
-{
-    return make_printable(p, text, limit);
-}
-
 const char *encoding_one_line(pool *p, const char *text, size_t limit)
 {
-    char *line = make_printable(p, text, limit);
+    char *line = encoding_printable(p, text, limit);
     for (char *c = strpbrk(line, "\n\t"); c; c = strpbrk(c, "\n\t"))
         *c = ' ';
     return line;

@@ -24,7 +24,7 @@ const char *encoding_plain_spaces(pool *p, const char *text);
 
 // Valid UTF-8 that cannot steer a terminal: every control character but LF and TAB, and every
 // stray byte, becomes '?'. Text past `limit` bytes is cut, and "..." marks the cut.
-const char *encoding_printable(pool *p, const char *text, size_t limit);
+char *encoding_printable(pool *p, const char *text, size_t limit);
 
 // The same, with LF and TAB as spaces.
 const char *encoding_one_line(pool *p, const char *text, size_t limit);

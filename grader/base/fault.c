@@ -8,6 +8,8 @@
 __attribute__((format(printf, 3, 0))) static void set(fault *f, fault_kind kind, const char *format,
                                                       va_list arguments)
 {
+    if (!f)
+        return;
     char message[sizeof f->message];
     vsnprintf(message, sizeof message, format, arguments);
     memcpy(f->message, message, strlen(message) + 1);

@@ -1,5 +1,5 @@
 // Why something could not be done. A function that can fail takes a fault as its last argument,
-// fills it in, and returns false or NULL.
+// fills it in, and returns false or NULL. A caller that does not care why passes NULL.
 #ifndef BASE_FAULT_H
 #define BASE_FAULT_H
 

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -96,6 +95,21 @@ bool file_read(pool *p, const char *path, size_t limit, bytes *contents, fault *
     return read_and_close(p, open(path, READ_FLAGS), path, limit, contents, f);
 }
 
+bytes file_bytes(pool *p, const char *path, size_t limit)
+{
+    bytes contents = {0};
+    file_read(p, path, limit, &contents, NULL);
+    return contents;
+}
+
+bytes file_bytes_at(pool *p, int fd)
+{
+    off_t size = lseek(fd, 0, SEEK_END);
+    char *data = size > 0 ? pool_alloc(p, (size_t)size + 1) : NULL;
+    return data && pread(fd, data, (size_t)size, 0) == size ? (bytes){data, (size_t)size}
+                                                            : bytes_of("");
+}
+
 bool file_read_beneath(pool *p, const char *folder, const char *relative, size_t limit,
                        bytes *contents, fault *f)
 {
@@ -139,7 +153,7 @@ typedef enum { WRITE_PLAIN, WRITE_DURABLE, WRITE_PUBLIC } write_manner;
 
 static bool replace(const char *path, bytes contents, write_manner manner, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     unsigned long long unique = (unsigned long long)gettid();
     if (getrandom(&unique, sizeof unique, 0) < 0)
         errno = 0;
@@ -154,7 +168,6 @@ static bool replace(const char *path, bytes contents, write_manner manner, fault
         fault_machine(f, "cannot write %s: %s", path, strerror(errno));
         unlink(temporary);
     }
-    pool_free(p);
     return ok;
 }
 
@@ -179,30 +192,23 @@ bool file_store(const char *path, bytes contents, fault *f)
 
 bool file_update(const char *path, bytes contents, bool durable, fault *f)
 {
-    pool *p = pool_new();
-    bytes present = {0};
-    fault differs = {0};
-    bool same = file_read(p, path, contents.size, &present, &differs) && present.data &&
-                present.size == contents.size &&
-                memcmp(present.data, contents.data, contents.size) == 0;
-    pool_free(p);
-    return same || replace(path, contents, durable ? WRITE_DURABLE : WRITE_PLAIN, f);
+    LOCAL_POOL(p);
+    return bytes_equal(file_bytes(p, path, contents.size), contents) ||
+           replace(path, contents, durable ? WRITE_DURABLE : WRITE_PLAIN, f);
 }
 
 bool file_publish(const char *from, const char *to, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     bytes contents = {0};
-    bool ok = file_read(p, from, 256 * MIB, &contents, f) && replace(to, contents, WRITE_PUBLIC, f);
-    pool_free(p);
-    return ok;
+    return file_read(p, from, 256 * MIB, &contents, f) && replace(to, contents, WRITE_PUBLIC, f);
 }
 
 // ---- Folders ----
 
 bool folder_make(const char *path, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     char *prefix = text_format(p, "%s/", path);
     bool ok = true;
     for (char *slash = strchr(prefix + 1, '/'); slash && ok; slash = strchr(slash + 1, '/')) {
@@ -215,7 +221,6 @@ bool folder_make(const char *path, fault *f)
         }
         *slash = '/';
     }
-    pool_free(p);
     return ok;
 }
 
@@ -227,15 +232,22 @@ bool folder_list(pool *p, const char *path, text_list *names, fault *f)
         return fault_input(f, "cannot open the folder %s: %s", path, strerror(errno));
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
         if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            text_list_add(p, names, text_copy(p, entry->d_name, strlen(entry->d_name)));
+            text_list_add(p, names, text_keep(p, entry->d_name));
     closedir(folder);
     text_list_sort(*names);
     return true;
 }
 
+text_list folder_names(pool *p, const char *path)
+{
+    text_list names = {0};
+    folder_list(p, path, &names, NULL);
+    return names;
+}
+
 bool folder_copy(const char *from, const char *to, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list names = {0};
     bool ok = folder_list(p, from, &names, f) && folder_make(to, f);
     for (size_t i = 0; ok && i < names.count; i++) {
@@ -249,7 +261,6 @@ bool folder_copy(const char *from, const char *to, fault *f)
         else if (S_ISREG(status.st_mode))
             ok = file_publish(source, target, f);
     }
-    pool_free(p);
     return ok;
 }
 

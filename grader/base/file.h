@@ -18,7 +18,13 @@ bool path_is_folder(const char *path);
 // Refuses anything but a regular file of at most `limit` bytes.
 bool file_read(pool *p, const char *path, size_t limit, bytes *contents, fault *f);
 
-// The same for a file that untrusted code could have replaced: no link below `folder` is followed.
+// The same for a file that may be missing. It then has no data.
+bytes file_bytes(pool *p, const char *path, size_t limit);
+
+// All that another process has left in an open file, which may be nothing.
+bytes file_bytes_at(pool *p, int fd);
+
+// Like file_read, for a file that untrusted code could have replaced: no link below `folder` is followed.
 bool file_read_beneath(pool *p, const char *folder, const char *relative, size_t limit,
                        bytes *contents, fault *f);
 
@@ -46,6 +52,7 @@ bool folder_make(const char *path, fault *f);
 
 // The names in a folder, sorted, without "." and "..".
 bool folder_list(pool *p, const char *path, text_list *names, fault *f);
+text_list folder_names(pool *p, const char *path); // none if it cannot be opened
 
 // Copies folders and regular files, and leaves out everything else.
 bool folder_copy(const char *from, const char *to, fault *f);

@@ -19,13 +19,13 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-typedef struct block {
-    struct block *next;
+typedef struct pool_block {
+    struct pool_block *next;
     void *memory;
-} block;
+} pool_block;
 
 struct pool {
-    _Atomic(block *) blocks;
+    _Atomic(pool_block *) blocks;
 };
 
 void *pool_must_have(void *memory)
@@ -44,8 +44,8 @@ pool *pool_new(void)
 
 void pool_free(pool *p)
 {
-    block *next = NULL;
-    for (block *b = p->blocks; b; b = next) {
+    pool_block *next = NULL;
+    for (pool_block *b = p->blocks; b; b = next) {
         next = b->next;
         free(b->memory);
         free(b);
@@ -53,9 +53,14 @@ void pool_free(pool *p)
     free(p);
 }
 
+void pool_free_local(pool **p)
+{
+    pool_free(*p);
+}
+
 void *pool_adopt(pool *p, void *memory)
 {
-    block *b = pool_must_have(malloc(sizeof *b));
+    pool_block *b = pool_must_have(malloc(sizeof *b));
     b->memory = pool_must_have(memory);
     b->next = atomic_exchange(&p->blocks, b);
     return memory;

@@ -11,6 +11,10 @@ typedef struct pool pool;
 pool *pool_new(void);
 void pool_free(pool *p);
 
+// Declares a new pool that is freed when its block is left.
+#define LOCAL_POOL(name) pool *(name) __attribute__((cleanup(pool_free_local))) = pool_new()
+void pool_free_local(pool **p);
+
 void *pool_alloc(pool *p, size_t size);  // zeroed
 void *pool_adopt(pool *p, void *memory); // takes over memory from malloc, and returns it
 
@@ -30,6 +34,11 @@ void *pool_must_have(void *memory);
      (list).items[(list).count++] = (item))
 #define LIST_SORT(list, compare)                                                                   \
     pool_sort((list).items, (list).count, LIST_ITEM_SIZE(list), compare)
+
+// A loop in which `item` points at each item in turn. The list must not grow meanwhile.
+#define LIST_EACH(type, item, list)                                                                \
+    for (__typeof__(type) *(item) = (list).items; (item) && (item) < (list).items + (list).count;  \
+         (item)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

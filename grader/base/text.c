@@ -13,6 +13,11 @@ bytes bytes_of(const char *text)
     return (bytes){text, strlen(text)};
 }
 
+bool bytes_equal(bytes a, bytes b)
+{
+    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
 char *text_format(pool *p, const char *format, ...)
 {
     char *text = NULL;
@@ -26,6 +31,22 @@ char *text_format(pool *p, const char *format, ...)
 char *text_copy(pool *p, const char *text, size_t length)
 {
     return memcpy(pool_alloc(p, length + 1), text, length);
+}
+
+char *text_keep(pool *p, const char *text)
+{
+    return text ? text_copy(p, text, strlen(text)) : NULL;
+}
+
+char *text_replace(pool *p, const char *text, const char *mark, const char *value)
+{
+    text_list pieces = {0};
+    for (const char *found = strstr(text, mark); found; found = strstr(text, mark)) {
+        text_list_add(p, &pieces, text_copy(p, text, (size_t)(found - text)));
+        text = found + strlen(mark);
+    }
+    text_list_add(p, &pieces, text);
+    return text_join(p, pieces, value);
 }
 
 char *text_trim(pool *p, const char *text)
@@ -75,7 +96,7 @@ const char *text_plural(size_t count)
 
 bool text_to_number(const char *text, uint64_t *number)
 {
-    if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0')
+    if (text[0] == '\0' || text[strspn(text, DIGITS)] != '\0')
         return false;
     errno = 0;
     *number = strtoull(text, NULL, 10);
@@ -84,7 +105,7 @@ bool text_to_number(const char *text, uint64_t *number)
 
 bool lab_name_matches(pool *p, const char *folder, const char *name)
 {
-    size_t digits = strspn(folder, "0123456789");
+    size_t digits = strspn(folder, DIGITS);
     uint64_t number = 0;
     uint64_t wanted = 0;
     if (text_to_number(name, &wanted))
@@ -138,6 +159,34 @@ void text_list_add(pool *p, text_list *list, const char *text)
     LIST_APPEND(p, *list, text);
 }
 
+void text_list_format(pool *p, text_list *list, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    text_list_add(p, list, pool_adopt(p, length < 0 ? NULL : text));
+}
+
+void text_list_add_once(pool *p, text_list *list, const char *text)
+{
+    if (!text_list_has(*list, text))
+        text_list_add(p, list, text);
+}
+
+void text_list_add_all(pool *p, text_list *list, text_list more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        text_list_add(p, list, more.items[i]);
+}
+
+void text_list_keep_all(pool *p, text_list *list, text_list more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        text_list_add(p, list, text_keep(p, more.items[i]));
+}
+
 static int compare_texts(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -148,23 +197,18 @@ void text_list_sort(text_list list)
     LIST_SORT(list, compare_texts);
 }
 
+bool text_list_has_sorted(text_list sorted, const char *text)
+{
+    return sorted.count > 0 &&
+           bsearch(&text, sorted.items, sorted.count, sizeof text, compare_texts);
+}
+
 const char *text_shell_word(pool *p, const char *text)
 {
     bool plain = text[0] != '\0';
     for (const char *c = text; *c; c++)
         plain = plain && (isalnum((unsigned char)*c) || strchr("/._-+=:,@", *c));
-    if (plain)
-        return text;
-    char *quoted = pool_alloc(p, 4 * strlen(text) + 3);
-    char *end = stpcpy(quoted, "'");
-    for (const char *c = text; *c; c++) {
-        if (*c == '\'')
-            end = stpcpy(end, "'\\''");
-        else
-            *end++ = *c;
-    }
-    *end = '\'';
-    return quoted;
+    return plain ? text : text_format(p, "'%s'", text_replace(p, text, "'", "'\\''"));
 }
 
 FILE *memory_file_open(memory_file *file)

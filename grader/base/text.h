@@ -8,6 +8,8 @@
 
 #include "base/pool.h"
 
+#define DIGITS "0123456789"
+
 typedef LIST_OF(const char *) text_list;
 
 // Bytes that may hold NULs. One more NUL follows them, so they can be read as a string.
@@ -17,9 +19,12 @@ typedef struct {
 } bytes;
 
 bytes bytes_of(const char *text);
+bool bytes_equal(bytes a, bytes b); // false if either has no data
 
 char *text_format(pool *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *text_copy(pool *p, const char *text, size_t length);
+char *text_keep(pool *p, const char *text); // a copy of all of it, or NULL for NULL
+char *text_replace(pool *p, const char *text, const char *mark, const char *value);
 char *text_trim(pool *p, const char *text);
 char *text_lower(pool *p, const char *text);
 
@@ -40,7 +45,13 @@ text_list text_lines(pool *p, const char *text);                         // keep
 char *text_join(pool *p, text_list list, const char *separator);
 bool text_list_has(text_list list, const char *text);
 void text_list_add(pool *p, text_list *list, const char *text);
+void text_list_format(pool *p, text_list *list, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void text_list_add_once(pool *p, text_list *list, const char *text);
+void text_list_add_all(pool *p, text_list *list, text_list more);
+void text_list_keep_all(pool *p, text_list *list, text_list more); // adds copies
 void text_list_sort(text_list list);
+bool text_list_has_sorted(text_list sorted, const char *text);
 
 // One word of a shell command, quoted if it needs to be.
 const char *text_shell_word(pool *p, const char *text);

@@ -20,28 +20,22 @@ typedef struct {
 
 typedef LIST_OF(due_work) due_list;
 
-// By the work and not by the student, so that equal submissions meet in one shard.
-static uint64_t shard_key_of(pool *p, const submission *files)
-{
-    return digest_number(bytes_of(fingerprint_of_work(p, "", files)));
-}
-
 static bool consider(pool *p, const class_setting *class, const char *place, class_plan *plan,
                      due_list *due, fault *f)
 {
-    pool *scratch = pool_new();
+    LOCAL_POOL(scratch);
     stored_work h = {0};
     attempts a = {0};
     bool ok = attempts_open(scratch, place, class->lab, &a, f) &&
               graded_load_work(scratch, place, class->lab, &h, f);
     for (size_t i = 0; ok && i < a.remarks.count; i++)
-        text_list_add(p, &plan->remarks,
-                      text_format(p, "%s: %s", h.facts.student, a.remarks.items[i]));
-    uint64_t shard_key = ok ? shard_key_of(scratch, &h.files) : 0;
+        text_list_format(p, &plan->remarks, "%s: %s", h.facts.student, a.remarks.items[i]);
+    // By the work and not by the student, so that equal submissions meet in one shard.
+    uint64_t shard_key =
+        ok ? digest_number(bytes_of(fingerprint_of_work(scratch, "", &h.files))) : 0;
     if (ok && shard_key % class->shards == class->shard) {
-        fault none = {0};
         const char *path = graded_record_path(scratch, place);
-        const result *old = result_load(scratch, path, &none);
+        const result *old = result_load(scratch, path, NULL);
         due_work work = {fingerprint_of_work(p, plan->setting, &h.files), place, shard_key};
         bool same_work = old && fingerprint_holds(old->fingerprint, work.fingerprint);
         if (same_work && result_is_complete(old)) {
@@ -55,7 +49,6 @@ static bool consider(pool *p, const class_setting *class, const char *place, cla
             LIST_APPEND(p, *due, work);
         }
     }
-    pool_free(scratch);
     return ok;
 }
 
@@ -137,22 +130,20 @@ static const result *grade_job(pool *p, size_t index, void *context, fault *f)
 // A failed regrade never replaces a good one.
 static bool store_for(const grading *state, const class_job *job, const char *place, result r)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     stored_work h = {0};
     bool ok = graded_load_work(p, place, state->class->lab, &h, state->fault);
     // A mend, or another run, may have brought other files since the plan was made.
     if (ok && text_equal(r.fingerprint, job->fingerprint) &&
         text_equal(r.fingerprint, fingerprint_of_work(p, state->setting, &h.files))) {
-        fault none = {0};
         const char *path = graded_record_path(p, place);
-        const result *old = result_load(p, path, &none);
+        const result *old = result_load(p, path, NULL);
         bool keep_earlier = old && result_is_complete(old) && !result_is_complete(&r);
         r.handin = h.facts;
         ok = keep_earlier || result_store(&r, path, state->fault);
         if (ok)
             state->listener->graded(&r, keep_earlier, state->listener->context);
     }
-    pool_free(p);
     return ok;
 }
 
@@ -164,7 +155,7 @@ static bool take_job(size_t index, const result *graded, const char *problem, vo
         LIST_APPEND(state->pool, state->stalled, *job);
         return true;
     }
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     result r = graded ? *graded
                       : graded_blank_result(p, state->class->lab, STATUS_ERROR,
                                             encoding_printable(p, problem, 2000));
@@ -175,7 +166,6 @@ static bool take_job(size_t index, const result *graded, const char *problem, vo
     bool ok = true;
     for (size_t i = 0; ok && i < job->places.count; i++)
         ok = store_for(state, job, job->places.items[i], r);
-    pool_free(p);
     return ok;
 }
 

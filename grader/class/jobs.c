@@ -4,14 +4,11 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "base/file.h"
 
 typedef struct {
     pid_t pid; // 0 while the slot is free
@@ -78,7 +75,7 @@ static void start(workers *c, size_t index)
 
 static void collect(workers *c, size_t index, int status)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     fault f = {0};
     const char *record = output_path(p, c, index, "json");
     const char *complaint = output_path(p, c, index, "txt");
@@ -92,7 +89,6 @@ static void collect(workers *c, size_t index, int status)
     hand_over(c, index, r, r ? NULL : problem ? problem : "the grader failed");
     remove(record);
     remove(complaint);
-    pool_free(p);
 }
 
 static void wait_for_one(workers *c)
@@ -112,7 +108,7 @@ static void wait_for_one(workers *c)
 
 bool jobs_run(const machine *w, const job_list *jobs)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     fault f = {0};
     workers c = {.jobs = jobs,
                  .folder = scratch_new_folder(p, &w->scratch, &f),
@@ -127,6 +123,5 @@ bool jobs_run(const machine *w, const job_list *jobs)
     }
     if (c.folder)
         folder_remove(c.folder);
-    pool_free(p);
     return !c.stopped;
 }

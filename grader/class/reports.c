@@ -2,13 +2,8 @@
 // look.
 //
 // One pass over the records feeds every report, so only one record is in memory at a time.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/encoding.h"
 #include "class/class.h"
-#include "course/course.h"
 #include "report/report.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
@@ -36,8 +31,7 @@ typedef struct {
 static bool write_feedback(pool *p, const result *r, const char *place, fault *f)
 {
     memory_file file;
-    report_text(memory_file_open(&file), r, false);
-    bytes text = memory_file_close(p, &file);
+    bytes text = bytes_of(report_feedback(p, r, false));
     report_feedback_page(memory_file_open(&file), r);
     bytes page = memory_file_close(p, &file);
     return file_update(text_format(p, "%s.txt", place), text, false, f) &&
@@ -48,9 +42,8 @@ static bool write_feedback(pool *p, const result *r, const char *place, fault *f
 static text_list find_outdated(const class_reports *c, const char *name)
 {
     outdated_report report = {0};
-    fault no_lab = {0};
     text_list students = {0};
-    outdated_find(c->pool, c->folder, name, &report, &no_lab);
+    outdated_find(c->pool, c->folder, name, &report, NULL);
     for (size_t i = 0; i < report.scores.count; i++)
         text_list_add(c->pool, &students, report.scores.items[i].ids.items[0]);
     text_list_sort(students);
@@ -62,11 +55,10 @@ static lab_code code_of(class_reports *c, const char *name)
     for (size_t i = 0; i < c->labs.count; i++)
         if (text_equal(c->labs.items[i].name, name))
             return c->labs.items[i];
-    lab_code code = {.name = text_format(c->pool, "%s", name)};
+    lab_code code = {.name = text_keep(c->pool, name)};
     code.outdated = find_outdated(c, name);
-    fault unusable = {0};
     if (c->with_code && text_list_has(c->course->labs, name))
-        code.lab = course_load_lab(c->pool, c->course, code.name, &unusable);
+        code.lab = course_load_lab(c->pool, c->course, code.name, NULL);
     if (code.lab)
         code.tree =
             similarity_new(c->pool, text_format(c->pool, "%s/similarity/%s", c->folder, name));
@@ -105,9 +97,8 @@ static bool finish_code(const class_reports *c, fault *f)
         if (!l)
             continue;
         submission starter = {0};
-        fault no_starter = {0};
         submission_read(c->pool, path_join(c->pool, l->folder, STARTER_FOLDER), l->files,
-                        LINKS_FOLLOWED, &starter, &no_starter);
+                        LINKS_FOLLOWED, &starter, NULL);
         if (!similarity_finish(c->labs.items[i].tree, sources_of(c->pool, &starter), f))
             return false;
     }
@@ -124,17 +115,10 @@ static void note_standing(class_reports *c, const result *r)
     text_list_add(c->pool, &c->reviews, encoding_one_line(c->pool, line, 2 * KIB));
 }
 
-static int compare_ids(const void *id, const void *element)
-{
-    return strcmp(id, *(const char *const *)element);
-}
-
 static const result *as_it_stands(pool *p, class_reports *c, const result *r)
 {
     text_list outdated = code_of(c, r->lab).outdated;
-    if (outdated.count == 0 || !r->handin.student ||
-        !bsearch(r->handin.student, (const void *)outdated.items, outdated.count,
-                 sizeof *outdated.items, compare_ids))
+    if (!r->handin.student || !text_list_has_sorted(outdated, r->handin.student))
         return r;
     result *blank = pool_alloc(p, sizeof *blank);
     *blank = (result){.lab = r->lab,
@@ -154,16 +138,14 @@ static const result *as_it_stands(pool *p, class_reports *c, const result *r)
 static bool report_record(const result *stored, const char *place, void *context, fault *f)
 {
     class_reports *c = context;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const result *r = as_it_stands(p, c, stored);
     note_standing(c, r);
     report_csv_row(c->csv, r);
     class_page_add(
         c->page, r,
         text_format(p, "students/%s/%s.html", path_base(path_parent(p, place)), path_base(place)));
-    bool ok = write_feedback(p, r, place, f) && add_code(p, c, r, place, f);
-    pool_free(p);
-    return ok;
+    return write_feedback(p, r, place, f) && add_code(p, c, r, place, f);
 }
 
 static void print_summary(const class_reports *c)
@@ -226,23 +208,21 @@ bool class_reports_withdraw(pool *p, const char *folder, fault *f)
 
 void class_say(const char *sentence)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     printf("%s.\n", encoding_one_line(p, sentence, 4 * KIB));
-    pool_free(p);
 }
 
 void class_warn(const char *text)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     fprintf(stderr, "clkit: %s\n", encoding_one_line(p, text, 2000));
-    pool_free(p);
 }
 
 static bool name_if_lower(const result *r, const char *place, void *context, fault *f)
 {
     (void)f;
     size_t *named = context;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *fall = graded_describe_lower_score(p, place, r);
     if (fall && (*named)++ == 0)
         puts("These scores fell. 'clkit attempts' lists a student's attempts, and chooses one.");
@@ -250,7 +230,6 @@ static bool name_if_lower(const result *r, const char *place, void *context, fau
         class_say(text_format(p, "  %s %s", report_student(p, r), fall));
     if (fflush(stdout) == 0 && result_is_grade(r))
         graded_forget_score(place);
-    pool_free(p);
     return true;
 }
 

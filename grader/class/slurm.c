@@ -8,7 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "class/folder/fingerprint.h"
 
 // ---- The tasks, and how far each has got ----
@@ -36,8 +35,14 @@ typedef struct {
     const class_listener *listener;
     const char *folder; // absolute; holds the script and the logs
     const char *script;
-    LIST_OF(slurm_task) all; // a shard with nothing due is finished from the start
-} slurm_tasks;
+    LIST_OF(slurm_task) tasks; // a shard with nothing due is finished from the start
+    sigset_t stop_signals;     // blocked, and taken only in pauses
+    int stopped_by;
+    unsigned round;
+    slurm_array array;
+    const char *last_remark;
+    fault *fault;
+} cluster_run;
 
 enum { USUAL_JOBS_A_TASK = 10, USUAL_MOST_TASKS = 50 };
 
@@ -57,14 +62,14 @@ static unsigned usual_task_count(const class_plan *plan)
     return count < USUAL_MOST_TASKS ? (unsigned)count : USUAL_MOST_TASKS;
 }
 
-static void share_out(slurm_tasks *tasks, const class_plan *plan, unsigned count)
+static void share_out(cluster_run *run, const class_plan *plan, unsigned count)
 {
-    pool *p = tasks->pool;
+    pool *p = run->pool;
     for (unsigned i = 1; i <= count; i++)
-        LIST_APPEND(p, tasks->all, ((slurm_task){.index = i, .finished = true}));
+        LIST_APPEND(p, run->tasks, ((slurm_task){.index = i, .finished = true}));
     for (size_t j = 0; count > 0 && j < plan->jobs.count; j++) {
         const class_job *job = &plan->jobs.items[j];
-        slurm_task *task = &tasks->all.items[job->shard_key % count];
+        slurm_task *task = &run->tasks.items[job->shard_key % count];
         task->finished = false;
         for (size_t i = 0; i < job->places.count; i++) {
             awaited_record record = {.place = job->places.items[i],
@@ -76,11 +81,11 @@ static void share_out(slurm_tasks *tasks, const class_plan *plan, unsigned count
 }
 
 // The seed is not here: tasks read it from the graded folder.
-static const char *script_text(const slurm_tasks *tasks, const char *program, const char *graded,
+static const char *script_text(const cluster_run *run, const char *program, const char *graded,
                                unsigned parallel)
 {
-    pool *p = tasks->pool;
-    const class_setting *class = tasks->class;
+    pool *p = run->pool;
+    const class_setting *class = run->class;
     return text_format(
         p,
         "#!/bin/sh\n"
@@ -96,92 +101,81 @@ static const char *script_text(const slurm_tasks *tasks, const char *program, co
         text_shell_word(p, program), text_shell_word(p, class->lab->name),
         text_shell_word(p, graded),
         class->device ? text_format(p, " --device %s", text_shell_word(p, class->device)) : "",
-        class->allow_weak_sandbox ? " --allow-weak-sandbox" : "", tasks->all.count,
-        text_shell_word(p, tasks->folder));
+        class->allow_weak_sandbox ? " --allow-weak-sandbox" : "", run->tasks.count,
+        text_shell_word(p, run->folder));
 }
 
 // Shares out the plan, and writes the script in a new folder.
-static bool prepare_tasks(slurm_tasks *tasks, const class_plan *plan, fault *f)
+static bool prepare_tasks(cluster_run *run, const class_plan *plan, fault *f)
 {
-    const slurm_request *request = tasks->class->slurm;
-    pool *p = tasks->pool;
+    const slurm_request *request = run->class->slurm;
+    pool *p = run->pool;
     const char *program = path_real(p, "/proc/self/exe");
-    const char *graded = path_real(p, tasks->class->folder);
+    const char *graded = path_real(p, run->class->folder);
     if (!program || !graded)
-        return fault_machine(f, "cannot find %s", program ? tasks->class->folder : "this program");
+        return fault_machine(f, "cannot find %s", program ? run->class->folder : "this program");
     if (strchr(graded, '\\'))
         return fault_input(f, "Slurm cannot keep logs in %s, whose path has a backslash", graded);
-    share_out(tasks, plan, request->tasks ? request->tasks : usual_task_count(plan));
+    share_out(run, plan, request->tasks ? request->tasks : usual_task_count(plan));
     char now[32] = "";
     strftime(now, sizeof now, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    tasks->folder =
-        text_format(p, "%s/slurm/%s-%s-%d", graded, tasks->class->lab->name, now, (int)getpid());
-    tasks->script = path_join(p, tasks->folder, "task.sh");
-    return folder_make(tasks->folder, f) &&
-           file_store(tasks->script,
-                      bytes_of(script_text(tasks, program, graded, request->parallel)), f);
+    run->folder =
+        text_format(p, "%s/slurm/%s-%s-%d", graded, run->class->lab->name, now, (int)getpid());
+    run->script = path_join(p, run->folder, "task.sh");
+    return folder_make(run->folder, f) &&
+           file_store(run->script, bytes_of(script_text(run, program, graded, request->parallel)),
+                      f);
 }
 
-static void announce(const slurm_tasks *tasks, awaited_record *awaited, const result *r,
+static void announce(const cluster_run *run, awaited_record *awaited, const result *r,
                      bool kept_earlier)
 {
     if (!awaited->announced)
-        tasks->listener->graded(r, kept_earlier, tasks->listener->context);
+        run->listener->graded(r, kept_earlier, run->listener->context);
     awaited->announced = true;
     awaited->complete = result_is_complete(r);
 }
 
-static bool take_new_record(pool *p, const slurm_tasks *tasks, awaited_record *awaited)
+static bool take_new_record(pool *p, const cluster_run *run, awaited_record *awaited)
 {
     const char *stamp = stamp_of(p, awaited->place);
     if (text_equal(stamp, awaited->stamp))
         return false;
-    fault none = {0};
-    const result *r = result_load(p, graded_record_path(p, awaited->place), &none);
+    const result *r = result_load(p, graded_record_path(p, awaited->place), NULL);
     if (r) {
-        awaited->stamp = text_format(tasks->pool, "%s", stamp);
-        announce(tasks, awaited, r, false);
+        awaited->stamp = text_keep(run->pool, stamp);
+        announce(run, awaited, r, false);
     }
     return r != NULL;
 }
 
 // For a record that its task has left as it was.
-static void take_old_record(pool *p, const slurm_tasks *tasks, awaited_record *awaited)
+static void take_old_record(pool *p, const cluster_run *run, awaited_record *awaited)
 {
-    fault none = {0};
-    const result *old = result_load(p, graded_record_path(p, awaited->place), &none);
+    const result *old = result_load(p, graded_record_path(p, awaited->place), NULL);
     if (old && fingerprint_holds_elsewhere(old->fingerprint, awaited->fingerprint)) {
-        announce(tasks, awaited, old, false);
+        announce(run, awaited, old, false);
     } else if (old && result_is_complete(old)) {
-        result failed = graded_blank_result(p, tasks->class->lab, STATUS_ERROR, "no new grade");
+        result failed = graded_blank_result(p, run->class->lab, STATUS_ERROR, "no new grade");
         failed.handin = old->handin;
-        announce(tasks, awaited, &failed, true);
+        announce(run, awaited, &failed, true);
     }
 }
 
-// Listing a folder makes NFS drop what it remembers of the names in it.
-static text_list fresh_names(pool *p, const char *folder)
-{
-    text_list names = {0};
-    fault none = {0};
-    folder_list(p, folder, &names, &none);
-    return names;
-}
-
 // Without the mark an error does not count, since the task's own end may have caused it.
-static bool look_at_task(const slurm_tasks *tasks, slurm_task *task, bool marked)
+static bool look_at_task(const cluster_run *run, slurm_task *task, bool marked)
 {
     pool *p = pool_new();
     bool progressed = false;
     task->finished = true;
-    for (size_t i = 0; i < task->records.count; i++) {
-        awaited_record *awaited = &task->records.items[i];
+    LIST_EACH(awaited_record, awaited, task->records) {
+        // Listing a folder makes NFS drop what it remembers of the names in it.
         if (marked && !awaited->announced)
-            fresh_names(p, path_parent(p, awaited->place));
-        if (!awaited->complete && take_new_record(p, tasks, awaited))
+            folder_names(p, path_parent(p, awaited->place));
+        if (!awaited->complete && take_new_record(p, run, awaited))
             progressed = true;
         if (marked && !awaited->announced)
-            take_old_record(p, tasks, awaited);
+            take_old_record(p, run, awaited);
         if (!(marked ? awaited->announced : awaited->complete))
             task->finished = false;
     }
@@ -190,27 +184,25 @@ static bool look_at_task(const slurm_tasks *tasks, slurm_task *task, bool marked
 }
 
 // Tells the listener of new records and marks finished tasks. Returns whether anything happened.
-static bool look_at_tasks(slurm_tasks *tasks)
+static bool look_at_tasks(cluster_run *run)
 {
-    pool *p = pool_new();
-    text_list marks = fresh_names(p, tasks->folder);
+    LOCAL_POOL(p);
+    text_list marks = folder_names(p, run->folder);
     bool progressed = false;
-    for (size_t i = 0; i < tasks->all.count; i++) {
-        slurm_task *task = &tasks->all.items[i];
+    LIST_EACH(slurm_task, task, run->tasks) {
         const char *mark = text_format(p, "task-%u.done", task->index);
-        if (!task->finished && look_at_task(tasks, task, text_list_has(marks, mark)))
+        if (!task->finished && look_at_task(run, task, text_list_has(marks, mark)))
             progressed = true;
     }
-    pool_free(p);
     return progressed;
 }
 
-static text_list unfinished_tasks(pool *p, const slurm_tasks *tasks)
+static text_list unfinished_tasks(pool *p, const cluster_run *run)
 {
     text_list indices = {0};
-    for (size_t i = 0; i < tasks->all.count; i++)
-        if (!tasks->all.items[i].finished)
-            text_list_add(p, &indices, text_format(p, "%u", tasks->all.items[i].index));
+    for (size_t i = 0; i < run->tasks.count; i++)
+        if (!run->tasks.items[i].finished)
+            text_list_format(p, &indices, "%u", run->tasks.items[i].index);
     return indices;
 }
 
@@ -225,17 +217,6 @@ enum {
     LONGEST_QUEUE_PAUSE = 30000,
     LONGEST_SILENCE = 60 * 60 * 1000
 };
-
-typedef struct {
-    pool *pool;
-    slurm_tasks tasks;
-    sigset_t stop_signals; // blocked, and taken only in pauses
-    int stopped_by;
-    unsigned round;
-    slurm_array array;
-    const char *last_remark;
-    fault *fault;
-} cluster_run;
 
 static int64_t milliseconds_now(void)
 {
@@ -277,15 +258,15 @@ static void remark(cluster_run *run, const char *text)
 {
     if (text_equal(text, run->last_remark))
         return;
-    run->last_remark = text_format(run->pool, "%s", text);
-    run->tasks.listener->remark(text, run->tasks.listener->context);
+    run->last_remark = text_keep(run->pool, text);
+    run->listener->remark(text, run->listener->context);
 }
 
 static size_t count_unfinished(const cluster_run *run)
 {
     size_t count = 0;
-    for (size_t i = 0; i < run->tasks.all.count; i++)
-        count += !run->tasks.all.items[i].finished;
+    for (size_t i = 0; i < run->tasks.count; i++)
+        count += !run->tasks.items[i].finished;
     return count;
 }
 
@@ -297,30 +278,27 @@ static const char *log_name(const cluster_run *run, const char *index)
 // To Slurm, "%a" is the task's index and "%%" is a '%'.
 static const char *log_pattern(const cluster_run *run)
 {
-    pool *p = run->pool;
-    text_list pieces = {0};
-    for (const char *c = run->tasks.folder; *c; c++)
-        text_list_add(p, &pieces, *c == '%' ? "%%" : text_copy(p, c, 1));
-    return path_join(p, text_join(p, pieces, ""), log_name(run, "%a"));
+    return path_join(run->pool, text_replace(run->pool, run->folder, "%", "%%"),
+                     log_name(run, "%a"));
 }
 
 static bool submit(cluster_run *run)
 {
     pool *p = run->pool;
-    text_list indices = unfinished_tasks(p, &run->tasks);
+    text_list indices = unfinished_tasks(p, run);
     const char *own[] = {
-        text_format(p, "--job-name=clkit-%s", run->tasks.class->lab->name),
+        text_format(p, "--job-name=clkit-%s", run->class->lab->name),
         text_format(p, "--array=%s", text_join(p, indices, ",")),
         text_format(p, "--output=%s", log_pattern(run)),
         text_format(p, "--error=%s", log_pattern(run)),
         "--no-requeue", // Slurm would hold for ever a task that it failed to start
     };
-    if (!slurm_submit(p, (text_list){own, COUNT_OF(own)}, run->tasks.class->slurm->options,
-                      run->tasks.script, &run->array, run->fault))
+    if (!slurm_submit(p, (text_list){own, COUNT_OF(own)}, run->class->slurm->options, run->script,
+                      &run->array, run->fault))
         return false;
     const char *count = text_format(p, "%zu task%s", indices.count, text_plural(indices.count));
     remark(run, run->round == 1 ? text_format(p, "Slurm job %s has %s. The logs are in %s.",
-                                              run->array.id, count, run->tasks.folder)
+                                              run->array.id, count, run->folder)
                                 : text_format(p, "%s did not finish; trying again as Slurm job %s.",
                                               count, run->array.id));
     return true;
@@ -328,14 +306,13 @@ static bool submit(cluster_run *run)
 
 static queue_state ask_queue(cluster_run *run)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *why = NULL;
     queue_state state = slurm_ask_queue(p, &run->array, &why);
     if (state == QUEUE_UNKNOWN)
         remark(run, text_format(p, "squeue failed, so the wait goes on: %s", why));
     if (state == QUEUE_WAITING && !text_equal(why, "None"))
         remark(run, text_format(p, "Waiting in Slurm's queue (%s).", why));
-    pool_free(p);
     return state;
 }
 
@@ -350,7 +327,7 @@ static bool await_array(cluster_run *run)
         if (!rest(run, pause_after(milliseconds_now() - started, LONGEST_LOOK_PAUSE)))
             return false;
         int64_t now = milliseconds_now();
-        heard = look_at_tasks(&run->tasks) ? now : heard;
+        heard = look_at_tasks(run) ? now : heard;
         if (state == QUEUE_LEFT || count_unfinished(run) == 0)
             return true;
         if (now < next_question)
@@ -369,16 +346,14 @@ static bool abandon_array(cluster_run *run)
     bool cancelled = false;
     for (int i = 0; i < CANCEL_TRIES && !cancelled; i++)
         cancelled = slurm_cancel(run->pool, &run->array);
-    const char *cause = text_format(run->pool, "%s", run->fault->message);
-    return fault_machine(run->fault, "%s. Slurm job %s %s. Finished results are kept.", cause,
-                         run->array.id,
+    return fault_machine(run->fault, "%s. Slurm job %s %s. Finished results are kept.",
+                         run->fault->message, run->array.id,
                          cancelled ? "is cancelled" : "could not be cancelled; use scancel on it");
 }
 
 static const char *describe_log(pool *p, const char *path)
 {
-    fault none = {0};
-    const char *text = file_read_text(p, path, 16 * MIB, &none);
+    const char *text = file_read_text(p, path, 16 * MIB, NULL);
     if (!text)
         return text_format(p, "It left no log at %s: it never started, or cannot reach the folder.",
                            path);
@@ -390,8 +365,8 @@ static const char *describe_log(pool *p, const char *path)
 static bool give_up(const cluster_run *run)
 {
     pool *p = run->pool;
-    text_list left = unfinished_tasks(p, &run->tasks);
-    const char *log = path_join(p, run->tasks.folder, log_name(run, left.items[0]));
+    text_list left = unfinished_tasks(p, run);
+    const char *log = path_join(p, run->folder, log_name(run, left.items[0]));
     return fault_machine(run->fault,
                          "%zu Slurm task%s did not finish in %d tries. Finished results are kept, "
                          "and the same command grades the rest.\nOne is task %s. %s",
@@ -418,17 +393,13 @@ bool slurm_grade(const class_setting *class, const class_plan *plan, const class
 {
     if (plan->jobs.count == 0)
         return true;
-    pool *p = pool_new();
-    cluster_run run = {.pool = p,
-
-                       .tasks = {.pool = p, .class = class, .listener = listener},
-                       .fault = f};
+    LOCAL_POOL(p);
+    cluster_run run = {.pool = p, .class = class, .listener = listener, .fault = f};
     sigset_t before;
     find_stop_signals(&run.stop_signals);
     sigprocmask(SIG_BLOCK, &run.stop_signals, &before);
-    bool ok = slurm_find_commands(p, f) && prepare_tasks(&run.tasks, plan, f) && run_rounds(&run);
+    bool ok = slurm_find_commands(p, f) && prepare_tasks(&run, plan, f) && run_rounds(&run);
     sigprocmask(SIG_SETMASK, &before, NULL);
     *stopped_by = run.stopped_by;
-    pool_free(p);
     return ok;
 }

@@ -15,7 +15,7 @@ typedef struct {
     bool ok;
     const char *output;
     const char *complaint;
-} reply;
+} slurm_reply;
 
 static bool is_on_path(pool *p, const char *program)
 {
@@ -47,15 +47,8 @@ static text_list plain_environment(pool *p)
         if (!text_starts(*entry, "SQUEUE_") && !text_starts(*entry, "SCANCEL_") &&
             !text_starts(*entry, "SBATCH_WAIT="))
             text_list_add(p, &kept, *entry);
+    text_list_add(p, &kept, NULL);
     return kept;
-}
-
-static char **vector_of(pool *p, text_list words)
-{
-    char **vector = pool_alloc(p, (words.count + 1) * sizeof *vector);
-    for (size_t i = 0; i < words.count; i++)
-        vector[i] = text_format(p, "%s", words.items[i]);
-    return vector;
 }
 
 // Returns 0 or an errno. The command gets its own process group: if Ctrl-C ended sbatch half-way,
@@ -73,36 +66,30 @@ static int spawn(pool *p, text_list words, int output, int errors, pid_t *pid)
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int error = posix_spawnp(pid, words.items[0], &files, &attributes, vector_of(p, words),
-                             vector_of(p, plain_environment(p)));
+    text_list_add(p, &words, NULL);
+    int error = posix_spawnp(pid, words.items[0], &files, &attributes, (char *const *)words.items,
+                             (char *const *)plain_environment(p).items);
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
-static const char *read_and_close(pool *p, int fd)
-{
-    if (fd < 0)
-        return "";
-    off_t size = lseek(fd, 0, SEEK_END);
-    char *text = size > 0 ? pool_alloc(p, (size_t)size + 1) : NULL;
-    bool has_text = text && pread(fd, text, (size_t)size, 0) > 0;
-    close(fd);
-    return has_text ? text_trim(p, text) : "";
-}
-
-static reply run(pool *p, text_list words)
+static slurm_reply run(pool *p, text_list words)
 {
     int output = memfd_create("output", MFD_CLOEXEC);
     int errors = memfd_create("errors", MFD_CLOEXEC);
+    const char *program = words.items[0];
     pid_t pid = 0;
     int status = -1;
     int error = output < 0 || errors < 0 ? EMFILE : spawn(p, words, output, errors, &pid);
     while (error == 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    reply r = {status == 0, read_and_close(p, output), read_and_close(p, errors)};
+    slurm_reply r = {status == 0, text_trim(p, file_bytes_at(p, output).data),
+                     text_trim(p, file_bytes_at(p, errors).data)};
+    close(output);
+    close(errors);
     if (!r.ok && r.complaint[0] == '\0')
-        r.complaint = text_format(p, "%s: %s", words.items[0],
+        r.complaint = text_format(p, "%s: %s", program,
                                   error ? strerror(error) : "it failed and gave no reason");
     return r;
 }
@@ -126,12 +113,10 @@ bool slurm_submit(pool *p, text_list own_options, text_list user_options, const 
                   slurm_array *array, fault *f)
 {
     text_list words = text_split(p, "sbatch --parsable", " ");
-    for (size_t i = 0; i < own_options.count; i++)
-        text_list_add(p, &words, own_options.items[i]);
-    for (size_t i = 0; i < user_options.count; i++)
-        text_list_add(p, &words, user_options.items[i]);
+    text_list_add_all(p, &words, own_options);
+    text_list_add_all(p, &words, user_options);
     text_list_add(p, &words, script);
-    reply r = run(p, words);
+    slurm_reply r = run(p, words);
     if (r.ok)
         return read_array(p, r.output, array) ||
                fault_machine(f, "sbatch gave no job id. It said:\n%s\n%s", r.output, r.complaint);
@@ -140,18 +125,18 @@ bool slurm_submit(pool *p, text_list own_options, text_list user_options, const 
     return fault_input(f, "sbatch refused the job; check the options after '--':\n%s", r.complaint);
 }
 
-static reply run_on_array(pool *p, const char *command, const slurm_array *array)
+static slurm_reply run_on_array(pool *p, const char *command, const slurm_array *array)
 {
     text_list words = text_split(p, command, " ");
     text_list_add(p, &words, array->id);
     if (array->cluster)
-        text_list_add(p, &words, text_format(p, "--clusters=%s", array->cluster));
+        text_list_format(p, &words, "--clusters=%s", array->cluster);
     return run(p, words);
 }
 
 queue_state slurm_ask_queue(pool *p, const slurm_array *array, const char **why)
 {
-    reply r = run_on_array(p, "squeue --noheader --all --format=task:%T:%r --jobs", array);
+    slurm_reply r = run_on_array(p, "squeue --noheader --all --format=task:%T:%r --jobs", array);
     *why = r.complaint;
     // Slurm forgets a job some minutes after its end.
     if (!r.ok)
@@ -180,11 +165,11 @@ typedef struct {
     const char *name;
     char letter; // or 0
     const char *why;
-} refusal;
+} refused_option;
 
 static const char keeps_logs[] = "clkit keeps the tasks' logs in the graded folder";
 
-static const refusal refusals[] = {
+static const refused_option refusals[] = {
     {"array", 'a', "clkit makes the array; give its size with --tasks"},
     {"wrap", 0, "clkit writes the tasks' script"},
     {"output", 'o', keeps_logs},
@@ -195,7 +180,7 @@ static const refusal refusals[] = {
 };
 
 // sbatch takes the start of a long name for the whole, and lets switches share one dash.
-static bool names(const char *word, const refusal *r)
+static bool names(const char *word, const refused_option *r)
 {
     if (text_starts(word, "--")) {
         size_t length = strcspn(word + 2, "=");

@@ -1,5 +1,4 @@
 // Finds students in a graded folder, under whatever id, and stores what a source has of each.
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -26,17 +25,15 @@ static bool load_students(pool *p, const char *folder, const char *lab_name, stu
     text_list places = {0};
     bool ok = graded_places(p, folder, lab_name, &places, f);
     for (size_t i = 0; ok && i < places.count; i++) {
-        pool *scratch = pool_new();
+        LOCAL_POOL(scratch);
         handin_facts facts = {0};
         ok = graded_load_facts(scratch, places.items[i], &facts, f);
         stored_student entry = {places.items[i],
                                 {.student = kept(p, facts.student),
                                  .name = kept(p, facts.name),
                                  .submitted = kept(p, facts.submitted)}};
-        for (size_t a = 0; a < facts.aliases.count; a++)
-            text_list_add(p, &entry.facts.aliases, kept(p, facts.aliases.items[a]));
+        text_list_keep_all(p, &entry.facts.aliases, facts.aliases);
         LIST_APPEND(p, *students, entry);
-        pool_free(scratch);
     }
     return ok;
 }
@@ -72,8 +69,7 @@ static stored_student *claim_by_number(pool *p, student_list students,
         if (stored->aliases.count > 0 || !text_equal(stored->student, student->attempt))
             continue;
         stored->name = kept(p, student->name);
-        for (size_t a = 0; a < student->aliases.count; a++)
-            text_list_add(p, &stored->aliases, kept(p, student->aliases.items[a]));
+        text_list_keep_all(p, &stored->aliases, student->aliases);
         return &students.items[i];
     }
     return NULL;
@@ -91,10 +87,8 @@ static const char *place_of(pool *p, student_list students, const char *folder,
     if (!known)
         return own;
     text_list aliases = {0};
-    for (size_t i = 0; i < student->aliases.count; i++)
-        text_list_add(p, &aliases, student->aliases.items[i]);
-    if (!text_list_has(aliases, student->id))
-        text_list_add(p, &aliases, student->id);
+    text_list_add_all(p, &aliases, student->aliases);
+    text_list_add_once(p, &aliases, student->id);
     student->aliases = aliases;
     student->id = known->facts.student;
     return known->place;
@@ -165,7 +159,7 @@ static bool take_student(const intake_student *given, void *context, fault *f)
     arrival_note arrival = {
         .place = place_of(in->pool, in->students, in->folder, in->lab->name, &student),
         .turn = in->arrivals.count};
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     attempts a = {0};
     unsigned behind = 0;
     bool ok =
@@ -177,7 +171,6 @@ static bool take_student(const intake_student *given, void *context, fault *f)
             in->pool, "%s: this source has the older attempt %u, so attempt %u still counts",
             student.id, behind, a.log.counts);
     LIST_APPEND(in->pool, in->arrivals, arrival);
-    pool_free(p);
     return ok;
 }
 
@@ -215,9 +208,8 @@ bool class_take_source(pool *p, const class_setting *class, int *lock, fault *f)
 {
     const lab *l = class->lab;
     submission starter = {0};
-    fault no_starter = {0};
     submission_read(p, path_join(p, l->folder, STARTER_FOLDER), l->files, LINKS_FOLLOWED, &starter,
-                    &no_starter);
+                    NULL);
     source_reader in = {.pool = p, .folder = class->folder, .lab = l};
     in.lock = lock;
     intake_request request = {.source = class->source,

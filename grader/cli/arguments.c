@@ -1,7 +1,6 @@
 // Parses a command line against a command's table of options.
 #include <getopt.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 
@@ -42,7 +41,6 @@ bool cli_parse(cli_call *call, int argc, char **argv)
 {
     const cli_command *command = call->command;
     const struct option *table = getopt_table(call->pool, command);
-    call->values = pool_alloc(call->pool, option_count(command) * sizeof *call->values);
     call->repeats = pool_alloc(call->pool, option_count(command) * sizeof *call->repeats);
     size_t after_dashes = count_after_dashes(argc, argv); // before getopt moves them
     for (int code = 0; (code = getopt_long(argc, argv, ":", table, NULL)) != -1;) {
@@ -55,7 +53,6 @@ bool cli_parse(cli_call *call, int argc, char **argv)
                 optopt > 0 && optopt < FIRST_OPTION ? text_format(call->pool, "-%c", optopt)
                                                     : argv[optind - 1],
                 command->name);
-        call->values[code - FIRST_OPTION] = optarg ? optarg : "";
         text_list_add(call->pool, &call->repeats[code - FIRST_OPTION], optarg ? optarg : "");
     }
     for (int i = optind; i < argc; i++)
@@ -71,22 +68,18 @@ const char *cli_operand(const cli_call *call, size_t index)
     return index < call->operands.count ? call->operands.items[index] : NULL;
 }
 
-static size_t option_index(const cli_call *call, const char *option)
-{
-    for (size_t i = 0; call->command->options[i].name; i++)
-        if (text_equal(call->command->options[i].name, option))
-            return i;
-    abort(); // a command asked for an option that is not in its own table
-}
-
 const char *cli_value(const cli_call *call, const char *option)
 {
-    return call->values[option_index(call, option)];
+    text_list values = cli_values(call, option);
+    return values.count > 0 ? values.items[values.count - 1] : NULL;
 }
 
 text_list cli_values(const cli_call *call, const char *option)
 {
-    return call->repeats[option_index(call, option)];
+    for (size_t i = 0; call->command->options[i].name; i++)
+        if (text_equal(call->command->options[i].name, option))
+            return call->repeats[i];
+    abort(); // a command asked for an option that is not in its own table
 }
 
 bool cli_number(cli_call *call, const char *option, uint64_t lowest, uint64_t highest,

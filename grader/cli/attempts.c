@@ -1,5 +1,4 @@
 // clkit attempts: lists one student's attempts at a lab, and lets another of them count.
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
@@ -32,18 +31,17 @@ static bool print_attempt(const attempts *a, unsigned number, fault *f)
             text_list_add(p, &names, files.items[i].name);
     text_list_add(p, &about, names.count > 0 ? text_join(p, names, " ") : "no files");
     if (at->mend_of)
-        text_list_add(p, &about, text_format(p, "a mend of %u", at->mend_of));
+        text_list_format(p, &about, "a mend of %u", at->mend_of);
     else if (facts.submitted)
-        text_list_add(p, &about, text_format(p, "handed in %s", facts.submitted));
+        text_list_format(p, &about, "handed in %s", facts.submitted);
     else if (at->id)
-        text_list_add(p, &about, text_format(p, "upload %s", at->id));
+        text_list_format(p, &about, "upload %s", at->id);
     if (facts.late)
         text_list_add(p, &about, "late");
     if (facts.review)
-        text_list_add(p, &about, text_format(p, "review: %s", facts.review));
-    fault none = {0};
-    const result *r = counts ? result_load(p, graded_record_path(p, a->place), &none) : NULL;
-    r = r ? r : result_load(p, graded_record_path(p, kept), &none);
+        text_list_format(p, &about, "review: %s", facts.review);
+    const result *r = counts ? result_load(p, graded_record_path(p, a->place), NULL) : NULL;
+    r = r ? r : result_load(p, graded_record_path(p, kept), NULL);
     printf("%3u  %-6s  %-10s  %s\n", number, counts ? "counts" : "", score_text(p, r),
            encoding_one_line(p, text_join(p, about, ", "), 2 * KIB));
     return true;
@@ -61,14 +59,6 @@ static bool print_attempts(const attempts *a, fault *f)
     return ok;
 }
 
-static void say_if_ungraded(const attempts *a, const char *folder)
-{
-    pool *p = a->pool;
-    if (!path_exists(graded_record_path(p, a->place)))
-        printf("Grade it with: clkit grade --lab %s --out %s\n", a->lab->name,
-               encoding_one_line(p, text_shell_word(p, folder), 8 * KIB));
-}
-
 static bool list_or_choose(cli_call *call, const char *folder, const lab *l)
 {
     pool *p = call->pool;
@@ -83,8 +73,9 @@ static bool list_or_choose(cli_call *call, const char *folder, const lab *l)
         return print_attempts(&a, f);
     bool ok = attempts_choose(&a, (unsigned)chosen, f) && print_attempts(&a, f) &&
               class_reports_write(p, folder, f) && class_name_lower_scores(folder, l->name, f);
-    if (ok)
-        say_if_ungraded(&a, folder);
+    if (ok && !path_exists(graded_record_path(p, place)))
+        printf("Grade it with: clkit grade --lab %s --out %s\n", l->name,
+               encoding_one_line(p, text_shell_word(p, folder), 8 * KIB));
     return ok;
 }
 

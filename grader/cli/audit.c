@@ -1,11 +1,9 @@
 // clkit audit: proves that labs grade as they should.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "audit/audit.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
-#include "course/course.h"
 #include "report/report.h"
 
 typedef struct {
@@ -78,7 +76,7 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
         note(a, v->name, "", problem);
         return true;
     }
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *complaint = is_only_counted(a, v) ? NULL : variants_complaint(p, v, r);
     note(a, v->name, outcome_of(p, a, v, r), complaint);
     audit_row_count(&a->table.items[a->table.count - 1], v, r);
@@ -90,7 +88,6 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
         report_text(stdout, r, report_wants_colour(stdout));
         putchar('\n');
     }
-    pool_free(p);
     return true;
 }
 
@@ -99,13 +96,11 @@ static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
     submission wanted = {0};
     if (!variants_starter(p, a->machine->course, l, &wanted, f))
         return false;
-    for (size_t i = 0; i < wanted.count; i++) {
-        const submission_file *file = &wanted.items[i];
+    LIST_EACH(const submission_file, file, wanted) {
         const char *spare = text_format(p, "%s/" STARTER_FOLDER "/%s", l->folder, file->name);
-        fault absent = {0};
-        bool same = text_equal(file->text, file_read_text(p, spare, MIB, &absent)) &&
-                    text_equal(file->text, file_read_text(p, path_join(p, l->folder, file->name),
-                                                          MIB, &absent));
+        bool same = text_equal(file->text, file_read_text(p, spare, MIB, NULL)) &&
+                    text_equal(file->text,
+                               file_read_text(p, path_join(p, l->folder, file->name), MIB, NULL));
         note(a, text_format(p, "labs/%s/%s", l->name, file->name),
              same ? "matches the solution" : "",
              same ? NULL : "is not the solution's starter; --write-starters would replace it");
@@ -159,8 +154,7 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
         note(a, strays.items[i], "", "is in " EQUIVALENTS_FILE ", but there is no such mutant");
     if (a->variants.count == 0)
         return true;
-    audit_row row = {.lab = text_format(a->call->pool, "%s", l->name)};
-    LIST_APPEND(a->call->pool, a->table, row);
+    LIST_APPEND(a->call->pool, a->table, ((audit_row){.lab = text_keep(a->call->pool, l->name)}));
     fflush(stdout);
     a->case_set = a->outputs_alone ? outputs_alone_prepare(p, a->machine, l, a->seed, f)
                                    : case_set_prepare(p, a->machine, l, a->seed, NULL, f);
@@ -185,10 +179,9 @@ static bool visit_labs(audit *a, const course *c)
     text_list names = a->call->operands.count > 0 ? a->call->operands : c->labs;
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        pool *p = pool_new();
+        LOCAL_POOL(p);
         const lab *l = course_load_whole_lab(p, c, names.items[i], f);
         ok = l && (a->machine ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
-        pool_free(p);
     }
     return ok;
 }

@@ -1,11 +1,8 @@
 // clkit autograde: grades one upload as `clkit grade` would, within a deadline and a memory size,
 // and stores Gradescope's results.json. A packaged autograder calls it.
-#include <stdio.h>
-
 #include "class/download/intake.h"
 #include "class/folder/folder.h"
 #include "cli/cli.h"
-#include "course/course.h"
 #include "judge/judge.h"
 #include "report/report.h"
 #include "run/plans.h"
@@ -18,16 +15,13 @@ typedef struct {
     uint64_t seed;
     double deadline;
     unsigned command_mb;
-    bool stored;
     exit_status status;
 } autograding;
 
 static bool store(const autograding *a, const result *r, fault *f)
 {
-    result_list records = {0};
-    LIST_APPEND(a->call->pool, records, r); // NOLINT(bugprone-sizeof-expression)
-    return file_store(cli_value(a->call, "out"),
-                      bytes_of(report_gradescope(a->call->pool, records)), f);
+    const char *json = report_gradescope(a->call->pool, (result_list){&r, 1});
+    return file_store(cli_value(a->call, "out"), bytes_of(json), f);
 }
 
 static bool store_error(const autograding *a, const char *reason, fault *f)
@@ -100,20 +94,19 @@ static bool grade_upload(const intake_student *upload, void *context, fault *f)
                   : NULL;
     if (r) {
         r->handin = (handin_facts){.review = upload->review, .notes = upload->notes};
-        a->stored = store(a, r, f);
         a->status = result_is_complete(r) ? EXIT_OK : EXIT_MACHINE;
     }
+    bool stored = r && store(a, r, f);
     machine_close(&w);
-    return a->stored;
+    return stored;
 }
 
 static bool grade_folder(autograding *a)
 {
     pool *p = a->call->pool;
     submission starter = {0};
-    fault no_starter = {0};
     submission_read(p, path_join(p, a->lab->folder, STARTER_FOLDER), a->lab->files, LINKS_FOLLOWED,
-                    &starter, &no_starter);
+                    &starter, NULL);
     intake_request request = {.source = cli_operand(a->call, 1),
                               .lab = a->lab->name,
                               .wanted = a->lab->files,

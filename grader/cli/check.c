@@ -1,8 +1,5 @@
 // clkit check: grades the work on one lab, or on every lab that has been started.
-#include <stdio.h>
-
 #include "base/encoding.h"
-#include "base/file.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
 #include "judge/judge.h"
@@ -37,13 +34,10 @@ static const char *kind_of(const case_data *data)
 static bool is_named(pool *p, const result *r, const case_data *data)
 {
     const char *subject = text_format(p, "%s %s", kind_of(data), data->suite->name);
-    for (size_t n = 0; n < r->checks.count; n++) {
-        const diagnosis_list *list = &r->checks.items[n].diagnoses;
-        for (size_t i = 0; i < list->count; i++)
-            if (text_equal(list->items[i].subject, subject) &&
-                text_equal(list->items[i].case_name, data->spec->name))
+    LIST_EACH(const check_result, check, r->checks)
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (text_equal(d->subject, subject) && text_equal(d->case_name, data->spec->name))
                 return true;
-    }
     return false;
 }
 
@@ -59,12 +53,10 @@ static bool gave_output(const run *r)
 static const run *run_to_save(const evidence *e, const case_data *data)
 {
     const run *chosen = NULL;
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const run, r, e->runs)
         if (r->data == data && !r->knocked_out && !r->void_result && gave_output(r) &&
             (!chosen || !r->simulated))
             chosen = r;
-    }
     return chosen;
 }
 
@@ -96,10 +88,8 @@ static const char *unused_folder(pool *p, const char *parent, const case_data *d
 // A variable for make's command line. Make would expand a lone $.
 static const char *setting(pool *p, const char *name, const char *value)
 {
-    const char *escaped = "";
-    for (const char *at = value; at && *at; at++)
-        escaped = text_format(p, "%s%s%c", escaped, *at == '$' ? "$" : "", *at);
-    return value ? text_format(p, " %s=%s", name, text_shell_word(p, escaped)) : "";
+    const char *escaped = value ? text_replace(p, value, "$", "$$") : NULL;
+    return escaped ? text_format(p, " %s=%s", name, text_shell_word(p, escaped)) : "";
 }
 
 static void print_commands(FILE *out, pool *p, const lab *l, const case_data *data,
@@ -140,8 +130,7 @@ static bool save_cases(FILE *out, pool *p, const checked_lab *a, const char *fol
     const evidence *e = a->evidence;
     const result *r = a->result;
     size_t saved = 0;
-    for (size_t i = 0; i < e->cases.count; i++) {
-        const case_data *data = &e->cases.items[i];
+    LIST_EACH(const case_data, data, e->cases) {
         if (!r->only_case && !is_named(p, r, data))
             continue;
         if (!save_case(out, p, a, data, folder, f))
@@ -185,20 +174,9 @@ static exit_status status_of_all(const check_run *run)
     return worst;
 }
 
-static bool read_work(cli_call *call, checked_lab *a, const char *from)
-{
-    pool *p = call->pool;
-    bool is_own_folder = !from || text_equal(path_real(p, from), path_real(p, a->lab->folder));
-    a->options =
-        (replay_options){.from = is_own_folder ? NULL : from, .device = cli_value(call, "device")};
-    a->unedited = work_read(call, a->course, a->lab, from, &a->files);
-    return a->unedited != NULL;
-}
-
 static void add_timings(pool *p, const case_set *k, const evidence *e, result *r)
 {
-    for (size_t i = 0; i < e->lab->suites.count; i++) {
-        const lab_suite *suite = &e->lab->suites.items[i];
+    LIST_EACH(const lab_suite, suite, e->lab->suites) {
         if (!timing_is_wanted(e->lab, suite, r))
             continue;
         const timed_launch timed = gather_timing(p, k, e, suite);
@@ -256,9 +234,13 @@ static bool check_lab(check_run *run, const lab *l, const char *from)
     pool *p = call->pool;
     const char *save = cli_value(call, "save");
     bool is_text = text_equal(run->format->name, "text");
-    checked_lab a = {.course = run->course, .lab = l};
-    if (!read_work(call, &a, from) || (save && !folder_make(save, &call->fault)) ||
-        !grade(call, &a, run->seed))
+    bool is_own_folder = !from || text_equal(path_real(p, from), path_real(p, l->folder));
+    checked_lab a = {
+        .course = run->course,
+        .lab = l,
+        .options = {.from = is_own_folder ? NULL : from, .device = cli_value(call, "device")}};
+    a.unedited = work_read(call, a.course, l, from, &a.files);
+    if (!a.unedited || (save && !folder_make(save, &call->fault)) || !grade(call, &a, run->seed))
         return false;
     if (!a.options.from && !a.result->only_case)
         report_notice(p, work_record(p, a.course, &a.files, a.result));

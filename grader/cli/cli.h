@@ -2,8 +2,6 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "course/course.h"
-#include "course/submission.h"
 #include "result/result.h"
 #include "ship/originals.h"
 
@@ -28,8 +26,7 @@ typedef struct {
     const cli_command *command;
     text_list operands;
     size_t after_dashes; // how many of the operands, the last ones, followed "--"
-    const char **values; // one for each of the command's options: NULL, or "" for a switch
-    text_list *repeats;  // for each option, every value that it was given
+    text_list *repeats;  // for each option, every value that it was given; "" for a switch
     fault fault;
 } cli_call;
 
@@ -42,25 +39,29 @@ struct cli_command {
     exit_status (*run)(cli_call *call);
 };
 
-// Each is defined in the file of its name, and main.c lists them.
-extern const cli_command check_command;
-extern const cli_command list_command;
-extern const cli_command watch_command;
-extern const cli_command trace_command;
-extern const cli_command hint_command;
-extern const cli_command reset_command;
-extern const cli_command doctor_command;
-extern const cli_command grade_command;
-extern const cli_command attempts_command;
-extern const cli_command export_command;
-extern const cli_command package_command;
-extern const cli_command autograde_command;
-extern const cli_command audit_command;
-extern const cli_command handout_command;
-extern const cli_command count_command;
-extern const cli_command explain_command;
-extern const cli_command inspect_command;
-extern const cli_command new_lab_command;
+// In the order of the help. Each NAME_command is defined in the file of its name.
+#define CLI_COMMANDS(X)                                                                            \
+    X(check)                                                                                       \
+    X(list)                                                                                        \
+    X(watch)                                                                                       \
+    X(hint)                                                                                        \
+    X(reset)                                                                                       \
+    X(doctor)                                                                                      \
+    X(explain)                                                                                     \
+    X(count)                                                                                       \
+    X(trace)                                                                                       \
+    X(inspect)                                                                                     \
+    X(grade)                                                                                       \
+    X(attempts)                                                                                    \
+    X(export)                                                                                      \
+    X(package)                                                                                     \
+    X(autograde)                                                                                   \
+    X(audit)                                                                                       \
+    X(handout)                                                                                     \
+    X(new_lab)
+
+#define DECLARE_COMMAND(name) extern const cli_command name##_command;
+CLI_COMMANDS(DECLARE_COMMAND)
 
 extern const cli_command *const cli_commands[]; // ends with NULL
 
@@ -136,25 +137,8 @@ const course *work_open_course(cli_call *call);
 const lab *work_choose_lab(cli_call *call, const course *c);
 
 // Reads the work in `from`, or in the lab's folder if that is NULL. Returns the lab to grade it by,
-// which is unedited_lab(), and prints that one's warning.
+// which is originals_lab(), and prints that one's warning.
 const lab *work_read(cli_call *call, const course *c, const lab *l, const char *from,
                      submission *files);
-
-// ---- Grading by the course's files as they were handed out (unedited.c) ----
-
-// The course's files that were edited or removed, of those that this lab's score can depend on.
-bool unedited_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,
-                         fault *f);
-
-// `warning` names those edits, or becomes NULL. One that grading cannot leave out is a fault.
-bool unedited_check(pool *p, const course *c, const lab *l, const char **warning, fault *f);
-
-// The lab as the instructor has it: `l`, or a temporary copy without the student's edits and
-// headers. It warns as above. `from` is the folder of the work, or NULL for the lab's own.
-const lab *unedited_lab(pool *p, const course *c, const lab *l, const char *from,
-                        const char **warning, fault *f);
-
-// submission_read(), less the headers that are the course's.
-bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f);
 
 #endif

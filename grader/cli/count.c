@@ -1,6 +1,4 @@
 // clkit count: prints what the simulator counts for a lab's kernels. It gives no grade.
-#include <stdio.h>
-
 #include "cli/cli.h"
 #include "judge/judge.h"
 #include "report/report.h"
@@ -48,15 +46,6 @@ static const lab *read_work(cli_call *call, const course *c, const lab *l, submi
     return kernel->text ? unedited : NULL;
 }
 
-static shown_counts counts_of(pool *p, measurement_list measurements)
-{
-    shown_counts counts = {0};
-    for (size_t i = 0; i < measurements.count; i++)
-        LIST_APPEND(p, counts,
-                    ((shown_count){measurements.items[i].measure, measurements.items[i].value}));
-    return counts;
-}
-
 static counted_case case_of(pool *p, const evidence *e, const run *r)
 {
     const lab_case *spec = r->data->spec;
@@ -66,9 +55,8 @@ static counted_case case_of(pool *p, const evidence *e, const run *r)
                       .warp_width = spec->device->warp_width,
                       .banks = spec->device->banks,
                       .is_right = run_is_sound(r),
-                      .totals = counts_of(p, r->measurements)};
-    for (size_t i = 0; i < e->lab->checks.count; i++) {
-        const lab_check *check = &e->lab->checks.items[i];
+                      .totals = r->measurements};
+    LIST_EACH(const lab_check, check, e->lab->checks) {
         check_count limits = {.measure = check->measure, .full = check->full, .zero = check->zero};
         if (check->counted == spec)
             LIST_APPEND(p, c.checks, ((check_result){.name = check->name, .count = limits}));
@@ -77,7 +65,7 @@ static counted_case case_of(pool *p, const evidence *e, const run *r)
         const source_place place = evidence_place(e, LAB_KERNEL_FILE, r->lines.items[i].line);
         counted_line line = {text_equal(place.file, LAB_KERNEL_FILE) ? NULL : place.file,
                              place.line, source_excerpt(p, place.text, place.line),
-                             counts_of(p, r->lines.items[i].measurements)};
+                             r->lines.items[i].measurements};
         LIST_APPEND(p, c.lines, line);
     }
     return c;

@@ -2,13 +2,11 @@
 //
 // Its own small C programs run outside the sandbox, so that one broken part does not hide another.
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "cli/cli.h"
 #include "run/plans.h"
 
@@ -50,7 +48,7 @@ typedef struct {
 
 static bool found(trial_state *c, bool ok, const char *detail)
 {
-    c->detail = text_format(c->pool, "%s", detail);
+    c->detail = text_keep(c->pool, detail);
     return ok;
 }
 

@@ -1,9 +1,6 @@
 // clkit explain: what a diagnosis means. With --markdown it prints docs/diagnoses.md.
-#include <stdio.h>
-
 #include "cli/cli.h"
 #include "course/catalogue.h"
-#include "course/course.h"
 #include "report/report.h"
 
 typedef struct {
@@ -27,8 +24,7 @@ static bool list_all(pool *p, listed_diagnoses *all, fault *f)
         const lab *l = course_load_lab(p, c, c->labs.items[n], f);
         if (!l)
             return false;
-        for (size_t i = 0; i < l->diagnoses.count; i++) {
-            const lab_diagnosis *own = &l->diagnoses.items[i];
+        LIST_EACH(const lab_diagnosis, own, l->diagnoses) {
             listed_diagnosis item = {text_format(p, "Lab %s", l->name),
                                      {.id = own->id, .why = own->why, .advice = own->advice}};
             LIST_APPEND(p, *all, item);
@@ -44,7 +40,7 @@ static const char *markdown_text(pool *p, const char *text)
     for (; *text; text++) {
         in_code = in_code != (*text == '`');
         bool special = !in_code && (*text == '<' || *text == '*');
-        text_list_add(p, &pieces, text_format(p, "%s%c", special ? "\\" : "", *text));
+        text_list_format(p, &pieces, "%s%c", special ? "\\" : "", *text);
     }
     return text_join(p, pieces, "");
 }

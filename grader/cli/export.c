@@ -1,21 +1,19 @@
 // clkit export: prints the instructor's own gradebook with the grades filled in.
-#include <stdio.h>
-
-#include "base/encoding.h"
 #include "class/export/export.h"
+#include "base/encoding.h"
 #include "cli/cli.h"
 
 static exit_status run_export(cli_call *call)
 {
     export_request request = {.folder = cli_operand(call, 0),
                               .gradebook = cli_value(call, "into"),
-                              .system = cli_value(call, "to"),
-                              .lab = cli_value(call, "lab"),
+                              .options.system = cli_value(call, "to"),
+                              .options.lab = cli_value(call, "lab"),
                               .policy = cli_value(call, "policy"),
-                              .column = cli_value(call, "column"),
-                              .id_column = cli_value(call, "id-column"),
-                              .points = cli_value(call, "points")};
-    if (!request.folder || !request.system || !request.gradebook) {
+                              .options.column = cli_value(call, "column"),
+                              .options.id_column = cli_value(call, "id-column"),
+                              .options.points = cli_value(call, "points")};
+    if (!request.folder || !request.options.system || !request.gradebook) {
         fault_input(&call->fault,
                     "usage: clkit export DIR --to canvas|moodle|blackboard --into FILE");
         return cli_fail(call);

@@ -78,9 +78,8 @@ static void show_graded(const result *r, bool kept_earlier, void *context)
 static void show_remark(const char *text, void *context)
 {
     const class_progress *progress = context;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     printf("%s%s\n", progress->on_terminal ? ERASE_LINE : "", encoding_one_line(p, text, 2000));
-    pool_free(p);
     if (progress->on_terminal)
         draw_bar(progress);
     fflush(stdout);

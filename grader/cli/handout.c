@@ -1,10 +1,7 @@
 // clkit handout: writes the students' repository, or adds labs to it.
-#include <stdio.h>
-
-#include "base/encoding.h"
-#include "base/file.h"
-#include "cli/cli.h"
 #include "ship/handout.h"
+#include "base/encoding.h"
+#include "cli/cli.h"
 
 // Run inside the handout that it is to update, an installed clkit must look past it.
 static const course *open_source(pool *p, const char *folder, fault *f)

@@ -78,31 +78,23 @@ static const char closing[] =
     ".BR clang (1)\n";
 
 // The first mark keeps a leading dot or quote from being taken for a request.
-static void print_line(const char *text)
+static void print_line(pool *p, const char *text)
 {
-    fputs("\\&", stdout);
-    for (; *text; text++)
-        if (*text == '\\')
-            fputs("\\e", stdout);
-        else if (*text == '-')
-            fputs("\\-", stdout);
-        else
-            putchar(*text);
-    putchar('\n');
+    printf("\\&%s\n", text_replace(p, text_replace(p, text, "\\", "\\e"), "-", "\\-"));
 }
 
 static void print_command(pool *p, const cli_command *command)
 {
     puts(".SS");
-    print_line(
-        text_trim(p, text_format(p, "clkit %s%s %s", command->name,
-                                 command->options[0].name ? " [OPTIONS]" : "", command->operands)));
-    print_line(text_format(p, "%s.", command->summary));
+    print_line(p, text_trim(p, text_format(p, "clkit %s%s %s", command->name,
+                                           command->options[0].name ? " [OPTIONS]" : "",
+                                           command->operands)));
+    print_line(p, text_format(p, "%s.", command->summary));
     for (const cli_option *option = command->options; option->name; option++) {
         puts(".TP\n.B");
-        print_line(text_trim(
-            p, text_format(p, "--%s %s", option->name, option->value ? option->value : "")));
-        print_line(option->help);
+        print_line(p, text_trim(p, text_format(p, "--%s %s", option->name,
+                                               option->value ? option->value : "")));
+        print_line(p, option->help);
     }
 }
 
@@ -121,14 +113,6 @@ static void print_all(text_list words)
 {
     for (size_t i = 0; i < words.count; i++)
         puts(words.items[i]);
-}
-
-static void print_labs(pool *p)
-{
-    fault no_course = {0};
-    const course *c = course_open(p, &no_course);
-    if (c)
-        print_all(c->labs);
 }
 
 // The choices of an option whose help lists them, as in "the size: large (the default) or small".
@@ -184,8 +168,9 @@ static void complete_arguments(pool *p, const cli_command *command, char *const 
         open = open ? NULL : option_with_value(command, words[i]);
     }
     const char *wanted = open ? open->value : operand_name(p, command, operands);
+    const course *c = text_starts(wanted, "LAB") ? course_open(p, NULL) : NULL;
     if (text_starts(wanted, "LAB"))
-        print_labs(p);
+        print_all(c ? c->labs : (text_list){0});
     else if (open)
         print_all(choices_in(p, open->help));
     else if (wanted[0] >= 'a' && wanted[0] <= 'z')

@@ -1,8 +1,5 @@
 // clkit inspect: runs any OpenCL program under the simulator and the monitor.
-#include <stdio.h>
-
 #include "cli/cli.h"
-#include "course/lab.h"
 #include "judge/judge.h"
 #include "report/report.h"
 #include "run/plans.h"

@@ -1,32 +1,12 @@
 // clkit: finds the command and runs it.
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cli/cli.h"
 
-const cli_command *const cli_commands[] = {
-    &check_command,
-    &list_command,
-    &watch_command,
-    &hint_command,
-    &reset_command,
-    &doctor_command,
-    &explain_command,
-    &count_command,
-    &trace_command,
-    &inspect_command,
-    &grade_command,
-    &attempts_command,
-    &export_command,
-    &package_command,
-    &autograde_command,
-    &audit_command,
-    &handout_command,
-    &new_lab_command,
-    NULL,
-};
+#define LIST_COMMAND(name) &name##_command,
+const cli_command *const cli_commands[] = {CLI_COMMANDS(LIST_COMMAND) NULL};
 
 static const cli_command *find_command(const char *name)
 {

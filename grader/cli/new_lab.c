@@ -1,13 +1,8 @@
 // clkit new-lab: starts an instructor's own lab from the template.
-#include <stdio.h>
-
-#include "base/file.h"
 #include "cli/cli.h"
-#include "course/course.h"
 #include "report/report.h"
 #include "ship/contents.h"
 #include "ship/draft.h"
-#include "ship/originals.h"
 
 #define PATCH_SCRIPT "scripts/make-patch.sh"
 #define IGNORE_FILE "solutions/.gitignore"
@@ -19,7 +14,7 @@ typedef struct {
     const char *source; // of the course that has the template
     bool is_handout;
     lab_naming name;
-    draft files;
+    draft_files files;
     fault *fault;
 } new_lab;
 

@@ -1,8 +1,5 @@
 // clkit package: makes the autograder of one lab for Gradescope.
-#include <stdio.h>
-
 #include "base/encoding.h"
-#include "base/file.h"
 #include "cli/cli.h"
 #include "ship/autograder.h"
 
@@ -34,7 +31,8 @@ static void tell(cli_call *call, const course *c, const lab *l, autograder_limit
                  contents files)
 {
     printf("Course: %s.\n", course_describe(call->pool, c));
-    const text_list notes = autograder_notes(call->pool, c, l, files);
+    text_list notes = {0};
+    contents_note_headers_left(call->pool, c, l->name, AUTOGRADER_COURSE_FOLDER "/", files, &notes);
     for (size_t i = 0; i < notes.count; i++)
         puts(encoding_one_line(call->pool, notes.items[i], 8 * KIB));
     printf("Wrote %s, the autograder for %s.\n", cli_operand(call, 2), l->name);

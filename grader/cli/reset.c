@@ -3,9 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "cli/cli.h"
-#include "course/course.h"
 #include "result/progress.h"
 
 #define LARGEST_FILE (256 * MIB)
@@ -34,12 +32,9 @@ static bool read_files(pool *p, const lab *l, lab_files *files, fault *f)
 
 static bool is_untouched(lab_files files)
 {
-    for (size_t i = 0; i < files.count; i++) {
-        const lab_file *file = &files.items[i];
-        if (!file->work.data || file->work.size != file->starter.size ||
-            memcmp(file->work.data, file->starter.data, file->work.size) != 0)
+    LIST_EACH(const lab_file, file, files)
+        if (!bytes_equal(file->work, file->starter))
             return false;
-    }
     return true;
 }
 
@@ -107,7 +102,7 @@ static bool restore_file(resetting *r, const edited_file *edit, fault *f)
 static bool restore_given(resetting *r, bool tells_of_none, fault *f)
 {
     edited_files edits = {0};
-    bool ok = unedited_find_edits(r->pool, r->course, r->lab_name, &edits, f);
+    bool ok = originals_find_edits(r->pool, r->course, r->lab_name, &edits, f);
     if (ok && edits.count == 0 && tells_of_none)
         printf("No given file of %s is known to be edited.\n", r->lab_name);
     for (size_t i = 0; ok && i < edits.count; i++)
@@ -154,10 +149,8 @@ static const char *find_lab(pool *p, const course *c, const char *name, fault *f
     if (l)
         return l->name;
     text_list steps = text_split(p, name, "/");
-    text_list folders = {0};
+    text_list folders = folder_names(p, path_join(p, c->root, "labs"));
     text_list matches = {0};
-    fault unreadable = {0};
-    folder_list(p, path_join(p, c->root, "labs"), &folders, &unreadable);
     for (size_t i = 0; steps.count > 0 && i < folders.count; i++)
         if (lab_name_matches(p, folders.items[i], steps.items[steps.count - 1]))
             text_list_add(p, &matches, folders.items[i]);

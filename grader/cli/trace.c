@@ -1,6 +1,5 @@
 // clkit trace: writes a page that shows what a kernel did.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/encoding.h"
 #include "cli/cli.h"
@@ -48,11 +47,9 @@ static bool read_request(cli_call *call, trace_request *q)
 static exit_status explain_instead(cli_call *call, const result *verdict)
 {
     result told = {.title = "There is no launch to draw."};
-    for (size_t i = 0; i < verdict->checks.count; i++) {
-        const check_result *check = &verdict->checks.items[i];
+    LIST_EACH(const check_result, check, verdict->checks)
         if (told.checks.count == 0 && (check->diagnoses.count > 0 || check->status == STATUS_ERROR))
             LIST_APPEND(call->pool, told.checks, *check);
-    }
     if (told.checks.count == 0) {
         fault_input(&call->fault, "this case launches no work-items; choose another with --case");
         return cli_fail(call);

@@ -122,7 +122,7 @@ static void start_check(watch_state *s)
     show_heading(s);
     // The folder is followed afresh, in case something has replaced it.
     if (watch_queue_follow(&s->queue, l, &f) &&
-        unedited_check(s->pool, s->machine->course, l, &s->edits, &f) &&
+        originals_check(s->pool, s->machine->course, l, &s->edits, &f) &&
         read_own_files(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
         watch_queue_start_check(&s->queue, s->case_set, &s->files, &f))
         screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
@@ -155,7 +155,7 @@ static bool open_lab(watch_state *s, const char *name, fault *f)
     const lab *l = course_load_lab(p, s->machine->course, name, f);
     const char *told_at_each_check = NULL;
     const lab *unedited =
-        l ? unedited_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
+        l ? originals_lab(p, s->machine->course, l, NULL, &told_at_each_check, f) : NULL;
     const case_set *k =
         unedited ? case_set_prepare(p, s->machine, unedited, s->seed, NULL, f) : NULL;
     if (!k || !watch_queue_follow(&s->queue, l, f)) {

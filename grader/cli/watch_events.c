@@ -13,7 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "class/jobs.h"
 #include "cli/watch.h"
 
@@ -53,9 +52,7 @@ static text_list folders_in(pool *p, const char *top)
     text_list folders = {0};
     text_list_add(p, &folders, top);
     for (size_t n = 0; n < folders.count; n++) {
-        text_list names = {0};
-        fault unreadable = {0};
-        folder_list(p, folders.items[n], &names, &unreadable);
+        text_list names = folder_names(p, folders.items[n]);
         for (size_t i = 0; i < names.count && folders.count < WATCH_MOST_FOLDERS; i++) {
             const char *path = path_join(p, folders.items[n], names.items[i]);
             if (names.items[i][0] != '.' && path_is_folder(path))
@@ -72,11 +69,10 @@ bool watch_queue_follow(watch_queue *w, const lab *l, fault *f)
     int watches[WATCH_MOST_FOLDERS] = {inotify_add_watch(w->saves, l->folder, changes)};
     if (watches[0] < 0)
         return fault_machine(f, "cannot watch %s: %s", l->folder, strerror(errno));
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const text_list folders = folders_in(p, l->folder);
     for (size_t i = 1; i < folders.count; i++)
         watches[i] = inotify_add_watch(w->saves, folders.items[i], changes);
-    pool_free(p);
     for (size_t i = 0; i < w->folder_count; i++)
         if (!is_among(watches, folders.count, w->folders[i]))
             inotify_rm_watch(w->saves, w->folders[i]);
@@ -95,11 +91,9 @@ static bool is_save(const watch_queue *w, const struct inotify_event *event)
     for (size_t i = 0; event->wd == w->folders[0] && i < w->lab->files.count; i++)
         if (strcasecmp(event->name, w->lab->files.items[i]) == 0)
             return true;
-    pool *p = pool_new();
-    bool is_header = text_ends(event->name, ".h") ? event->name[0] != '.'
-                                                  : submission_is_header_name(p, event->name);
-    pool_free(p);
-    return is_header;
+    LOCAL_POOL(p);
+    return text_ends(event->name, ".h") ? event->name[0] != '.'
+                                        : submission_is_header_name(p, event->name);
 }
 
 static bool read_saves(const watch_queue *w)
@@ -178,11 +172,9 @@ void watch_queue_obey(int signal_number)
 
 static bool leave_result(int file, const result *r)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     bytes json = bytes_of(result_to_json(p, r));
-    bool written = pwrite(file, json.data, json.size, 0) >= 0;
-    pool_free(p);
-    return written;
+    return pwrite(file, json.data, json.size, 0) >= 0;
 }
 
 typedef struct {
@@ -243,10 +235,9 @@ void watch_queue_stop_check(watch_queue *w)
 
 static const result *read_result(pool *p, int file, fault *f)
 {
-    off_t size = lseek(file, 0, SEEK_END);
-    char *json = size > 0 ? pool_alloc(p, (size_t)size + 1) : NULL;
-    if (json && pread(file, json, (size_t)size, 0) == size)
-        return result_from_json(p, "the check's result", bytes_of(json), f);
+    bytes json = file_bytes_at(p, file);
+    if (json.size > 0)
+        return result_from_json(p, "the check's result", json, f);
     fault_machine(f, "the grader ended without a result");
     return NULL;
 }
@@ -258,6 +249,5 @@ const result *watch_queue_result(pool *p, const watch_queue *w, fault *f)
 
 const result *watch_queue_preview(pool *p, const watch_queue *w)
 {
-    fault none = {0};
-    return w->checker != 0 ? read_result(p, w->preview, &none) : NULL;
+    return w->checker != 0 ? read_result(p, w->preview, NULL) : NULL;
 }

@@ -1,6 +1,5 @@
 // Where `clkit watch` shows things. On a terminal it is a page of its own, with a heading, a body
 // that scrolls and a footer. Anywhere else it is plain lines, one thing after another.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>

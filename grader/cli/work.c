@@ -1,7 +1,6 @@
 // A student's work on the labs: how far each has got, which is next, and its files.
 #include "base/digest.h"
 #include "cli/cli.h"
-#include "course/course.h"
 #include "report/report.h"
 #include "result/progress.h"
 
@@ -9,19 +8,16 @@
 static const char *digest_of(pool *p, const submission *files)
 {
     const char *all = "";
-    for (size_t i = 0; i < files->count; i++) {
-        const submission_file *file = &files->items[i];
+    LIST_EACH(const submission_file, file, *files)
         all = text_format(p, "%s%s %s\n", all, file->name,
                           file->text ? digest_hex(p, bytes_of(file->text)) : "none");
-    }
     return digest_hex(p, bytes_of(all));
 }
 
 static const char *digest_folder(pool *p, const lab *l, const char *folder)
 {
     submission files = {0};
-    fault unreadable = {0};
-    read_own_files(p, l, folder, &files, &unreadable);
+    read_own_files(p, l, folder, &files, NULL);
     return digest_of(p, &files);
 }
 
@@ -117,7 +113,7 @@ const lab *work_read(cli_call *call, const course *c, const lab *l, const char *
 {
     pool *p = call->pool;
     const char *warning = NULL;
-    const lab *unedited = unedited_lab(p, c, l, from, &warning, &call->fault);
+    const lab *unedited = originals_lab(p, c, l, from, &warning, &call->fault);
     report_notice(p, warning);
     bool ok = unedited && read_own_files(p, unedited, from ? from : l->folder, files, &call->fault);
     return ok ? unedited : NULL;

@@ -106,8 +106,8 @@ void compare_add_samples(pool *p, const comparison *c, diagnosis *d)
     for (size_t i = c->first_bad; i < c->count && d->samples.count < most; i++) {
         if (c->cells[i] == CELL_RIGHT)
             continue;
-        sample s = {compare_element_name(p, c, i), value_text(p, &c->answer->values, i),
-                    actual_text(p, c, i)};
+        wrong_value s = {compare_element_name(p, c, i), value_text(p, &c->answer->values, i),
+                         actual_text(p, c, i)};
         LIST_APPEND(p, d->samples, s);
     }
 }

@@ -105,11 +105,6 @@ static bool finish_text(const graded_labs *labs, fault *f)
     return true;
 }
 
-static bool finish_github(const graded_labs *labs, fault *f)
-{
-    return finish_text(labs, f) && report_github_finish(labs, f);
-}
-
 static bool finish_junit(const graded_labs *labs, fault *f)
 {
     (void)f;
@@ -142,7 +137,7 @@ static const report_format formats[] = {
     {.name = "junit", .finish = finish_junit, .reports_faults = true},
     {.name = "github",
      .after_lab = show_inert_text,
-     .finish = finish_github,
+     .finish = report_github_finish,
      .reports_faults = true},
     {.name = "classroom50",
      .prepare = report_classroom50_prepare,

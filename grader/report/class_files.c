@@ -3,12 +3,10 @@
 #include <csv.h>
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/digest.h"
 #include "base/encoding.h"
-#include "base/file.h"
 #include "report/report.h"
 
 // ---- grades.csv ----
@@ -17,7 +15,7 @@
 // NULL is an empty cell, and `after` ends it.
 static void put_cell(FILE *out, const char *text, char after)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text = text ? text : "";
     const char *start = text + strspn(text, " ");
     if (*start && strchr("=+-@\t\r", *start))
@@ -27,7 +25,6 @@ static void put_cell(FILE *out, const char *text, char after)
     else
         fputs(text, out);
     fputc(after, out);
-    pool_free(p);
 }
 
 void report_csv_header(FILE *out)
@@ -37,7 +34,7 @@ void report_csv_header(FILE *out)
 
 void report_csv_row(FILE *out, const result *r)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *student = r->handin.student ? r->handin.student : "";
     put_cell(out, student, ',');
     put_cell(out, r->handin.name ? r->handin.name : student, ',');
@@ -49,7 +46,6 @@ void report_csv_row(FILE *out, const result *r)
     put_cell(out, r->handin.submitted, ',');
     put_cell(out, r->handin.late ? "yes" : "", ',');
     put_cell(out, r->handin.review, '\n');
-    pool_free(p);
 }
 
 // ---- similarity/ ----
@@ -70,23 +66,15 @@ similarity_tree *similarity_new(pool *p, const char *folder)
     return tree;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool keep_only(pool *p, const char *folder, text_list kept, fault *f)
 {
     text_list present = {0};
     if (!folder_make(folder, f) || !folder_list(p, folder, &present, f))
         return false;
-    LIST_SORT(kept, by_text);
+    text_list_sort(kept);
     for (size_t i = 0; i < present.count; i++) {
-        if (kept.count > 0 &&
-            bsearch(&present.items[i], kept.items, kept.count, sizeof *kept.items, by_text))
-            continue;
         const char *path = path_join(p, folder, present.items[i]);
-        if (!folder_remove(path))
+        if (!text_list_has_sorted(kept, present.items[i]) && !folder_remove(path))
             return fault_machine(f, "cannot remove %s: %s", path, strerror(errno));
     }
     return true;
@@ -103,7 +91,7 @@ static bool write_both(pool *p, const char *folder, const char *joined, source_l
         const char *name =
             text_format(p, "%s%s", file->name, text_ends(file->name, ".c") ? "" : ".c");
         text_list_add(p, &names, name);
-        text_list_add(p, &texts, text_format(p, "// %s\n%s\n", file->name, file->text));
+        text_list_format(p, &texts, "// %s\n%s\n", file->name, file->text);
         ok = file_update(path_join(p, folder, name), bytes_of(file->text), false, f);
     }
     return ok && keep_only(p, folder, names, f) &&
@@ -129,37 +117,28 @@ static const char *info_row(pool *p, const char *path, const handin_facts *h)
     return memory_file_close(p, &row).data;
 }
 
-static void remember(similarity_tree *tree, text_list *list, const char *text)
-{
-    text_list_add(tree->pool, list, text_format(tree->pool, "%s", text));
-}
-
 bool similarity_add(similarity_tree *tree, const char *name, const result *r, source_list files,
                     fault *f)
 {
     if (files.count == 0)
         return true;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *joined = path_join(p, "joined", joined_name(p, name));
-    remember(tree, &tree->students, name);
-    remember(tree, &tree->joined, path_base(joined));
-    remember(tree, &tree->rows, info_row(p, joined, &r->handin));
-    bool ok = write_both(p, text_format(p, "%s/students/%s", tree->folder, name),
-                         path_join(p, tree->folder, joined), files, f);
-    pool_free(p);
-    return ok;
+    text_list_add(tree->pool, &tree->students, text_keep(tree->pool, name));
+    text_list_add(tree->pool, &tree->joined, text_keep(tree->pool, path_base(joined)));
+    text_list_add(tree->pool, &tree->rows, info_row(tree->pool, joined, &r->handin));
+    return write_both(p, text_format(p, "%s/students/%s", tree->folder, name),
+                      path_join(p, tree->folder, joined), files, f);
 }
 
 bool similarity_finish(similarity_tree *tree, source_list starter, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *folder = tree->folder;
-    bool ok = write_both(p, path_join(p, folder, "starter"), path_join(p, folder, "starter.c"),
-                         starter, f) &&
-              file_update(path_join(p, folder, "info.csv"), bytes_of(text_join(p, tree->rows, "")),
-                          false, f) &&
-              keep_only(p, path_join(p, folder, "students"), tree->students, f) &&
-              keep_only(p, path_join(p, folder, "joined"), tree->joined, f);
-    pool_free(p);
-    return ok;
+    return write_both(p, path_join(p, folder, "starter"), path_join(p, folder, "starter.c"),
+                      starter, f) &&
+           file_update(path_join(p, folder, "info.csv"), bytes_of(text_join(p, tree->rows, "")),
+                       false, f) &&
+           keep_only(p, path_join(p, folder, "students"), tree->students, f) &&
+           keep_only(p, path_join(p, folder, "joined"), tree->joined, f);
 }

@@ -28,8 +28,6 @@ typedef struct {
     size_t bins[SCORE_BINS];
     head_counts checks; // in the lab's order
     head_counts causes;
-    double mean;
-    double median;
 } lab_totals;
 
 // A stream points into its memory_file, so a section never moves.
@@ -55,8 +53,7 @@ static head_count *entry_named(pool *p, head_counts *list, const char *name)
     for (size_t i = 0; i < list->count; i++)
         if (text_equal(list->items[i].name, name))
             return &list->items[i];
-    head_count entry = {.name = text_format(p, "%s", name)};
-    LIST_APPEND(p, *list, entry);
+    LIST_APPEND(p, *list, ((head_count){.name = text_keep(p, name)}));
     return &list->items[list->count - 1];
 }
 
@@ -70,12 +67,10 @@ static void add_score(pool *p, lab_totals *t, const result *r)
 
 static const char *why_of(const result *r, const char *id)
 {
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const diagnosis_list *list = &r->checks.items[i].diagnoses;
-        for (size_t d = 0; d < list->count; d++)
-            if (list->items[d].why && text_equal(list->items[d].id, id))
-                return list->items[d].why;
-    }
+    LIST_EACH(const check_result, check, r->checks)
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (d->why && text_equal(d->id, id))
+                return d->why;
     return NULL;
 }
 
@@ -85,10 +80,9 @@ static void add_causes(pool *p, lab_totals *t, const result *r)
     text_list ids = result_causes(scratch, r);
     for (size_t i = 0; i < ids.count; i++) {
         head_count *cause = entry_named(p, &t->causes, ids.items[i]);
-        const char *why = why_of(r, cause->name);
         cause->students++;
-        if (why && !cause->why)
-            cause->why = text_format(p, "%s", why);
+        if (!cause->why)
+            cause->why = text_keep(p, why_of(r, cause->name));
     }
     pool_free(scratch);
 }
@@ -123,21 +117,6 @@ static int commonest_first(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-// Sets the mean and the median, and puts the commonest cause first.
-static void finish_totals(lab_totals *t)
-{
-    size_t n = t->percents.count;
-    if (n == 0)
-        return;
-    LIST_SORT(t->causes, commonest_first);
-    LIST_SORT(t->percents, by_value);
-    double sum = 0;
-    for (size_t i = 0; i < n; i++)
-        sum += t->percents.items[i];
-    t->mean = sum / (double)n;
-    t->median = (t->percents.items[(n - 1) / 2] + t->percents.items[n / 2]) / 2;
-}
-
 // ---- Taking records ----
 
 class_page *class_page_new(pool *p)
@@ -155,7 +134,7 @@ static lab_section *section_for(class_page *page, const result *r)
     if (*at && text_equal((*at)->lab, r->lab))
         return *at;
     lab_section *s = pool_alloc(page->pool, sizeof *s);
-    s->lab = text_format(page->pool, "%s", r->lab);
+    s->lab = text_keep(page->pool, r->lab);
     s->title = text_format(page->pool, "%s", r->title ? r->title : r->lab);
     memory_file_open(&s->rows);
     memory_file_open(&s->ungraded);
@@ -182,8 +161,7 @@ static void put_row(pool *p, FILE *out, const result *r, const char *link)
 
 static const char *error_of(const result *r)
 {
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const check_result *check = &r->checks.items[i];
+    LIST_EACH(const check_result, check, r->checks) {
         if (check->status == STATUS_ERROR && check->reason)
             return check->reason;
         if (check->status == STATUS_ERROR && check->diagnoses.count > 0)
@@ -208,7 +186,7 @@ static void put_ungraded(FILE *out, const result *r, const char *link)
 
 void class_page_add(class_page *page, const result *r, const char *feedback)
 {
-    pool *scratch = pool_new();
+    LOCAL_POOL(scratch);
     lab_section *s = section_for(page, r);
     const char *link = html_link(scratch, feedback);
     s->students++;
@@ -216,7 +194,6 @@ void class_page_add(class_page *page, const result *r, const char *feedback)
     put_row(scratch, s->rows.stream, r, link);
     if (!result_is_grade(r))
         put_ungraded(s->ungraded.stream, r, link);
-    pool_free(scratch);
 }
 
 // ---- Writing the page ----
@@ -241,11 +218,16 @@ static void put_bar(FILE *out, size_t percent)
 
 static void put_figures(FILE *out, const lab_section *s)
 {
-    const lab_totals *t = &s->totals;
+    const double *sorted = s->totals.percents.items;
+    size_t n = s->totals.percents.count;
+    double sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += sorted[i];
     html_put(out, "<ul class=\"figures\"><li><b>%zu</b> handed in<li><b>%zu</b> graded",
-             s->students, t->percents.count);
-    if (t->percents.count > 0)
-        fprintf(out, "<li><b>%.1f%%</b> median<li><b>%.1f%%</b> mean", t->median, t->mean);
+             s->students, n);
+    if (n > 0)
+        fprintf(out, "<li><b>%.1f%%</b> median<li><b>%.1f%%</b> mean",
+                (sorted[(n - 1) / 2] + sorted[n / 2]) / 2, sum / (double)n);
     fputs("</ul>\n", out);
 }
 
@@ -276,8 +258,7 @@ static void put_checks(FILE *out, const lab_totals *t)
     fputs("<div class=\"card\">\n<h3>Checks <small>students who passed</small></h3>\n"
           "<table class=\"checks\">\n",
           out);
-    for (size_t i = 0; i < t->checks.count; i++) {
-        const head_count *check = &t->checks.items[i];
+    LIST_EACH(const head_count, check, t->checks) {
         size_t percent = percent_of(check->students, check->out_of);
         html_put(out, "<tr><th scope=\"row\"><code>%s</code><td>", check->name);
         put_bar(out, percent);
@@ -327,7 +308,8 @@ static void put_section(FILE *out, lab_section *s)
 {
     pool *p = pool_new();
     bytes ungraded = memory_file_close(p, &s->ungraded);
-    finish_totals(&s->totals);
+    LIST_SORT(s->totals.causes, commonest_first);
+    LIST_SORT(s->totals.percents, by_value);
     html_put(out, "<section id=\"lab-%s\">\n<h2>%s <small>%s</small></h2>\n", s->lab, s->title,
              s->lab);
     put_figures(out, s);

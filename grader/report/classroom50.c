@@ -11,29 +11,18 @@
 #define RESULT_FILE "result.json"
 #define TAG_PREFIX "submit/"
 
-static void set_text(pool *p, json_t *object, const char *key, const char *text)
+static const char *inert_line(pool *p, const char *text)
 {
-    const char *line = ci_inert(p, encoding_one_line(p, text, 4 * KIB), 8 * KIB);
-    json_object_set_new(object, key, json_string(line));
-}
-
-static void set_points(json_t *object, unsigned score, unsigned max_score)
-{
-    json_object_set_new(object, "score", json_integer(score));
-    json_object_set_new(object, "max-score", json_integer(max_score));
+    return ci_inert(p, encoding_one_line(p, text, 4 * KIB), 8 * KIB);
 }
 
 static json_t *test_of(pool *p, const result *r, const check_result *check)
 {
-    json_t *test = json_object();
-    set_text(p, test, "test-name", text_format(p, "%s: %s", r->lab, check->name));
-    json_object_set_new(test, "passed", json_boolean(check->status == STATUS_PASS));
-    set_points(test, check->score, check->max_score);
-    if (check->status != STATUS_PASS) {
-        const char *text = ci_inert(p, report_check(p, check), 16 * KIB);
-        json_object_set_new(test, "output", json_string(text));
-    }
-    return test;
+    const char *name = text_format(p, "%s: %s", r->lab, check->name);
+    bool passed = check->status == STATUS_PASS;
+    return json_pack("{ss sb si si ss*}", "test-name", inert_line(p, name), "passed", passed,
+                     "score", (int)check->score, "max-score", (int)check->max_score, "output",
+                     passed ? NULL : ci_inert(p, report_check(p, check), 16 * KIB));
 }
 
 static void set_tests(pool *p, json_t *object, result_list records)
@@ -48,7 +37,8 @@ static void set_tests(pool *p, json_t *object, result_list records)
         for (size_t c = 0; c < r->checks.count; c++)
             json_array_append_new(tests, test_of(p, r, &r->checks.items[c]));
     }
-    set_points(object, score, max_score);
+    json_object_set_new(object, "score", json_integer(score));
+    json_object_set_new(object, "max-score", json_integer(max_score));
     json_object_set_new(object, "tests", tests);
 }
 
@@ -63,16 +53,17 @@ static bool all_are_grades(result_list records)
 const char *report_classroom50(pool *p, result_list records, const classroom_facts *facts)
 {
     json_t *object = json_object();
-    set_text(p, object, "schema", "classroom50/result/v1");
-    set_text(p, object, "classroom", facts->classroom);
-    set_text(p, object, "assignment", facts->assignment);
-    set_text(p, object, "assignment_type", facts->assignment_type);
-    set_text(p, object, "owner", facts->owner);
-    set_text(p, object, "submission", facts->submission);
-    set_text(p, object, "commit", facts->commit);
-    set_text(p, object, "release", facts->release);
-    set_text(p, object, "review", facts->review);
-    set_text(p, object, "datetime", facts->datetime);
+    json_object_set_new(object, "schema", json_string(inert_line(p, "classroom50/result/v1")));
+    json_object_set_new(object, "classroom", json_string(inert_line(p, facts->classroom)));
+    json_object_set_new(object, "assignment", json_string(inert_line(p, facts->assignment)));
+    json_object_set_new(object, "assignment_type",
+                        json_string(inert_line(p, facts->assignment_type)));
+    json_object_set_new(object, "owner", json_string(inert_line(p, facts->owner)));
+    json_object_set_new(object, "submission", json_string(inert_line(p, facts->submission)));
+    json_object_set_new(object, "commit", json_string(inert_line(p, facts->commit)));
+    json_object_set_new(object, "release", json_string(inert_line(p, facts->release)));
+    json_object_set_new(object, "review", json_string(inert_line(p, facts->review)));
+    json_object_set_new(object, "datetime", json_string(inert_line(p, facts->datetime)));
     set_tests(p, object, all_are_grades(records) ? records : (result_list){0});
     return result_value_text(p, object);
 }

@@ -6,25 +6,21 @@
 #include "base/encoding.h"
 #include "report/report.h"
 
-static void put_total(FILE *out, const counted_case *c, shown_count total)
+static void put_total(FILE *out, const counted_case *c, measurement total)
 {
     fprintf(out, "  %-20s %10" PRIu64, total.measure, total.value);
-    for (size_t i = 0; i < c->checks.count; i++) {
-        const check_result *check = &c->checks.items[i];
+    LIST_EACH(const check_result, check, c->checks)
         if (text_equal(check->count.measure, total.measure))
             fprintf(out, "   %s: full %" PRIu64 ", zero %" PRIu64, check->name, check->count.full,
                     check->count.zero);
-    }
     fputc('\n', out);
 }
 
 static void put_line(FILE *out, pool *p, const counted_line *line)
 {
     text_list counts = {0};
-    for (size_t i = 0; i < line->counts.count; i++) {
-        const shown_count count = line->counts.items[i];
-        text_list_add(p, &counts, text_format(p, "%s=%" PRIu64, count.measure, count.value));
-    }
+    LIST_EACH(const measurement, count, line->counts)
+        text_list_format(p, &counts, "%s=%" PRIu64, count->measure, count->value);
     if (line->header)
         fprintf(out, "%s:", encoding_one_line(p, line->header, KIB));
     fprintf(out, "%*u | %s\n", line->header ? 0 : 5, line->line,
@@ -34,7 +30,7 @@ static void put_line(FILE *out, pool *p, const counted_line *line)
 
 void report_counts(FILE *out, const char *lab_number, counted_cases cases)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     for (size_t n = 0; n < cases.count; n++) {
         const counted_case *c = &cases.items[n];
         fprintf(out, "%skernel %s, case %s (%s), warps of %u, %u banks\n", n > 0 ? "\n" : "",
@@ -50,10 +46,9 @@ void report_counts(FILE *out, const char *lab_number, counted_cases cases)
         for (size_t i = 0; i < c->lines.count; i++)
             put_line(out, p, &c->lines.items[i]);
     }
-    pool_free(p);
 }
 
-static json_t *counts_to_json(shown_counts counts)
+static json_t *counts_to_json(measurement_list counts)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < counts.count; i++)

@@ -45,10 +45,8 @@ static void put_samples(html_writer *g, const diagnosis *d)
         return;
     g->values_shown = true;
     fputs("<table><thead><tr><th>Element<th>Expected<th>Actual<tbody>\n", g->out);
-    for (size_t i = 0; i < d->samples.count; i++) {
-        const sample *s = &d->samples.items[i];
+    LIST_EACH(const wrong_value, s, d->samples)
         html_put(g->out, "<tr><td>%s<td>%s<td>%s\n", s->element, s->expected, s->actual);
-    }
     fputs("</table>\n", g->out);
     if (d->pictures.caption)
         put_pictures(g, &d->pictures);
@@ -179,10 +177,8 @@ static void put_warnings(const html_writer *g, const result *r)
         return;
     fputs("<section id=\"warnings\">\n<h2>Advice from the compilers (costs no points)</h2>\n",
           g->out);
-    for (size_t i = 0; i < r->warnings.count; i++) {
-        const warning *w = &r->warnings.items[i];
+    LIST_EACH(const warning, w, r->warnings)
         html_put(g->out, "<p><code>%s:%u</code> %s</p>\n", w->file, w->line, w->message);
-    }
     fputs("</section>\n", g->out);
 }
 

@@ -72,7 +72,7 @@ static void put_annotation(FILE *out, pool *p, const char *kind, const annotatio
 static void add_line(pool *p, text_list *lines, const char *label, const char *text)
 {
     if (text && text[0])
-        text_list_add(p, lines, text_format(p, "%s%s", label, text));
+        text_list_format(p, lines, "%s%s", label, text);
 }
 
 // The log comes last, since a long message loses its end.
@@ -101,12 +101,19 @@ static const char *why_not_graded(const result *r)
     return r->incomplete;
 }
 
-static void add_diagnoses(pool *p, annotation_list *errors, const result *r, size_t lab,
-                          text_list paths)
+static void add_errors(pool *p, annotation_list *errors, const result *r, size_t lab,
+                       text_list paths)
 {
+    if (why_not_graded(r)) {
+        annotation a = {.rank = NOT_GRADED,
+                        .lab = lab,
+                        .title = text_format(p, "%s was not graded", r->lab),
+                        .message = text_format(p, "The grader or the machine is at fault. %s",
+                                               why_not_graded(r))};
+        LIST_APPEND(p, *errors, a);
+    }
     size_t turns[CONSEQUENCE + 1] = {0};
-    for (size_t c = 0; c < r->checks.count; c++) {
-        const check_result *check = &r->checks.items[c];
+    LIST_EACH(const check_result, check, r->checks) {
         for (size_t i = 0; check->status == STATUS_FAIL && i < check->diagnoses.count; i++) {
             const diagnosis *d = &check->diagnoses.items[i];
             annotation a = {.rank = d->follows_from ? CONSEQUENCE : CAUSE,
@@ -121,20 +128,6 @@ static void add_diagnoses(pool *p, annotation_list *errors, const result *r, siz
                 LIST_APPEND(p, *errors, a);
         }
     }
-}
-
-static void add_errors(pool *p, annotation_list *errors, const result *r, size_t lab,
-                       text_list paths)
-{
-    if (why_not_graded(r)) {
-        annotation a = {.rank = NOT_GRADED,
-                        .lab = lab,
-                        .title = text_format(p, "%s was not graded", r->lab),
-                        .message = text_format(p, "The grader or the machine is at fault. %s",
-                                               why_not_graded(r))};
-        LIST_APPEND(p, *errors, a);
-    }
-    add_diagnoses(p, errors, r, lab, paths);
 }
 
 static void add_warnings(pool *p, annotation_list *warnings, const result *r, size_t lab,
@@ -176,7 +169,7 @@ static size_t put_foremost(FILE *out, pool *p, const char *kind, annotation_list
 
 void report_github_annotations(FILE *out, result_list records, const text_list *paths)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     annotation_list errors = {0};
     annotation_list warnings = {0};
     for (size_t i = 0; i < records.count; i++) {
@@ -188,7 +181,6 @@ void report_github_annotations(FILE *out, result_list records, const text_list *
     if (left_out > 0)
         fprintf(out, "::notice title=clkit::The job's summary has %zu more finding%s.\n", left_out,
                 text_plural(left_out));
-    pool_free(p);
 }
 
 // ---- The summary ----
@@ -233,7 +225,7 @@ static void put_feedback(FILE *out, pool *p, const result *r, size_t room)
 
 void report_github_summary(FILE *out, result_list records)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     fputs("\n## clkit check\n", out);
     if (records.count > 0)
         fputs("\n| Lab | Points | Result |\n|---|--:|---|\n", out);
@@ -245,7 +237,6 @@ void report_github_summary(FILE *out, result_list records)
         if (report_first_problem(r) || r->incomplete || r->warnings.count > 0)
             put_feedback(out, p, r, SUMMARY_KIB * KIB / records.count);
     }
-    pool_free(p);
 }
 
 // ---- The job's repository and files ----
@@ -288,12 +279,11 @@ static const char *repository_root(pool *p, const char *folder, const char *cour
 // What a folder holds, as the repository names it. Nothing, if it lies outside.
 static text_list repository_paths(pool *p, const char *folder, const char *course_root)
 {
-    text_list paths = {0};
-    fault unreadable = {0};
     const char *real = path_real(p, folder);
     const char *inside = real ? below(repository_root(p, real, course_root), real) : NULL;
-    if (!inside || !folder_list(p, real, &paths, &unreadable))
+    if (!inside)
         return (text_list){0};
+    text_list paths = folder_names(p, real);
     for (size_t i = 0; inside[0] && i < paths.count; i++)
         paths.items[i] = path_join(p, inside, paths.items[i]);
     return paths;
@@ -315,6 +305,8 @@ static bool append_summary(const char *path, result_list records, fault *f)
 bool report_github_finish(const graded_labs *labs, fault *f)
 {
     pool *p = labs->pool;
+    if (labs->is_list)
+        report_summary(stdout, labs->records);
     text_list *paths = pool_alloc(p, labs->records.count * sizeof *paths);
     for (size_t i = 0; i < labs->records.count; i++)
         paths[i] = repository_paths(p, labs->folders.items[i], labs->course_root);

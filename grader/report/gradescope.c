@@ -9,21 +9,16 @@
 
 enum { LONGEST_OUTPUT = 90000 }; // Gradescope cuts at 100,000 characters
 
-static json_t *output_of(pool *p, const char *text)
-{
-    return json_string(encoding_printable(p, text, LONGEST_OUTPUT));
-}
-
 static json_t *test_of(pool *p, const char *prefix, const check_result *check)
 {
     const char *name = text_format(p, "%s%s", prefix, check->name);
     bool judged = check->status != STATUS_ERROR;
     if (!judged)
         name = text_format(p, "%s: NOT GRADED (worth %u)", name, check->max_score);
-    json_t *test = json_pack("{ss ss so ss ss}", "name", name, "status",
+    json_t *test = json_pack("{ss ss ss ss ss}", "name", name, "status",
                              check->status == STATUS_PASS ? "passed" : "failed", "output",
-                             output_of(p, report_check_details(p, check)), "output_format", "text",
-                             "visibility", "visible");
+                             encoding_printable(p, report_check_details(p, check), LONGEST_OUTPUT),
+                             "output_format", "text", "visibility", "visible");
     if (judged) {
         json_object_set_new(test, "score", json_integer(check->score));
         json_object_set_new(test, "max_score", json_integer(check->max_score));
@@ -62,11 +57,9 @@ static void put_overview(FILE *out, pool *p, const result *r)
             r->seed);
     for (size_t i = 0; i < r->handin.notes.count; i++)
         report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
-    for (size_t i = 0; i < r->warnings.count; i++) {
-        const warning *w = &r->warnings.items[i];
+    LIST_EACH(const warning, w, r->warnings)
         report_paragraph(out, 0, "Advice (costs no points): ",
                          text_format(p, "%s:%u: %s", w->file, w->line, w->message));
-    }
 }
 
 // The first that is not "graded".
@@ -91,9 +84,10 @@ const char *report_gradescope(pool *p, result_list records)
     }
     if (records.count == 0)
         fputs("No lab has been started.\n", out);
-    json_t *output = output_of(p, memory_file_close(p, &overview).data);
+    const char *output =
+        encoding_printable(p, memory_file_close(p, &overview).data, LONGEST_OUTPUT);
     json_t *root =
-        json_pack("{sI so ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
+        json_pack("{sI ss ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
                   "text", "test_name_format", "text", "stdout_visibility", "hidden", "extra_data",
                   "standing", standing_of(records), "tests", tests);
     return result_value_text(p, root);

@@ -2,8 +2,6 @@
 #ifndef REPORT_HTML_H
 #define REPORT_HTML_H
 
-#include <stdio.h>
-
 #include "base/text.h"
 
 // The assembler copies files of report/ in, one after another. scripts/make/build.mk lists them too.

@@ -4,16 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "report/report.h"
 
 static diagnosis_list first_of_each_subject(pool *p, const result *r)
 {
     diagnosis_list chosen = {0};
     text_list subjects = {0};
-    for (size_t n = 0; n < r->checks.count; n++) {
-        for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++) {
-            const diagnosis *d = &r->checks.items[n].diagnoses.items[i];
+    LIST_EACH(const check_result, check, r->checks) {
+        LIST_EACH(const diagnosis, d, check->diagnoses) {
             if (!d->pictures.caption || text_list_has(subjects, d->subject))
                 continue;
             text_list_add(p, &subjects, d->subject);
@@ -68,8 +66,7 @@ bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fa
     diagnosis_list shown = first_of_each_subject(p, r);
     if (shown.count == 0)
         return true;
-    fault read_only = {0};
-    if (!folder || !folder_make(folder, &read_only))
+    if (!folder || !folder_make(folder, NULL))
         folder = lasting_temporary(p, f);
     if (!folder)
         return false;

@@ -3,6 +3,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "base/event.h"
 #include "result/result.h"
 
 // ---- Text (text.c) ----
@@ -102,7 +103,7 @@ void report_github_annotations(FILE *out, result_list records, const text_list *
 // Markdown for the job's summary page.
 void report_github_summary(FILE *out, result_list records);
 
-// Prints the annotations, and appends the summary to $GITHUB_STEP_SUMMARY if that is set.
+// Ends the log with the annotations, and appends the summary to $GITHUB_STEP_SUMMARY if that is set.
 bool report_github_finish(const graded_labs *labs, fault *f);
 
 // What Classroom 50 wants to be told about the submission itself.
@@ -131,17 +132,10 @@ bool report_classroom50_finish(const graded_labs *labs, fault *f);
 // ---- What `clkit count` prints (counts.c) ----
 
 typedef struct {
-    const char *measure;
-    uint64_t value;
-} shown_count;
-
-typedef LIST_OF(shown_count) shown_counts;
-
-typedef struct {
     const char *header; // NULL for kernel.cl
     unsigned line;
     const char *source; // or NULL
-    shown_counts counts;
+    measurement_list counts;
 } counted_line;
 
 typedef struct {
@@ -151,7 +145,7 @@ typedef struct {
     unsigned warp_width;
     unsigned banks;
     bool is_right;
-    shown_counts totals;
+    measurement_list totals;
     LIST_OF(check_result) checks; // those that count this case: their names and thresholds
     LIST_OF(counted_line) lines;
 } counted_case;

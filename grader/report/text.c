@@ -34,7 +34,7 @@ static const char *styled(const text_writer *g, text_style s, const char *text)
 
 void report_paragraph(FILE *out, int indent, const char *label, const char *text)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list words = text_split(p, text, " \n\t");
     int margin = indent + (int)strlen(label);
     size_t column = (size_t)margin;
@@ -52,7 +52,6 @@ void report_paragraph(FILE *out, int indent, const char *label, const char *text
         column += width;
     }
     fputc('\n', out);
-    pool_free(p);
 }
 
 static void put_line(const text_writer *g, const char *text)
@@ -78,15 +77,14 @@ static void put_samples(const text_writer *g, const diagnosis *d)
 {
     int element_width = 0;
     int expected_width = (int)strlen("expected");
-    for (size_t i = 0; i < d->samples.count; i++) {
-        const sample *s = &d->samples.items[i];
+    LIST_EACH(const wrong_value, s, d->samples) {
         if ((int)strlen(s->element) > element_width)
             element_width = (int)strlen(s->element);
         if ((int)strlen(s->expected) > expected_width)
             expected_width = (int)strlen(s->expected);
     }
     for (size_t i = 0; d->samples.count > 0 && i <= d->samples.count; i++) {
-        sample s = i > 0 ? d->samples.items[i - 1] : (sample){"", "expected", "actual"};
+        wrong_value s = i > 0 ? d->samples.items[i - 1] : (wrong_value){"", "expected", "actual"};
         const char *row = text_format(g->pool, "  %-*s   %-*s   %s", element_width, s.element,
                                       expected_width, s.expected, s.actual);
         put_line(g, i > 0 ? row : styled(g, DIM, row));
@@ -227,11 +225,9 @@ static bool comes_first(const check_result *check, const check_result *other)
 const check_result *report_first_problem(const result *r)
 {
     const check_result *first = NULL;
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const check_result *check = &r->checks.items[i];
+    LIST_EACH(const check_result, check, r->checks)
         if (check->status != STATUS_PASS && (!first || comes_first(check, first)))
             first = check;
-    }
     return first;
 }
 
@@ -239,11 +235,9 @@ static void put_warnings(const text_writer *g, const result *r)
 {
     if (r->warnings.count > 0)
         fprintf(g->out, "\n%s\n", styled(g, YELLOW, "Advice from the compilers (costs no points)"));
-    for (size_t i = 0; i < r->warnings.count; i++) {
-        const warning *w = &r->warnings.items[i];
+    LIST_EACH(const warning, w, r->warnings)
         report_paragraph(g->out, INDENT, "",
                          text_format(g->pool, "%s:%u: %s", w->file, w->line, w->message));
-    }
 }
 
 static void put_timings(const text_writer *g, const result *r)
@@ -251,8 +245,7 @@ static void put_timings(const text_writer *g, const result *r)
     bool on_cpu = false;
     if (r->timings.count > 0)
         fprintf(g->out, "\n%s\n", styled(g, BOLD, "Time on the device (earns no points)"));
-    for (size_t i = 0; i < r->timings.count; i++) {
-        const timing *t = &r->timings.items[i];
+    LIST_EACH(const timing, t, r->timings) {
         const char *figures = t->problem
                                   ? text_format(g->pool, "not timed: %s", t->problem)
                                   : text_format(g->pool, "%.3f ms, %.1f GB/s", t->ms, t->gb_per_s);
@@ -307,8 +300,7 @@ static bool put_checks(text_writer *g, const result *r, bool stop_at_failure)
 {
     bool needs_gap = true;
     for (int order = 0; order < REPORT_RANKS; order++) {
-        for (size_t i = 0; i < r->checks.count; i++) {
-            const check_result *check = &r->checks.items[i];
+        LIST_EACH(const check_result, check, r->checks) {
             bool left_out = r->only_case && check->status == STATUS_SKIP;
             if (report_rank(check) != order || left_out)
                 continue;
@@ -367,8 +359,7 @@ const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *
 void report_inspection(FILE *out, const result *r, bool colour)
 {
     text_writer g = {.pool = pool_new(), .out = out, .colour = colour};
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const check_result *check = &r->checks.items[i];
+    LIST_EACH(const check_result, check, r->checks) {
         fprintf(out, "\n%s\n", styled(&g, check->status == STATUS_PASS ? GREEN : BOLD, r->title));
         if (check->reason)
             report_paragraph(out, 0, "", check->reason);
@@ -433,7 +424,7 @@ const char *report_total(pool *p, result_list records)
 
 void report_summary(FILE *out, result_list records)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     size_t width = 0;
     for (size_t i = 0; i < records.count; i++)
         if (encoding_width(records.items[i]->lab) > width)
@@ -446,5 +437,4 @@ void report_summary(FILE *out, result_list records)
         fprintf(out, "%s%s\n", i == 0 ? "\n" : "", ci_inert(p, row, KIB));
     }
     fprintf(out, "%s\n", report_total(p, records));
-    pool_free(p);
 }

@@ -1,7 +1,6 @@
 // The record as JSON. One table a struct names its plain fields, for writing and reading alike.
 #include <jansson.h>
 #include <limits.h>
-#include <string.h>
 
 #include "base/encoding.h"
 #include "result/result.h"
@@ -15,9 +14,9 @@ typedef struct {
 } json_field;
 
 static const json_field sample_fields[] = {
-    {"element", REQUIRED_TEXT, offsetof(sample, element)},
-    {"expected", REQUIRED_TEXT, offsetof(sample, expected)},
-    {"actual", REQUIRED_TEXT, offsetof(sample, actual)},
+    {"element", REQUIRED_TEXT, offsetof(wrong_value, element)},
+    {"expected", REQUIRED_TEXT, offsetof(wrong_value, expected)},
+    {"actual", REQUIRED_TEXT, offsetof(wrong_value, actual)},
     {0},
 };
 
@@ -105,10 +104,8 @@ static const json_field result_fields[] = {
 // jansson drops a string that is not UTF-8, and a path or a folder's name may not be.
 static json_t *text_to_json(const char *text)
 {
-    pool *p = pool_new();
-    json_t *value = json_string(encoding_printable(p, text, MIB));
-    pool_free(p);
-    return value;
+    LOCAL_POOL(p);
+    return json_string(encoding_printable(p, text, MIB));
 }
 
 static json_t *put_array(json_t *object, const char *key)
@@ -220,10 +217,8 @@ const char *result_to_json(pool *p, const result *r)
 
 bool result_store(const result *r, const char *path, fault *f)
 {
-    pool *p = pool_new();
-    bool ok = file_update(path, bytes_of(result_to_json(p, r)), true, f);
-    pool_free(p);
-    return ok;
+    LOCAL_POOL(p);
+    return file_update(path, bytes_of(result_to_json(p, r)), true, f);
 }
 
 // ---- Reading ----
@@ -280,7 +275,7 @@ static diagnosis get_diagnosis(record_reader *in, const json_t *object)
     get_fields(in, object, diagnosis_fields, &d);
     const json_t *samples = json_object_get(object, "samples");
     for (size_t i = 0; i < json_array_size(samples); i++) {
-        sample s = {0};
+        wrong_value s = {0};
         get_fields(in, json_array_get(samples, i), sample_fields, &s);
         LIST_APPEND(in->pool, d.samples, s);
     }

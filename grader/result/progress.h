@@ -8,26 +8,13 @@
 
 #define PROGRESS_FOLDER ".clkit"
 
-enum { PROGRESS_FORMAT = 1 };
-
-typedef struct {
-    const char *check;
-    size_t given;
-} hint_count;
-
 typedef struct {
     const result *result; // of the last full check, or NULL
     const char *digest;   // of the files that it checked
-    LIST_OF(hint_count) hints;
 } progress;
 
-// A lab with no file has made no progress, which is no fault. Store only what has been loaded, so
-// that a damaged or newer file is never written over.
+// A lab with no file has made no progress, which is no fault.
 bool progress_load(pool *p, const char *root, const char *lab, progress *saved, fault *f);
-bool progress_store(const progress *saved, const char *root, const char *lab, fault *f);
-
-// How many of a check's hints have been given. The count may be changed.
-size_t *progress_hints(pool *p, progress *saved, const char *check);
 
 // Replaces the lab's last check, and keeps its hints.
 bool progress_record(pool *p, const char *root, const result *r, const char *digest, fault *f);

@@ -33,12 +33,10 @@ bool result_has_status(const result *r, check_status status)
 
 const diagnosis *result_find_diagnosis(const result *r, const char *id)
 {
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const diagnosis_list *list = &r->checks.items[i].diagnoses;
-        for (size_t d = 0; d < list->count; d++)
-            if (text_equal(list->items[d].id, id))
-                return &list->items[d];
-    }
+    LIST_EACH(const check_result, check, r->checks)
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (text_equal(d->id, id))
+                return d;
     return NULL;
 }
 
@@ -60,12 +58,10 @@ const char *result_standing(const result *r)
 text_list result_causes(pool *p, const result *r)
 {
     text_list ids = {0};
-    for (size_t i = 0; i < r->checks.count; i++) {
-        const diagnosis_list *list = &r->checks.items[i].diagnoses;
-        for (size_t d = 0; d < list->count; d++)
-            if (!list->items[d].follows_from && !text_list_has(ids, list->items[d].id))
-                text_list_add(p, &ids, list->items[d].id);
-    }
+    LIST_EACH(const check_result, check, r->checks)
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (!d->follows_from)
+                text_list_add_once(p, &ids, d->id);
     return ids;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     const char *element; // "y[960]"
     const char *expected;
     const char *actual;
-} sample;
+} wrong_value;
 
 // A wrong output that is a picture. The three are PNG files in base64.
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     const char *case_name;
     const char *case_text; // "n = 1000, local = 64"
     const char *log;       // lines to show as they are, such as a compiler's
-    LIST_OF(sample) samples;
+    LIST_OF(wrong_value) samples;
     picture_set pictures;
     const char *replay;
     const char *trace;        // the command that draws this case of a kernel

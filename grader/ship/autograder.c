@@ -4,8 +4,6 @@
 #include <archive_entry.h>
 #include <locale.h>
 
-#define COURSE_FOLDER "kit"
-
 // In the past on every clock, or make would complain of the unpacked files.
 enum { FILE_TIME = 1577880000 };
 
@@ -48,7 +46,7 @@ static const char *settings(pool *p, const lab *l, autograder_limits limits)
 
 static const char *hidden_path(pool *p, const lab *l)
 {
-    return text_format(p, COURSE_FOLDER "/solutions/%s/hidden.ini", l->name);
+    return text_format(p, AUTOGRADER_COURSE_FOLDER "/solutions/%s/hidden.ini", l->name);
 }
 
 // The one file of solutions/ that ever leaves the course.
@@ -74,7 +72,7 @@ bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limi
     add_file(p, files, "settings.sh", settings(p, l, limits), false);
     for (size_t i = 0; i < sources.count; i++) {
         shipped_file file = sources.items[i];
-        file.path = path_join(p, COURSE_FOLDER, file.path);
+        file.path = path_join(p, AUTOGRADER_COURSE_FOLDER, file.path);
         LIST_APPEND(p, *files, file);
     }
     return add_hidden_cases(p, c, l, files, f);
@@ -83,13 +81,6 @@ bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limi
 bool autograder_has_hidden_cases(pool *p, const lab *l, contents files)
 {
     return contents_find(files, hidden_path(p, l)) != NULL;
-}
-
-text_list autograder_notes(pool *p, const course *c, const lab *l, contents files)
-{
-    text_list notes = {0};
-    contents_note_headers_left(p, c, l->name, COURSE_FOLDER "/", files, &notes);
-    return notes;
 }
 
 static bool add_entry(struct archive *zip, const shipped_file *file)
@@ -127,7 +118,7 @@ static bool pack(FILE *out, const char *path, contents files, fault *f)
 // libarchive marks names as UTF-8 only if the locale's are.
 bool zip_store(const char *path, contents files, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
     memory_file packed;
@@ -136,7 +127,5 @@ bool zip_store(const char *path, contents files, fault *f)
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    ok = ok && file_store(path, zip, f);
-    pool_free(p);
-    return ok;
+    return ok && file_store(path, zip, f);
 }

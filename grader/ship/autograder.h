@@ -5,6 +5,8 @@
 
 #include "ship/contents.h"
 
+#define AUTOGRADER_COURSE_FOLDER "kit"
+
 enum {
     AUTOGRADER_USUAL_SECONDS = 600,
     AUTOGRADER_LEAST_SECONDS = 30,
@@ -26,9 +28,6 @@ bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limi
                          contents *files, fault *f);
 
 bool autograder_has_hidden_cases(pool *p, const lab *l, contents files);
-
-// A sentence for each file that was left out and may be missed.
-text_list autograder_notes(pool *p, const course *c, const lab *l, contents files);
 
 // The same files give the same bytes. A failure leaves `path` as it was.
 bool zip_store(const char *path, contents files, fault *f);

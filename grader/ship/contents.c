@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "course/course.h"
+#include "course/submission.h"
 
 #define LARGEST_FILE (16 * MIB)
 
@@ -69,22 +69,11 @@ template_place contents_find_template(pool *p, const course *c, const char *name
     return (template_place){{.root = root}, path ? path : path_join(p, "templates", name)};
 }
 
-const char *contents_replace_all(pool *p, const char *text, const char *mark, const char *value)
-{
-    text_list pieces = {0};
-    for (const char *found = strstr(text, mark); found; found = strstr(text, mark)) {
-        text_list_add(p, &pieces, text_copy(p, text, (size_t)(found - text)));
-        text = found + strlen(mark);
-    }
-    text_list_add(p, &pieces, text);
-    return text_join(p, pieces, value);
-}
-
 bytes contents_mend_template(pool *p, bytes data)
 {
     if (!strstr(data.data, " make/build.mk"))
         return data;
-    return bytes_of(contents_replace_all(p, data.data, " make/build.mk", " scripts/make/build.mk"));
+    return bytes_of(text_replace(p, data.data, " make/build.mk", " scripts/make/build.mk"));
 }
 
 bool contents_add_file(pool *p, const course *c, const char *source, const char *path,
@@ -163,23 +152,6 @@ typedef struct {
 
 typedef LIST_OF(page_link) page_links;
 
-// Takes the steps "." and ".." in a relative path. NULL if they lead above its start.
-static const char *simplify(pool *p, const char *path)
-{
-    text_list steps = text_split(p, path, "/");
-    size_t kept = 0;
-    for (size_t i = 0; i < steps.count; i++) {
-        if (text_equal(steps.items[i], "..")) {
-            if (kept-- == 0)
-                return NULL;
-        } else if (!text_equal(steps.items[i], ".")) {
-            steps.items[kept++] = steps.items[i];
-        }
-    }
-    steps.count = kept;
-    return text_join(p, steps, "/");
-}
-
 // Code opens with a run of backticks and closes with one as long, in a line or as a block.
 static const char *after_code(const char *opening)
 {
@@ -207,7 +179,7 @@ static bool read_link(pool *p, const char *page, const char *text, const char *o
     link->start = (size_t)(open - text) - (link->is_picture ? 1 : 0);
     link->end = (size_t)(end - text) + 1;
     link->label = text_copy(p, open + 1, (size_t)(close - open) - 1);
-    link->path = simplify(p, *target == '/' ? target : path_join(p, path_parent(p, page), target));
+    link->path = submission_resolve(p, *target == '/' ? "." : path_parent(p, page), target);
     return true;
 }
 
@@ -315,15 +287,12 @@ void contents_note_headers_left(pool *p, const course *c, const char *lab_name, 
                                 contents files, text_list *notes)
 {
     const char *folder = path_join(p, "labs", lab_name);
-    text_list names = {0};
-    fault read_before = {0};
-    folder_list(p, path_join(p, c->root, folder), &names, &read_before);
+    text_list names = folder_names(p, path_join(p, c->root, folder));
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(p, folder, names.items[i]);
         if (text_ends(path, ".h") && !contents_find(files, text_format(p, "%s%s", prefix, path)))
-            text_list_add(
-                p, notes,
-                text_format(p, "Left out %s. If answers need it, include it in host.h.", path));
+            text_list_format(p, notes, "Left out %s. If answers need it, include it in host.h.",
+                             path);
     }
 }
 
@@ -371,8 +340,7 @@ static bytes without_dead_links(pool *p, contents files, const shipped_file *pag
     memory_file mended;
     FILE *out = memory_file_open(&mended);
     size_t done = 0;
-    for (size_t i = 0; i < links.count; i++) {
-        const page_link *link = &links.items[i];
+    LIST_EACH(const page_link, link, links) {
         if (leads_somewhere(p, files, link->path))
             continue;
         fprintf(out, "%.*s%s", (int)(link->start - done), text + done, link->label);

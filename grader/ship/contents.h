@@ -33,8 +33,6 @@ template_place contents_find_template(pool *p, const course *c, const char *name
 // A course's own templates may name the build's rules by their earlier path, make/build.mk.
 bytes contents_mend_template(pool *p, bytes data);
 
-const char *contents_replace_all(pool *p, const char *text, const char *mark, const char *value);
-
 // Each of these appends to `files`.
 
 // All that is needed to build the grader.

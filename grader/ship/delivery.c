@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "ship/originals.h"
 
 #define LARGEST_FILE (16 * MIB)
@@ -35,8 +34,7 @@ static old_file old_file_at(const update *u, const char *path)
 {
     struct stat status;
     old_file found = {.exists = lstat(path_join(u->pool, u->folder, path), &status) == 0};
-    fault unreadable = {0};
-    if (file_read_beneath(u->pool, u->folder, path, LARGEST_FILE, &found.data, &unreadable))
+    if (file_read_beneath(u->pool, u->folder, path, LARGEST_FILE, &found.data, NULL))
         found.digest = marker_digest_of(u->pool, found.data);
     return found;
 }
@@ -94,16 +92,14 @@ static const char *lab_of(const update *u, const char *path)
 static void note_change(const update *u, const char *path)
 {
     const char *lab_name = lab_of(u, path);
-    if (lab_name && text_list_has(u->before.labs, lab_name) &&
-        !text_list_has(u->done->changed_labs, lab_name))
-        text_list_add(u->pool, &u->done->changed_labs, lab_name);
+    if (lab_name && text_list_has(u->before.labs, lab_name))
+        text_list_add_once(u->pool, &u->done->changed_labs, lab_name);
 }
 
 static bool write_file(update *u, const shipped_file *file, old_file old, fault *f)
 {
     mark(u, file->path, marker_digest_of(u->pool, file->data));
-    if (!old.digest || old.data.size != file->data.size ||
-        memcmp(old.data.data, file->data.data, old.data.size) != 0) {
+    if (!bytes_equal(old.data, file->data)) {
         if (!put(u, file->path, file->data, f))
             return false;
         u->done->written++;

@@ -3,17 +3,13 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
 #include "course/course.h"
-#include "course/lab.h"
-#include "ship/contents.h"
 
-#define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
 // Labs are listed in the order of their names, which is that of their numbers up to two digits.
@@ -109,7 +105,7 @@ typedef struct {
     pool *pool;
     const char *template;
     const lab_naming *name;
-    draft *files;
+    draft_files *files;
     fault *fault;
 } drafter;
 
@@ -138,8 +134,8 @@ static bool add_file(const drafter *d, const char *file)
     const char *text = file_read_text(p, path, MIB, d->fault);
     if (!text)
         return false;
-    text = contents_replace_all(p, text, "@NUMBER@", d->name->number);
-    text = contents_replace_all(p, text, "@TITLE@", d->name->title);
+    text = text_replace(p, text, "@NUMBER@", d->name->number);
+    text = text_replace(p, text, "@TITLE@", d->name->title);
     add(d, is_for_instructors(file) ? "solutions" : "labs", file, text);
     if (!is_answer(file))
         return true;
@@ -167,7 +163,7 @@ static bool add_folder(const drafter *d, const char *folder)
     return ok;
 }
 
-bool draft_from_template(pool *p, const char *template, const lab_naming *name, draft *files,
+bool draft_from_template(pool *p, const char *template, const lab_naming *name, draft_files *files,
                          fault *f)
 {
     return add_folder(&(drafter){p, template, name, files, f}, "");
@@ -203,7 +199,7 @@ static bool make_file(pool *p, const char *path, const draft_file *file, text_li
     return (close(fd) == 0 && written) || cannot_make(path, f);
 }
 
-bool draft_write(pool *p, draft files, const char *root, fault *f)
+bool draft_write(pool *p, draft_files files, const char *root, fault *f)
 {
     text_list made = {0};
     bool ok = true;

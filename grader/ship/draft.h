@@ -1,5 +1,5 @@
-// A new lab: its name, and its files from the template. It is put together in memory, and then written whole or not
-// at all.
+// A new lab: its name, and its files from the template. It is put together in memory, and then
+// written whole or not at all.
 #ifndef SHIP_DRAFT_H
 #define SHIP_DRAFT_H
 
@@ -24,14 +24,14 @@ typedef struct {
     bool is_program;
 } draft_file;
 
-typedef LIST_OF(draft_file) draft;
+typedef LIST_OF(draft_file) draft_files;
 
 // Appends the files of labs/NAME and solutions/NAME, starters included. The template is one folder
 // that holds both, in which @NUMBER@ and @TITLE@ stand for the lab's.
-bool draft_from_template(pool *p, const char *template, const lab_naming *name, draft *files,
+bool draft_from_template(pool *p, const char *template, const lab_naming *name, draft_files *files,
                          fault *f);
 
 // Replaces nothing. After a failure, the files and folders that it made are gone again.
-bool draft_write(pool *p, draft files, const char *root, fault *f);
+bool draft_write(pool *p, draft_files files, const char *root, fault *f);
 
 #endif

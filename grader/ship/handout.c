@@ -23,12 +23,6 @@ static const struct {
     {"Dockerfile", ".devcontainer/Dockerfile", true},
 };
 
-static void choose(pool *p, text_list *labs, const char *name)
-{
-    if (!text_list_has(*labs, name))
-        text_list_add(p, labs, name);
-}
-
 static bool read_range(pool *p, const char *word, uint64_t *first, uint64_t *last)
 {
     const char *end = text_after(word, "-");
@@ -43,9 +37,9 @@ static bool choose_range(pool *p, const course *c, uint64_t first, uint64_t last
     for (size_t i = 0; i < c->labs.count; i++) {
         const char *name = c->labs.items[i];
         uint64_t number = 0;
-        if (text_to_number(text_copy(p, name, strspn(name, "0123456789")), &number) &&
-            number >= first && number <= last) {
-            choose(p, labs, name);
+        if (text_to_number(text_copy(p, name, strspn(name, DIGITS)), &number) && number >= first &&
+            number <= last) {
+            text_list_add_once(p, labs, name);
             found = true;
         }
     }
@@ -59,7 +53,7 @@ static bool choose_word(pool *p, const course *c, const char *word, text_list *l
     if (!read_range(p, word, &first, &last)) {
         const lab *l = course_load_lab(p, c, word, f);
         if (l)
-            choose(p, labs, l->name);
+            text_list_add_once(p, labs, l->name);
         return l != NULL;
     }
     if (first > last)
@@ -105,8 +99,7 @@ static bool add_labs(pool *p, const course *c, text_list labs, contents *files, 
             return false;
         list = text_format(p, "%s- [%s](%s/README.md): %s\n", list, l->name, l->name, l->title);
     }
-    shipped_file page = {.path = "labs/README.md", .data = bytes_of(list)};
-    LIST_APPEND(p, *files, page);
+    LIST_APPEND(p, *files, ((shipped_file){.path = "labs/README.md", .data = bytes_of(list)}));
     return true;
 }
 

@@ -5,14 +5,16 @@
 #include <jansson.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/digest.h"
 #include "base/encoding.h"
-#include "base/file.h"
 
 #define LARGEST_FILE (16 * MIB)
+
+// ---- The handout's marker ----
 
 enum { MARKER_FORMAT = 1 };
 
@@ -54,8 +56,7 @@ static bool read_files(pool *p, json_t *files, marker *m)
         const char *digest = json_string_value(json_object_iter_value(at));
         if (!digest || !is_inside(p, json_object_iter_key(at)))
             return false;
-        marked_file file = {text_format(p, "%s", json_object_iter_key(at)),
-                            text_format(p, "%s", digest)};
+        marked_file file = {text_keep(p, json_object_iter_key(at)), text_keep(p, digest)};
         LIST_APPEND(p, m->files, file);
     }
     return json_is_object(files);
@@ -67,7 +68,7 @@ static bool read_labs(pool *p, const json_t *labs, marker *m)
         const char *name = json_string_value(json_array_get(labs, i));
         if (!name)
             return false;
-        text_list_add(p, &m->labs, text_format(p, "%s", name));
+        text_list_add(p, &m->labs, text_keep(p, name));
     }
     return json_is_array(labs);
 }
@@ -121,6 +122,8 @@ const char *marker_digest_of(pool *p, bytes data)
     return digest_hex(p, text ? bytes_of(text) : data);
 }
 
+// ---- Finding the edits ----
+
 bool originals_matter(const char *path)
 {
     static const char *const patterns[] = {
@@ -138,8 +141,12 @@ static bool concerns(pool *p, const char *path, const char *lab_name)
            (!text_starts(path, "labs/") || text_starts(path, text_format(p, "labs/%s/", lab_name)));
 }
 
-static bool start_git(pool *p, const course *c, const char *const *words, int output, pid_t *child)
+// What git prints, or no data if it fails or the course is not a repository of its own.
+static bytes ask_git(pool *p, const course *c, const char *const *words)
 {
+    int output = path_exists(path_join(p, c->root, ".git")) ? memfd_create("git", MFD_CLOEXEC) : -1;
+    if (output < 0)
+        return (bytes){0};
     text_list argv = text_split(p, "git --no-optional-locks -C", " ");
     text_list_add(p, &argv, c->root);
     for (const char *const *word = words; *word; word++)
@@ -149,29 +156,14 @@ static bool start_git(pool *p, const course *c, const char *const *words, int ou
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    int error = posix_spawnp(child, "git", &files, NULL, (char *const *)argv.items, environ);
-    posix_spawn_file_actions_destroy(&files);
-    return error == 0;
-}
-
-// What git prints, or no data if it fails or the course is not a repository of its own.
-static bytes ask_git(pool *p, const course *c, const char *const *words)
-{
-    int ends[2];
-    if (!path_exists(path_join(p, c->root, ".git")) || pipe2(ends, O_CLOEXEC) != 0)
-        return (bytes){0};
     pid_t child = 0;
-    bool started = start_git(p, c, words, ends[1], &child);
-    close(ends[1]);
-    memory_file answer;
-    FILE *out = memory_file_open(&answer);
-    char piece[4096];
-    for (ssize_t size; (size = read(ends[0], piece, sizeof piece)) > 0;)
-        fwrite(piece, 1, (size_t)size, out);
-    close(ends[0]);
-    bytes printed = memory_file_close(p, &answer);
     int status = 1;
-    return started && waitpid(child, &status, 0) == child && status == 0 ? printed : (bytes){0};
+    if (posix_spawnp(&child, "git", &files, NULL, (char *const *)argv.items, environ) == 0)
+        waitpid(child, &status, 0);
+    posix_spawn_file_actions_destroy(&files);
+    bytes printed = status == 0 ? file_bytes_at(p, output) : (bytes){0};
+    close(output);
+    return printed;
 }
 
 static bytes committed(pool *p, const course *c, const char *commit, const char *path)
@@ -182,10 +174,7 @@ static bytes committed(pool *p, const course *c, const char *commit, const char 
 
 static bytes stored(pool *p, const char *folder, const char *path)
 {
-    bytes data = {0};
-    fault absent = {0};
-    file_read(p, path_join(p, folder, path), LARGEST_FILE, &data, &absent);
-    return data;
+    return file_bytes(p, path_join(p, folder, path), LARGEST_FILE);
 }
 
 static bool has_digest(pool *p, bytes data, const char *digest)
@@ -223,8 +212,7 @@ static bool edits_in_handout(pool *p, const course *c, const char *lab_name, edi
         if (!concerns(p, file.path, lab_name) ||
             has_digest(p, stored(p, c->root, file.path), file.digest))
             continue;
-        edited_file edit = {file.path, find_original(p, c, file)};
-        LIST_APPEND(p, *edits, edit);
+        LIST_APPEND(p, *edits, ((edited_file){file.path, find_original(p, c, file)}));
     }
     return true;
 }
@@ -255,12 +243,173 @@ static void edits_in_checkout(pool *p, const course *c, const char *lab_name, ed
     }
 }
 
+// ---- A student's commands grade by the files as they were handed out, as the instructor will ----
+
+typedef struct {
+    const char *folder;
+    edited_files edits;
+} lab_copy;
+
+static bool is_in_lab(const edited_file *edit)
+{
+    return text_starts(edit->path, "labs/");
+}
+
+static bytes read_original(pool *p, const lab_copy *copy, const char *name)
+{
+    for (size_t i = 0; i < copy->edits.count; i++)
+        if (is_in_lab(&copy->edits.items[i]) &&
+            text_equal(path_base(copy->edits.items[i].path), name))
+            return copy->edits.items[i].original;
+    return stored(p, copy->folder, name);
+}
+
+static bool read_original_text(pool *p, submission_file *file, void *context)
+{
+    bytes data = read_original(p, context, file->name);
+    file->text = data.data ? encoding_clean(p, data) : NULL;
+    return file->text != NULL;
+}
+
+static bool is_handout(pool *p, const course *c)
+{
+    return path_exists(path_join(p, c->root, MARKER_FILE));
+}
+
 bool originals_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,
                           fault *f)
 {
+    lab_copy copy = {.folder = text_format(p, "%s/labs/%s", c->root, lab_name)};
+    if (!is_handout(p, c))
+        edits_in_checkout(p, c, lab_name, &copy.edits);
+    else if (!edits_in_handout(p, c, lab_name, &copy.edits, f))
+        return false;
     *edits = (edited_files){0};
-    if (path_exists(path_join(p, c->root, MARKER_FILE)))
-        return edits_in_handout(p, c, lab_name, edits, f);
-    edits_in_checkout(p, c, lab_name, edits);
+    // Git cannot tell a student's committed header from a given one.
+    text_list headers = headers_given(p, read_original_text, &copy);
+    LIST_EACH(const edited_file, edit, copy.edits)
+        if (is_handout(p, c) || !is_in_lab(edit) || !text_ends(edit->path, ".h") ||
+            text_list_has(headers, path_base(edit->path)))
+            LIST_APPEND(p, *edits, *edit);
+    return true;
+}
+
+static const char *describe(pool *p, const course *c, const lab *l, edited_files edits,
+                            const char *effect)
+{
+    text_list paths = {0};
+    for (size_t i = 0; i < edits.count; i++)
+        text_list_add(p, &paths, encoding_one_line(p, edits.items[i].path, KIB));
+    return text_format(
+        p, "%s: edited, but given by the course. %s. To restore: clkit reset %s --given%s",
+        text_join(p, paths, ", "), effect, lab_number(p, l),
+        is_handout(p, c) ? ""
+                         : ". If the course is yours, commit the change, or check "
+                           "an answer in another folder with --from");
+}
+
+// The helper and the harness are compiled into the probes, so an edit there cannot be left out.
+static bool can_leave_out(const course *c, const edited_file *edit)
+{
+    if (is_in_lab(edit))
+        return edit->original.data || text_ends(edit->path, "/Makefile");
+    return !text_equal(c->root, c->own) ||
+           !(text_ends(edit->path, ".c") || text_ends(edit->path, ".h"));
+}
+
+// The probes keep an edit to the helper until they are built again.
+static bool probes_are_current(pool *p, const course *c, fault *f)
+{
+    if (!text_equal(c->root, c->own) || !is_handout(p, c))
+        return true;
+    text_list names = folder_names(p, c->probes);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *path = path_join(p, text_starts(name, "ocl") ? "common" : "harness", name);
+        if (text_ends(name, ".h") &&
+            !text_equal(file_read_text(p, path_join(p, c->probes, name), LARGEST_FILE, NULL),
+                        file_read_text(p, path_join(p, c->root, path), LARGEST_FILE, NULL)))
+            return fault_input(f, "the grader was built with another %s. Run make in %s", path,
+                               c->root);
+    }
+    return true;
+}
+
+static bool warn(pool *p, const course *c, const lab *l, edited_files edits, const char **warning,
+                 fault *f)
+{
+    *warning = NULL;
+    for (size_t i = 0; i < edits.count; i++)
+        if (!can_leave_out(c, &edits.items[i]))
+            return fault_input(
+                f, "%s",
+                describe(p, c, l, edits,
+                         "A score could differ from your instructor's, so there is none"));
+    if (edits.count > 0)
+        *warning = describe(p, c, l, edits, "Grading ignores the edit, as your instructor will");
+    return probes_are_current(p, c, f);
+}
+
+bool originals_check(pool *p, const course *c, const lab *l, const char **warning, fault *f)
+{
+    edited_files edits = {0};
+    return originals_find_edits(p, c, l->name, &edits, f) && warn(p, c, l, edits, warning, f);
+}
+
+// The host's build is offered every header in the lab's folder.
+static bool has_other_headers(pool *p, const char *folder, text_list known)
+{
+    text_list names = folder_names(p, folder);
+    for (size_t i = 0; i < names.count; i++)
+        if (text_ends(names.items[i], ".h") && !text_list_has(known, names.items[i]))
+            return true;
+    return false;
+}
+
+static const lab *copy_lab(pool *p, const lab *l, const lab_copy *copy, text_list names, fault *f)
+{
+    static const char *const parts[] = {"lab.ini", "main.c", "reference.c",
+                                        STARTER_FOLDER "/" LAB_HOST_FILE,
+                                        STARTER_FOLDER "/" LAB_KERNEL_FILE};
+    const char *parent = folder_temporary(p, f);
+    const char *folder = parent ? path_join(p, parent, l->name) : NULL;
+    bool ok = folder && folder_make(path_join(p, folder, STARTER_FOLDER), f);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        text_list_add(p, &names, parts[i]);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        bytes data = read_original(p, copy, names.items[i]);
+        ok = !data.data || file_write(path_join(p, folder, names.items[i]), data, f);
+    }
+    return ok ? lab_load(p, folder, f) : NULL;
+}
+
+const lab *originals_lab(pool *p, const course *c, const lab *l, const char *from,
+                         const char **warning, fault *f)
+{
+    *warning = NULL;
+    // Outside a handout, whoever grades another folder is trying the lab as it stands.
+    if (from && !is_handout(p, c) && !text_equal(path_real(p, from), path_real(p, l->folder)))
+        return l;
+    lab_copy copy = {.folder = l->folder};
+    if (!originals_find_edits(p, c, l->name, &copy.edits, f) ||
+        !warn(p, c, l, copy.edits, warning, f))
+        return NULL;
+    text_list headers = headers_given(p, read_original_text, &copy);
+    return *warning || has_other_headers(p, l->folder, headers) ? copy_lab(p, l, &copy, headers, f)
+                                                                : l;
+}
+
+bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f)
+{
+    submission all = {0};
+    *files = (submission){0};
+    if (!submission_read(p, folder, l->files, LINKS_FOLLOWED, &all, f))
+        return false;
+    text_list headers = {0};
+    if (all.count > l->files.count)
+        headers = headers_given(p, read_original_text, &(lab_copy){.folder = l->folder});
+    for (size_t i = 0; i < all.count; i++)
+        if (!text_list_has(headers, all.items[i].name))
+            LIST_APPEND(p, *files, all.items[i]);
     return true;
 }

@@ -1,12 +1,12 @@
-// Which of the course's files were edited in a student's copy, and what they held.
+// Which of the course's files were edited in a student's copy, and the lab as it was before.
 //
 // A handout knows by its marker's digests, and a git checkout by its last commit. Any other course
 // is taken as it stands.
 #ifndef SHIP_ORIGINALS_H
 #define SHIP_ORIGINALS_H
 
-#include "base/file.h"
 #include "course/course.h"
+#include "course/submission.h"
 
 // The file that marks a folder as a handout. It says which labs are there and what was last written
 // to each path, which tells the course's files from edits and additions.
@@ -45,9 +45,19 @@ typedef LIST_OF(edited_file) edited_files;
 // Whether a score can depend on a file at this path, if it is the course's.
 bool originals_matter(const char *path);
 
-// The edited and the missing among those in common/, harness/ and one lab's folder. Git cannot tell
-// a student's committed header from a given one, so the list may hold both.
+// The course's files that were edited or removed, of those that this lab's score can depend on.
 bool originals_find_edits(pool *p, const course *c, const char *lab_name, edited_files *edits,
                           fault *f);
+
+// `warning` names those edits, or becomes NULL. One that grading cannot leave out is a fault.
+bool originals_check(pool *p, const course *c, const lab *l, const char **warning, fault *f);
+
+// The lab as the instructor has it: `l`, or a temporary copy without the student's edits and
+// headers. It warns as above. `from` is the folder of the work, or NULL for the lab's own.
+const lab *originals_lab(pool *p, const course *c, const lab *l, const char *from,
+                         const char **warning, fault *f);
+
+// submission_read(), less the headers that are the course's.
+bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f);
 
 #endif

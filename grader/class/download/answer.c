@@ -13,7 +13,7 @@
 typedef struct {
     bool (*beats)(const upload *u, const candidate *a, const candidate *b);
     const char *reason;
-} rule;
+} narrowing_rule;
 
 static bool is_readable(const upload *u, const candidate *a, const candidate *b)
 {
@@ -45,14 +45,14 @@ static bool is_in_lab(const upload *u, const candidate *a, const candidate *b)
     return a->location == LOCATION_COURSE_LAB && b->location != LOCATION_COURSE_LAB;
 }
 
-static const rule rules[] = {
+static const narrowing_rule rules[] = {
     {is_readable, "cannot be used"},
     {is_edited, "is the untouched starter"},
     {is_later, "is an earlier upload"},
     {is_in_lab, OUTSIDE},
 };
 
-static bool is_beaten(const upload *u, shortlist list, const candidate *c, const rule *r)
+static bool is_beaten(const upload *u, shortlist list, const candidate *c, const narrowing_rule *r)
 {
     for (size_t i = 0; i < list.count; i++)
         if (r->beats(u, &list.items[i], c))
@@ -65,11 +65,10 @@ static void pass_over(upload *u, const candidate *c, const char *reason)
     upload_note(u, text_format(u->pool, "%s %s, so it was passed over", c->path, reason));
 }
 
-static shortlist narrow(upload *u, shortlist list, const rule *r)
+static shortlist narrow(upload *u, shortlist list, const narrowing_rule *r)
 {
     shortlist left = {0};
-    for (size_t i = 0; i < list.count; i++) {
-        const candidate *c = &list.items[i];
+    LIST_EACH(const candidate, c, list) {
         if (is_beaten(u, list, c, r))
             pass_over(u, c, r->reason);
         else
@@ -78,31 +77,20 @@ static shortlist narrow(upload *u, shortlist list, const rule *r)
     return left;
 }
 
-// The course's tests and examples are not answers. A file at its very top may be one.
-static bool belongs_to_course(const upload *u, const candidate *c)
-{
-    return c->location < LOCATION_THIS_LAB && upload_course_folder(u, c->path);
-}
-
-static bool belongs_to_other_lab(const upload *u, const candidate *c)
+// Of the lab's folder, if there is one. The course's tests and examples are not answers, but a file
+// at its very top may be one.
+static bool is_outside_lab(const upload *u, const candidate *c)
 {
     for (size_t i = 0; c->location == LOCATION_OTHER_LAB && i < u->candidates.count; i++)
         if (u->candidates.items[i].location >= LOCATION_THIS_LAB)
             return true;
-    return false;
-}
-
-// Of the lab's folder, if there is one.
-static bool is_outside_lab(const upload *u, const candidate *c)
-{
-    return belongs_to_course(u, c) || belongs_to_other_lab(u, c);
+    return c->location < LOCATION_THIS_LAB && upload_course_folder(u, c->path);
 }
 
 static shortlist candidates_for(upload *u, const char *wanted)
 {
     shortlist list = {0};
-    for (size_t i = 0; i < u->candidates.count; i++) {
-        const candidate *c = &u->candidates.items[i];
+    LIST_EACH(const candidate, c, u->candidates) {
         if (c->wanted != wanted)
             continue;
         if (is_outside_lab(u, c))
@@ -192,12 +180,6 @@ static submission_file choose_among(upload *u, shortlist list, const char *wante
     return (submission_file){wanted, c->text, NULL};
 }
 
-static submission_file choose_file(upload *u, const char *wanted)
-{
-    shortlist list = candidates_for(u, wanted);
-    return choose_among(u, list.count > 0 ? list : stand_in_for(u, wanted), wanted);
-}
-
 // ---- The student's own headers, which a download may have moved and renamed ----
 
 typedef struct {
@@ -250,8 +232,7 @@ static bool read_header(pool *p, submission_file *file, void *context)
     bool quoted = is_quoted(h, name);
     shortlist in_place = {0};
     shortlist elsewhere = {0};
-    for (size_t i = 0; i < u->others.count; i++) {
-        const candidate *c = &u->others.items[i];
+    LIST_EACH(const candidate, c, u->others) {
         if (!is_named(h, c, name))
             continue;
         if (lies_in_place(u, c, file->name))
@@ -370,11 +351,9 @@ static void review_file(upload *u, const submission_file *file, const submission
         else
             text_list_add(p, &paths, c->path);
     }
-    for (size_t i = 0; i < u->others.count; i++) {
-        const candidate *c = &u->others.items[i];
+    LIST_EACH(const candidate, c, u->others)
         if (is_unread_work(u, c, taken) && (why || is_rival(u, c, file->name)))
             text_list_add(p, &paths, c->path);
-    }
     const char *names = first_few(p, paths, why ? u->others_unlisted : 0);
     if (*names && why)
         upload_review(u,
@@ -430,15 +409,6 @@ static void review_lab(upload *u, const submission *taken)
                                      u->other_lab, u->request->lab));
 }
 
-static void review_leftovers(upload *u, const submission *taken)
-{
-    review_lab(u, taken);
-    for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
-        review_aside(u, &taken->items[i]);
-    for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
-        review_file(u, &taken->items[i], taken);
-}
-
 // ---- The whole choice ----
 
 static const char *handed_in(const upload *u)
@@ -456,12 +426,19 @@ void upload_choose(upload *u, intake_student *student)
 {
     bool complete = true;
     for (size_t i = 0; i < u->request->wanted.count; i++) {
-        submission_file file = choose_file(u, u->request->wanted.items[i]);
+        const char *wanted = u->request->wanted.items[i];
+        shortlist list = candidates_for(u, wanted);
+        submission_file file =
+            choose_among(u, list.count > 0 ? list : stand_in_for(u, wanted), wanted);
         LIST_APPEND(u->pool, student->files, file);
         complete = complete && file.text;
     }
     add_headers(u, &student->files);
-    review_leftovers(u, &student->files);
+    review_lab(u, &student->files);
+    for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
+        review_aside(u, &student->files.items[i]);
+    for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
+        review_file(u, &student->files.items[i], &student->files);
     if (!complete)
         text_list_add(u->pool, &u->notes, handed_in(u));
     student->notes = u->notes;

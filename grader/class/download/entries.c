@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "class/download/names.h"
 
 // ---- A folder ----
@@ -56,7 +55,7 @@ static bool examine(pool *p, const folder_walk *w, entry *e, unsigned depth, tex
     if (depth > DEEPEST_FOLDER)
         e->problem = text_format(p, "folders nest deeper than the limit of %d", DEEPEST_FOLDER);
     else if (!folder_list(p, e->on_disk, names, &f))
-        e->problem = text_format(p, "%s", encoding_one_line(p, f.message, KIB));
+        e->problem = encoding_one_line(p, f.message, KIB);
     return !is_left_out(w, &status);
 }
 
@@ -66,14 +65,13 @@ static bool walk_names(const folder_walk *w, const entry *folder, text_list name
 {
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        pool *p = pool_new();
+        LOCAL_POOL(p);
         const char *name = name_as_utf8(p, names.items[i], "ISO-8859-1");
         entry e = {.path = *folder->path ? path_join(p, folder->path, name) : name,
                    .on_disk = path_join(p, folder->on_disk, names.items[i])};
         text_list inside = {0};
         if (examine(p, w, &e, depth, &inside))
             ok = w->visit(&e, w->context, f) && walk_names(w, &e, inside, depth + 1, f);
-        pool_free(p);
     }
     return ok;
 }
@@ -81,13 +79,11 @@ static bool walk_names(const folder_walk *w, const entry *folder, text_list name
 bool entries_of_folder(const char *folder, const char *left_out, entry_visitor visit, void *context,
                        fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list names = {0};
-    bool ok = folder_list(p, folder, &names, f) &&
-              walk_names(&(folder_walk){left_out, visit, context},
-                         &(entry){.path = "", .on_disk = folder}, names, 1, f);
-    pool_free(p);
-    return ok;
+    return folder_list(p, folder, &names, f) &&
+           walk_names(&(folder_walk){left_out, visit, context},
+                      &(entry){.path = "", .on_disk = folder}, names, 1, f);
 }
 
 // ---- An archive ----
@@ -179,22 +175,6 @@ static struct archive *new_reader(feed *in)
     return a;
 }
 
-static entry_kind packed_kind(struct archive_entry *header)
-{
-    if (archive_entry_hardlink(header))
-        return ENTRY_HARD_LINK;
-    switch (archive_entry_filetype(header)) {
-    case AE_IFREG:
-        return ENTRY_FILE;
-    case AE_IFDIR:
-        return ENTRY_FOLDER;
-    case AE_IFLNK:
-        return ENTRY_SYMBOLIC_LINK;
-    default:
-        return ENTRY_SPECIAL;
-    }
-}
-
 // A name that is not UTF-8 is in code page 437, says the zip format. Windows may write backslashes.
 static entry describe(pool *p, struct archive *a, struct archive_entry *header)
 {
@@ -207,8 +187,10 @@ static entry describe(pool *p, struct archive *a, struct archive_entry *header)
         if (!text_equal(steps.items[i], "."))
             text_list_add(p, &kept, steps.items[i]);
     bool outside = text_list_has(kept, "..") || (kept.count > 0 && strchr("/\\", path[0]));
+    entry_kind kind =
+        archive_entry_hardlink(header) ? ENTRY_HARD_LINK : kind_of(archive_entry_filetype(header));
     return (entry){.path = outside ? path : text_join(p, kept, "/"),
-                   .kind = outside ? ENTRY_OUTSIDE : packed_kind(header),
+                   .kind = outside ? ENTRY_OUTSIDE : kind,
                    .size = (uint64_t)archive_entry_size(header),
                    .archive = a,
                    .encrypted = archive_entry_is_encrypted(header) != 0,
@@ -232,10 +214,9 @@ static bool walk_archive(struct archive *a, const char *name, entry_visitor visi
             return true;
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return fault_damaged(a, name, f);
-        pool *p = pool_new();
+        LOCAL_POOL(p);
         entry e = describe(p, a, header);
         ok = visit(&e, context, f);
-        pool_free(p);
     }
     return false;
 }
@@ -243,7 +224,7 @@ static bool walk_archive(struct archive *a, const char *name, entry_visitor visi
 bool entries_of_archive(FILE *stream, const char *name, entry_visitor visit, void *context,
                         fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     feed *in = pool_alloc(p, sizeof *in);
     in->stream = stream;
     struct archive *a = new_reader(in);
@@ -255,7 +236,6 @@ bool entries_of_archive(FILE *stream, const char *name, entry_visitor visit, voi
     else
         ok = walk_archive(a, name, visit, context, f);
     archive_read_free(a);
-    pool_free(p);
     return ok;
 }
 

@@ -2,8 +2,6 @@
 #ifndef CLASS_DOWNLOAD_ENTRIES_H
 #define CLASS_DOWNLOAD_ENTRIES_H
 
-#include <stdio.h>
-
 #include "base/file.h"
 
 typedef enum {

@@ -8,12 +8,10 @@
 #include <yaml.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "class/download/layout.h"
 
 #define RECORD_LIMIT (256 * KIB)
 #define UTF16_LIMIT (16 * MIB)
-#define DIGITS "0123456789"
 
 // The depths of a record's own keys and of a submitter's, and how deep results may nest.
 enum { RECORD_DEPTH = 2, SUBMITTER_DEPTH = 4, DEEPEST = 64 };
@@ -26,7 +24,7 @@ typedef struct {
     const char *keys[SUBMITTER_DEPTH + 1]; // by depth: the key whose value is being read
     bool has_submitters;
     bool has_time;
-} reader;
+} metadata_reader;
 
 // Ruby writes "2026-03-02 21:14:05.123456000 -08:00", or "Z" for the offset.
 static const char *iso_time(pool *p, const char *text)
@@ -47,12 +45,12 @@ static const char *iso_time(pool *p, const char *text)
                        civil.tm_mday, civil.tm_hour, civil.tm_min, civil.tm_sec, zone);
 }
 
-static bool in_submitters(const reader *r)
+static bool in_submitters(const metadata_reader *r)
 {
     return text_equal(r->keys[RECORD_DEPTH], "submitters");
 }
 
-static void take_value(reader *r, const char *key, const char *value)
+static void take_value(metadata_reader *r, const char *key, const char *value)
 {
     submitter_list *all = &r->record.submitters;
     if (r->depth == RECORD_DEPTH && text_equal(key, "created_at")) {
@@ -78,7 +76,7 @@ static void take_value(reader *r, const char *key, const char *value)
 }
 
 // Keys are Ruby's symbols, such as ":name".
-static void take_scalar(reader *r, const char *text)
+static void take_scalar(metadata_reader *r, const char *text)
 {
     if (r->depth != RECORD_DEPTH && r->depth != SUBMITTER_DEPTH)
         return;
@@ -95,7 +93,7 @@ static const char *scalar_text(pool *p, const yaml_event_t *event)
     return plain && (text_equal(text, "~") || text_equal(text, "null")) ? "" : text;
 }
 
-static void open_level(reader *r)
+static void open_level(metadata_reader *r)
 {
     if (++r->depth <= SUBMITTER_DEPTH)
         r->keys[r->depth] = NULL;
@@ -103,7 +101,7 @@ static void open_level(reader *r)
         LIST_APPEND(r->pool, r->record.submitters, (submitter){0});
 }
 
-static void close_level(reader *r)
+static void close_level(metadata_reader *r)
 {
     if (--r->depth == RECORD_DEPTH && in_submitters(r))
         r->has_submitters = true;
@@ -112,7 +110,7 @@ static void close_level(reader *r)
 }
 
 // False once the rest of the record is of no use.
-static bool take_event(reader *r, const yaml_event_t *event)
+static bool take_event(metadata_reader *r, const yaml_event_t *event)
 {
     yaml_event_type_t type = event->type;
     if (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT)
@@ -129,7 +127,7 @@ static bool take_event(reader *r, const yaml_event_t *event)
 
 static gradescope_record parse_record(pool *p, const char *id, const char *saved)
 {
-    reader r = {.pool = p, .scratch = pool_new(), .record.id = id};
+    metadata_reader r = {.pool = p, .scratch = pool_new(), .record.id = id};
     const char *text = encoding_clean(r.scratch, bytes_of(saved));
     text = text ? encoding_printable(r.scratch, text, 3 * RECORD_LIMIT) : "";
     yaml_parser_t parser;
@@ -184,7 +182,7 @@ static gradescope_records read_records(pool *p, FILE *stream)
 // Only an editor would save it so.
 static gradescope_records read_utf16(pool *p, FILE *stream)
 {
-    pool *scratch = pool_new();
+    LOCAL_POOL(scratch);
     char *saved = pool_alloc(scratch, UTF16_LIMIT + 1);
     const char *text =
         encoding_clean(scratch, (bytes){saved, fread(saved, 1, UTF16_LIMIT, stream)});
@@ -194,7 +192,6 @@ static gradescope_records read_utf16(pool *p, FILE *stream)
         records = read_records(p, clean);
         fclose(clean);
     }
-    pool_free(scratch);
     return records;
 }
 

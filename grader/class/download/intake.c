@@ -70,7 +70,7 @@ static bool take_attempt(gathering *g, found_attempt *a, fault *f)
         g->with_code += u->shows_lab;
         if (u->other_lab)
             text_list_add(g->layout->pool, &g->other_labs,
-                          text_format(g->layout->pool, "%s", u->other_lab));
+                          text_keep(g->layout->pool, u->other_lab));
     }
     bool ok = g->dry_run || take_members(g->layout->request, a, student, f);
     upload_free(u);
@@ -89,14 +89,13 @@ static bool take_history(gathering *g, history *h, fault *f)
 
 static void add_entry(upload *u, const entry *e, const part *item, const char *rest)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *file = item->parsed.file;
     const char *path = *file && *rest ? path_join(p, file, rest) : *file ? file : rest;
     canvas_order order = {0};
     if (item->parsed.kind == DOWNLOAD_CANVAS)
         order = (canvas_order){item->parsed.attachment, name_canvas_repeat(file)};
     upload_add(u, e, *path || e->kind == ENTRY_FOLDER ? path : item->name, order);
-    pool_free(p);
 }
 
 static bool gather_entry(const entry *e, void *context, fault *f)
@@ -206,26 +205,20 @@ static bool read_upload(pool *p, const intake_request *request, fault *f)
 
 // libarchive gives names in the encoding of the locale, and none that the locale cannot spell.
 // `kind` is NULL for one upload.
-static bool read_in_utf8(const intake_request *request, const char **kind, fault *f)
+bool intake_read(const intake_request *request, const char **kind, fault *f)
 {
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (!utf8)
         return fault_machine(f, "reading a class needs the locale C.UTF-8, which is not installed");
     locale_t before = uselocale(utf8);
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     bool ok = kind ? read_source(p, request, kind, f) : read_upload(p, request, f);
-    pool_free(p);
     uselocale(before);
     freelocale(utf8);
     return ok;
 }
 
-bool intake_read(const intake_request *request, const char **kind, fault *f)
-{
-    return read_in_utf8(request, kind, f);
-}
-
 bool intake_read_one(const intake_request *request, fault *f)
 {
-    return read_in_utf8(request, NULL, f);
+    return intake_read(request, NULL, f);
 }

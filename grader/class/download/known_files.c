@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/ini_file.h"
 #include "class/download/upload.h"
 
@@ -94,18 +93,9 @@ struct known_files {
     submission given;
 };
 
-static text_list names_in(pool *p, const char *folder)
-{
-    text_list names = {0};
-    fault ignored = {0};
-    folder_list(p, folder, &names, &ignored);
-    return names;
-}
-
 static const char *text_of(pool *p, const char *folder, const char *name)
 {
-    fault ignored = {0};
-    return file_read_text(p, path_join(p, folder, name), SUBMISSION_FILE_LIMIT, &ignored);
+    return file_read_text(p, path_join(p, folder, name), SUBMISSION_FILE_LIMIT, NULL);
 }
 
 // A starter may leave a whole kernel to the student, but lab.ini names each.
@@ -114,15 +104,12 @@ static file_functions functions_of_file(pool *p, const char *course, const char 
 {
     file_functions o = {lab, file, defined_functions(p, starter ? starter : "")};
     ini_file ini = {0};
-    fault ignored = {0};
     if (!course || !text_equal(file, "kernel.cl") ||
-        !ini_file_read(p, text_format(p, "%s/labs/%s/lab.ini", course, lab), &ini, &ignored))
+        !ini_file_read(p, text_format(p, "%s/labs/%s/lab.ini", course, lab), &ini, NULL))
         return o;
-    for (size_t i = 0; i < ini.sections.count; i++) {
-        const ini_section *section = &ini.sections.items[i];
-        if (text_equal(section->kind, "kernel") && !text_list_has(o.names, section->name))
-            text_list_add(p, &o.names, section->name);
-    }
+    LIST_EACH(const ini_section, section, ini.sections)
+        if (text_equal(section->kind, "kernel"))
+            text_list_add_once(p, &o.names, section->name);
     return o;
 }
 
@@ -133,8 +120,7 @@ static void read_own_file(pool *p, known_files *known, const char *wanted)
     const char *starter = file ? file->text : NULL;
     file_functions o = functions_of_file(p, r->course, r->lab, wanted, starter);
     LIST_APPEND(p, known->own, o);
-    for (size_t i = 0; i < o.names.count; i++)
-        text_list_add(p, &known->own_names, o.names.items[i]);
+    text_list_add_all(p, &known->own_names, o.names);
     const char *solution =
         r->course ? text_of(p, text_format(p, "%s/solutions/%s", r->course, r->lab), wanted) : NULL;
     if (starter && text_equal(starter, solution))
@@ -144,7 +130,7 @@ static void read_own_file(pool *p, known_files *known, const char *wanted)
 static void read_other_lab(pool *p, known_files *known, const char *lab)
 {
     const char *folder = text_format(p, "%s/labs/%s/.starter", known->request->course, lab);
-    text_list files = names_in(p, folder);
+    text_list files = folder_names(p, folder);
     if (files.count > 0)
         text_list_add(p, &known->other_labs, lab);
     for (size_t i = 0; i < files.count; i++) {
@@ -156,7 +142,7 @@ static void read_other_lab(pool *p, known_files *known, const char *lab)
 
 static void read_given(pool *p, known_files *known, const char *folder)
 {
-    text_list names = names_in(p, folder);
+    text_list names = folder_names(p, folder);
     for (size_t i = 0; i < names.count; i++) {
         submission_file file = {.name = names.items[i], .text = text_of(p, folder, names.items[i])};
         if (!text_list_has(known->request->wanted, file.name))
@@ -172,7 +158,7 @@ const known_files *known_files_read(pool *p, const intake_request *request)
         read_own_file(p, known, request->wanted.items[i]);
     if (!request->course)
         return known;
-    text_list labs = names_in(p, path_join(p, request->course, "labs"));
+    text_list labs = folder_names(p, path_join(p, request->course, "labs"));
     for (size_t i = 0; i < labs.count; i++)
         if (!text_equal(labs.items[i], request->lab))
             read_other_lab(p, known, labs.items[i]);
@@ -198,14 +184,13 @@ bool known_has_text(const known_files *known, const char *text)
 bool known_has_file(const known_files *known, const char *path, uint64_t size)
 {
     struct stat status;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     bool found = false;
     for (const char *tail = path; known->request->course && !found && strchr(tail, '/');
          tail = strchr(tail, '/') + 1)
         found = !text_starts(tail, "labs/") &&
                 stat(path_join(p, known->request->course, tail), &status) == 0 &&
                 (uint64_t)status.st_size == size;
-    pool_free(p);
     return found;
 }
 
@@ -225,15 +210,12 @@ static size_t count_defined(text_list names, text_list defined, text_list except
 
 lab_fit known_fit(const known_files *known, const char *wanted, const char *text)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     lab_fit fit = FIT_UNKNOWN;
-    for (size_t i = 0; i < known->own.count; i++) {
-        const file_functions *o = &known->own.items[i];
+    LIST_EACH(const file_functions, o, known->own)
         if (text_equal(o->file, wanted) && o->names.count > 0)
             fit = count_defined(o->names, defined_functions(p, text), (text_list){0}) ? FIT_YES
                                                                                       : FIT_NO;
-    }
-    pool_free(p);
     return fit;
 }
 
@@ -241,7 +223,7 @@ lab_fit known_fit(const known_files *known, const char *wanted, const char *text
 // those that only theirs has.
 const char *known_lab_of_text(const known_files *known, const char *text)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list defined = defined_functions(p, text);
     const char *lab = NULL;
     size_t most = 0;
@@ -254,18 +236,16 @@ const char *known_lab_of_text(const known_files *known, const char *text)
             most = found;
         }
     }
-    pool_free(p);
     return lab;
 }
 
 const char *known_lab_of_path(const known_files *known, const char *path)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list steps = text_split(p, path, "/");
     const char *lab = NULL;
     for (size_t i = 0; i < known->other_labs.count; i++)
         if (text_list_has(steps, known->other_labs.items[i]))
             lab = known->other_labs.items[i];
-    pool_free(p);
     return lab;
 }

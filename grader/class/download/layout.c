@@ -71,8 +71,7 @@ static part *add_part(download_layout *layout, const char *path, entry_kind kind
 static void read_receipt(pool *scratch, download_layout *layout, const entry *e, part *item)
 {
     bytes saved = {0};
-    fault ignored = {0};
-    bool read = entry_read(scratch, e, item->name, MIB, &saved, &ignored);
+    bool read = entry_read(scratch, e, item->name, MIB, &saved, NULL);
     const char *text = read ? encoding_clean(scratch, saved) : NULL;
     // The label follows the site's language, but it always comes first.
     const char *line = text ? text_copy(scratch, text, strcspn(text, "\n")) : "";
@@ -93,7 +92,7 @@ static void read_metadata(download_layout *layout, const entry *e)
 
 static void look_at_file(download_layout *layout, const entry *e, part *item, const char *rest)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *name = path_base(e->path);
     if (!item->holds_answer &&
         (name_wanted(name, layout->request->wanted) || name_archive_stem(p, name)))
@@ -102,16 +101,14 @@ static void look_at_file(download_layout *layout, const entry *e, part *item, co
         read_receipt(p, layout, e, item);
     else if (!*rest && text_equal(name, GRADESCOPE_METADATA))
         read_metadata(layout, e);
-    pool_free(p);
 }
 
 static bool look_at(const entry *e, void *context, fault *f)
 {
     download_layout *layout = context;
     if (e->kind == ENTRY_OUTSIDE && !*layout->top && layout->remarks.count < MOST_REMARKS)
-        text_list_add(
-            layout->pool, &layout->remarks,
-            text_format(layout->pool, "%s leaves its folder, so it is not graded", e->path));
+        text_list_format(layout->pool, &layout->remarks,
+                         "%s leaves its folder, so it is not graded", e->path);
     const char *path = below_top(layout, e);
     if (!path)
         return true;
@@ -221,9 +218,8 @@ static void remark_on_surroundings(download_layout *inner, const download_layout
     for (size_t i = 0; i < outer->parts.count; i++) {
         const part *item = outer->parts.items[i];
         if (item != folder && !name_is_litter(item->name))
-            text_list_add(p, &inner->remarks,
-                          text_format(p, "%s%s is outside %s, so it is not graded", outer->top,
-                                      item->name, inner->top));
+            text_list_format(p, &inner->remarks, "%s%s is outside %s, so it is not graded",
+                             outer->top, item->name, inner->top);
     }
 }
 
@@ -235,8 +231,7 @@ download_layout *layout_read(pool *p, const intake_request *request, fault *f)
         return first;
     download_layout outer = *first;
     outer.remarks = (text_list){0};
-    for (size_t i = 0; i < first->remarks.count; i++)
-        text_list_add(p, &outer.remarks, first->remarks.items[i]);
+    text_list_add_all(p, &outer.remarks, first->remarks);
     for (int depth = 0; depth < MOST_EXTRA_FOLDERS; depth++) {
         const part *folder = only_folder(&outer);
         if (!folder || (depth > 0 && text_equal(folder->name, "labs")))

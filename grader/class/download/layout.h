@@ -2,9 +2,6 @@
 #ifndef CLASS_DOWNLOAD_LAYOUT_H
 #define CLASS_DOWNLOAD_LAYOUT_H
 
-#include <stdio.h>
-
-#include "class/download/names.h"
 #include "class/download/upload.h"
 
 // ---- Gradescope's list of who handed in what (gradescope.c) ----

@@ -8,8 +8,6 @@
 
 #include "base/encoding.h"
 
-#define DIGITS "0123456789"
-
 enum { UUID_LENGTH = 36, FIRST_UUID_REPEAT = 8 };
 
 const char *name_as_utf8(pool *p, const char *name, const char *encoding)

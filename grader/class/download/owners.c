@@ -11,8 +11,7 @@ typedef LIST_OF(part *) part_list;
 
 static void remark(download_layout *layout, const char *name, const char *text)
 {
-    text_list_add(layout->pool, &layout->remarks,
-                  text_format(layout->pool, "%s%s %s", layout->top, name, text));
+    text_list_format(layout->pool, &layout->remarks, "%s%s %s", layout->top, name, text);
 }
 
 static const char *why_nobodys(const download_layout *layout, const part *item)

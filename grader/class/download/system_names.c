@@ -5,8 +5,6 @@
 
 #include "class/download/names.h"
 
-#define DIGITS "0123456789"
-
 // ---- Canvas ----
 
 // Canvas joins a name, two ids and a file's name with underscores, and both names may hold numbers
@@ -149,11 +147,6 @@ static download_name parse_among(pool *p, const char *name, const neighbours *c)
     return d;
 }
 
-static download_name download_name_parse_canvas(pool *p, const char *name)
-{
-    return parse_among(p, name, &(neighbours){0});
-}
-
 static size_t commonest(const size_t counts[LONGEST_NUMBER + 1])
 {
     size_t best = 0;
@@ -290,6 +283,6 @@ download_name download_name_parse(pool *p, const char *name)
     if (is_moodle && moodle.id != moodle.name)
         return moodle;
     if (!parse_blackboard(p, name, &d) && !parse_gradescope(name, &d))
-        d = download_name_parse_canvas(p, name);
+        d = parse_among(p, name, &(neighbours){0});
     return d.kind == DOWNLOAD_NONE && is_moodle ? moodle : d;
 }

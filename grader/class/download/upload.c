@@ -158,7 +158,7 @@ static bool add_packed(const entry *e, void *context, fault *f)
     open_archive *a = context;
     if (!charge(a, e, f))
         return false;
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     if (e->kind == ENTRY_OUTSIDE) {
         upload_note(a->upload, text_format(p, "%s in %s leaves its folder, so it was not read",
                                            e->path, a->path));
@@ -166,7 +166,6 @@ static bool add_packed(const entry *e, void *context, fault *f)
     } else {
         upload_add(a->upload, e, path_join(p, a->path, e->path), a->order);
     }
-    pool_free(p);
     return true;
 }
 
@@ -230,13 +229,12 @@ static void add_file(pool *p, upload *u, const entry *e, const char *path, canva
 
 void upload_add(upload *u, const entry *e, const char *path, canvas_order order)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     if (e->problem &&
         name_location(p, path_join(p, path, "*"), u->request->lab).kind > LOCATION_ASIDE)
         upload_review(u, e->problem);
     else if (e->kind != ENTRY_FOLDER)
         add_file(p, u, e, path, order);
-    pool_free(p);
 }
 
 const char *upload_starter(const upload *u, const char *wanted)

@@ -12,37 +12,25 @@
 typedef struct {
     pool *pool;
     export_grade_list *grades;
-} loader;
-
-static const char *kept(pool *p, const char *text)
-{
-    return text ? text_copy(p, text, strlen(text)) : NULL;
-}
+} grade_loader;
 
 static bool keep_grade(const result *r, const char *place, void *context, fault *f)
 {
-    const loader *in = context;
+    const grade_loader *in = context;
     pool *p = in->pool;
     if (!r->handin.student || result_max_score(r) == 0)
         return fault_input(f, "%s.json is no student's record", place);
-    export_grade grade = {.lab = kept(p, r->lab),
-                          .handin = {.student = kept(p, r->handin.student),
-                                     .name = kept(p, r->handin.name),
-                                     .submitted = kept(p, r->handin.submitted),
+    export_grade grade = {.lab = text_keep(p, r->lab),
+                          .handin = {.student = text_keep(p, r->handin.student),
+                                     .name = text_keep(p, r->handin.name),
+                                     .submitted = text_keep(p, r->handin.submitted),
                                      .late = r->handin.late},
                           .no_grade = result_is_grade(r) ? NULL : result_standing(r),
                           .score = 100.0 * result_score(r) / result_max_score(r),
-                          .title = kept(p, r->title)};
-    for (size_t i = 0; i < r->handin.aliases.count; i++)
-        text_list_add(p, &grade.handin.aliases, kept(p, r->handin.aliases.items[i]));
+                          .title = text_keep(p, r->title)};
+    text_list_keep_all(p, &grade.handin.aliases, r->handin.aliases);
     LIST_APPEND(p, *in->grades, grade);
     return true;
-}
-
-static bool load_grades(pool *p, const char *folder, export_grade_list *grades, fault *f)
-{
-    return graded_open_existing(folder, f) &&
-           graded_visit(folder, NULL, keep_grade, &(loader){p, grades}, f);
 }
 
 #define POLICY_NAME "policy.csv"
@@ -50,19 +38,17 @@ static bool load_grades(pool *p, const char *folder, export_grade_list *grades, 
 static bool choose_lab(pool *p, const export_request *request, export_grade_list *grades,
                        const char **lab_name, fault *f)
 {
-    const char *wanted = request->lab;
+    const char *wanted = request->options.lab;
     text_list all = {0};
     text_list chosen = {0};
     size_t kept = 0;
     for (size_t i = 0; i < grades->count; i++) {
         const char *name = grades->items[i].lab;
-        bool is_wanted = !wanted || lab_name_matches(p, name, wanted);
-        if (is_wanted && !text_list_has(chosen, name))
-            text_list_add(p, &chosen, name);
-        if (!text_list_has(all, name))
-            text_list_add(p, &all, name);
-        if (is_wanted)
-            grades->items[kept++] = grades->items[i];
+        text_list_add_once(p, &all, name);
+        if (wanted && !lab_name_matches(p, name, wanted))
+            continue;
+        text_list_add_once(p, &chosen, name);
+        grades->items[kept++] = grades->items[i];
     }
     grades->count = kept;
     if (chosen.count != 1)
@@ -76,12 +62,10 @@ static bool choose_lab(pool *p, const export_request *request, export_grade_list
 // drop every penalty and override.
 static bool is_misnamed_policy(const char *name)
 {
-    static const char *const usual[] = {"policy.xlsx",    "policy.xls",     "policy.ods",
-                                        "policy.numbers", "policy.csv.csv", "policy.csv.txt"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_equal(name, usual[i]))
-            return true;
-    return text_starts(name, "policy (") && text_ends(name, ").csv");
+    static const char *usual[] = {"policy.xlsx",    "policy.xls",     "policy.ods",
+                                  "policy.numbers", "policy.csv.csv", "policy.csv.txt"};
+    return text_list_has((text_list){usual, COUNT_OF(usual)}, name) ||
+           (text_starts(name, "policy (") && text_ends(name, ").csv"));
 }
 
 // `*path` stays NULL if the folder has no policy.
@@ -120,10 +104,9 @@ static bool read_policy(pool *p, const export_request *request, const char *lab_
     if (!path)
         return true;
     text_list labs = {0};
-    fault no_course = {0};
-    const course *c = course_open_trusted(p, NULL, &no_course);
-    for (size_t i = 0; c && i < c->labs.count; i++)
-        text_list_add(p, &labs, c->labs.items[i]);
+    const course *c = course_open_trusted(p, NULL, NULL);
+    if (c)
+        text_list_add_all(p, &labs, c->labs);
     text_list_add(p, &labs, lab_name);
     bytes saved = {0};
     return file_read(p, path, MIB, &saved, f) &&
@@ -188,8 +171,7 @@ static bool accept_scores(pool *p, const outdated_report *report, const policy *
     text_index overridden = overridden_ids(p, rules);
     text_list students[OUTDATED_CAUSES] = {0};
     size_t count = 0;
-    for (size_t i = 0; i < report->scores.count; i++) {
-        const outdated_score *score = &report->scores.items[i];
+    LIST_EACH(const outdated_score, score, report->scores) {
         if (!is_among(p, score, overridden)) {
             text_list_add(p, &students[score->cause], score->ids.items[0]);
             count++;
@@ -200,18 +182,15 @@ static bool accept_scores(pool *p, const outdated_report *report, const policy *
     text_list lines = {0};
     for (size_t cause = 0; cause < OUTDATED_CAUSES; cause++)
         if (students[cause].count > 0)
-            text_list_add(
-                p, &lines,
-                text_format(p, "  %s: %s", name_some(p, students[cause]), cause_texts[cause]));
-    text_list_add(p, &lines,
-                  text_format(p, "Run this, and export again:\n  %s",
-                              regrade_command(p, report, folder, lab_name)));
+            text_list_format(p, &lines, "  %s: %s", name_some(p, students[cause]),
+                             cause_texts[cause]);
+    text_list_format(p, &lines, "Run this, and export again:\n  %s",
+                     regrade_command(p, report, folder, lab_name));
     if (students[OUTDATED_LAB].count > 0)
-        text_list_add(p, &lines,
-                      text_format(p,
-                                  "The lab is that of %s. If you graded with another course, set "
-                                  "CLKIT_COURSE to its folder instead.",
-                                  encoding_one_line(p, report->course, KIB)));
+        text_list_format(p, &lines,
+                         "The lab is that of %s. If you graded with another course, set "
+                         "CLKIT_COURSE to its folder instead.",
+                         encoding_one_line(p, report->course, KIB));
     return fault_input(f, "nothing is exported, because %zu score%s out of date.\n%s", count,
                        count == 1 ? " is" : "s are", text_join(p, lines, "\n"));
 }
@@ -237,10 +216,11 @@ static bool read_scores(pool *p, const export_request *request, export_grade_lis
     // Before the scores are read: a record that a running `grade` replaces in between is newer.
     outdated_report report = {0};
     fault unchecked = {0};
-    bool checked = outdated_find(p, folder, request->lab, &report, &unchecked);
+    bool checked = outdated_find(p, folder, request->options.lab, &report, &unchecked);
     const char *name = NULL;
-    if (!load_grades(p, folder, grades, f) || !choose_lab(p, request, grades, &name, f) ||
-        !read_policy(p, request, name, rules, f))
+    if (!graded_open_existing(folder, f) ||
+        !graded_visit(folder, NULL, keep_grade, &(grade_loader){p, grades}, f) ||
+        !choose_lab(p, request, grades, &name, f) || !read_policy(p, request, name, rules, f))
         return false;
     if (!checked) {
         *f = unchecked;
@@ -250,12 +230,10 @@ static bool read_scores(pool *p, const export_request *request, export_grade_lis
         return false;
     withhold_outdated(p, &report, *grades);
     if (report.judged_by_date > 0)
-        text_list_add(
-            p, remarks,
-            text_format(p,
-                        "an earlier clkit gave %zu of the scores. By the files' dates they "
-                        "are current; to be certain, run: %s",
-                        report.judged_by_date, regrade_command(p, &report, folder, name)));
+        text_list_format(p, remarks,
+                         "an earlier clkit gave %zu of the scores. By the files' dates they "
+                         "are current; to be certain, run: %s",
+                         report.judged_by_date, regrade_command(p, &report, folder, name));
     return true;
 }
 
@@ -266,12 +244,9 @@ bool export_gradebook(pool *p, const export_request *request, bytes *filled, tex
     policy rules = {0};
     if (!read_scores(p, request, &grades, &rules, remarks, f))
         return false;
-    roster_options options = {.system = request->system,
-                              .lab = grades.items[0].lab,
-                              .column = request->column,
-                              .id_column = request->id_column,
-                              .points = request->points,
-                              .lab_title = grades.items[0].title};
+    roster_options options = request->options;
+    options.lab = grades.items[0].lab;
+    options.lab_title = grades.items[0].title;
     bytes saved = {0};
     roster r = {0};
     export_summary summary = {0};
@@ -279,16 +254,13 @@ bool export_gradebook(pool *p, const export_request *request, bytes *filled, tex
         !roster_parse(p, request->gradebook, saved, &options, &r, f) ||
         !export_fill(p, &r, grades, &rules, &summary, f))
         return false;
-    for (size_t i = 0; i < summary.remarks.count; i++)
-        text_list_add(p, remarks, summary.remarks.items[i]);
+    text_list_add_all(p, remarks, summary.remarks);
     if (summary.filled == 0)
         return fault_input(f, "no grade could be filled in. If the ids are in another column, "
                               "name it with --id-column.");
-    text_list_add(p, remarks,
-                  text_format(p, "filled in %zu of %zu rows of '%s' from %s, out of %g points",
-                              summary.filled, r.students.count,
-                              sheet_text(&r.sheet, r.sheet.header, r.column), options.lab,
-                              r.points));
+    text_list_format(p, remarks, "filled in %zu of %zu rows of '%s' from %s, out of %g points",
+                     summary.filled, r.students.count,
+                     sheet_text(&r.sheet, r.sheet.header, r.column), options.lab, r.points);
     *filled = sheet_render(p, &r.sheet, r.column);
     return true;
 }

@@ -6,16 +6,12 @@
 #include "class/export/roster.h"
 #include "result/result.h"
 
-// What the instructor has asked for. All but the first three may be NULL.
+// What the instructor has asked for.
 typedef struct {
     const char *folder;
-    const char *gradebook; // its path
-    const char *system;
-    const char *lab;
-    const char *policy; // its path, if it is not the folder's own
-    const char *column;
-    const char *id_column;
-    const char *points;
+    const char *gradebook;  // its path
+    const char *policy;     // its path, or NULL for the folder's own
+    roster_options options; // `lab` may be NULL, or any name of the lab
 } export_request;
 
 // `filled` is the gradebook with the grades in it. `remarks` are for the instructor, also on a

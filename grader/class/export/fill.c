@@ -16,7 +16,7 @@ typedef struct {
 
 static void remark(const filling *job, const char *who, const char *what)
 {
-    text_list_add(job->pool, &job->summary->remarks, text_format(job->pool, "%s %s", who, what));
+    text_list_format(job->pool, &job->summary->remarks, "%s %s", who, what);
 }
 
 // An empty text leaves `*seconds` alone.
@@ -34,14 +34,12 @@ static bool describe_work(const filling *job, const roster_student *student, con
 {
     pool *p = job->pool;
     const export_grade *grade = match->grade;
-    for (size_t i = 0; i < student->ids.count; i++)
-        text_list_add(p, &work->ids, student->ids.items[i]);
+    text_list_add_all(p, &work->ids, student->ids);
     if (!grade)
         return true;
     if (match->by_own_id) {
         text_list_add(p, &work->ids, grade->handin.student);
-        for (size_t i = 0; i < grade->handin.aliases.count; i++)
-            text_list_add(p, &work->ids, grade->handin.aliases.items[i]);
+        text_list_add_all(p, &work->ids, grade->handin.aliases);
     }
     work->has_score = !grade->no_grade;
     work->score = grade->score;

@@ -10,7 +10,6 @@
 #include "base/encoding.h"
 #include "base/ini_file.h"
 #include "class/export/export.h"
-#include "class/export/values.h"
 
 // ---- Whether two systems' spellings of a name mean the same person, or the same group ----
 
@@ -154,8 +153,9 @@ static bool agree(text_list a, text_list b)
     return is_part_of(a, b) || is_part_of(b, a) || holds_all(a, b) || holds_all(b, a);
 }
 
-static name_match compare_spellings(pool *p, const char *a, const char *b)
+name_match matching_names(const char *a, const char *b)
 {
+    LOCAL_POOL(p);
     text_list x = words_of(p, a, AS_MULLER);
     text_list y = words_of(p, b, AS_MULLER);
     if (x.count == 0 || y.count == 0 || agree(x, y))
@@ -168,21 +168,11 @@ static name_match compare_spellings(pool *p, const char *a, const char *b)
                : NAMES_DIFFER;
 }
 
-name_match matching_names(const char *a, const char *b)
-{
-    pool *scratch = pool_new();
-    name_match names = compare_spellings(scratch, a, b);
-    pool_free(scratch);
-    return names;
-}
-
 // Moodle writes "&" as "&amp;", turns underscores into spaces, and drops what a file's name cannot
 // hold. Windows drops a little more when it unpacks.
 const char *matching_group_key(pool *p, const char *name)
 {
-    char *text = fold_name(p, name, AS_MULLER);
-    for (char *rest = strstr(text, "amp;"); rest; rest = strstr(rest, "amp;"))
-        memmove(rest, rest + 4, strlen(rest + 4) + 1);
+    const char *text = text_replace(p, fold_name(p, name, AS_MULLER), "amp;", "");
     text = text_join(p, text_split(p, text, "&<>\"`|':\\/*?"), "");
     return text_join(p, text_split(p, text, " _"), " ");
 }
@@ -274,10 +264,8 @@ static bool follow_rules(matcher *m, const policy *rules)
 static void pass_over(const matcher *m, const export_grade *grade, size_t row)
 {
     if (!m->grade_is_ruled[grade - m->grades.items])
-        text_list_add(m->pool, m->remarks,
-                      text_format(m->pool, "%s is passed over for %s, who has a 'work' rule",
-                                  work_label(m, grade),
-                                  m->roster->students.items[row].ids.items[0]));
+        text_list_format(m->pool, m->remarks, "%s is passed over for %s, who has a 'work' rule",
+                         work_label(m, grade), m->roster->students.items[row].ids.items[0]);
 }
 
 // ---- By a group's name ----
@@ -326,7 +314,7 @@ typedef struct {
     size_t row;
     match_quality quality;
     name_match names;
-} candidate;
+} row_candidate;
 
 static bool has_id(pool *p, text_list ids, size_t first, const char *id)
 {
@@ -357,12 +345,12 @@ static name_match compare_names(pool *p, const roster_student *student, const ex
 // The source's id in the system's own column is the best, so that it wins over a number that
 // happens to be someone else's in another column. But such a number alone is weak proof, since
 // groups and other assignments use the same numbers: it needs the whole name.
-static candidate judge(const matcher *m, const export_grade *grade, size_t row)
+static row_candidate judge(const matcher *m, const export_grade *grade, size_t row)
 {
     pool *p = m->pool;
     const roster_student *student = &m->roster->students.items[row];
     const char *id = grade->handin.student;
-    candidate c = {row, MATCH_ALIAS, compare_names(p, student, grade)};
+    row_candidate c = {row, MATCH_ALIAS, compare_names(p, student, grade)};
     if (has_id(p, student->ids, 0, id))
         c.quality = has_id(p, (text_list){student->ids.items, 1}, 0, id) ? MATCH_OWN_COLUMN
                                                                          : MATCH_OTHER_COLUMN;
@@ -374,21 +362,21 @@ static candidate judge(const matcher *m, const export_grade *grade, size_t row)
     return c;
 }
 
-static int rank(candidate c)
+static int rank(row_candidate c)
 {
     return (int)c.quality + (c.names == NAMES_DIFFER ? 0 : MATCH_OWN_COLUMN);
 }
 
-static bool find_row(const matcher *m, const export_grade *grade, candidate *best)
+static bool find_row(const matcher *m, const export_grade *grade, row_candidate *best)
 {
     text_list aliases = grade->handin.aliases;
     size_t rival = SIZE_MAX;
-    *best = (candidate){SIZE_MAX, MATCH_NONE, NAMES_DIFFER};
+    *best = (row_candidate){SIZE_MAX, MATCH_NONE, NAMES_DIFFER};
     for (size_t i = 0; i <= aliases.count; i++) {
         const char *id = i < aliases.count ? aliases.items[i] : grade->handin.student;
         text_index rows = index_find(m->rows_by_id, value_id_key(m->pool, id));
         for (size_t k = 0; k < rows.count; k++) {
-            candidate c = judge(m, grade, rows.items[k].position);
+            row_candidate c = judge(m, grade, rows.items[k].position);
             if (rank(c) > rank(*best)) {
                 *best = c;
                 rival = SIZE_MAX;
@@ -403,7 +391,7 @@ static bool find_row(const matcher *m, const export_grade *grade, candidate *bes
                        m->roster->sheet.path);
 }
 
-static void report_stray(const matcher *m, const export_grade *grade, candidate best)
+static void report_stray(const matcher *m, const export_grade *grade, row_candidate best)
 {
     pool *p = m->pool;
     const char *what = "handed work in but is not in the gradebook";
@@ -413,12 +401,12 @@ static void report_stray(const matcher *m, const export_grade *grade, candidate 
                            "gets this grade. For a group or a changed name, give each student a "
                            "'work' rule.",
                            m->roster->students.items[best.row].name, line_of(m, best.row));
-    text_list_add(p, m->remarks, text_format(p, "%s %s", work_label(m, grade), what));
+    text_list_format(p, m->remarks, "%s %s", work_label(m, grade), what);
 }
 
 static bool give_by_id(const matcher *m, const export_grade *grade)
 {
-    candidate best;
+    row_candidate best;
     if (!find_row(m, grade, &best))
         return false;
     if (best.names == NAMES_DIFFER) {

@@ -8,7 +8,6 @@
 #include <time.h>
 
 #include "base/ini_file.h"
-#include "class/export/values.h"
 
 // ---- Reading a table with the columns rule, lab, student, value and reason ----
 
@@ -212,8 +211,7 @@ static bool check_whole(const policy *rules, fault *f)
 {
     const policy_rule *due = NULL;
     const policy_rule *penalty = NULL;
-    for (size_t i = 0; i < rules->rules.count; i++) {
-        const policy_rule *rule = &rules->rules.items[i];
+    LIST_EACH(const policy_rule, rule, rules->rules) {
         due = rule->kind == POLICY_DUE ? rule : due;
         penalty = rule->kind == POLICY_PENALTY ? rule : penalty;
     }

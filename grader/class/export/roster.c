@@ -11,8 +11,6 @@
 
 // ---- The column for the lab's grades. A wrong one would lose the grades that it holds ----
 
-#define DIGITS "0123456789"
-
 typedef LIST_OF(size_t) column_list;
 
 static const char *title_of(const sheet *s, size_t column)
@@ -73,11 +71,7 @@ static bool find_named_column(pool *p, const sheet *s, const char *name, size_t 
 // "Lab04: Grid-Rounding" gives "lab 4 grid rounding".
 static const char *plain_words(pool *p, const char *title)
 {
-    static const char *const dashes[] = {"–", "—"};
-    char *text = text_lower(p, title);
-    for (size_t i = 0; i < COUNT_OF(dashes); i++)
-        for (char *dash = strstr(text, dashes[i]); dash; dash = strstr(dash, dashes[i]))
-            memset(dash, ' ', strlen(dashes[i]));
+    char *text = text_replace(p, text_replace(p, text_lower(p, title), "–", " "), "—", " ");
     if (text_starts(text, "lab") && isdigit((unsigned char)text[3]))
         text = text_format(p, "lab %s", text + 3);
     text_list words = text_split(p, text, " _-:#.,()");
@@ -93,14 +87,14 @@ static text_list certain_titles(pool *p, const roster_options *options)
     unsigned long number = strtoul(options->lab, NULL, 10);
     const char *names[] = {text_after(options->lab, "-"), options->lab_title};
     text_list titles = {0};
-    text_list_add(p, &titles, text_format(p, "lab %lu", number));
+    text_list_format(p, &titles, "lab %lu", number);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *name = plain_words(p, names[i] ? names[i] : "");
         if (!name[0])
             continue;
         text_list_add(p, &titles, name);
-        text_list_add(p, &titles, text_format(p, "%lu %s", number, name));
-        text_list_add(p, &titles, text_format(p, "lab %lu %s", number, name));
+        text_list_format(p, &titles, "%lu %s", number, name);
+        text_list_format(p, &titles, "lab %lu %s", number, name);
     }
     return titles;
 }

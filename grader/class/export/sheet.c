@@ -24,10 +24,9 @@ static void end_cell(void *data, size_t size, void *context)
     parser *in = context;
     const char *text = "";
     if (size > 0) {
-        pool *scratch = pool_new();
+        LOCAL_POOL(scratch);
         const char *clean = encoding_clean(scratch, bytes_of(text_copy(scratch, data, size)));
         text = text_trim(in->pool, encoding_plain_spaces(scratch, clean ? clean : "?"));
-        pool_free(scratch);
     }
     sheet_cell cell = {text, in->start, in->offset};
     if (in->row.cells.count == 0)
@@ -92,14 +91,13 @@ static bool find_header(sheet *s, header_test *is_header)
 static bool find_separator(sheet *s, header_test *is_header)
 {
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        pool *scratch = pool_new();
+        LOCAL_POOL(scratch);
         sheet sample = *s;
         unsigned line = 0;
         s->separator = sample.separator = *separator;
         split_rows(scratch, &sample,
                    s->contents.size < SAMPLE_BYTES ? s->contents.size : SAMPLE_BYTES, &line);
         bool found = find_header(&sample, is_header);
-        pool_free(scratch);
         if (found)
             return true;
     }

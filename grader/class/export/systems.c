@@ -4,8 +4,6 @@
 
 #include "class/export/roster.h"
 
-#define DIGITS "0123456789"
-
 static size_t column_named(const sheet *s, const char *name)
 {
     return sheet_find(s, s->header, name);

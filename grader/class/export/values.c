@@ -7,8 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-#define DIGITS "0123456789"
-
 // ---- Numbers and ids ----
 
 // Whether the text is 1 to 3 digits, and then groups of 3 that each follow this mark.
@@ -300,8 +298,7 @@ const char *value_date(pool *p, const char *text, int64_t *seconds)
 
 void index_add(pool *p, text_index *index, const char *key, size_t position)
 {
-    index_entry entry = {key, position};
-    LIST_APPEND(p, *index, entry);
+    LIST_APPEND(p, *index, ((index_entry){key, position}));
 }
 
 static int by_key(const void *a, const void *b)

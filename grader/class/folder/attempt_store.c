@@ -1,13 +1,10 @@
 // Reads and writes the files of an attempt, and the list of a student's attempts.
 #include <errno.h>
 #include <jansson.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "class/folder/attempts.h"
-#include "class/folder/folder.h"
 
 // ---- The files ----
 
@@ -16,8 +13,7 @@
 attempt_files attempt_files_of(pool *p, const submission *files)
 {
     attempt_files all = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const submission_file *given = &files->items[i];
+    LIST_EACH(const submission_file, given, *files) {
         attempt_file file = {given->text ? given->name
                                          : text_format(p, "%s" PROBLEM_ENDING, given->name),
                              bytes_of(given->text ? given->text : given->problem)};
@@ -67,7 +63,7 @@ static const attempt_file *find(attempt_files files, const char *name)
 
 bool attempt_files_write(const char *folder, attempt_files files, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list present = {0};
     bool ok = folder_make(folder, f) && list_files(p, folder, "", &present, f);
     for (size_t i = 0; ok && i < present.count; i++) {
@@ -80,15 +76,13 @@ bool attempt_files_write(const char *folder, attempt_files files, fault *f)
         ok = (!strchr(files.items[i].name, '/') || folder_make(path_parent(p, path), f)) &&
              file_update(path, files.items[i].contents, true, f);
     }
-    pool_free(p);
     return ok;
 }
 
 bool attempt_files_have(attempt_files files, const attempt_file *wanted)
 {
     const attempt_file *file = find(files, wanted->name);
-    return file && file->contents.size == wanted->contents.size &&
-           memcmp(file->contents.data, wanted->contents.data, wanted->contents.size) == 0;
+    return file && bytes_equal(file->contents, wanted->contents);
 }
 
 bool attempt_files_equal(attempt_files a, attempt_files b)
@@ -124,8 +118,7 @@ const char *attempt_place(pool *p, const char *place, unsigned number)
 
 static const char *get_text(pool *p, const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text_format(p, "%s", text) : NULL;
+    return text_keep(p, json_string_value(json_object_get(object, key)));
 }
 
 static bool get_number(const json_t *object, const char *key, size_t highest, unsigned *number)
@@ -185,10 +178,6 @@ bool attempt_log_store(const char *place, const attempt_log *log, fault *f)
     }
     json_t *object = json_pack("{s:i, s:i, s:i, s:o}", "latest", (int)log->latest, "counts",
                                (int)log->counts, "shown", (int)log->shown, "attempts", all);
-    pool *p = pool_new();
-    const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
-    json_decref(object);
-    bool ok = file_update(log_path(p, place), bytes_of(text_format(p, "%s\n", text)), true, f);
-    pool_free(p);
-    return ok;
+    LOCAL_POOL(p);
+    return file_update(log_path(p, place), bytes_of(result_value_text(p, object)), true, f);
 }

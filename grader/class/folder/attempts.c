@@ -6,14 +6,12 @@
 #include "class/folder/attempts.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/digest.h"
 #include "base/encoding.h"
 #include "class/folder/fingerprint.h"
-#include "class/folder/folder.h"
 
 // Not of the words for a file that is missing, which may change with the grader.
 static const char *digest_of(pool *p, const submission *files)
@@ -21,9 +19,8 @@ static const char *digest_of(pool *p, const submission *files)
     text_list parts = {0};
     for (size_t i = 0; i < files->count; i++)
         if (files->items[i].text)
-            text_list_add(p, &parts,
-                          text_format(p, "%s %s", digest_hex(p, bytes_of(files->items[i].text)),
-                                      files->items[i].name));
+            text_list_format(p, &parts, "%s %s", digest_hex(p, bytes_of(files->items[i].text)),
+                             files->items[i].name);
     text_list_sort(parts);
     return digest_hex(p, bytes_of(text_join(p, parts, "\n")));
 }
@@ -75,9 +72,8 @@ static bool read_files(const attempts *a, unsigned number, attempt_files *files,
 static bool bring_record_back(const attempts *a, fault *f)
 {
     pool *p = a->pool;
-    fault none = {0};
     const char *kept = attempt_place(p, a->place, a->log.counts);
-    const result *stored = result_load(p, graded_record_path(p, kept), &none);
+    const result *stored = result_load(p, graded_record_path(p, kept), NULL);
     if (!stored || !fingerprint_has_parts(stored->fingerprint))
         return true;
     result r = *stored;
@@ -148,8 +144,7 @@ static bool keep_mend(attempts *a, attempt_files held, fault *f)
     if (attempt_files_equal(held, shown))
         return true;
     unsigned number = (unsigned)a->log.all.count + 1;
-    text_list_add(a->pool, &a->remarks,
-                  text_format(a->pool, "your mend is kept as attempt %u", number));
+    text_list_format(a->pool, &a->remarks, "your mend is kept as attempt %u", number);
     return add_mend(a, a->log.shown, held, f) && let_count(a, number, f);
 }
 
@@ -166,11 +161,10 @@ static bool finish_change(attempts *a, attempt_files held, fault *f)
                              attempt_files_have(new, &held.items[i]));
     if (!edited)
         return show(a, f);
-    text_list_add(a->pool, &a->remarks,
-                  text_format(a->pool,
-                              "the files were edited while a stopped run had half replaced them; "
-                              "the edit is kept as attempt %zu, and attempt %u counts",
-                              a->log.all.count + 1, a->log.counts));
+    text_list_format(a->pool, &a->remarks,
+                     "the files were edited while a stopped run had half replaced them; "
+                     "the edit is kept as attempt %zu, and attempt %u counts",
+                     a->log.all.count + 1, a->log.counts);
     return add_mend(a, a->log.counts, held, f) && attempt_log_store(a->place, &a->log, f) &&
            show(a, f);
 }
@@ -298,15 +292,15 @@ typedef struct {
     const submission *now;
     submission had;
     text_list lacking;
-} comparison;
+} lack_search;
 
 static bool look_for(pool *p, submission_file *wanted, void *context)
 {
-    comparison *c = context;
+    lack_search *c = context;
     const submission_file *now = submission_find(c->now, wanted->name);
     const submission_file *had = submission_find(&c->had, wanted->name);
-    if (had && had->text && !(now && now->text) && !text_list_has(c->lacking, had->name))
-        text_list_add(p, &c->lacking, had->name);
+    if (had && had->text && !(now && now->text))
+        text_list_add_once(p, &c->lacking, had->name);
     if (now)
         *wanted = *now;
     return now != NULL;
@@ -316,8 +310,8 @@ static bool look_for(pool *p, submission_file *wanted, void *context)
 static text_list find_lacking(const attempts *a, unsigned number, const submission *files)
 {
     pool *p = a->pool;
-    comparison c = {.now = files,
-                    .had = graded_load_files(p, attempt_place(p, a->place, number), a->lab)};
+    lack_search c = {.now = files,
+                     .had = graded_load_files(p, attempt_place(p, a->place, number), a->lab)};
     submission editable = {0};
     for (size_t i = 0; i < a->lab->files.count; i++) {
         submission_file file = {.name = a->lab->files.items[i]};
@@ -352,20 +346,11 @@ static bool make_latest(attempts *a, unsigned number, const arrival *new, const 
     attempt_at(&a->log, number)->doubt = lacks ? lacks : doubt;
     unsigned displaced = a->log.counts;
     if (displaced > 0 && displaced != a->log.latest && displaced != number)
-        text_list_add(
-            p, &a->remarks,
-            text_format(p, "the new attempt %u counts in place of your %s, attempt %u", number,
-                        attempt_at(&a->log, displaced)->mend_of ? "mend" : "choice", displaced));
+        text_list_format(p, &a->remarks,
+                         "the new attempt %u counts in place of your %s, attempt %u", number,
+                         attempt_at(&a->log, displaced)->mend_of ? "mend" : "choice", displaced);
     a->log.latest = number;
     return let_count(a, number, f);
-}
-
-static bool store(attempts *a, const arrival *new, fault *f)
-{
-    pool *p = a->pool;
-    return add_attempt(a, new->entry, attempt_files_of(p, &new->student->files), f) &&
-           graded_store_facts(attempt_place(p, a->place, (unsigned)a->log.all.count), a->lab,
-                              &new->facts, f);
 }
 
 // As when this grader takes a file of the same download that an earlier one left out.
@@ -394,9 +379,10 @@ static bool put_behind_inherited(attempts *a, unsigned number, fault *f)
 
 static bool take_new(attempts *a, const arrival *new, age standing, unsigned *behind, fault *f)
 {
-    if (!store(a, new, f))
+    unsigned number = (unsigned)a->log.all.count + 1;
+    if (!add_attempt(a, new->entry, attempt_files_of(a->pool, &new->student->files), f) ||
+        !graded_store_facts(attempt_place(a->pool, a->place, number), a->lab, &new->facts, f))
         return false;
-    unsigned number = (unsigned)a->log.all.count;
     if (standing == AGE_OLDER) {
         *behind = number;
         return attempt_log_store(a->place, &a->log, f);

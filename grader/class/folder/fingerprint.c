@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "run/machine.h"
 
 // ---- What this machine would grade with, asked inside the sandbox as a job would meet it ----
@@ -17,31 +16,21 @@ typedef struct {
 
 #define FACT_MARK "is " // drivers print things of their own too
 
-static bool add_host_compiler(pool *p, const machine *w, const char *folder, text_list *tools)
+// False if one of them is missing.
+static bool add_tools(pool *p, const machine *w, const lab *l, text_list *tools)
 {
-    fault missing = {0};
-    command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL), .folder = folder};
-    const char *said = command_must_run(p, w, &ask, MACHINE_CC, &missing);
-    if (said)
-        text_list_add(p, tools, said);
-    return said != NULL;
-}
-
-static bool add_simulator(pool *p, const machine *w, text_list *tools)
-{
-    if (w->toolchain)
+    command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL),
+                   .folder = scratch_new_folder(p, &w->scratch, NULL)};
+    const char *compiler = ask.folder ? command_must_run(p, w, &ask, MACHINE_CC, NULL) : NULL;
+    if (!compiler || (lab_has_kernels(l) && !w->toolchain))
+        return false;
+    text_list_add(p, tools, compiler);
+    if (lab_has_kernels(l))
         text_list_add(p, tools, w->toolchain);
-    return w->toolchain != NULL;
-}
-
-static bool add_driver(pool *p, const machine *w, const char *folder, text_list *tools)
-{
-    fault missing = {0};
-    command ask = {.argv = words_of(p, scratch_tool(p, &w->scratch, "driver"), "identify",
-                                    w->device.name, NULL),
-                   .folder = folder,
-                   .backend = ON_DEVICE};
-    const char *said = command_must_run(p, w, &ask, "the driver", &missing);
+    ask.argv =
+        words_of(p, scratch_tool(p, &w->scratch, "driver"), "identify", w->device.name, NULL);
+    ask.backend = ON_DEVICE;
+    const char *said = command_must_run(p, w, &ask, "the driver", NULL);
     text_list lines = text_lines(p, said ? said : "");
     for (size_t i = 0; i < lines.count; i++)
         if (text_starts(lines.items[i], FACT_MARK))
@@ -52,8 +41,7 @@ static bool add_driver(pool *p, const machine *w, const char *folder, text_list 
 // It cannot fail: a missing tool is reported when there is work to grade.
 static machine_facts ask_machine(pool *p, const course *c, const lab *l, const char *device)
 {
-    fault missing = {0};
-    const machine *w = machine_open(p, c, device, &missing);
+    const machine *w = machine_open(p, c, device, NULL);
     if (!w)
         return (machine_facts){0};
     // PoCL calls its device "basic-" and then the processor's name.
@@ -62,17 +50,14 @@ static machine_facts ask_machine(pool *p, const course *c, const lab *l, const c
     machine_facts found = {
         words_of(p, w->device.platform, text_copy(p, w->device.name, kind_length), NULL),
         w->device.quirks.names_processor ? w->device.name : NULL};
-    const char *folder = scratch_new_folder(p, &w->scratch, &missing);
-    bool complete = folder && add_host_compiler(p, w, folder, &found.tools) &&
-                    (!lab_has_kernels(l) || add_simulator(p, w, &found.tools)) &&
-                    add_driver(p, w, folder, &found.tools);
+    bool complete = add_tools(p, w, l, &found.tools);
     machine_close(w);
     return complete ? found : (machine_facts){0};
 }
 
 // ---- Making fingerprints ----
 
-typedef enum { PART_FILES, PART_LAB, PART_GRADER, PART_TOOLS, PART_PROCESSOR, PARTS } part;
+typedef enum { PART_FILES, PART_LAB, PART_GRADER, PART_TOOLS, PART_PROCESSOR, PARTS } digest_part;
 
 // 128 bits, since a student chooses what the first part digests.
 enum { PART_DIGITS = 32 };
@@ -87,12 +72,11 @@ static const char *part_of(pool *p, text_list facts)
 
 static bool add_file(pool *p, text_list *facts, const char *path, fault *f)
 {
-    pool *scratch = pool_new();
+    LOCAL_POOL(scratch);
     bytes contents = {0};
     bool ok = file_read(scratch, path, 256 * MIB, &contents, f);
     if (ok)
-        text_list_add(p, facts, text_format(p, "%s %s", path_base(path), digest_hex(p, contents)));
-    pool_free(scratch);
+        text_list_format(p, facts, "%s %s", path_base(path), digest_hex(p, contents));
     return ok;
 }
 
@@ -164,12 +148,10 @@ const char *fingerprint_on_any_processor(pool *p, const char *setting)
 static const char *files_part(pool *p, const submission *files)
 {
     text_list facts = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const submission_file *file = &files->items[i];
+    LIST_EACH(const submission_file, file, *files) {
         const char *digest = digest_hex(p, bytes_of(file->text ? file->text : file->problem));
-        text_list_add(p, &facts,
-                      text_format(p, "%s %s %s", digest, file->text ? "text" : "problem",
-                                  digest_hex(p, bytes_of(file->name))));
+        text_list_format(p, &facts, "%s %s %s", digest, file->text ? "text" : "problem",
+                         digest_hex(p, bytes_of(file->name)));
     }
     text_list_sort(facts);
     return part_of(p, facts);
@@ -183,25 +165,25 @@ const char *fingerprint_of_work(pool *p, const char *setting, const submission *
 // ---- Comparing fingerprints ----
 
 // Empty if the text has no such part.
-static bytes find_part(const char *fingerprint, part wanted)
+static bytes find_part(const char *fingerprint, digest_part wanted)
 {
     const char *start = fingerprint;
-    for (part i = PART_FILES; start && i < wanted; i++)
+    for (digest_part i = PART_FILES; start && i < wanted; i++)
         start = text_after(start, "-");
     return start ? (bytes){start, strcspn(start, "-")} : (bytes){"", 0};
 }
 
 static bool same_bytes(bytes a, bytes b)
 {
-    return a.size > 0 && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+    return a.size > 0 && bytes_equal(a, b);
 }
 
-static bool part_is(const char *fingerprint, part which, const char *text)
+static bool part_is(const char *fingerprint, digest_part which, const char *text)
 {
     return same_bytes(find_part(fingerprint, which), bytes_of(text));
 }
 
-static bool agree_in(const char *a, const char *b, part which)
+static bool agree_in(const char *a, const char *b, digest_part which)
 {
     return same_bytes(find_part(a, which), find_part(b, which));
 }
@@ -229,10 +211,8 @@ bool fingerprint_has_parts(const char *stored)
 
 bool fingerprint_is_of_files(const char *stored, const submission *files)
 {
-    pool *p = pool_new();
-    bool same = part_is(stored, PART_FILES, files_part(p, files));
-    pool_free(p);
-    return same;
+    LOCAL_POOL(p);
+    return part_is(stored, PART_FILES, files_part(p, files));
 }
 
 bool fingerprint_is_of_lab(const char *stored, const char *lab_part)

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -14,7 +13,6 @@
 #include <unistd.h>
 
 #include "base/digest.h"
-#include "base/file.h"
 
 // ---- Keeping it from other users and from git ----
 
@@ -26,7 +24,7 @@ static const char *const private_names[] = {"students", "seeds",      "similarit
 // A new folder is its maker's alone, unless it lies in one that is set up for a group to work in.
 static bool make_folder(pool *p, const char *folder, fault *f)
 {
-    char *path = text_format(p, "%s", folder);
+    char *path = text_keep(p, folder);
     for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
         path[end - 1] = '\0';
     const char *parent = path_parent(p, path);
@@ -79,7 +77,7 @@ static bool ignore_in_git(pool *p, const char *folder, fault *f)
 
 static bool make_private(const char *folder, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     struct stat status;
     bool ok = (path_is_folder(folder) || make_folder(p, folder, f)) &&
               (stat(folder, &status) == 0 ||
@@ -93,9 +91,7 @@ static bool make_private(const char *folder, fault *f)
         for (size_t i = 0; i < COUNT_OF(private_names); i++)
             tighten(path_join(p, folder, private_names[i]), barred);
     }
-    ok = ok && ignore_in_git(p, folder, f);
-    pool_free(p);
-    return ok;
+    return ok && ignore_in_git(p, folder, f);
 }
 
 // ---- Opening it ----
@@ -124,73 +120,59 @@ static bool start_folder(pool *p, const char *folder, const char *marker, fault 
 
 bool graded_open(const char *folder, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *marker = path_join(p, folder, "clkit.json");
     bool ok = path_exists(marker) ? check_format(marker, f) && make_private(folder, f)
                                   : start_folder(p, folder, marker, f);
-    ok = ok && folder_make(path_join(p, folder, "students"), f);
-    pool_free(p);
-    return ok;
+    return ok && folder_make(path_join(p, folder, "students"), f);
 }
 
 bool graded_open_existing(const char *folder, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *marker = path_join(p, folder, "clkit.json");
-    bool ok = path_exists(marker)
-                  ? check_format(marker, f)
-                  : fault_input(f, "%s is not a folder that 'clkit grade' wrote", folder);
-    pool_free(p);
-    return ok;
-}
-
-static int take_lock(const char *folder, fault *f)
-{
-    pool *p = pool_new();
-    int fd = open(path_join(p, folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    pool_free(p);
-    if (fd < 0) {
-        fault_machine(f, "cannot write in %s: %s", folder, strerror(errno));
-        return -1;
-    }
-    // Some cluster file systems have no locks. Whole files and renames still keep records sound.
-    if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        fputs("clkit: waiting for another run that is using this folder\n", stderr);
-        while (flock(fd, LOCK_EX) != 0 && errno == EINTR)
-            continue;
-    }
-    return fd;
+    return path_exists(marker)
+               ? check_format(marker, f)
+               : fault_input(f, "%s is not a folder that 'clkit grade' wrote", folder);
 }
 
 bool graded_lock(const char *folder, int *lock, fault *f)
 {
-    if (*lock < 0 && graded_open(folder, f))
-        *lock = take_lock(folder, f);
-    return *lock >= 0;
+    if (*lock >= 0)
+        return true;
+    if (!graded_open(folder, f))
+        return false;
+    LOCAL_POOL(p);
+    *lock = open(path_join(p, folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (*lock < 0)
+        return fault_machine(f, "cannot write in %s: %s", folder, strerror(errno));
+    // Some cluster file systems have no locks. Whole files and renames still keep records sound.
+    if (flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        fputs("clkit: waiting for another run that is using this folder\n", stderr);
+        while (flock(*lock, LOCK_EX) != 0 && errno == EINTR)
+            continue;
+    }
+    return true;
 }
 
 bool graded_load_seed(const char *folder, const char *lab_name, bool *found, uint64_t *seed,
                       fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *path = text_format(p, "%s/seeds/%s", folder, lab_name);
     *found = path_exists(path);
     const char *text = *found ? file_read_text(p, path, KIB, f) : NULL;
-    bool ok = !*found ||
-              (text && text_to_number(text_trim(p, text), seed) && *seed <= RESULT_LARGEST_SEED) ||
-              fault_input(f, "%s should hold a seed; give it again with --seed", path);
-    pool_free(p);
-    return ok;
+    return !*found ||
+           (text && text_to_number(text_trim(p, text), seed) && *seed <= RESULT_LARGEST_SEED) ||
+           fault_input(f, "%s should hold a seed; give it again with --seed", path);
 }
 
 bool graded_store_seed(const char *folder, const char *lab_name, uint64_t seed, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *path = text_format(p, "%s/seeds/%s", folder, lab_name);
-    bool ok = folder_make(path_parent(p, path), f) &&
-              file_update(path, bytes_of(text_format(p, "%" PRIu64 "\n", seed)), true, f);
-    pool_free(p);
-    return ok;
+    return folder_make(path_parent(p, path), f) &&
+           file_update(path, bytes_of(text_format(p, "%" PRIu64 "\n", seed)), true, f);
 }
 
 // ---- The places of students ----
@@ -255,7 +237,7 @@ static const char *record_of(pool *p, const char *path, const char **place)
 static bool visit_student(const char *folder, const char *lab_name, graded_visitor *visit,
                           void *context, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     text_list names = {0};
     bool ok = !path_is_folder(folder) || folder_list(p, folder, &names, f);
     for (size_t i = 0; ok && i < names.count; i++) {
@@ -265,20 +247,18 @@ static bool visit_student(const char *folder, const char *lab_name, graded_visit
         const result *r = path ? result_load(p, path, f) : NULL;
         ok = !path || (r && visit(r, place, context, f));
     }
-    pool_free(p);
     return ok;
 }
 
 bool graded_visit(const char *folder, const char *lab_name, graded_visitor *visit, void *context,
                   fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *students = path_join(p, folder, "students");
     text_list names = {0};
     bool ok = folder_list(p, students, &names, f);
     for (size_t i = 0; ok && i < names.count; i++)
         ok = visit_student(path_join(p, students, names.items[i]), lab_name, visit, context, f);
-    pool_free(p);
     return ok;
 }
 
@@ -301,13 +281,11 @@ result graded_blank_result(pool *p, const lab *l, check_status status, const cha
 
 bool graded_store_facts(const char *place, const lab *l, const handin_facts *facts, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     result r = graded_blank_result(p, l, STATUS_SKIP, NULL);
     r.incomplete = NOT_GRADED_YET;
     r.handin = *facts;
-    bool ok = result_store(&r, graded_facts_path(p, place), f);
-    pool_free(p);
-    return ok;
+    return result_store(&r, graded_facts_path(p, place), f);
 }
 
 bool graded_load_facts(pool *p, const char *place, handin_facts *facts, fault *f)
@@ -321,12 +299,10 @@ bool graded_load_facts(pool *p, const char *place, handin_facts *facts, fault *f
 static bool load_file(pool *p, submission_file *file, void *context)
 {
     const char *path = path_join(p, *(const char **)context, file->name);
-    fault unusable = {0};
     // Cleaning can lengthen a file: one byte of Windows-1252 may become three of UTF-8.
-    file->text = file_read_text(p, path, 3 * SUBMISSION_FILE_LIMIT, &unusable);
+    file->text = file_read_text(p, path, 3 * SUBMISSION_FILE_LIMIT, NULL);
     if (!file->text)
-        file->problem =
-            file_read_text(p, text_format(p, "%s" PROBLEM_ENDING, path), MIB, &unusable);
+        file->problem = file_read_text(p, text_format(p, "%s" PROBLEM_ENDING, path), MIB, NULL);
     return file->text || file->problem;
 }
 
@@ -358,8 +334,7 @@ static const char *earlier_grade_path(pool *p, const char *place)
 
 static const result *load_grade(pool *p, const char *path)
 {
-    fault none = {0};
-    const result *r = result_load(p, path, &none);
+    const result *r = result_load(p, path, NULL);
     return r && result_is_grade(r) ? r : NULL;
 }
 
@@ -372,13 +347,10 @@ static bool is_lower(const result *a, const result *b)
 
 bool graded_remember_score(const char *place, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const result *r = load_grade(p, graded_record_path(p, place));
     const result *noted = load_grade(p, earlier_grade_path(p, place));
-    bool ok =
-        !r || (noted && !is_lower(noted, r)) || result_store(r, earlier_grade_path(p, place), f);
-    pool_free(p);
-    return ok;
+    return !r || (noted && !is_lower(noted, r)) || result_store(r, earlier_grade_path(p, place), f);
 }
 
 const char *graded_describe_lower_score(pool *p, const char *place, const result *r)
@@ -396,7 +368,6 @@ const char *graded_describe_lower_score(pool *p, const char *place, const result
 
 void graded_forget_score(const char *place)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     remove(earlier_grade_path(p, place));
-    pool_free(p);
 }

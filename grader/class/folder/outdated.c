@@ -3,10 +3,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "class/folder/fingerprint.h"
 #include "class/folder/folder.h"
-#include "course/course.h"
 
 // ---- Records of an earlier clkit ----
 
@@ -72,17 +70,15 @@ static bool was_reported(pool *p, const char *folder, const lab *l, const submis
     const char *tree = text_format(p, "%s/similarity/%s/students", folder, l->name);
     const char *copy = text_format(p, "%s/%s/%s%s", tree, path_base(path_parent(p, place)),
                                    file->name, text_ends(file->name, ".c") ? "" : ".c");
-    fault absent = {0};
     return !path_exists(tree) ||
-           text_equal(file_read_text(p, copy, 3 * SUBMISSION_FILE_LIMIT, &absent), file->text);
+           text_equal(file_read_text(p, copy, 3 * SUBMISSION_FILE_LIMIT, NULL), file->text);
 }
 
 static bool files_changed(pool *p, const char *folder, const lab *l, const submission *files,
                           const char *place)
 {
     double graded = written_at(graded_record_path(p, place));
-    for (size_t i = 0; i < files->count; i++) {
-        const submission_file *file = &files->items[i];
+    LIST_EACH(const submission_file, file, *files) {
         double written = written_at(
             text_format(p, "%s/%s%s", place, file->name, file->text ? "" : PROBLEM_ENDING));
         bool may_be_newer = written == 0 || written > graded - COPY_SECONDS;
@@ -108,7 +104,7 @@ typedef struct {
     const lab *lab; // once a record has needed it
     const char *lab_part;
     lab_dates dates;
-} search;
+} outdated_search;
 
 static const char *note_path(pool *p, const char *folder, const char *name)
 {
@@ -117,30 +113,26 @@ static const char *note_path(pool *p, const char *folder, const char *name)
 
 bool outdated_note_course(const char *folder, const course *c, const lab *l, fault *f)
 {
-    pool *p = pool_new();
+    LOCAL_POOL(p);
     const char *path = note_path(p, folder, l->name);
-    bool ok = folder_make(path_parent(p, path), f) &&
-              file_update(path, bytes_of(text_format(p, "%s\n", c->root)), true, f);
-    pool_free(p);
-    return ok;
+    return folder_make(path_parent(p, path), f) &&
+           file_update(path, bytes_of(text_format(p, "%s\n", c->root)), true, f);
 }
 
 // NULL if this machine does not have it, or it no longer has the lab.
-static const course *noted_course(const search *s)
+static const course *noted_course(const outdated_search *s)
 {
     pool *p = s->pool;
-    fault absent = {0};
-    bytes note = {0};
-    if (!file_read(p, note_path(p, s->folder, s->name), 8 * KIB, &note, &absent) || note.size < 2)
+    bytes note = file_bytes(p, note_path(p, s->folder, s->name), 8 * KIB);
+    if (note.size < 2)
         return NULL;
     course *c = pool_alloc(p, sizeof *c);
     c->root = text_copy(p, note.data, note.size - 1);
-    return course_list_labs(p, c->root, &c->labs, &absent) && text_list_has(c->labs, s->name)
-               ? c
-               : NULL;
+    return course_list_labs(p, c->root, &c->labs, NULL) && text_list_has(c->labs, s->name) ? c
+                                                                                           : NULL;
 }
 
-static bool open_lab(search *s, fault *f)
+static bool open_lab(outdated_search *s, fault *f)
 {
     pool *p = s->pool;
     fault no_course = {0};
@@ -168,8 +160,8 @@ static bool same_attempt(const handin_facts *graded, const handin_facts *now)
            !now->review;
 }
 
-static bool compare(pool *p, search *s, const result *r, const char *place, outdated_cause *cause,
-                    fault *f)
+static bool compare(pool *p, outdated_search *s, const result *r, const char *place,
+                    outdated_cause *cause, fault *f)
 {
     // An instructor may have removed the files, and then the record is all there is.
     bool has_files = path_exists(graded_facts_path(p, place));
@@ -193,14 +185,9 @@ static bool compare(pool *p, search *s, const result *r, const char *place, outd
     return true;
 }
 
-static void keep_id(pool *p, outdated_score *score, const char *id)
-{
-    text_list_add(p, &score->ids, text_copy(p, id, strlen(id)));
-}
-
 static bool look_at_record(const result *r, const char *place, void *context, fault *f)
 {
-    search *s = context;
+    outdated_search *s = context;
     if (!s->name && (!s->wanted || lab_name_matches(s->pool, r->lab, s->wanted))) {
         s->name = text_copy(s->pool, r->lab, strlen(r->lab));
         if (!graded_load_seed(s->folder, s->name, &s->has_seed, &s->seed, f))
@@ -208,14 +195,12 @@ static bool look_at_record(const result *r, const char *place, void *context, fa
     }
     if (!text_equal(r->lab, s->name) || !r->handin.student || !result_is_grade(r))
         return true;
-    pool *scratch = pool_new();
+    LOCAL_POOL(scratch);
     outdated_score score = {0};
     bool ok = compare(scratch, s, r, place, &score.cause, f);
-    pool_free(scratch);
     if (score.cause != OUTDATED_NOT) {
-        keep_id(s->pool, &score, r->handin.student);
-        for (size_t i = 0; i < r->handin.aliases.count; i++)
-            keep_id(s->pool, &score, r->handin.aliases.items[i]);
+        text_list_add(s->pool, &score.ids, text_keep(s->pool, r->handin.student));
+        text_list_keep_all(s->pool, &score.ids, r->handin.aliases);
         LIST_APPEND(s->pool, s->report->scores, score);
     }
     return ok;
@@ -224,7 +209,7 @@ static bool look_at_record(const result *r, const char *place, void *context, fa
 bool outdated_find(pool *p, const char *folder, const char *wanted, outdated_report *report,
                    fault *f)
 {
-    search s = {.pool = p, .folder = folder, .wanted = wanted, .report = report};
+    outdated_search s = {.pool = p, .folder = folder, .wanted = wanted, .report = report};
     if (!graded_open_existing(folder, f))
         return false;
     // A lab's whole name spares reading the records of the others.

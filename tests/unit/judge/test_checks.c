@@ -188,7 +188,7 @@ START_TEST(each_element_has_its_own_tolerance)
     ck_assert(c.wrong == 2 && c.unwritten == 1 && c.first_bad == 17 && c.last_bad == 63);
     diagnosis d = {0};
     compare_add_samples(p, &c, &d);
-    const sample *s = d.samples.items;
+    const wrong_value *s = d.samples.items;
     ck_assert_str_eq(text_format(p, "%s %s %s", s->element, s->expected, s->actual),
                      "y[1][1] 290 290.5");
     ck_assert_str_eq(s[2].actual, "never written");

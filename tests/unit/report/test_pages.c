@@ -79,7 +79,7 @@ static result *record_saying(const char *t)
     r->lab = r->checks.items[0].reason = r->checks.items[0].count.measure = t;
     text_list_add(p, &r->handin.notes, t);
     r->warnings.items[0] = (warning){t, 1, t};
-    r->checks.items[0].diagnoses.items[0].samples.items[0] = (sample){t, t, t};
+    r->checks.items[0].diagnoses.items[0].samples.items[0] = (wrong_value){t, t, t};
     diagnosis *d = &r->checks.items[1].diagnoses.items[0];
     d->id = d->message = d->why = d->advice = d->file = d->source = d->other_source = t;
     d->subject = d->case_text = d->log = d->replay = d->trace = t;

@@ -37,7 +37,7 @@ static inline result *example_record(void)
                              {.name = "bounds", .score = 60, .max_score = 60}};
     diagnosis symptom = {
         .id = "wrong-values", .message = "y is wrong.", .follows_from = "race-in-group"};
-    sample values = {"y[3]", "10", "7"};
+    wrong_value values = {"y[3]", "10", "7"};
     LIST_APPEND(p, symptom.samples, values);
     LIST_APPEND(p, checks[0].diagnoses, symptom);
     diagnosis race = example_race();
