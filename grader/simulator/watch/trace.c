@@ -191,12 +191,12 @@ static void conflicted(void *self, const conflict *c)
 
 static void put_contents(FILE *file, const object *o)
 {
-    static const char DIGITS[] = "0123456789abcdef";
+    static const char HEX_DIGITS[] = "0123456789abcdef";
     const unsigned char *data = o->memory->data + o->start;
     fputc('"', file);
     for (size_t i = 0; i < o->size && i < MOST_ARRAY_BYTES; i++) {
-        fputc(DIGITS[data[i] / 16], file);
-        fputc(DIGITS[data[i] % 16], file);
+        fputc(HEX_DIGITS[data[i] / 16], file);
+        fputc(HEX_DIGITS[data[i] % 16], file);
     }
     fputc('"', file);
 }
