@@ -16,6 +16,11 @@ static const char *inert_line(pool *p, const char *text)
     return ci_inert(p, encoding_one_line(p, text, 4 * KIB), 8 * KIB);
 }
 
+static void set_text(pool *p, json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, json_string(inert_line(p, text)));
+}
+
 static json_t *test_of(pool *p, const result *r, const check_result *check)
 {
     const char *name = text_format(p, "%s: %s", r->lab, check->name);
@@ -53,17 +58,16 @@ static bool all_are_grades(result_list records)
 const char *report_classroom50(pool *p, result_list records, const classroom_facts *facts)
 {
     json_t *object = json_object();
-    json_object_set_new(object, "schema", json_string(inert_line(p, "classroom50/result/v1")));
-    json_object_set_new(object, "classroom", json_string(inert_line(p, facts->classroom)));
-    json_object_set_new(object, "assignment", json_string(inert_line(p, facts->assignment)));
-    json_object_set_new(object, "assignment_type",
-                        json_string(inert_line(p, facts->assignment_type)));
-    json_object_set_new(object, "owner", json_string(inert_line(p, facts->owner)));
-    json_object_set_new(object, "submission", json_string(inert_line(p, facts->submission)));
-    json_object_set_new(object, "commit", json_string(inert_line(p, facts->commit)));
-    json_object_set_new(object, "release", json_string(inert_line(p, facts->release)));
-    json_object_set_new(object, "review", json_string(inert_line(p, facts->review)));
-    json_object_set_new(object, "datetime", json_string(inert_line(p, facts->datetime)));
+    set_text(p, object, "schema", "classroom50/result/v1");
+    set_text(p, object, "classroom", facts->classroom);
+    set_text(p, object, "assignment", facts->assignment);
+    set_text(p, object, "assignment_type", facts->assignment_type);
+    set_text(p, object, "owner", facts->owner);
+    set_text(p, object, "submission", facts->submission);
+    set_text(p, object, "commit", facts->commit);
+    set_text(p, object, "release", facts->release);
+    set_text(p, object, "review", facts->review);
+    set_text(p, object, "datetime", facts->datetime);
     set_tests(p, object, all_are_grades(records) ? records : (result_list){0});
     return result_value_text(p, object);
 }
