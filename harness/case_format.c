@@ -25,15 +25,15 @@ typedef struct {
     char *line; // what is left of this line
     unsigned line_number;
     char *problem; // empty until the first one, which stays
-} reader;
+} line_reader;
 
-static reader start_reading(char *text, char *problem)
+static line_reader start_reading(char *text, char *problem)
 {
     problem[0] = '\0';
-    return (reader){.text = text, .problem = problem};
+    return (line_reader){.text = text, .problem = problem};
 }
 
-__attribute__((format(printf, 2, 3))) static void complain(reader *r, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void complain(line_reader *r, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +43,7 @@ __attribute__((format(printf, 2, 3))) static void complain(reader *r, const char
 }
 
 // Moves to the next line that is not blank, unless the text has ended or there is a problem.
-static bool next_line(reader *r)
+static bool next_line(line_reader *r)
 {
     while (*r->text && !*r->problem) {
         r->line = r->text + strspn(r->text, " \t");
@@ -58,7 +58,7 @@ static bool next_line(reader *r)
 }
 
 // Cuts the next word off the line. It is empty at the line's end.
-static const char *take_word(reader *r)
+static const char *take_word(line_reader *r)
 {
     char *word = r->line;
     char *end = word + strcspn(word, " \t");
@@ -84,8 +84,8 @@ static bool is_power_of_two(uint64_t number, uint64_t most)
 // ---- Reading a launch ----
 
 // The word's place among the choices. Any other word is a problem, and stands between two texts.
-static unsigned choose(reader *r, const char *word, const char *const *choices, const char *before,
-                       const char *after)
+static unsigned choose(line_reader *r, const char *word, const char *const *choices,
+                       const char *before, const char *after)
 {
     for (unsigned i = 0; choices[i]; i++)
         if (strcmp(choices[i], word) == 0)
@@ -95,7 +95,7 @@ static unsigned choose(reader *r, const char *word, const char *const *choices, 
 }
 
 // Takes the rest of the line as at most `most` numbers, and returns how many there were.
-static unsigned take_sizes(reader *r, size_t *sizes, unsigned most)
+static unsigned take_sizes(line_reader *r, size_t *sizes, unsigned most)
 {
     unsigned count = 0;
     while (*r->line) {
@@ -111,7 +111,7 @@ static unsigned take_sizes(reader *r, size_t *sizes, unsigned most)
     return count;
 }
 
-static ocl_type take_type(reader *r)
+static ocl_type take_type(line_reader *r)
 {
     const char *word = take_word(r);
     for (ocl_type type = OCL_CHAR; type <= OCL_DOUBLE; type++)
@@ -121,7 +121,7 @@ static ocl_type take_type(reader *r)
     return OCL_CHAR;
 }
 
-static void read_argument(reader *r, case_launch *launch, const char *keyword)
+static void read_argument(line_reader *r, case_launch *launch, const char *keyword)
 {
     launch_argument a = {0};
     a.is_image = strcmp(keyword, "image-input") == 0 || strcmp(keyword, "image-output") == 0;
@@ -150,7 +150,7 @@ static void read_argument(reader *r, case_launch *launch, const char *keyword)
         launch->arguments[launch->argument_count++] = a;
 }
 
-static device_profile read_count(reader *r)
+static device_profile read_count(line_reader *r)
 {
     size_t n[2] = {0};
     take_sizes(r, n, 2);
@@ -165,7 +165,7 @@ static device_profile read_count(reader *r)
 bool case_launch_read(case_launch *launch, char *text, char problem[CASE_PROBLEM_BYTES])
 {
     *launch = (case_launch){0};
-    reader r = start_reading(text, problem);
+    line_reader r = start_reading(text, problem);
     unsigned local_dimensions = 0;
     while (next_line(&r)) {
         const char *keyword = take_word(&r);
@@ -243,7 +243,7 @@ void case_launch_write(const case_launch *launch, FILE *file)
 
 // ---- Reading settings ----
 
-static bool take_numbers(reader *r, uint64_t *numbers, size_t count)
+static bool take_numbers(line_reader *r, uint64_t *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (!parse_number(take_word(r), 0, &numbers[i]))
@@ -251,7 +251,7 @@ static bool take_numbers(reader *r, uint64_t *numbers, size_t count)
     return true;
 }
 
-static bool read_profile(reader *r, case_settings *s)
+static bool read_profile(line_reader *r, case_settings *s)
 {
     const char *type = take_word(r);
     bool is_gpu = strcmp(type, "gpu") == 0;
@@ -269,19 +269,19 @@ static bool read_profile(reader *r, case_settings *s)
     return s->profile.kernel_group > 0 && !*r->line;
 }
 
-static bool read_knock_out(reader *r, case_settings *s)
+static bool read_knock_out(line_reader *r, case_settings *s)
 {
     s->knock_out = true;
     return !*r->line;
 }
 
-static bool read_inspect(reader *r, case_settings *s)
+static bool read_inspect(line_reader *r, case_settings *s)
 {
     s->journal = r->line;
     return *r->line == '/';
 }
 
-static bool read_duration(reader *r, case_settings *s)
+static bool read_duration(line_reader *r, case_settings *s)
 {
     const char *kernel = take_word(r);
     uint64_t n[2];
@@ -291,13 +291,13 @@ static bool read_duration(reader *r, case_settings *s)
     return true;
 }
 
-static bool read_platform(reader *r, case_settings *s)
+static bool read_platform(line_reader *r, case_settings *s)
 {
     s->platforms[s->platform_count++].name = r->line;
     return true;
 }
 
-static bool read_device(reader *r, case_settings *s)
+static bool read_device(line_reader *r, case_settings *s)
 {
     uint64_t n[9];
     if (s->platform_count == 0 || !take_numbers(r, n, 9))
@@ -307,7 +307,7 @@ static bool read_device(reader *r, case_settings *s)
     return true;
 }
 
-static bool read_broken_query(reader *r, case_settings *s)
+static bool read_broken_query(line_reader *r, case_settings *s)
 {
     const char *parameter = take_word(r);
     const char *code = take_word(r);
@@ -324,11 +324,11 @@ static bool read_broken_query(reader *r, case_settings *s)
 }
 
 // Returns NULL, or what the line should have been.
-static const char *read_setting(reader *r, case_settings *s)
+static const char *read_setting(line_reader *r, case_settings *s)
 {
     static const struct {
         const char *keyword;
-        bool (*read)(reader *r, case_settings *s);
+        bool (*read)(line_reader *r, case_settings *s);
         const char *form;
     } forms[] = {
         {"profile", read_profile, "profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES [WARP]"},
@@ -366,7 +366,7 @@ static bool make_lists(case_settings *s, const char *text)
 bool case_settings_read(case_settings *settings, char *text, char problem[CASE_PROBLEM_BYTES])
 {
     *settings = (case_settings){0};
-    reader r = start_reading(text, problem);
+    line_reader r = start_reading(text, problem);
     if (!make_lists(settings, text))
         complain(&r, "1: there is not enough memory");
     while (next_line(&r)) {

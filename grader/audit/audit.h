@@ -49,7 +49,6 @@ typedef struct {
 
 typedef LIST_OF(variant) variant_list;
 
-bool variants_solution(pool *p, const course *c, const lab *l, submission *files, fault *f);
 bool variants_starter(pool *p, const course *c, const lab *l, submission *files, fault *f);
 
 bool variants_list(pool *p, const course *c, const lab *l, variant_list *list, fault *f);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "audit/audit.h"
-#include "course/course.h"
 
 // ---- Just enough of C's grammar ----
 
@@ -118,7 +117,7 @@ typedef struct {
     pool *pool;
     const char *source;
     token_list tokens;
-} code;
+} source_code;
 
 // Tokens `first` to `last` become `text`, which is NULL if the rule does not apply.
 typedef struct {
@@ -135,27 +134,27 @@ typedef struct {
 static const edit no_edit = {0};
 
 // An index off either end gives "", so that rules may look around freely.
-static const char *word(const code *c, size_t i)
+static const char *word(const source_code *c, size_t i)
 {
     return i < c->tokens.count ? c->tokens.items[i].text : "";
 }
 
-static bool is(const code *c, size_t i, const char *words)
+static bool is(const source_code *c, size_t i, const char *words)
 {
     return text_list_has(text_split(c->pool, words, " "), word(c, i));
 }
 
-static size_t partner(const code *c, size_t i)
+static size_t partner(const source_code *c, size_t i)
 {
     return i < c->tokens.count ? c->tokens.items[i].partner : i;
 }
 
-static size_t end_of(const code *c, size_t i)
+static size_t end_of(const source_code *c, size_t i)
 {
     return c->tokens.items[i].start + strlen(word(c, i));
 }
 
-static const char *source_of(const code *c, size_t first, size_t last)
+static const char *source_of(const source_code *c, size_t first, size_t last)
 {
     if (first > last)
         return "";
@@ -164,7 +163,7 @@ static const char *source_of(const code *c, size_t first, size_t last)
 }
 
 // The first of `words` in [from, end) that is in no further brackets, or else `end`.
-static size_t find(const code *c, size_t from, size_t end, const char *words)
+static size_t find(const source_code *c, size_t from, size_t end, const char *words)
 {
     while (from < end && !is(c, from, words))
         from = partner(c, from) + 1;
@@ -172,17 +171,17 @@ static size_t find(const code *c, size_t from, size_t end, const char *words)
 }
 
 // Whether brackets with something in them open here.
-static bool opens(const code *c, size_t i, const char *bracket)
+static bool opens(const source_code *c, size_t i, const char *bracket)
 {
     return is(c, i, bracket) && partner(c, i) > i + 1;
 }
 
-static edit replace_call(const code *c, size_t i, bool applies, const char *text)
+static edit replace_call(const source_code *c, size_t i, bool applies, const char *text)
 {
     return applies && opens(c, i + 1, "(") ? (edit){i, partner(c, i + 1), text} : no_edit;
 }
 
-static edit replace_word(const code *c, size_t i, const swap *swaps)
+static edit replace_word(const source_code *c, size_t i, const swap *swaps)
 {
     while (swaps->from && !text_equal(word(c, i), swaps->from))
         swaps++;
@@ -191,12 +190,12 @@ static edit replace_word(const code *c, size_t i, const swap *swaps)
 
 // ---- The rules ----
 
-static edit drop_barrier(const code *c, size_t i)
+static edit drop_barrier(const source_code *c, size_t i)
 {
     return replace_call(c, i, is(c, i, "barrier wait_group_events"), "(void)0");
 }
 
-static edit change_fence(const code *c, size_t i)
+static edit change_fence(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"},
                                  {"CLK_GLOBAL_MEM_FENCE", "CLK_LOCAL_MEM_FENCE"},
@@ -204,19 +203,15 @@ static edit change_fence(const code *c, size_t i)
     return replace_word(c, i, swaps);
 }
 
-// "if (i >= n) return;" is the same guard as "if (i < n)", but goes away by being false.
-static edit drop_if(const code *c, size_t i)
+static edit drop_guard(const source_code *c, size_t i)
 {
-    size_t close = partner(c, i + 1);
-    bool leaves = is(c, close + 1 + is(c, close + 1, "{"), "return break continue");
-    bool bounds = find(c, i + 2, close, "< <= > >=") < close;
-    return (edit){i + 2, close - 1, leaves && bounds ? "0" : "1"};
-}
-
-static edit drop_guard(const code *c, size_t i)
-{
-    if (is(c, i, "if") && opens(c, i + 1, "("))
-        return drop_if(c, i);
+    // "if (i >= n) return;" is the same guard as "if (i < n)", but goes away by being false.
+    if (is(c, i, "if") && opens(c, i + 1, "(")) {
+        size_t close = partner(c, i + 1);
+        bool leaves = is(c, close + 1 + is(c, close + 1, "{"), "return break continue");
+        bool bounds = find(c, i + 2, close, "< <= > >=") < close;
+        return (edit){i + 2, close - 1, leaves && bounds ? "0" : "1"};
+    }
     if (!is(c, i, "?"))
         return no_edit;
     size_t first = i;
@@ -225,31 +220,31 @@ static edit drop_guard(const code *c, size_t i)
     return first < i ? (edit){first, i - 1, "1"} : no_edit;
 }
 
-static edit drop_wait(const code *c, size_t i)
+static edit drop_wait(const source_code *c, size_t i)
 {
     if (is(c, i, "CL_TRUE CL_BLOCKING"))
         return (edit){i, i, "CL_FALSE"};
     return replace_call(c, i, is(c, i, "clFinish clWaitForEvents"), "CL_SUCCESS");
 }
 
-static edit drop_unmap(const code *c, size_t i)
+static edit drop_unmap(const source_code *c, size_t i)
 {
     return replace_call(c, i, is(c, i, "clEnqueueUnmapMemObject"), "CL_SUCCESS");
 }
 
-static edit drop_release(const code *c, size_t i)
+static edit drop_release(const source_code *c, size_t i)
 {
     return replace_call(c, i, text_starts(word(c, i), "clRelease"), "CL_SUCCESS");
 }
 
-static edit move_boundary(const code *c, size_t i)
+static edit move_boundary(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"<", "<="}, {"<=", "<"}, {">", ">="}, {">=", ">"}, {0}};
     return replace_word(c, i, swaps);
 }
 
 // A number that is added, subtracted or tested for, or that starts a loop.
-static edit off_by_one(const code *c, size_t i)
+static edit off_by_one(const source_code *c, size_t i)
 {
     uint64_t number = 0;
     bool starts_loop = is(c, i - 1, "=") && (is(c, i - 4, "for") || is(c, i - 5, "for"));
@@ -259,7 +254,7 @@ static edit off_by_one(const code *c, size_t i)
 }
 
 // The element that an assignment stores to. "int a[2] = {" declares, and is left alone.
-static edit next_element(const code *c, size_t i)
+static edit next_element(const source_code *c, size_t i)
 {
     size_t close = partner(c, i);
     if (!opens(c, i, "[") || !is(c, close + 1, "= += -= *= /= |= &= ^=") || is(c, close + 2, "{"))
@@ -268,7 +263,7 @@ static edit next_element(const code *c, size_t i)
     return (edit){i + 1, close - 1, text_format(c->pool, "(%s) + 1", index)};
 }
 
-static edit swap_id(const code *c, size_t i)
+static edit swap_id(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"get_global_id", "get_local_id"},
                                  {"get_local_id", "get_global_id"},
@@ -277,7 +272,7 @@ static edit swap_id(const code *c, size_t i)
     return replace_word(c, i, swaps);
 }
 
-static edit swap_size(const code *c, size_t i)
+static edit swap_size(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"get_global_size", "get_local_size"},
                                  {"get_local_size", "get_global_size"},
@@ -286,7 +281,7 @@ static edit swap_size(const code *c, size_t i)
     return replace_word(c, i, swaps);
 }
 
-static edit swap_dimension(const code *c, size_t i)
+static edit swap_dimension(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"0", "1"}, {"1", "0"}, {0}};
     bool asks = swap_id(c, i).text || swap_size(c, i).text;
@@ -294,7 +289,7 @@ static edit swap_dimension(const code *c, size_t i)
 }
 
 // In each form, P stands for the cell and V for the operand. The first four keep the old value.
-static edit plain_atomic(const code *c, size_t i)
+static edit plain_atomic(const source_code *c, size_t i)
 {
     static const swap forms[] = {{"atomic_inc", "P++"},
                                  {"atomic_dec", "P--"},
@@ -326,7 +321,7 @@ static edit plain_atomic(const code *c, size_t i)
 
 static const struct {
     const char *name;
-    edit (*apply)(const code *c, size_t i);
+    edit (*apply)(const source_code *c, size_t i);
 } rules[] = {
     {"drop-barrier", drop_barrier},   {"change-fence", change_fence},
     {"drop-guard", drop_guard},       {"drop-wait", drop_wait},
@@ -349,18 +344,15 @@ static const char *marked_lines(pool *p, char mark, const char *text, size_t sta
     return text_format(p, "%c%s\n", mark, text_join(p, lines, text_format(p, "\n%c", mark)));
 }
 
-static mutant apply(const code *c, const char *file, const char *name, edit e)
+static mutant apply(const source_code *c, const char *file, const char *name, edit e)
 {
     pool *p = c->pool;
     size_t start = c->tokens.items[e.first].start;
     size_t end = end_of(c, e.last);
-    size_t line = 1;
-    for (size_t i = 0; i < start; i++)
-        line += c->source[i] == '\n';
     const char *text = text_format(p, "%.*s%s%s", (int)start, c->source, e.text, c->source + end);
-    const char *diff =
-        text_format(p, "%s:%zu\n%s%s", file, line, marked_lines(p, '-', c->source, start, end),
-                    marked_lines(p, '+', text, start, start + strlen(e.text)));
+    const char *diff = text_format(p, "%s:%u\n%s%s", file, text_line_at(c->source, start),
+                                   marked_lines(p, '-', c->source, start, end),
+                                   marked_lines(p, '+', text, start, start + strlen(e.text)));
     return (mutant){name, file, text, diff};
 }
 
@@ -374,7 +366,7 @@ static const char *next_name(pool *p, mutant_list made, const char *stem)
 
 mutant_list mutants_make(pool *p, const char *file, const char *source)
 {
-    const code c = {p, source, tokens_read(p, source)};
+    const source_code c = {p, source, tokens_read(p, source)};
     mutant_list made = {0};
     for (size_t i = 0; i < c.tokens.count; i++) {
         // An assertion is about what cannot happen, so no input can tell it from its mutants.

@@ -1,8 +1,6 @@
 // The plan and the verdict of a plain grader: no simulator, no sanitizers, and the monitor only where
 // a case needs what it simulates.
 #include "audit/audit.h"
-#include "base/event.h"
-#include "base/file.h"
 #include "run/steps.h"
 
 // A task that launches nothing may be about a device's limits, and so keeps its simulated device.
@@ -40,12 +38,10 @@ const case_set *outputs_alone_prepare(pool *p, const machine *m, const lab *l, u
 // A kernel that no task launches is run on its own cases, or its mistakes would all be missed.
 static bool some_task_launches(const case_set *set, const char *kernel)
 {
-    for (size_t n = 0; n < set->cases.count; n++) {
-        const case_data *data = &set->cases.items[n];
+    LIST_EACH(const case_data, data, set->cases)
         for (size_t i = 0; !data->suite->is_kernel && i < data->work.count; i++)
             if (text_equal(data->work.items[i].kernel, kernel))
                 return true;
-    }
     return false;
 }
 
@@ -55,7 +51,7 @@ static run_list plan_runs(pool *p, const case_set *set, const lab_suite *suite)
     if (suite->is_kernel && some_task_launches(set, suite->name))
         return runs;
     for (size_t i = 0; i < set->cases.count; i++) {
-        run r = {.data = &set->cases.items[i]};
+        case_run r = {.data = &set->cases.items[i]};
         if (r.data->suite == suite)
             LIST_APPEND(p, runs, r);
     }

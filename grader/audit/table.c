@@ -1,6 +1,4 @@
 // Counts what an audit found in each lab, and prints the table.
-#include <stdio.h>
-
 #include "audit/audit.h"
 
 static const struct {

@@ -4,9 +4,6 @@
 
 #include "audit/audit.h"
 #include "base/digest.h"
-#include "base/event.h"
-#include "base/file.h"
-#include "course/course.h"
 #include "course/fields.h"
 #include "judge/judge.h"
 #include "run/plans.h"
@@ -55,7 +52,7 @@ bool equivalents_read(pool *p, const char *solution_folder, text_list *names, fa
 
 // ---- Variants ----
 
-bool variants_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
+static bool read_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
 {
     const char *folder = course_solution_folder(p, c, l);
     if (!submission_read(p, folder, l->files, LINKS_FOLLOWED, files, f))
@@ -68,7 +65,7 @@ bool variants_solution(pool *p, const course *c, const lab *l, submission *files
 
 bool variants_starter(pool *p, const course *c, const lab *l, submission *files, fault *f)
 {
-    bool ok = variants_solution(p, c, l, files, f);
+    bool ok = read_solution(p, c, l, files, f);
     for (size_t i = 0; ok && i < files->count; i++) {
         submission_file *file = &files->items[i];
         const char *path = path_join(p, course_solution_folder(p, c, l), file->name);
@@ -134,13 +131,12 @@ bool variants_add_mutants(pool *p, const course *c, const lab *l, variant_list *
     submission files = {0};
     text_list equivalent = {0};
     text_list made = {0};
-    if (!variants_solution(p, c, l, &files, f) ||
+    if (!read_solution(p, c, l, &files, f) ||
         !equivalents_read(p, course_solution_folder(p, c, l), &equivalent, f))
         return false;
     for (size_t n = 0; n < files.count; n++) {
         mutant_list mutants = mutants_make(p, files.items[n].name, files.items[n].text);
-        for (size_t i = 0; i < mutants.count; i++) {
-            const mutant *m = &mutants.items[i];
+        LIST_EACH(const mutant, m, mutants) {
             variant v = {.kind = VARIANT_MUTANT,
                          .name = path_join(p, "mutants", m->name),
                          .mutant = m,
@@ -184,9 +180,10 @@ static const char *diff_of(pool *p, const char *patch, const char *file)
 // patch prints the result, since the sandbox would refuse it the chmod of an edit in place.
 static const char *patched(pool *p, const machine *m, const char *text, const char *diff, fault *f)
 {
-    command patch = {.argv = words_of(p, "patch", "--batch", "--forward", "--silent", "--fuzz=1",
+    job_command patch = {.argv =
+                             words_of(p, "patch", "--batch", "--forward", "--silent", "--fuzz=1",
                                       "--reject-file=-", "--output=-", "old", "diff", NULL),
-                     .folder = scratch_new_folder(p, &m->scratch, f)};
+                         .folder = scratch_new_folder(p, &m->scratch, f)};
     if (!patch.folder)
         return NULL;
     bool ok = file_write(path_join(p, patch.folder, "old"), bytes_of(text), f) &&
@@ -218,7 +215,7 @@ bool variants_files(pool *p, const machine *m, const lab *l, const variant *v, s
 {
     if (v->kind == VARIANT_STARTER)
         return variants_starter(p, m->course, l, files, f);
-    if (!variants_solution(p, m->course, l, files, f))
+    if (!read_solution(p, m->course, l, files, f))
         return false;
     for (size_t i = 0; v->mutant && i < files->count; i++)
         if (text_equal(files->items[i].name, v->mutant->file))
@@ -257,13 +254,6 @@ bool variants_caught(const result *r)
     return result_score(r) < result_max_score(r) && !result_has_status(r, STATUS_ERROR);
 }
 
-static const char *mutant_complaint(const variant *v, const result *r)
-{
-    if (v->equivalent)
-        return variants_caught(r) ? "is caught, but " EQUIVALENTS_FILE " lists it" : NULL;
-    return variants_caught(r) ? NULL : "survived";
-}
-
 static const char *mistake_complaint(pool *p, const variant *v, const result *r)
 {
     if (result_score(r) == result_max_score(r))
@@ -280,8 +270,10 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
         return "a check ended in an error";
     if (v->kind == VARIANT_MISTAKE)
         return mistake_complaint(p, v, r);
+    if (v->equivalent)
+        return variants_caught(r) ? "is caught, but " EQUIVALENTS_FILE " lists it" : NULL;
     if (v->kind == VARIANT_MUTANT)
-        return mutant_complaint(v, r);
+        return variants_caught(r) ? NULL : "survived";
     if (!variants_compiled(r))
         return "does not compile";
     if (v->kind != VARIANT_ALTERNATIVE && r->warnings.count > 0)

@@ -133,8 +133,8 @@ typedef LIST_OF(line_measurements) line_measurements_list;
 typedef struct {
     event_kind kind;
     const char *id; // of a diagnosis
-    const char
-        *message; // only what happened: the grader adds where, why it matters and what to try
+    // Only what happened: the grader adds where, why it matters and what to try.
+    const char *message;
     const char *kernel;
     unsigned line, other_line; // in the kernel, or 0
     bool has_frames;

@@ -94,6 +94,14 @@ const char *text_plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
+unsigned text_line_at(const char *text, size_t offset)
+{
+    unsigned line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
 bool text_to_number(const char *text, uint64_t *number)
 {
     if (text[0] == '\0' || text[strspn(text, DIGITS)] != '\0')
@@ -185,6 +193,26 @@ void text_list_keep_all(pool *p, text_list *list, text_list more)
 {
     for (size_t i = 0; i < more.count; i++)
         text_list_add(p, list, text_keep(p, more.items[i]));
+}
+
+const char *const *text_list_null_ended(pool *p, text_list list)
+{
+    const char **items = pool_alloc(p, (list.count + 1) * sizeof *items);
+    for (size_t i = 0; i < list.count; i++)
+        items[i] = list.items[i];
+    return items;
+}
+
+text_list words_of(pool *p, ...)
+{
+    text_list words = {0};
+    va_list arguments;
+    va_start(arguments, p);
+    for (const char *word = va_arg(arguments, const char *); word;
+         word = va_arg(arguments, const char *))
+        text_list_add(p, &words, word);
+    va_end(arguments);
+    return words;
 }
 
 static int compare_texts(const void *a, const void *b)

@@ -34,6 +34,8 @@ bool text_ends(const char *text, const char *suffix);
 const char *text_after(const char *text, const char *marker); // or NULL without the marker
 const char *text_plural(size_t count);                        // "s" or ""
 
+unsigned text_line_at(const char *text, size_t offset); // from 1
+
 // Accepts decimal digits only.
 bool text_to_number(const char *text, uint64_t *number);
 
@@ -52,6 +54,10 @@ void text_list_add_all(pool *p, text_list *list, text_list more);
 void text_list_keep_all(pool *p, text_list *list, text_list more); // adds copies
 void text_list_sort(text_list list);
 bool text_list_has_sorted(text_list sorted, const char *text);
+const char *const *text_list_null_ended(pool *p, text_list list); // as exec takes its lists
+
+// A list from the arguments, which end with NULL.
+text_list words_of(pool *p, ...) __attribute__((sentinel));
 
 // One word of a shell command, quoted if it needs to be.
 const char *text_shell_word(pool *p, const char *text);

@@ -41,7 +41,7 @@ static bool is_named(pool *p, const result *r, const case_data *data)
     return false;
 }
 
-static bool gave_output(const run *r)
+static bool gave_output(const case_run *r)
 {
     for (size_t i = 0; r->outputs && i < r->data->answers.count; i++)
         if (!r->outputs[i].problem)
@@ -50,17 +50,17 @@ static bool gave_output(const run *r)
 }
 
 // The device's run where it counts, and otherwise the simulator's.
-static const run *run_to_save(const evidence *e, const case_data *data)
+static const case_run *run_to_save(const evidence *e, const case_data *data)
 {
-    const run *chosen = NULL;
-    LIST_EACH(const run, r, e->runs)
+    const case_run *chosen = NULL;
+    LIST_EACH(const case_run, r, e->runs)
         if (r->data == data && !r->knocked_out && !r->void_result && gave_output(r) &&
             (!chosen || !r->simulated))
             chosen = r;
     return chosen;
 }
 
-static bool write_outputs(pool *p, const run *r, const char *folder, fault *f)
+static bool write_outputs(pool *p, const case_run *r, const char *folder, fault *f)
 {
     if (!folder_make(path_join(p, folder, "out"), f))
         return false;
@@ -110,7 +110,7 @@ static bool save_case(FILE *out, pool *p, const checked_lab *a, const case_data 
                       const char *parent, fault *f)
 {
     const char *folder = unused_folder(p, parent, data);
-    const run *r = run_to_save(a->evidence, data);
+    const case_run *r = run_to_save(a->evidence, data);
     if (!case_data_write_inputs(data, folder, f) || !case_data_write_answers(data, folder, f) ||
         (r && !write_outputs(p, r, folder, f)))
         return false;

@@ -46,7 +46,7 @@ static const lab *read_work(cli_call *call, const course *c, const lab *l, submi
     return kernel->text ? unedited : NULL;
 }
 
-static counted_case case_of(pool *p, const evidence *e, const run *r)
+static counted_case case_of(pool *p, const evidence *e, const case_run *r)
 {
     const lab_case *spec = r->data->spec;
     counted_case c = {.kernel = r->data->suite->name,

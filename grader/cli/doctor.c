@@ -176,10 +176,10 @@ static bool try_toolchain(trial_state *c)
     if (!w)
         return false;
     fault f = {0};
-    command ask = {.argv = words_of(c->pool, scratch_tool(c->pool, &w->scratch, "driver"),
-                                    "toolchain", "versions", NULL),
-                   .folder = scratch_new_folder(c->pool, &w->scratch, &f),
-                   .backend = ON_SIMULATOR};
+    job_command ask = {.argv = words_of(c->pool, scratch_tool(c->pool, &w->scratch, "driver"),
+                                        "toolchain", "versions", NULL),
+                       .folder = scratch_new_folder(c->pool, &w->scratch, &f),
+                       .backend = ON_SIMULATOR};
     const char *said = NULL;
     if (w->no_simulator)
         fault_machine(&f, "%.*s", (int)strcspn(w->no_simulator, "."), w->no_simulator);

@@ -58,7 +58,7 @@ static exit_status explain_instead(cli_call *call, const result *verdict)
     return result_has_status(&told, STATUS_ERROR) ? EXIT_MACHINE : EXIT_FINDINGS;
 }
 
-static void announce(pool *p, const trace_request *q, const run *r, const result *verdict)
+static void announce(pool *p, const trace_request *q, const case_run *r, const result *verdict)
 {
     text_list causes = result_causes(p, verdict);
     printf("Drew kernel %s, case %s, seed %" PRIu64 ": %s.\nOpen %s in a browser.\n",
@@ -71,7 +71,7 @@ static exit_status draw(cli_call *call, const trace_request *q, const case_set *
                         const evidence *e)
 {
     pool *p = call->pool;
-    const run *chosen = trace_choose(p, e);
+    const case_run *chosen = trace_choose(p, e);
     if (!chosen)
         return explain_instead(call, judge_evidence(p, e, &q->options));
     if (case_data_has_images(chosen->data)) {
@@ -81,8 +81,8 @@ static exit_status draw(cli_call *call, const trace_request *q, const case_set *
                     chosen->data->suite->name);
         return cli_fail(call);
     }
-    const result *verdict = trace_judge(p, e, chosen);
-    const run *recorded = gather_trace(p, k, e, chosen, &call->fault);
+    const result *verdict = trace_judge(p, e, chosen, &q->options);
+    const case_run *recorded = gather_trace(p, k, e, chosen, &call->fault);
     if (!recorded)
         return cli_fail(call);
     const char *data = trace_data(p, e, recorded, verdict);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "base/file.h"
-
 #define LARGEST_ARRAY (256 * MIB)
 
 const char *case_data_parse_array(pool *p, bytes file, ocl_array *array)
@@ -27,8 +25,7 @@ static text_list array_names(pool *p, const char *folder, const char *part)
 {
     text_list files = {0};
     text_list names = {0};
-    fault no_such_folder = {0};
-    folder_list(p, path_join(p, folder, part), &files, &no_such_folder);
+    folder_list(p, path_join(p, folder, part), &files, NULL);
     for (size_t i = 0; i < files.count; i++)
         if (text_ends(files.items[i], ".npy"))
             text_list_add(p, &names, text_copy(p, files.items[i], strlen(files.items[i]) - 4));
@@ -65,11 +62,9 @@ static bool read_answer(pool *p, const char *folder, const char *name, case_data
     if (path_exists(tolerance_path) && !read_array(p, tolerance_path, &tolerance, &file, f))
         return false;
     answer.tolerance = tolerance.data;
-    for (size_t i = 0; i < data->inputs.count; i++) {
-        const case_input *input = &data->inputs.items[i];
+    LIST_EACH(const case_input, input, data->inputs)
         if (text_equal(input->name, name) && input->values.count == answer.values.count)
             answer.before = &input->values;
-    }
     if (answer.values.count > data->size)
         data->size = answer.values.count;
     LIST_APPEND(p, data->answers, answer);
@@ -95,8 +90,7 @@ static bool read_suspect(pool *p, const char *folder, text_list words, case_data
 // "picture OUTPUT"
 static bool mark_picture(const char *name, case_data *data, fault *f)
 {
-    for (size_t i = 0; i < data->answers.count; i++) {
-        case_answer *answer = &data->answers.items[i];
+    LIST_EACH(case_answer, answer, data->answers) {
         const ocl_array *values = &answer->values;
         if (!text_equal(answer->name, name))
             continue;
@@ -126,9 +120,8 @@ static bool read_note(pool *p, const char *folder, const char *line, case_data *
 
 static char *optional_text(pool *p, const char *folder, const char *name)
 {
-    fault absent = {0};
     bytes contents = bytes_of("");
-    file_read(p, path_join(p, folder, name), MIB, &contents, &absent);
+    file_read(p, path_join(p, folder, name), MIB, &contents, NULL);
     return text_copy(p, contents.data, contents.size);
 }
 

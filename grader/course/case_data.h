@@ -4,7 +4,6 @@
 #define COURSE_CASE_DATA_H
 
 #include "course/lab.h"
-#include "ocl_array.h"
 
 typedef struct {
     const char *name;

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 
 #define INSTALLED_PROBES "lib/clkit/probes"
 #define INSTALLED_COURSE "share/clkit"
@@ -58,8 +57,7 @@ static bool is_course(pool *p, const char *folder)
     if (stat(folder, &about) != 0 || ((about.st_mode & S_ISVTX) && (about.st_mode & S_IWOTH)))
         return false;
     text_list labs = {0};
-    fault no_labs = {0};
-    return course_list_labs(p, folder, &labs, &no_labs) &&
+    return course_list_labs(p, folder, &labs, NULL) &&
            (labs.count > 0 || path_exists(path_join(p, folder, "harness/lab.mk")));
 }
 

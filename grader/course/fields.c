@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 void fields_fail(fields *s, unsigned line, const char *format, ...)
 {
@@ -21,8 +21,7 @@ void fields_fail(fields *s, unsigned line, const char *format, ...)
 void fields_allow(fields *s, const char *keys)
 {
     text_list allowed = text_split(s->pool, keys, " ");
-    for (size_t i = 0; i < s->section->entries.count; i++) {
-        const ini_entry *entry = &s->section->entries.items[i];
+    LIST_EACH(const ini_entry, entry, s->section->entries) {
         const char *word = text_copy(s->pool, entry->key, strcspn(entry->key, " \t"));
         bool takes_name = text_equal(word, "case");
         if (!text_list_has(allowed, takes_name ? word : entry->key))
@@ -52,8 +51,7 @@ unsigned fields_line(const fields *s, const char *key)
 const char *fields_text(fields *s, const char *key, const char *fallback)
 {
     const ini_entry *found = NULL;
-    for (size_t i = 0; i < s->section->entries.count; i++) {
-        const ini_entry *entry = &s->section->entries.items[i];
+    LIST_EACH(const ini_entry, entry, s->section->entries) {
         if (!text_equal(entry->key, key))
             continue;
         if (found)
@@ -95,6 +93,18 @@ bool fields_yes(fields *s, const char *key, const char *fallback)
     if (!yes && !text_equal(text, "no") && !text_equal(text, "false"))
         fields_fail(s, fields_line(s, key), "'%s' must be yes or no, not '%s'", key, text);
     return yes;
+}
+
+size_t fields_choice(fields *s, const char *key, const char *const *names)
+{
+    const char *text = fields_text(s, key, NULL);
+    size_t count = 0;
+    for (; names[count]; count++)
+        if (strcasecmp(text, names[count]) == 0)
+            return count;
+    fields_fail(s, fields_line(s, key), "unknown %s '%s'; the %ss are %s", key, text, key,
+                text_join(s->pool, (text_list){(const char **)names, count}, ", "));
+    return 0;
 }
 
 text_list fields_all(fields *s, const char *key)

@@ -32,6 +32,9 @@ uint64_t fields_number(fields *s, const char *key, const char *fallback, uint64_
                        uint64_t highest);
 bool fields_yes(fields *s, const char *key, const char *fallback);
 
+// The value's place among `names`, in any letter case. They end with NULL.
+size_t fields_choice(fields *s, const char *key, const char *const *names);
+
 // All values of a key that may repeat.
 text_list fields_all(fields *s, const char *key);
 

@@ -18,23 +18,10 @@ const kind_form kind_forms[CHECK_KIND_COUNT] = {
     [CHECK_HOST_COUNT] = {"host-count", false, RULE_NONE, "measure at-least at-most diagnosis"},
 };
 
-static const struct {
-    const char *name;
-    unsigned rule;
-} rule_names[] = {
-    {"bounds", RULE_BOUNDS},
-    {"races", RULE_RACES},
-    {"barriers", RULE_BARRIERS},
-    {"unset", RULE_UNSET},
-    {"calls", RULE_CALLS},
-    {"order", RULE_ORDER},
-    {"leaks", RULE_LEAKS},
-    {"memory", RULE_MEMORY},
-    {"local-size", RULE_LOCAL_SIZE},
-    {"fewest-groups", RULE_FEWEST_GROUPS},
-    {"kernel-limit", RULE_KERNEL_LIMIT},
-    {"full-groups", RULE_FULL_GROUPS},
-};
+// In the order of their bits.
+static const char *const rule_names[] = {
+    "bounds", "races",  "barriers",   "unset",         "calls",        "order",
+    "leaks",  "memory", "local-size", "fewest-groups", "kernel-limit", "full-groups"};
 
 // The simulated devices that a case may name. The first is the default.
 static const device_profile devices[] = {
@@ -54,20 +41,6 @@ static const device_profile devices[] = {
 #define NAME_OF(name, text, ...) text,
 const char *const kernel_measures[] = {KERNEL_MEASURES(NAME_OF) MEASURE_COST, NULL};
 
-bool lab_find_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices)
-{
-    text_list names = {0};
-    for (size_t i = 0; i < COUNT_OF(kind_forms); i++) {
-        if (strcasecmp(name, kind_forms[i].name) == 0) {
-            *kind = (lab_check_kind)i;
-            return true;
-        }
-        text_list_add(p, &names, kind_forms[i].name);
-    }
-    *choices = text_join(p, names, ", ");
-    return false;
-}
-
 const device_profile *lab_find_device(pool *p, const char *name, const char **choices)
 {
     text_list names = {0};
@@ -75,18 +48,6 @@ const device_profile *lab_find_device(pool *p, const char *name, const char **ch
         if (strcasecmp(name, devices[i].name) == 0)
             return &devices[i];
         text_list_add(p, &names, devices[i].name);
-    }
-    *choices = text_join(p, names, ", ");
-    return NULL;
-}
-
-const char *lab_find_measure(pool *p, const char *name, const char **choices)
-{
-    text_list names = {0};
-    for (const char *const *measure = kernel_measures; *measure; measure++) {
-        if (strcasecmp(name, *measure) == 0)
-            return *measure;
-        text_list_add(p, &names, *measure);
     }
     *choices = text_join(p, names, ", ");
     return NULL;
@@ -100,8 +61,8 @@ const device_profile *lab_default_device(void)
 unsigned lab_find_rule(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(rule_names); i++)
-        if (strcasecmp(name, rule_names[i].name) == 0)
-            return rule_names[i].rule;
+        if (strcasecmp(name, rule_names[i]) == 0)
+            return 1U << i;
     return RULE_NONE;
 }
 
@@ -109,8 +70,8 @@ const char *lab_rule_names(pool *p, unsigned rules)
 {
     text_list names = {0};
     for (size_t i = 0; i < COUNT_OF(rule_names); i++)
-        if (rules & rule_names[i].rule)
-            text_list_add(p, &names, rule_names[i].name);
+        if (rules & (1U << i))
+            text_list_add(p, &names, rule_names[i]);
     return text_join(p, names, ", ");
 }
 
@@ -129,11 +90,9 @@ bool lab_has_kernels(const lab *l)
 
 const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name)
 {
-    for (size_t i = 0; i < l->suites.count; i++) {
-        const lab_suite *suite = &l->suites.items[i];
+    LIST_EACH(const lab_suite, suite, l->suites)
         if (suite->is_kernel == is_kernel && text_equal(suite->name, name))
             return suite;
-    }
     return NULL;
 }
 

@@ -131,10 +131,8 @@ unsigned lab_check_rules(const lab *l, const lab_check *check, const lab_suite *
 
 extern const char *const kernel_measures[]; // ends with NULL
 
-// Each finds a name in any letter case, or returns false or NULL and lists the choices.
-bool lab_find_kind(pool *p, const char *name, lab_check_kind *kind, const char **choices);
+// Finds a name in any letter case, or returns NULL and lists the choices.
 const device_profile *lab_find_device(pool *p, const char *name, const char **choices);
-const char *lab_find_measure(pool *p, const char *name, const char **choices);
 
 unsigned lab_find_rule(const char *name); // RULE_NONE if there is no such rule
 const char *lab_rule_names(pool *p, unsigned rules);

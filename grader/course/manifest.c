@@ -177,12 +177,7 @@ static void read_counted_case(fields *s, const lab *l, lab_check *check)
 
 static void read_thresholds(fields *s, lab_check *check)
 {
-    const char *measure = fields_text(s, "measure", NULL);
-    const char *choices = NULL;
-    check->measure = lab_find_measure(s->pool, measure, &choices);
-    if (!check->measure)
-        fields_fail(s, fields_line(s, "measure"), "unknown measure '%s'; the measures are %s",
-                    measure, choices);
+    check->measure = kernel_measures[fields_choice(s, "measure", kernel_measures)];
     check->full = fields_number(s, "full", NULL, 0, UINT32_MAX);
     check->zero = fields_number(s, "zero", NULL, 0, UINT32_MAX);
     if (check->zero <= check->full)
@@ -196,11 +191,10 @@ static void read_check(fields *s, lab *l)
     fields_check_name(s, check.line, "check", check.name);
     if (lab_find_check(l, check.name))
         fields_fail(s, check.line, "there is already a check '%s'", check.name);
-    const char *kind = fields_text(s, "kind", NULL);
-    const char *choices = NULL;
-    if (!lab_find_kind(s->pool, kind, &check.kind, &choices))
-        fields_fail(s, fields_line(s, "kind"), "unknown kind '%s'; the kinds are %s", kind,
-                    choices);
+    const char *kinds[CHECK_KIND_COUNT + 1] = {0};
+    for (size_t i = 0; i < CHECK_KIND_COUNT; i++)
+        kinds[i] = kind_forms[i].name;
+    check.kind = (lab_check_kind)fields_choice(s, "kind", kinds);
     const kind_form *form = &kind_forms[check.kind];
     fields_allow(s, text_format(s->pool, "kind points %s needs hint %s",
                                 form->on_kernels ? "kernel" : "task", form->keys));
@@ -231,48 +225,34 @@ static void read_diagnosis(fields *s, lab *l)
     LIST_APPEND(s->pool, l->diagnoses, diagnosis);
 }
 
-// In the order of reading. Checks come after all of these, wherever they stand in the file.
-static const struct {
-    const char *kind;
-    void (*read)(fields *s, lab *l);
-} section_readers[] = {
-    {"lab", read_lab_section},
-    {"kernel", read_suite},
-    {"task", read_suite},
-    {"diagnosis", read_diagnosis},
-};
-
-static bool is_known_section(const ini_section *section)
+static void read_each(fields *s, const ini_file *ini, const char *kind,
+                      void (*read)(fields *s, lab *l), lab *l)
 {
-    for (size_t i = 0; i < COUNT_OF(section_readers); i++)
-        if (text_equal(section->kind, section_readers[i].kind))
-            return true;
-    return text_equal(section->kind, "check");
+    const text_list known = text_split(s->pool, "lab kernel task check diagnosis", " ");
+    for (size_t i = 0; i < ini->sections.count && !s->failed; i++) {
+        s->section = &ini->sections.items[i];
+        if (text_equal(s->section->kind, kind))
+            read(s, l);
+        else if (!text_equal(kind, "lab") && !text_list_has(known, s->section->kind))
+            fields_fail(s, s->section->line,
+                        "unknown section '%s'; use lab, kernel, task, check or diagnosis",
+                        s->section->kind);
+    }
 }
 
+// Checks come after all of these, wherever they stand in the file.
 static void read_all_but_checks(fields *s, const ini_file *ini, lab *l)
 {
-    for (size_t r = 0; r < COUNT_OF(section_readers); r++) {
-        for (size_t i = 0; i < ini->sections.count && !s->failed; i++) {
-            s->section = &ini->sections.items[i];
-            if (text_equal(s->section->kind, section_readers[r].kind))
-                section_readers[r].read(s, l);
-            else if (r == 1 && !is_known_section(s->section))
-                fields_fail(s, s->section->line,
-                            "unknown section '%s'; use lab, kernel, task, check or diagnosis",
-                            s->section->kind);
-        }
-    }
+    read_each(s, ini, "lab", read_lab_section, l);
+    read_each(s, ini, "kernel", read_suite, l);
+    read_each(s, ini, "task", read_suite, l);
+    read_each(s, ini, "diagnosis", read_diagnosis, l);
 }
 
 // Checks point into the lists of cases, so no case may be added after this.
 static void read_checks(fields *s, const ini_file *ini, lab *l)
 {
-    for (size_t i = 0; i < ini->sections.count && !s->failed; i++) {
-        s->section = &ini->sections.items[i];
-        if (text_equal(s->section->kind, "check"))
-            read_check(s, l);
-    }
+    read_each(s, ini, "check", read_check, l);
     if (!l->title)
         fields_fail(s, 1, "there is no [lab] section");
 }
@@ -283,8 +263,7 @@ static bool suite_is_covered(pool *p, const lab *l, const lab_suite *suite, faul
     lab_check_kind safety = suite->is_kernel ? CHECK_KERNEL_SAFETY : CHECK_PROGRAM_SAFETY;
     bool has_output_check = false;
     unsigned open_rules = kind_forms[safety].rules;
-    for (size_t i = 0; i < l->checks.count; i++) {
-        const lab_check *check = &l->checks.items[i];
+    LIST_EACH(const lab_check, check, l->checks) {
         if (!lab_check_covers(check, suite))
             continue;
         has_output_check = has_output_check || check->kind == output;

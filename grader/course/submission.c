@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "course/course.h"
 
 // ---- The student's own headers ----
@@ -103,15 +102,15 @@ typedef struct {
     void *context;
     size_t headers;
     size_t lookups;
-} search;
+} header_search;
 
-static bool is_over(const search *s)
+static bool is_over(const header_search *s)
 {
     return s->headers > SUBMISSION_MOST_HEADERS || s->lookups >= MOST_LOOKUPS;
 }
 
 // Returns whether the submission now has a file at that path.
-static bool take(search *s, const char *path)
+static bool take(header_search *s, const char *path)
 {
     s->lookups++;
     if (path && submission_find(s->files, path))
@@ -131,7 +130,7 @@ static bool take(search *s, const char *path)
 // The list grows as it is walked. As a compiler does, it looks beside the including file first.
 void submission_add_headers(pool *p, submission *files, submission_reader *read, void *context)
 {
-    search s = {.pool = p, .files = files, .read = read, .context = context};
+    header_search s = {.pool = p, .files = files, .read = read, .context = context};
     for (size_t i = 0; i < files->count; i++) {
         const char *beside = path_parent(p, files->items[i].name);
         for (const char *at = files->items[i].text; at && *at && !is_over(&s);) {
@@ -197,8 +196,7 @@ static const char *spelling_in(pool *p, const char *folder, const char *path)
     text_list steps = text_split(p, path, "/");
     for (size_t i = 0; i < steps.count; i++) {
         text_list present = {0};
-        fault absent = {0};
-        folder_list(p, folder, &present, &absent);
+        folder_list(p, folder, &present, NULL);
         text_list found = candidates(p, present, steps.items[i]);
         if (found.count != 1)
             return NULL;
@@ -229,10 +227,8 @@ bool submission_read(pool *p, const char *folder, text_list names, link_policy l
     text_list present = {0};
     if (!folder_list(p, folder, &present, f))
         return false;
-    for (size_t i = 0; i < names.count; i++) {
-        submission_file file = read_file(p, folder, present, names.items[i], links);
-        LIST_APPEND(p, *files, file);
-    }
+    for (size_t i = 0; i < names.count; i++)
+        LIST_APPEND(p, *files, read_file(p, folder, present, names.items[i], links));
     submission_add_headers(p, files, read_header, &(header_source){folder, links});
     return true;
 }

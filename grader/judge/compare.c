@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
 
 enum { MOST_SAMPLES = 4, SHOWN_TEXT_BYTES = 32 };
 
@@ -21,22 +20,19 @@ static bool is_filled_with(const ocl_array *array, size_t index, unsigned char p
     return true;
 }
 
-static bool is_poison(const ocl_array *array, size_t index)
-{
-    return is_filled_with(array, index, DEVICE_POISON) || is_filled_with(array, index, HOST_POISON);
-}
-
 // One byte of a colour may hold the poison by chance, so all four channels must.
-static bool is_never_written(const comparison *c, size_t index)
+static bool is_never_written(const cell_comparison *c, size_t index)
 {
     size_t channels = c->answer->is_picture && c->answer->values.rank == 3 ? 4 : 1;
-    for (size_t i = 0; i < channels; i++)
-        if (!is_poison(c->actual, index / channels * channels + i))
+    size_t first = index / channels * channels;
+    for (size_t i = first; i < first + channels; i++)
+        if (!is_filled_with(c->actual, i, DEVICE_POISON) &&
+            !is_filled_with(c->actual, i, HOST_POISON))
             return false;
     return true;
 }
 
-static bool is_unchanged(const comparison *c, size_t index)
+static bool is_unchanged(const cell_comparison *c, size_t index)
 {
     const ocl_array *before = c->answer->before;
     return before && before->type == c->actual->type &&
@@ -44,16 +40,17 @@ static bool is_unchanged(const comparison *c, size_t index)
                   ocl_type_size(before->type)) == 0;
 }
 
-bool compare_matches(const comparison *c, size_t index, const ocl_array *model, size_t model_index)
+bool compare_matches(const cell_comparison *c, size_t index, const ocl_array *model,
+                     size_t model_index)
 {
     return ocl_value_matches(ocl_array_get(c->actual, index), ocl_array_get(model, model_index),
                              c->answer->tolerance ? c->answer->tolerance[model_index] : 0);
 }
 
-comparison compare(pool *p, const case_answer *answer, const ocl_array *actual)
+cell_comparison compare(pool *p, const case_answer *answer, const ocl_array *actual)
 {
     unsigned char *cells = pool_alloc(p, actual->count);
-    comparison c = {answer, actual, actual->count, cells, .first_bad = actual->count};
+    cell_comparison c = {answer, actual, actual->count, cells, .first_bad = actual->count};
     for (size_t i = 0; i < c.count; i++) {
         if (compare_matches(&c, i, &answer->values, i))
             continue;
@@ -67,7 +64,7 @@ comparison compare(pool *p, const case_answer *answer, const ocl_array *actual)
     return c;
 }
 
-const char *compare_element_name(pool *p, const comparison *c, size_t index)
+const char *compare_element_name(pool *p, const cell_comparison *c, size_t index)
 {
     const ocl_array *shape = &c->answer->values;
     const char *subscripts = "";
@@ -92,7 +89,7 @@ static const char *value_text(pool *p, const ocl_array *array, size_t index)
     return text_format(p, "%.0Lf", value);
 }
 
-static const char *actual_text(pool *p, const comparison *c, size_t index)
+static const char *actual_text(pool *p, const cell_comparison *c, size_t index)
 {
     if (is_never_written(c, index))
         return "never written";
@@ -100,7 +97,7 @@ static const char *actual_text(pool *p, const comparison *c, size_t index)
     return is_unchanged(c, index) ? text_format(p, "%s (unchanged)", value) : value;
 }
 
-void compare_add_samples(pool *p, const comparison *c, diagnosis *d)
+void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d)
 {
     size_t most = c->actual->type == OCL_CHAR ? 1 : MOST_SAMPLES;
     for (size_t i = c->first_bad; i < c->count && d->samples.count < most; i++) {

@@ -18,23 +18,24 @@ typedef struct {
     size_t unwritten;
     size_t first_bad; // wrong or unwritten; `count` if there is none
     size_t last_bad;
-} comparison;
+} cell_comparison;
 
 // The two must have the same type and number of elements.
-comparison compare(pool *p, const case_answer *answer, const ocl_array *actual);
+cell_comparison compare(pool *p, const case_answer *answer, const ocl_array *actual);
 
 // Whether actual[index] could stand for `model`[model_index], within that element's tolerance.
-bool compare_matches(const comparison *c, size_t index, const ocl_array *model, size_t model_index);
+bool compare_matches(const cell_comparison *c, size_t index, const ocl_array *model,
+                     size_t model_index);
 
-const char *compare_element_name(pool *p, const comparison *c, size_t index);
+const char *compare_element_name(pool *p, const cell_comparison *c, size_t index);
 
 // Adds the first few bad elements to a diagnosis, expected beside actual.
-void compare_add_samples(pool *p, const comparison *c, diagnosis *d);
+void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d);
 
 // ---- pattern.c ----
 
 // Sets the id and the message. `l` is the launch that made the output, or NULL if none is known.
-void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d);
+void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis *d);
 
 // ---- pictures.c ----
 
@@ -42,9 +43,9 @@ void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d);
 enum { PICTURES_LONGEST_SIDE = 128 };
 
 // The answer must be a picture, and the output must be wrong.
-picture_set pictures_draw(pool *p, const comparison *c);
+picture_set pictures_draw(pool *p, const cell_comparison *c);
 
 // Those of the run's first picture that is wrong and was written. Without one, `caption` is NULL.
-picture_set pictures_of_run(pool *p, const run *r);
+picture_set pictures_of_run(pool *p, const case_run *r);
 
 #endif

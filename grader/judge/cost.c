@@ -2,45 +2,38 @@
 // placed, or there are too many of them. The other counts tell which.
 #include <inttypes.h>
 
-#include "base/event.h"
 #include "judge/verdict.h"
 
 typedef struct {
     pool *pool;
-    const run *run;
+    const case_run *run;
     const char *measure;
     uint64_t goal;
+    line_measurements line; // the one to blame
 } question;
 
 // The measures of one direction of global memory.
 typedef struct {
     const char *word;
-    const char *requests;
-    const char *sectors;
-    const char *least;
-    const char *bytes;
-    const char *scattered;
-    const char *repeated;
+    const char *requests, *sectors, *least, *bytes;
+    const char *scattered, *repeated;
 } direction;
 
-static const direction loads = {"load",
-                                MEASURE_LOAD_REQUESTS,
-                                MEASURE_LOAD_SECTORS,
-                                MEASURE_LOAD_SECTORS_LEAST,
-                                MEASURE_LOAD_BYTES,
-                                ID_SCATTERED_LOADS,
-                                ID_REPEATED_LOADS};
-static const direction stores = {"store",
-                                 MEASURE_STORE_REQUESTS,
-                                 MEASURE_STORE_SECTORS,
-                                 MEASURE_STORE_SECTORS_LEAST,
-                                 MEASURE_STORE_BYTES,
-                                 ID_SCATTERED_STORES,
-                                 ID_REPEATED_STORES};
+static const direction directions[] = {
+    {"load", MEASURE_LOAD_REQUESTS, MEASURE_LOAD_SECTORS, MEASURE_LOAD_SECTORS_LEAST,
+     MEASURE_LOAD_BYTES, ID_SCATTERED_LOADS, ID_REPEATED_LOADS},
+    {"store", MEASURE_STORE_REQUESTS, MEASURE_STORE_SECTORS, MEASURE_STORE_SECTORS_LEAST,
+     MEASURE_STORE_BYTES, ID_SCATTERED_STORES, ID_REPEATED_STORES},
+};
 
 static uint64_t total(const question *q, const char *measure)
 {
     return run_measurement(q->run, measure);
+}
+
+static uint64_t on_line(const question *q, const char *measure)
+{
+    return measurement_of(q->line.measurements, measure);
 }
 
 static uint64_t excess(measurement_list measurements, const char *measure, const char *less)
@@ -51,14 +44,12 @@ static uint64_t excess(measurement_list measurements, const char *measure, const
 }
 
 // The first line with the most of `measure`, beyond `less` if that is not NULL.
-static line_measurements worst_line(const question *q, const char *measure, const char *less)
+static line_measurements worst_line(const case_run *r, const char *measure, const char *less)
 {
     line_measurements worst = {0};
-    for (size_t i = 0; i < q->run->lines.count; i++) {
-        const line_measurements *line = &q->run->lines.items[i];
+    LIST_EACH(const line_measurements, line, r->lines)
         if (excess(line->measurements, measure, less) > excess(worst.measurements, measure, less))
             worst = *line;
-    }
     return worst;
 }
 
@@ -75,35 +66,16 @@ static const char *average(const question *q, uint64_t sum, uint64_t count)
     return text_format(q->pool, "%.1f", (double)sum / (double)count);
 }
 
-static diagnosis blame(const char *id, line_measurements line, const char *message)
+static size_t work_items(const question *q)
 {
-    return (diagnosis){.id = id, .message = message, .file = LAB_KERNEL_FILE, .line = line.line};
+    return q->run->launches.count > 0 ? launch_items(&q->run->launches.items[0]) : 0;
 }
 
-static diagnosis scattered(const question *q, const direction *way)
-{
-    line_measurements line = worst_line(q, way->sectors, way->least);
-    uint64_t requests = measurement_of(line.measurements, way->requests);
-    return blame(way->scattered, line,
-                 text_format(q->pool, "Each warp's %s touches %s sectors where %s would do.",
-                             way->word,
-                             average(q, measurement_of(line.measurements, way->sectors), requests),
-                             average(q, measurement_of(line.measurements, way->least), requests)));
-}
-
-static diagnosis repeated(const question *q, const direction *way, const char *measure)
-{
-    line_measurements line = worst_line(q, measure, NULL);
-    uint64_t bytes = measurement_of(line.measurements, way->bytes);
-    size_t items = q->run->launches.count > 0 ? launch_items(&q->run->launches.items[0]) : 0;
-    const char *each =
-        items > 0 ? text_format(q->pool, ", %s for each work-item", average(q, bytes, items)) : "";
-    return blame(
-        way->repeated, line,
-        text_format(q->pool, "This line %ss %s of global memory%s, in %s.", way->word,
-                    amount(q, bytes, "byte"), each,
-                    amount(q, measurement_of(line.measurements, way->requests), "request")));
-}
+#define BLAME(q, diagnosis_id, ...)                                                                \
+    ((diagnosis){.id = (diagnosis_id),                                                             \
+                 .message = text_format((q)->pool, __VA_ARGS__),                                   \
+                 .file = LAB_KERNEL_FILE,                                                          \
+                 .line = (q)->line.line})
 
 // Placing is to blame if it wastes half of the count, or if mending it would reach the goal.
 static bool placing_is_to_blame(const question *q, uint64_t least)
@@ -119,189 +91,143 @@ static bool few_lanes_are_to_blame(const question *q, const direction *way)
     return bytes <= q->goal * SECTOR_BYTES && bytes <= total(q, way->requests) * SECTOR_BYTES / 4;
 }
 
-static diagnosis few_lanes(const question *q, const direction *way)
+static diagnosis explain_global(question *q, const direction *way)
 {
-    line_measurements line = worst_line(q, way->sectors, NULL);
-    return blame(ID_IDLE_LANES, line,
-                 text_format(q->pool,
-                             "Few lanes take part in each %s, so a warp moves only %s bytes at a "
-                             "time and pays for a sector of 32.",
-                             way->word,
-                             average(q, measurement_of(line.measurements, way->bytes),
-                                     measurement_of(line.measurements, way->requests))));
-}
-
-static diagnosis explain_global(const question *q)
-{
-    const direction *way = text_starts(q->measure, "load") ? &loads : &stores;
-    if (text_equal(q->measure, way->sectors) && placing_is_to_blame(q, total(q, way->least)))
-        return scattered(q, way);
-    if (text_equal(q->measure, way->sectors) && few_lanes_are_to_blame(q, way))
-        return few_lanes(q, way);
-    return repeated(q, way, q->measure);
+    const bool counts_sectors = text_equal(q->measure, way->sectors);
+    if (counts_sectors && placing_is_to_blame(q, total(q, way->least))) {
+        q->line = worst_line(q->run, way->sectors, way->least);
+        return BLAME(q, way->scattered, "Each warp's %s touches %s sectors where %s would do.",
+                     way->word, average(q, on_line(q, way->sectors), on_line(q, way->requests)),
+                     average(q, on_line(q, way->least), on_line(q, way->requests)));
+    }
+    const uint64_t bytes = on_line(q, way->bytes);
+    if (counts_sectors && few_lanes_are_to_blame(q, way))
+        return BLAME(q, ID_IDLE_LANES,
+                     "Few lanes take part in each %s, so a warp moves only %s bytes at a time and "
+                     "pays for a sector of 32.",
+                     way->word, average(q, bytes, on_line(q, way->requests)));
+    const char *each =
+        text_format(q->pool, ", %s for each work-item", average(q, bytes, work_items(q)));
+    return BLAME(q, way->repeated, "This line %ss %s of global memory%s, in %s.", way->word,
+                 amount(q, bytes, "byte"), work_items(q) > 0 ? each : "",
+                 amount(q, on_line(q, way->requests), "request"));
 }
 
 static diagnosis explain_conflicts(const question *q)
 {
-    line_measurements line = worst_line(q, MEASURE_BANK_CONFLICTS, NULL);
-    uint64_t requests = measurement_of(line.measurements, MEASURE_LOCAL_REQUESTS);
-    return blame(
-        ID_BANK_CONFLICTS, line,
-        text_format(
-            q->pool, "Each warp's access to local memory takes %s passes where %s would do.",
-            average(q, measurement_of(line.measurements, MEASURE_LOCAL_PASSES), requests),
-            average(q, excess(line.measurements, MEASURE_LOCAL_PASSES, MEASURE_BANK_CONFLICTS),
-                    requests)));
+    uint64_t requests = on_line(q, MEASURE_LOCAL_REQUESTS);
+    uint64_t least = excess(q->line.measurements, MEASURE_LOCAL_PASSES, MEASURE_BANK_CONFLICTS);
+    return BLAME(q, ID_BANK_CONFLICTS,
+                 "Each warp's access to local memory takes %s passes where %s would do.",
+                 average(q, on_line(q, MEASURE_LOCAL_PASSES), requests),
+                 average(q, least, requests));
 }
 
 static diagnosis explain_local(const question *q)
 {
     uint64_t least = excess(q->run->measurements, MEASURE_LOCAL_PASSES, MEASURE_BANK_CONFLICTS);
     if (text_equal(q->measure, MEASURE_LOCAL_PASSES) && placing_is_to_blame(q, least))
-        return explain_conflicts(q);
-    line_measurements line = worst_line(q, q->measure, NULL);
-    return blame(ID_TOO_MANY_LOCAL_ACCESSES, line,
-                 text_format(q->pool, "This line makes %s to local memory.",
-                             amount(q, measurement_of(line.measurements, MEASURE_LOCAL_REQUESTS),
-                                    "request")));
-}
-
-static const char *memory_of(const question *q)
-{
-    return text_starts(q->measure, "local") ? "local" : "global";
+        return cost_explain(q->pool, q->run, MEASURE_BANK_CONFLICTS, q->goal);
+    return BLAME(q, ID_TOO_MANY_LOCAL_ACCESSES, "This line makes %s to local memory.",
+                 amount(q, on_line(q, MEASURE_LOCAL_REQUESTS), "request"));
 }
 
 static diagnosis explain_atomics(const question *q)
 {
-    line_measurements line = worst_line(q, q->measure, NULL);
-    return blame(
-        ID_TOO_MANY_ATOMICS, line,
-        text_format(q->pool, "This line makes %s on %s memory.",
-                    amount(q, measurement_of(line.measurements, q->measure), "atomic operation"),
-                    memory_of(q)));
+    return BLAME(q, ID_TOO_MANY_ATOMICS, "This line makes %s on %s memory.",
+                 amount(q, on_line(q, q->measure), "atomic operation"),
+                 text_equal(q->measure, MEASURE_LOCAL_ATOMICS) ? "local" : "global");
 }
 
 static diagnosis explain_collisions(const question *q)
 {
-    line_measurements line = worst_line(q, q->measure, NULL);
-    const char *atomics = text_format(q->pool, "%s-atomics", memory_of(q));
-    return blame(
-        ID_ATOMIC_COLLISIONS, line,
-        text_format(q->pool,
-                    "Of this line's %s, %" PRIu64
-                    " must wait for another lane of the same warp, which updates the same cell.",
-                    amount(q, measurement_of(line.measurements, atomics), "atomic operation"),
-                    measurement_of(line.measurements, q->measure)));
+    const bool is_local = text_equal(q->measure, MEASURE_LOCAL_COLLISIONS);
+    uint64_t atomics = on_line(q, is_local ? MEASURE_LOCAL_ATOMICS : MEASURE_GLOBAL_ATOMICS);
+    return BLAME(q, ID_ATOMIC_COLLISIONS,
+                 "Of this line's %s, %" PRIu64
+                 " must wait for another lane of the same warp, which updates the same cell.",
+                 amount(q, atomics, "atomic operation"), on_line(q, q->measure));
 }
 
 static diagnosis explain_hottest(const question *q)
 {
-    line_measurements line = worst_line(q, MEASURE_HOTTEST_ATOMIC, NULL);
-    return blame(ID_ATOMIC_COLLISIONS, line,
-                 text_format(q->pool,
-                             "This line makes %s on one cell of global memory, one after another.",
-                             amount(q, measurement_of(line.measurements, MEASURE_HOTTEST_ATOMIC),
-                                    "atomic operation")));
+    return BLAME(q, ID_ATOMIC_COLLISIONS,
+                 "This line makes %s on one cell of global memory, one after another.",
+                 amount(q, on_line(q, q->measure), "atomic operation"));
 }
 
 static diagnosis explain_image_reads(const question *q)
 {
-    size_t items = q->run->launches.count > 0 ? launch_items(&q->run->launches.items[0]) : 0;
-    return blame(ID_TOO_MANY_IMAGE_READS, worst_line(q, MEASURE_IMAGE_READS, NULL),
-                 text_format(q->pool, "The kernel makes %s, %s for each work-item.",
-                             amount(q, total(q, MEASURE_IMAGE_READS), "image read"),
-                             average(q, total(q, MEASURE_IMAGE_READS), items)));
+    return BLAME(q, ID_TOO_MANY_IMAGE_READS, "The kernel makes %s, %s for each work-item.",
+                 amount(q, total(q, q->measure), "image read"),
+                 average(q, total(q, q->measure), work_items(q)));
 }
 
 static diagnosis explain_barriers(const question *q)
 {
-    line_measurements line = worst_line(q, MEASURE_BARRIERS, NULL);
-    return blame(
-        ID_TOO_MANY_BARRIERS, line,
-        text_format(q->pool, "Warps wait at this barrier %s.",
-                    amount(q, measurement_of(line.measurements, MEASURE_BARRIERS), "time")));
+    return BLAME(q, ID_TOO_MANY_BARRIERS, "Warps wait at this barrier %s.",
+                 amount(q, on_line(q, q->measure), "time"));
 }
 
 static diagnosis explain_idle(const question *q)
 {
-    line_measurements line = worst_line(q, MEASURE_IDLE_LANES, NULL);
-    return blame(ID_IDLE_LANES, line,
-                 text_format(q->pool, "While a warp runs this line, %s of its %u lanes do nothing.",
-                             average(q, measurement_of(line.measurements, MEASURE_IDLE_LANES),
-                                     measurement_of(line.measurements, MEASURE_INSTRUCTIONS)),
-                             q->run->data->spec->device->warp_width));
+    return BLAME(q, ID_IDLE_LANES, "While a warp runs this line, %s of its %u lanes do nothing.",
+                 average(q, on_line(q, q->measure), on_line(q, MEASURE_INSTRUCTIONS)),
+                 q->run->data->spec->device->warp_width);
 }
 
 static diagnosis explain_instructions(const question *q)
 {
-    uint64_t lanes = total(q, MEASURE_INSTRUCTIONS) * q->run->data->spec->device->warp_width;
+    uint64_t lanes = total(q, q->measure) * q->run->data->spec->device->warp_width;
     if (2 * total(q, MEASURE_IDLE_LANES) >= lanes)
-        return explain_idle(q);
-    line_measurements line = worst_line(q, MEASURE_INSTRUCTIONS, NULL);
-    return blame(ID_HIGH_COST, line,
-                 text_format(q->pool, "Warps run %s on this line.",
-                             amount(q, measurement_of(line.measurements, MEASURE_INSTRUCTIONS),
-                                    "instruction")));
+        return cost_explain(q->pool, q->run, MEASURE_IDLE_LANES, q->goal);
+    return BLAME(q, ID_HIGH_COST, "Warps run %s on this line.",
+                 amount(q, on_line(q, q->measure), "instruction"));
 }
 
 static diagnosis explain_chain(const question *q)
 {
-    line_measurements line = worst_line(q, MEASURE_LONGEST_CHAIN, NULL);
-    const char *accesses =
-        amount(q, measurement_of(line.measurements, MEASURE_LONGEST_CHAIN), "access");
-    bool queues = measurement_of(line.measurements, MEASURE_GLOBAL_COLLISIONS) > 0 ||
-                  measurement_of(line.measurements, MEASURE_LOCAL_COLLISIONS) > 0;
-    return blame(ID_SERIAL_WORK, line,
-                 text_format(q->pool, "A group waits while this line makes %s one after another%s.",
-                             accesses, queues ? ": atomic operations on one cell take turns" : ""));
+    if (!text_equal(q->measure, MEASURE_LONGEST_CHAIN))
+        return cost_explain(q->pool, q->run, MEASURE_LONGEST_CHAIN, q->goal);
+    bool queues =
+        on_line(q, MEASURE_GLOBAL_COLLISIONS) > 0 || on_line(q, MEASURE_LOCAL_COLLISIONS) > 0;
+    return BLAME(q, ID_SERIAL_WORK, "A group waits while this line makes %s one after another%s.",
+                 amount(q, on_line(q, q->measure), "access"),
+                 queues ? ": atomic operations on one cell take turns" : "");
 }
 
 // No line starts a group, so none is blamed.
 static diagnosis explain_groups(const question *q)
 {
-    return blame(ID_HIGH_COST, (line_measurements){0},
-                 text_format(q->pool, "The launch has %s, and each takes time to start.",
-                             amount(q, total(q, MEASURE_GROUPS), "group")));
+    diagnosis d = BLAME(q, ID_HIGH_COST, "The launch has %s, and each takes time to start.",
+                        amount(q, total(q, q->measure), "group"));
+    d.line = 0;
+    return d;
 }
 
 // The weights are the simulator's, so this names the largest count of memory work, each of which
 // is one turn of some part of the GPU.
-static diagnosis largest_part(const question *q)
+static diagnosis explain_cost(const question *q)
 {
     static const char *const parts[] = {MEASURE_LOAD_SECTORS,     MEASURE_STORE_SECTORS,
                                         MEASURE_LOCAL_PASSES,     MEASURE_GLOBAL_ATOMICS,
                                         MEASURE_LOCAL_COLLISIONS, MEASURE_BARRIERS};
-    question part = {q->pool, q->run, parts[0], 0};
+    const char *largest = parts[0];
     for (size_t i = 1; i < COUNT_OF(parts); i++)
-        if (total(q, parts[i]) > total(q, part.measure))
-            part.measure = parts[i];
-    if (total(q, part.measure) == 0)
-        return explain_instructions(q);
-    if (text_ends(part.measure, "sectors"))
-        return explain_global(&part);
-    if (text_equal(part.measure, MEASURE_LOCAL_PASSES))
-        return explain_local(&part);
-    if (text_equal(part.measure, MEASURE_GLOBAL_ATOMICS))
-        return explain_atomics(&part);
-    return text_equal(part.measure, MEASURE_BARRIERS) ? explain_barriers(&part)
-                                                      : explain_collisions(&part);
-}
-
-static diagnosis explain_cost(const question *q)
-{
-    diagnosis d = largest_part(q);
+        if (total(q, parts[i]) > total(q, largest))
+            largest = parts[i];
+    diagnosis d =
+        cost_explain(q->pool, q->run, total(q, largest) > 0 ? largest : MEASURE_INSTRUCTIONS, 0);
     d.id = ID_HIGH_COST;
     return d;
 }
 
-diagnosis cost_explain(pool *p, const run *r, const char *measure, uint64_t goal)
+diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal)
 {
     static const struct {
-        const char *prefix;
+        const char *measure;
         diagnosis (*explain)(const question *q);
     } explainers[] = {
-        {"load-", explain_global},
-        {"store-", explain_global},
         {MEASURE_LOCAL_REQUESTS, explain_local},
         {MEASURE_LOCAL_PASSES, explain_local},
         {MEASURE_BANK_CONFLICTS, explain_conflicts},
@@ -318,9 +244,13 @@ diagnosis cost_explain(pool *p, const run *r, const char *measure, uint64_t goal
         {MEASURE_WARP_WAITS, explain_chain},
         {MEASURE_GROUPS, explain_groups},
     };
-    question q = {p, r, measure, goal};
+    question q = {p, r, measure, goal, worst_line(r, measure, NULL)};
+    for (const direction *way = directions; way < directions + COUNT_OF(directions); way++)
+        if (text_list_has(words_of(p, way->requests, way->sectors, way->least, way->bytes, NULL),
+                          measure))
+            return explain_global(&q, way);
     for (size_t i = 0; i < COUNT_OF(explainers); i++)
-        if (text_starts(measure, explainers[i].prefix))
+        if (text_equal(measure, explainers[i].measure))
             return explainers[i].explain(&q);
     return explain_cost(&q);
 }

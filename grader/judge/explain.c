@@ -1,7 +1,6 @@
 // Why runs did not give the answer.
 #include <string.h>
 
-#include "base/event.h"
 #include "course/catalogue.h"
 #include "judge/compare.h"
 #include "judge/verdict.h"
@@ -9,7 +8,7 @@
 // ---- How a run ended ----
 
 // The finding at which a sanitizer ended the run, or NULL.
-static const finding *run_stopping_finding(const run *r)
+static const finding *run_stopping_finding(const case_run *r)
 {
     for (size_t i = 0; !run_succeeded(r) && i < r->findings.count; i++) {
         const finding *found = &r->findings.items[i];
@@ -23,7 +22,7 @@ static const finding *run_stopping_finding(const run *r)
     return NULL;
 }
 
-static diagnosis of_exit(pool *p, const run *r)
+static diagnosis of_exit(pool *p, const case_run *r)
 {
     const finding *stopper = run_stopping_finding(r);
     if (stopper)
@@ -43,40 +42,31 @@ static diagnosis of_exit(pool *p, const run *r)
 }
 
 // For a run that did not end with status 0.
-static diagnosis explain_ending(pool *p, const lab *l, const run *r)
+static diagnosis explain_ending(pool *p, const lab *l, const case_run *r)
 {
-    switch (r->ending) {
-    case RUN_CPU_LIMIT:
-        return (diagnosis){.id = ID_HANG,
-                           .message = text_format(p,
-                                                  "The program was still running after %u "
-                                                  "seconds of CPU time.",
-                                                  l->cpu_seconds)};
-    case RUN_WALL_LIMIT:
-        return (diagnosis){.id = ID_HANG,
-                           .message = "The program stood still, waiting, until its time ran out."};
-    case RUN_MEMORY_LIMIT:
-        return (diagnosis){.id = ID_MEMORY_LIMIT,
-                           .message = text_format(p, "The program was stopped at %u MiB of memory.",
-                                                  l->memory_mb)};
-    case RUN_PROCESS_LIMIT:
-        return (diagnosis){.id = ID_PROCESS_LIMIT,
-                           .message = "The program was stopped for starting too many processes."};
-    case RUN_OUTPUT_LIMIT:
-        return (diagnosis){.id = ID_OUTPUT_LIMIT,
-                           .message = "The program was stopped for printing or writing too much."};
-    default:
+    const struct {
+        const char *id, *what;
+    } limits[] = {
+        [RUN_CPU_LIMIT] = {ID_HANG, text_format(p, "was still running after %u seconds of CPU time",
+                                                l->cpu_seconds)},
+        [RUN_WALL_LIMIT] = {ID_HANG, "stood still, waiting, until its time ran out"},
+        [RUN_MEMORY_LIMIT] = {ID_MEMORY_LIMIT,
+                              text_format(p, "was stopped at %u MiB of memory", l->memory_mb)},
+        [RUN_PROCESS_LIMIT] = {ID_PROCESS_LIMIT, "was stopped for starting too many processes"},
+        [RUN_OUTPUT_LIMIT] = {ID_OUTPUT_LIMIT, "was stopped for printing or writing too much"},
+    };
+    if (!limits[r->ending].id)
         return of_exit(p, r);
-    }
+    return (diagnosis){.id = limits[r->ending].id,
+                       .message = text_format(p, "The program %s.", limits[r->ending].what)};
 }
 
 // ---- Wrong outputs, and their causes ----
 
 // Findings that break no rule, but say why there is no answer.
-static const finding *obstacle(const run *r)
+static const finding *obstacle(const case_run *r)
 {
-    for (size_t i = 0; i < r->findings.count; i++) {
-        const finding *found = &r->findings.items[i];
+    LIST_EACH(const finding, found, r->findings) {
         const catalogue_entry *entry = catalogue_find(found->id);
         if (entry && entry->rule == RULE_NONE && entry->role == ROLE_CAUSE)
             return found;
@@ -85,13 +75,12 @@ static const finding *obstacle(const run *r)
 }
 
 // A failed call is a fair suspect only if the program gave up at it, or did not handle it.
-static const finding *fatal_call(const run *r)
+static const finding *fatal_call(const case_run *r)
 {
     bool ignored = run_find(r, ID_FAILED_CALL_IGNORED) != NULL;
     bool gave_up = r->ending == RUN_EXITED && r->code != 0 && !run_stopping_finding(r);
     const finding *last = NULL;
-    for (size_t i = 0; i < r->failed_calls.count; i++) {
-        const finding *call = &r->failed_calls.items[i];
+    LIST_EACH(const finding, call, r->failed_calls) {
         if (!catalogue_find(call->id) || (text_equal(call->id, ID_DEVICE_NOT_FOUND) && !gave_up))
             continue;
         if (ignored)
@@ -113,10 +102,9 @@ static bool is_size_of_an_array(const case_data *data, size_t size, bool in_byte
     return false;
 }
 
-static diagnosis transfer_cause(pool *p, const run *r)
+static diagnosis transfer_cause(pool *p, const case_run *r)
 {
-    for (size_t i = 0; i < r->transfers.count; i++) {
-        const transfer *t = &r->transfers.items[i];
+    LIST_EACH(const transfer, t, r->transfers) {
         if (t->bytes == 0 || !is_size_of_an_array(r->data, t->bytes, false) ||
             is_size_of_an_array(r->data, t->bytes, true))
             continue;
@@ -132,10 +120,9 @@ static diagnosis transfer_cause(pool *p, const run *r)
 }
 
 // CUDA's launch takes a number of groups where OpenCL's takes a number of work-items.
-static diagnosis group_count_cause(pool *p, const run *r)
+static diagnosis group_count_cause(pool *p, const case_run *r)
 {
-    for (size_t i = 0; i < r->data->work.count; i++) {
-        const case_work *work = &r->data->work.items[i];
+    LIST_EACH(const case_work, work, r->data->work) {
         const launch *l = run_first_launch(r, work->kernel);
         if (!l || !l->has_local || l->local[0] == 0 || l->global[0] >= work->items[0] ||
             l->global[0] != (work->items[0] - 1) / l->local[0] + 1)
@@ -150,10 +137,9 @@ static diagnosis group_count_cause(pool *p, const run *r)
     return (diagnosis){0};
 }
 
-static diagnosis grid_cause(pool *p, const run *r)
+static diagnosis grid_cause(pool *p, const case_run *r)
 {
-    for (size_t i = 0; i < r->data->work.count; i++) {
-        const case_work *work = &r->data->work.items[i];
+    LIST_EACH(const case_work, work, r->data->work) {
         const launch *l = run_first_launch(r, work->kernel);
         size_t columns = work->items[0];
         size_t rows = work->items[1];
@@ -173,7 +159,7 @@ static diagnosis grid_cause(pool *p, const run *r)
     return (diagnosis){0};
 }
 
-static bool read_anything_back(const run *r)
+static bool read_anything_back(const case_run *r)
 {
     for (size_t i = 0; i < r->transfers.count; i++)
         if (r->transfers.items[i].to_host)
@@ -196,13 +182,13 @@ static diagnosis unusable_output(pool *p, const case_answer *answer, const run_o
                                        text_plural(output->values.count), answer->values.count)};
 }
 
-static diagnosis wrong_output(pool *p, const run *r, size_t index)
+static diagnosis wrong_output(pool *p, const case_run *r, size_t index)
 {
     const case_answer *answer = &r->data->answers.items[index];
     if (!output_is_comparable(answer, &r->outputs[index]))
         return unusable_output(p, answer, &r->outputs[index]);
     diagnosis d = {0};
-    comparison c = compare(p, answer, &r->outputs[index].values);
+    cell_comparison c = compare(p, answer, &r->outputs[index].values);
     if (c.first_bad == c.count)
         return d;
     const launch *l = run_first_launch(r, NULL);
@@ -229,13 +215,13 @@ static int clarity(const diagnosis *d)
 }
 
 typedef struct {
-    const run *run;
+    const case_run *run;
     diagnosis cause;  // in the host's calls; its id may be NULL
     diagnosis effect; // likewise
 } explanation;
 
 // What is seen to be wrong: how the run ended, or else its most telling wrong output.
-static diagnosis find_effect(const verdict *v, const run *r)
+static diagnosis find_effect(const verdict *v, const case_run *r)
 {
     if (!run_succeeded(r))
         return explain_ending(v->pool, v->lab, r);
@@ -249,7 +235,8 @@ static diagnosis find_effect(const verdict *v, const run *r)
 }
 
 // What in the host's calls would have that effect.
-static diagnosis find_cause(pool *p, const run *r, const diagnosis *effect, const finding *call)
+static diagnosis find_cause(pool *p, const case_run *r, const diagnosis *effect,
+                            const finding *call)
 {
     diagnosis miscounted = group_count_cause(p, r);
     if (miscounted.id && call && text_equal(call->id, ID_GRID_NOT_DIVISIBLE))
@@ -263,7 +250,7 @@ static diagnosis find_cause(pool *p, const run *r, const diagnosis *effect, cons
     return cause.id || !call ? cause : diagnosis_of_finding(call);
 }
 
-static explanation explain_run(const verdict *v, const run *r)
+static explanation explain_run(const verdict *v, const case_run *r)
 {
     const finding *found = obstacle(r);
     explanation e = {.run = r, .effect = found ? diagnosis_of_finding(found) : find_effect(v, r)};
@@ -291,11 +278,9 @@ static bool draws_better(const explanation *e, const explanation *than)
     if (!text_equal(e->effect.id, than->effect.id) || !text_equal(e->cause.id, than->cause.id) ||
         e->run->data->size <= data->size || e->run->data->spec->secret)
         return false;
-    for (size_t i = 0; i < data->answers.count; i++) {
-        const case_answer *answer = &data->answers.items[i];
+    LIST_EACH(const case_answer, answer, data->answers)
         if (answer->is_picture)
             return answer->values.shape[0] * answer->values.shape[1] < ENOUGH_PIXELS;
-    }
     return false;
 }
 
@@ -314,8 +299,7 @@ void explain_wrong_runs(verdict *v, run_list runs)
 {
     explanation smallest = {0};
     explanation clearest = {0};
-    for (size_t i = 0; i < runs.count; i++) {
-        const run *r = &runs.items[i];
+    LIST_EACH(const case_run, r, runs) {
         if (r->knocked_out || simulator_gave_up(v->evidence, r) || run_is_right(r))
             continue;
         if (smallest.run && !smallest.run->data->spec->secret && r->data->spec->secret)

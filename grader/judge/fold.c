@@ -3,14 +3,14 @@
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
-static const catalogue_entry *entry_of(const draft *d)
+static const catalogue_entry *entry_of(const open_diagnosis *d)
 {
     const catalogue_entry *entry = catalogue_find(d->told.id);
     return entry ? entry : &catalogue_lab_diagnosis;
 }
 
 // Whether the catalogue says that `effect` can follow from `cause`.
-static bool can_follow(pool *p, const draft *cause, const draft *effect)
+static bool can_follow(pool *p, const open_diagnosis *cause, const open_diagnosis *effect)
 {
     text_list words = text_split(p, entry_of(effect)->follows, " ");
     for (size_t i = 0; i < words.count; i++)
@@ -20,13 +20,15 @@ static bool can_follow(pool *p, const draft *cause, const draft *effect)
 }
 
 // Whether `cause` is about a kernel that the task of `effect` launches.
-static bool is_upstream(const evidence *e, const draft *cause, const draft *effect)
+static bool is_upstream(const evidence *e, const open_diagnosis *cause,
+                        const open_diagnosis *effect)
 {
     return cause->about.kind == ABOUT_KERNEL && effect->about.kind == ABOUT_TASK &&
            task_launches(e, effect->about.name, cause->about.name);
 }
 
-static bool explains(pool *p, const evidence *e, const draft *cause, const draft *effect)
+static bool explains(pool *p, const evidence *e, const open_diagnosis *cause,
+                     const open_diagnosis *effect)
 {
     if (cause == effect || cause->about.kind == ABOUT_A_FILE || effect->about.kind == ABOUT_A_FILE)
         return false;
@@ -49,8 +51,8 @@ static bool explains(pool *p, const evidence *e, const draft *cause, const draft
     return is_symptom && role == ROLE_CAUSE;
 }
 
-static const draft *find_cause(pool *p, const evidence *e, verdict_list verdicts,
-                               const draft *effect)
+static const open_diagnosis *find_cause(pool *p, const evidence *e, verdict_list verdicts,
+                                        const open_diagnosis *effect)
 {
     for (size_t n = 0; n < verdicts.count; n++)
         for (size_t i = 0; i < verdicts.items[n].drafts.count; i++)
@@ -60,8 +62,8 @@ static const draft *find_cause(pool *p, const evidence *e, verdict_list verdicts
 }
 
 // The id at the end of the chain of causes, or NULL. `longest` ends a chain that goes round.
-static const char *root_cause(pool *p, const evidence *e, verdict_list verdicts, const draft *d,
-                              size_t longest)
+static const char *root_cause(pool *p, const evidence *e, verdict_list verdicts,
+                              const open_diagnosis *d, size_t longest)
 {
     const char *root = NULL;
     for (size_t depth = 0; d && depth < longest; depth++) {
@@ -73,7 +75,7 @@ static const char *root_cause(pool *p, const evidence *e, verdict_list verdicts,
     return root;
 }
 
-static const verdict *reported_before(verdict_list verdicts, size_t index, const draft *d)
+static const verdict *reported_before(verdict_list verdicts, size_t index, const open_diagnosis *d)
 {
     for (size_t n = 0; d->told.line > 0 && n < index; n++)
         for (size_t i = 0; i < verdicts.items[n].drafts.count; i++)
@@ -106,7 +108,7 @@ void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts)
         total += verdicts.items[n].drafts.count;
     for (size_t n = 0; n < verdicts.count; n++) {
         for (size_t i = 0; i < verdicts.items[n].drafts.count; i++) {
-            draft *d = &verdicts.items[n].drafts.items[i];
+            open_diagnosis *d = &verdicts.items[n].drafts.items[i];
             d->told.follows_from = root_cause(p, e, verdicts, d, total);
         }
     }

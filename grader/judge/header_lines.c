@@ -74,8 +74,7 @@ void header_lines_in_result(pool *p, const evidence *e, result *r)
     for (size_t n = 0; n < r->checks.count; n++)
         for (size_t i = 0; i < r->checks.items[n].diagnoses.count; i++)
             mend_diagnosis(p, e, &r->checks.items[n].diagnoses.items[i]);
-    for (size_t i = 0; i < r->warnings.count; i++) {
-        warning *w = &r->warnings.items[i];
+    LIST_EACH(warning, w, r->warnings) {
         const source_place place = evidence_place(e, w->file, w->line);
         *w = (warning){shown_name(p, place), place.line, w->message};
     }

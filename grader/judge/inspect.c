@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <string.h>
 
-#include "base/event.h"
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
@@ -37,16 +36,17 @@ static const lab *own_words(pool *p)
 
 static void add(verdict *v, const traced_finding *found, const char *known_cause)
 {
-    verdict_add(v, (draft){.told = {.id = found->id,
-                                    .message = found->message,
-                                    .file = found->file,
-                                    .line = found->line,
-                                    .other_line = found->other_line,
-                                    .source = found->source,
-                                    .other_source = found->other_source,
-                                    .log = found->log},
-                           .about = {found->kernel ? ABOUT_KERNEL : ABOUT_TASK, found->kernel},
-                           .known_cause = known_cause});
+    verdict_add(
+        v, (open_diagnosis){.told = {.id = found->id,
+                                     .message = found->message,
+                                     .file = found->file,
+                                     .line = found->line,
+                                     .other_line = found->other_line,
+                                     .source = found->source,
+                                     .other_source = found->other_source,
+                                     .log = found->log},
+                            .about = {found->kernel ? ABOUT_KERNEL : ABOUT_TASK, found->kernel},
+                            .known_cause = known_cause});
 }
 
 static bool has_id(const verdict *v, const char *id)
@@ -59,8 +59,7 @@ static bool has_id(const verdict *v, const char *id)
 
 static void add_findings(verdict *v, const inspection *seen)
 {
-    for (size_t i = 0; i < seen->findings.count; i++) {
-        const traced_finding *found = &seen->findings.items[i];
+    LIST_EACH(const traced_finding, found, seen->findings) {
         if (found->cause)
             add(v, found->cause, NULL);
         add(v, found, found->cause ? found->cause->id : NULL);
@@ -80,8 +79,7 @@ static bool has_given_up(const inspection *seen, const final_call *last)
 static const char *add_final_calls(verdict *v, const inspection *seen)
 {
     const char *remark = NULL;
-    for (size_t i = 0; i < seen->final_calls.count; i++) {
-        const final_call *last = &seen->final_calls.items[i];
+    LIST_EACH(const final_call, last, seen->final_calls) {
         if (!has_given_up(seen, last))
             remark = last->call.message;
         else if (last->call.cause)
@@ -111,7 +109,7 @@ static void add_ending(verdict *v, const inspection *seen)
 }
 
 // There are no checks to give an order. An unset value often comes from another mistake, and a leak causes nothing.
-static int rank_of(const draft *d)
+static int rank_of(const open_diagnosis *d)
 {
     if (d->known_cause || d->told.follows_from)
         return 3;

@@ -2,13 +2,12 @@
 #include <inttypes.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
 #include "judge/verdict.h"
 
 // ---- Missing evidence ----
 
 // The driver always starts the simulator, but a host that launches nothing may never do so.
-static bool had_kernels_to_watch(const run *r)
+static bool had_kernels_to_watch(const case_run *r)
 {
     if (r->data->suite->is_kernel)
         return run_succeeded(r) || r->over_budget;
@@ -19,7 +18,7 @@ static bool had_kernels_to_watch(const run *r)
 }
 
 // A check passes on what was seen, and never on having seen nothing.
-static const char *gap_in_run(const run *r)
+static const char *gap_in_run(const case_run *r)
 {
     if (r->events_unreadable)
         return "Part of the grader's record of a run cannot be read. Check that the temporary "
@@ -106,11 +105,9 @@ static bool suite_can_be_judged(verdict *v, const lab_suite *suite, reported_fil
 static run_list runs_that_count(pool *p, const evidence *e, const lab_suite *suite)
 {
     run_list runs = {0};
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const case_run, r, e->runs)
         if (r->data->suite == suite && r->ending != RUN_NOT_MADE && !r->void_result)
             LIST_APPEND(p, runs, *r);
-    }
     return runs;
 }
 
@@ -163,8 +160,7 @@ static void judge_check(verdict *v, verdict_list so_far, reported_files *reporte
         return;
     size_t judged = 0;
     const char *host_gap = NULL;
-    for (size_t i = 0; i < v->lab->suites.count; i++) {
-        const lab_suite *suite = &v->lab->suites.items[i];
+    LIST_EACH(const lab_suite, suite, v->lab->suites) {
         if (!lab_check_covers(v->check, suite) || !suite_has_cases(v->evidence, suite))
             continue;
         judged++;
@@ -206,7 +202,7 @@ static bool was_stalled(const evidence *e)
 }
 
 // A kernel that never ran has nothing to show, and a trace does not draw images.
-static bool can_be_traced(const evidence *e, const draft *d)
+static bool can_be_traced(const evidence *e, const open_diagnosis *d)
 {
     static const char *const never_ran[] = {ID_KERNEL_MISSING, ID_KERNEL_SIGNATURE,
                                             ID_KERNEL_COMPILE_ERROR, ID_LAUNCH_REFUSED,
@@ -221,18 +217,30 @@ static bool can_be_traced(const evidence *e, const draft *d)
     return d->about.kind == ABOUT_KERNEL;
 }
 
-static void add_commands(verdict *v, const char *check_command, const char *trace_command)
+static const char *command_line(pool *p, const char *name, const lab *l,
+                                const replay_options *replay)
 {
-    for (size_t i = 0; i < v->drafts.count; i++) {
-        draft *d = &v->drafts.items[i];
+    const char *line = text_format(p, "clkit %s %s", name, lab_number(p, l));
+    if (replay->from)
+        line = text_format(p, "%s --from %s", line, text_shell_word(p, replay->from));
+    if (replay->device)
+        line = text_format(p, "%s --device %s", line, text_shell_word(p, replay->device));
+    return encoding_one_line(p, line, 8192);
+}
+
+static void add_commands(verdict *v, const replay_options *replay, bool offers_traces)
+{
+    LIST_EACH(open_diagnosis, d, v->drafts) {
         if (!d->told.case_name)
             continue;
         const char *which = text_format(v->pool, "--seed %" PRIu64 " --case %s", v->evidence->seed,
                                         d->told.case_name);
-        d->told.replay = text_format(v->pool, "%s %s", check_command, which);
-        if (trace_command && can_be_traced(v->evidence, d))
-            d->told.trace = text_format(v->pool, "%s %s --kernel %s --out trace.html",
-                                        trace_command, which, d->about.name);
+        d->told.replay =
+            text_format(v->pool, "%s %s", command_line(v->pool, "check", v->lab, replay), which);
+        if (offers_traces && can_be_traced(v->evidence, d))
+            d->told.trace =
+                text_format(v->pool, "%s %s --kernel %s --out trace.html",
+                            command_line(v->pool, "trace", v->lab, replay), which, d->about.name);
     }
 }
 
@@ -265,43 +273,27 @@ static result *result_without_checks(pool *p, const evidence *e)
     return r;
 }
 
-result *judge_checks(pool *p, const evidence *e, const char *check_command,
-                     const char *trace_command)
+result *judge_checks(pool *p, const evidence *e, const replay_options *replay, bool offers_traces)
 {
     verdict_list verdicts = {0};
     reported_files reported = {0};
-    for (size_t i = 0; i < e->lab->checks.count; i++) {
-        const lab_check *check = &e->lab->checks.items[i];
+    LIST_EACH(const lab_check, check, e->lab->checks) {
         verdict v = {p, e, e->lab, check,
                      .result = {.name = check->name, .max_score = check->points}};
         judge_check(&v, verdicts, &reported);
-        add_commands(&v, check_command, trace_command);
+        add_commands(&v, replay, offers_traces);
         LIST_APPEND(p, verdicts, v);
     }
     fold_diagnoses(p, e, verdicts);
     result *r = result_without_checks(p, e);
-    for (size_t i = 0; i < verdicts.count; i++) {
-        const check_result finished = verdict_finish(&verdicts.items[i]);
-        LIST_APPEND(p, r->checks, finished);
-    }
+    for (size_t i = 0; i < verdicts.count; i++)
+        LIST_APPEND(p, r->checks, verdict_finish(&verdicts.items[i]));
     return r;
-}
-
-static const char *command_line(pool *p, const char *name, const lab *l,
-                                const replay_options *replay)
-{
-    const char *line = text_format(p, "clkit %s %s", name, lab_number(p, l));
-    if (replay->from)
-        line = text_format(p, "%s --from %s", line, text_shell_word(p, replay->from));
-    if (replay->device)
-        line = text_format(p, "%s --device %s", line, text_shell_word(p, replay->device));
-    return encoding_one_line(p, line, 8192);
 }
 
 result *judge_evidence(pool *p, const evidence *e, const replay_options *replay)
 {
-    result *r = judge_checks(p, e, command_line(p, "check", e->lab, replay),
-                             command_line(p, "trace", e->lab, replay));
+    result *r = judge_checks(p, e, replay, true);
     header_lines_in_result(p, e, r);
     return r;
 }

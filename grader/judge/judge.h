@@ -36,13 +36,14 @@ void timing_add(pool *p, const lab_suite *suite, const timed_launch *timed, resu
 // ---- The page of `clkit trace` ----
 
 // The smallest run that fails, or else a small one that has something to show. NULL if none was made.
-const run *trace_choose(pool *p, const evidence *e);
+const case_run *trace_choose(pool *p, const evidence *e);
 
 // What the checks say of this one run.
-const result *trace_judge(pool *p, const evidence *e, const run *r);
+const result *trace_judge(pool *p, const evidence *e, const case_run *r,
+                          const replay_options *replay);
 
 // The JSON that the page draws, or NULL if the run has no sound recording.
-const char *trace_data(pool *p, const evidence *e, const run *recorded, const result *judged);
+const char *trace_data(pool *p, const evidence *e, const case_run *recorded, const result *judged);
 
 // Any text is safe to pass. Returns NULL unless every part has the right form, every number is in
 // range, and there are no other keys. The caller releases the result.

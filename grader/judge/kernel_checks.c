@@ -7,7 +7,6 @@
 // ---- kernel-output ----
 
 // Under the grader's own driver, every launch gives the answer.
-
 void judge_kernel_output(verdict *v, const lab_suite *suite, run_list runs)
 {
     (void)suite;
@@ -20,14 +19,12 @@ void judge_kernel_output(verdict *v, const lab_suite *suite, run_list runs)
 // ---- kernel-safety ----
 
 // The simulator finds nothing undefined, whatever the outputs are.
-
 void judge_kernel_safety(verdict *v, const lab_suite *suite, run_list runs)
 {
     unsigned rules = lab_check_rules(v->lab, v->check, suite);
     if (rules & RULE_BOUNDS)
         verdict_fail_for_doubles(v);
-    for (size_t n = 0; n < runs.count; n++) {
-        const run *r = &runs.items[n];
+    LIST_EACH(const case_run, r, runs) {
         for (size_t i = 0; i < r->findings.count; i++)
             if (catalogue_rule(r->findings.items[i].id) & rules)
                 verdict_fail(v, r, diagnosis_of_finding(&r->findings.items[i]));
@@ -49,7 +46,7 @@ static unsigned points_earned(const lab_check *check, uint64_t count)
     return (unsigned)(check->points * (check->zero - count) / (check->zero - check->full));
 }
 
-static void judge_count(verdict *v, const run *r)
+static void judge_count(verdict *v, const case_run *r)
 {
     const lab_check *check = v->check;
     uint64_t count = run_measurement(r, check->measure);
@@ -67,7 +64,7 @@ static void judge_count(verdict *v, const run *r)
     v->result.score = points_earned(check, count);
 }
 
-static bool has_count(const run *r, const char *measure)
+static bool has_count(const case_run *r, const char *measure)
 {
     for (size_t i = 0; i < r->measurements.count; i++)
         if (text_equal(r->measurements.items[i].measure, measure))
@@ -77,7 +74,7 @@ static bool has_count(const run *r, const char *measure)
 
 void judge_kernel_count(verdict *v, const lab_suite *suite, run_list runs)
 {
-    const run *r = NULL;
+    const case_run *r = NULL;
     for (size_t i = 0; i < runs.count; i++)
         if (runs.items[i].data->spec == v->check->counted && runs.items[i].simulated)
             r = &runs.items[i];

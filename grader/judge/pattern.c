@@ -4,20 +4,18 @@
 
 #include <math.h>
 
-#include "base/event.h"
-
 typedef struct {
     pool *pool;
-    const comparison *c;
+    const cell_comparison *c;
     const char *name;
     size_t rows; // 1 for an output in one dimension
     size_t columns;
     size_t group[2];  // columns and rows; 0 if unknown
     size_t global[2]; // likewise
-} layout;
+} output_shape;
 
 // Whether the unwritten elements are exactly those outside the top-left corner of this size.
-static bool only_corner_written(const layout *v, size_t columns, size_t rows)
+static bool only_corner_written(const output_shape *v, size_t columns, size_t rows)
 {
     for (size_t i = 0; i < v->c->count; i++) {
         bool inside = i % v->columns < columns && i / v->columns < rows;
@@ -30,7 +28,7 @@ static bool only_corner_written(const layout *v, size_t columns, size_t rows)
     return corner > 0 && v->c->unwritten > 0 && 10 * v->c->unwritten >= 9 * (v->c->count - corner);
 }
 
-static const char *nothing_written(const layout *v)
+static const char *nothing_written(const output_shape *v)
 {
     if (v->c->unwritten != v->c->count)
         return NULL;
@@ -40,7 +38,7 @@ static const char *nothing_written(const layout *v)
                        v->name);
 }
 
-static const char *first_group_only(const layout *v)
+static const char *first_group_only(const output_shape *v)
 {
     size_t group = v->group[0] * v->group[1];
     size_t items = v->global[0] * v->global[1];
@@ -59,7 +57,7 @@ static const char *first_group_only(const layout *v)
                        group, v->c->count, v->name, items / group);
 }
 
-static bool is_transposed(const layout *v, size_t rows, size_t columns)
+static bool is_transposed(const output_shape *v, size_t rows, size_t columns)
 {
     for (size_t i = 0; i < v->c->count; i++)
         if (!compare_matches(v->c, i % columns * rows + i / columns, &v->c->answer->values, i))
@@ -67,7 +65,7 @@ static bool is_transposed(const layout *v, size_t rows, size_t columns)
     return true;
 }
 
-static const char *axes_swapped(const layout *v)
+static const char *axes_swapped(const output_shape *v)
 {
     if (v->rows < 2 || v->columns < 2)
         return NULL;
@@ -84,9 +82,9 @@ static const char *axes_swapped(const layout *v)
     return NULL;
 }
 
-static const char *tail_unwritten(const layout *v)
+static const char *tail_unwritten(const output_shape *v)
 {
-    const comparison *c = v->c;
+    const cell_comparison *c = v->c;
     size_t tail = c->count - c->first_bad;
     if (c->wrong > 0 || c->first_bad == 0 || c->last_bad + 1 != c->count ||
         10 * c->unwritten < 9 * tail)
@@ -101,7 +99,7 @@ static const char *tail_unwritten(const layout *v)
                        v->name, c->first_bad, c->last_bad, tail, c->count);
 }
 
-static bool is_shifted(const layout *v, size_t from, size_t to)
+static bool is_shifted(const output_shape *v, size_t from, size_t to)
 {
     for (size_t i = 0; i + 1 < v->c->count; i++)
         if (!compare_matches(v->c, i + to, &v->c->answer->values, i + from))
@@ -109,7 +107,7 @@ static bool is_shifted(const layout *v, size_t from, size_t to)
     return true;
 }
 
-static const char *shifted(const layout *v)
+static const char *shifted(const output_shape *v)
 {
     if (v->c->count < 4 || 2 * v->c->wrong < v->c->count)
         return NULL;
@@ -120,9 +118,9 @@ static const char *shifted(const layout *v)
                        v->name, late ? '-' : '+');
 }
 
-static const char *cells_unwritten(const layout *v)
+static const char *cells_unwritten(const output_shape *v)
 {
-    const comparison *c = v->c;
+    const cell_comparison *c = v->c;
     if (c->unwritten == 0 || c->unwritten * 20 < c->wrong)
         return NULL;
     size_t first = c->first_bad;
@@ -137,7 +135,7 @@ static const char *cells_unwritten(const layout *v)
                                 : "");
 }
 
-static const char *not_a_number(const layout *v)
+static const char *not_a_number(const output_shape *v)
 {
     for (size_t i = v->c->first_bad; i < v->c->count; i++)
         if (v->c->cells[i] == CELL_WRONG && !isfinite(ocl_array_get(v->c->actual, i)))
@@ -146,9 +144,9 @@ static const char *not_a_number(const layout *v)
     return NULL;
 }
 
-static const char *last_group_wrong(const layout *v)
+static const char *last_group_wrong(const output_shape *v)
 {
-    const comparison *c = v->c;
+    const cell_comparison *c = v->c;
     size_t groups = v->group[0] ? v->global[0] / v->group[0] : 0;
     if (v->rows > 1 || groups < 2)
         return NULL;
@@ -160,9 +158,9 @@ static const char *last_group_wrong(const layout *v)
                        v->name, groups - 1, text_plural(groups - 1));
 }
 
-static const char *group_edges_wrong(const layout *v)
+static const char *group_edges_wrong(const output_shape *v)
 {
-    const comparison *c = v->c;
+    const cell_comparison *c = v->c;
     size_t group = v->group[0];
     if (v->rows > 1 || group < 8 || c->count < 2 * group || c->wrong < 2)
         return NULL;
@@ -182,9 +180,9 @@ static const char *group_edges_wrong(const layout *v)
                        c->wrong, v->name, reach, group);
 }
 
-static const char *imprecise(const layout *v)
+static const char *imprecise(const output_shape *v)
 {
-    const comparison *c = v->c;
+    const cell_comparison *c = v->c;
     if (c->actual->type != OCL_FLOAT && c->actual->type != OCL_DOUBLE)
         return NULL;
     long double worst = 0;
@@ -200,7 +198,7 @@ static const char *imprecise(const layout *v)
     return text_format(v->pool, "%s is off by up to %.1Le of its value.", v->name, worst);
 }
 
-static const char *wrong_values(const layout *v)
+static const char *wrong_values(const output_shape *v)
 {
     size_t bad = v->c->wrong + v->c->unwritten;
     if (v->c->count == 1 || v->c->actual->type == OCL_CHAR)
@@ -212,7 +210,7 @@ static const char *wrong_values(const layout *v)
 // The first that fits is taken.
 static const struct {
     const char *id;
-    const char *(*find)(const layout *v);
+    const char *(*find)(const output_shape *v);
 } patterns[] = {
     {ID_OUTPUT_NEVER_WRITTEN, nothing_written},
     {ID_ONLY_FIRST_GROUP_WRITTEN, first_group_only},
@@ -227,10 +225,9 @@ static const struct {
     {ID_WRONG_VALUES, wrong_values},
 };
 
-static const case_suspect *matching_suspect(const comparison *c)
+static const case_suspect *matching_suspect(const cell_comparison *c)
 {
-    for (size_t n = 0; n < c->answer->suspects.count; n++) {
-        const case_suspect *suspect = &c->answer->suspects.items[n];
+    LIST_EACH(const case_suspect, suspect, c->answer->suspects) {
         size_t same = 0;
         while (same < c->count && compare_matches(c, same, &suspect->values, same))
             same++;
@@ -240,7 +237,7 @@ static const case_suspect *matching_suspect(const comparison *c)
     return NULL;
 }
 
-void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d)
+void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis *d)
 {
     const case_suspect *suspect = matching_suspect(c);
     if (suspect) {
@@ -249,7 +246,7 @@ void pattern_name(pool *p, const comparison *c, const launch *l, diagnosis *d)
         return;
     }
     const ocl_array *shape = &c->answer->values;
-    layout v = {.pool = p, .c = c, .name = c->answer->name, .rows = 1, .columns = c->count};
+    output_shape v = {.pool = p, .c = c, .name = c->answer->name, .rows = 1, .columns = c->count};
     if (shape->rank == 2) {
         v.rows = shape->shape[0];
         v.columns = shape->shape[1];

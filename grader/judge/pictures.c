@@ -10,17 +10,17 @@ enum { DRAWN_SIDE = 256, RGBA = 4 };
 
 typedef struct {
     uint8_t channels[RGBA];
-} colour;
+} rgba;
 
 typedef struct {
-    const comparison *c;
+    const cell_comparison *c;
     size_t channels;
     long double black, white; // the values that are drawn so
     size_t left, top, width, height;
     size_t zoom;
 } view;
 
-typedef colour painter(const view *v, size_t pixel);
+typedef rgba painter(const view *v, size_t pixel);
 
 // Bytes and 16-bit values fill their type's range. Any others are stretched to the answer's.
 static void choose_range(view *v)
@@ -47,7 +47,7 @@ static size_t window_start(size_t middle, size_t length, size_t whole)
     return start + length > whole ? whole - length : start;
 }
 
-static view view_of(const comparison *c)
+static view view_of(const cell_comparison *c)
 {
     const ocl_array *answer = &c->answer->values;
     size_t rows = answer->shape[0];
@@ -62,9 +62,9 @@ static view view_of(const comparison *c)
     return v;
 }
 
-static colour colour_of(const view *v, const ocl_array *values, size_t pixel)
+static rgba colour_of(const view *v, const ocl_array *values, size_t pixel)
 {
-    colour result = {{0, 0, 0, UINT8_MAX}};
+    rgba result = {{0, 0, 0, UINT8_MAX}};
     for (size_t i = 0; i < (v->channels == 1 ? 3 : RGBA); i++) {
         long double value = ocl_array_get(values, pixel * v->channels + i % v->channels);
         long double share = fminl(fmaxl((value - v->black) / (v->white - v->black), 0), 1);
@@ -73,40 +73,40 @@ static colour colour_of(const view *v, const ocl_array *values, size_t pixel)
     return result;
 }
 
-static colour paint_expected(const view *v, size_t pixel)
+static rgba paint_expected(const view *v, size_t pixel)
 {
     return colour_of(v, &v->c->answer->values, pixel);
 }
 
-static colour paint_actual(const view *v, size_t pixel)
+static rgba paint_actual(const view *v, size_t pixel)
 {
     return colour_of(v, v->c->actual, pixel);
 }
 
 // The smallest error is already bright red, and a larger one runs to yellow.
-static colour paint_difference(const view *v, size_t pixel)
+static rgba paint_difference(const view *v, size_t pixel)
 {
     long double worst = -1;
     for (size_t i = pixel * v->channels; i < (pixel + 1) * v->channels; i++) {
         long double error =
             ocl_array_get(v->c->actual, i) - ocl_array_get(&v->c->answer->values, i);
         if (v->c->cells[i] == CELL_UNWRITTEN)
-            return (colour){{37, 99, 235, UINT8_MAX}};
+            return (rgba){{37, 99, 235, UINT8_MAX}};
         if (v->c->cells[i] == CELL_WRONG)
             worst = fmaxl(worst, fminl(2 * fabsl(error) / (v->white - v->black), 1));
     }
     if (worst < 0)
-        return (colour){{0, 0, 0, UINT8_MAX}};
-    return (colour){{UINT8_MAX, (uint8_t)lroundl(worst * UINT8_MAX), 0, UINT8_MAX}};
+        return (rgba){{0, 0, 0, UINT8_MAX}};
+    return (rgba){{UINT8_MAX, (uint8_t)lroundl(worst * UINT8_MAX), 0, UINT8_MAX}};
 }
 
-static const colour *paint(pool *p, const view *v, painter *colour_at)
+static const rgba *paint(pool *p, const view *v, painter *colour_at)
 {
     size_t width = v->width * v->zoom;
-    colour *dots = pool_alloc(p, width * v->height * v->zoom * sizeof *dots);
+    rgba *dots = pool_alloc(p, width * v->height * v->zoom * sizeof *dots);
     for (size_t y = 0; y < v->height; y++) {
         for (size_t x = 0; x < v->width; x++) {
-            colour dot = colour_at(v, (v->top + y) * v->c->answer->values.shape[1] + v->left + x);
+            rgba dot = colour_at(v, (v->top + y) * v->c->answer->values.shape[1] + v->left + x);
             for (size_t i = 0; i < v->zoom * v->zoom; i++)
                 dots[(y * v->zoom + i / v->zoom) * width + x * v->zoom + i % v->zoom] = dot;
         }
@@ -144,7 +144,7 @@ static const char *caption_of(pool *p, const view *v)
                        v->height, v->left, v->top);
 }
 
-picture_set pictures_draw(pool *p, const comparison *c)
+picture_set pictures_draw(pool *p, const cell_comparison *c)
 {
     view v = view_of(c);
     picture_set set = {caption_of(p, &v), draw(p, &v, paint_expected), draw(p, &v, paint_actual),
@@ -152,13 +152,13 @@ picture_set pictures_draw(pool *p, const comparison *c)
     return set.expected && set.actual && set.difference ? set : (picture_set){0};
 }
 
-picture_set pictures_of_run(pool *p, const run *r)
+picture_set pictures_of_run(pool *p, const case_run *r)
 {
     for (size_t i = 0; i < r->data->answers.count; i++) {
         const case_answer *answer = &r->data->answers.items[i];
         if (!answer->is_picture || !output_is_comparable(answer, &r->outputs[i]))
             continue;
-        comparison c = compare(p, answer, &r->outputs[i].values);
+        cell_comparison c = compare(p, answer, &r->outputs[i].values);
         if (c.first_bad < c.count && c.unwritten < c.count)
             return pictures_draw(p, &c);
     }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/event.h"
 #include "course/catalogue.h"
 #include "judge/compare.h"
 #include "judge/verdict.h"
@@ -34,7 +33,7 @@ static bool is_among(const long double *values, size_t count, long double value)
 }
 
 // The first element of several that the host computed, or the count if there are not so many.
-static size_t first_computed(const case_data *data, const comparison *c)
+static size_t first_computed(const case_data *data, const cell_comparison *c)
 {
     long double searched[MOST_SEARCHES];
     size_t searches = 0;
@@ -56,7 +55,7 @@ static size_t first_computed(const case_data *data, const comparison *c)
 }
 
 // What the host computed by itself, in words, or NULL if nothing.
-static const char *knock_out_host_work(pool *p, const run *r)
+static const char *knock_out_host_work(pool *p, const case_run *r)
 {
     if (run_is_right(r))
         return "the program still gave the right answer";
@@ -64,7 +63,7 @@ static const char *knock_out_host_work(pool *p, const run *r)
         const case_answer *answer = &r->data->answers.items[n];
         if (answer->values.count < SMALLEST_ARRAY || !output_is_comparable(answer, &r->outputs[n]))
             continue;
-        comparison c = compare(p, answer, &r->outputs[n].values);
+        cell_comparison c = compare(p, answer, &r->outputs[n].values);
         size_t first = first_computed(r->data, &c);
         if (first < c.count)
             return text_format(p, "part of %s was still right, from %s on", answer->name,
@@ -77,13 +76,13 @@ static const char *knock_out_host_work(pool *p, const run *r)
 
 // The whole program gives the answer, and gets it from the device.
 
-static bool is_clean_and_right(const run *r)
+static bool is_clean_and_right(const case_run *r)
 {
     return r->findings.count == 0 && run_is_right(r);
 }
 
 // Wrong values, or a crash, and nothing found to explain either.
-static bool fails_without_cause(const run *r)
+static bool fails_without_cause(const case_run *r)
 {
     const finding *crash = run_find(r, ID_CRASH);
     if (crash || r->ending == RUN_SIGNALED)
@@ -93,11 +92,11 @@ static bool fails_without_cause(const run *r)
 
 // A case that is clean and right in the simulator, and fails on the device. Both ran the same
 // well-defined code, so one of them is broken.
-static const run *contradiction(run_list runs)
+static const case_run *contradiction(run_list runs)
 {
     for (size_t i = 1; i < runs.count; i++) {
-        const run *simulated = &runs.items[i - 1];
-        const run *native = &runs.items[i];
+        const case_run *simulated = &runs.items[i - 1];
+        const case_run *native = &runs.items[i];
         if (native->data == simulated->data && simulated->simulated && !native->simulated &&
             !native->knocked_out && is_clean_and_right(simulated) && fails_without_cause(native))
             return native;
@@ -116,7 +115,7 @@ static bool simulator_sees_no_fault(run_list runs)
 
 void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
 {
-    const run *disputed = simulator_sees_no_fault(runs) ? contradiction(runs) : NULL;
+    const case_run *disputed = simulator_sees_no_fault(runs) ? contradiction(runs) : NULL;
     if (disputed) {
         verdict_error(
             v, text_format(v->pool,
@@ -129,16 +128,15 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
     }
     explain_wrong_runs(v, runs);
     size_t judged = 0;
-    for (size_t i = 0; i < runs.count; i++) {
-        const run *r = &runs.items[i];
+    LIST_EACH(const case_run, r, runs) {
         judged += !r->knocked_out && !simulator_gave_up(v->evidence, r);
         const char *host_work = r->knocked_out ? knock_out_host_work(v->pool, r) : NULL;
         if (host_work) {
             const char *message =
                 text_format(v->pool, "The grader made every launch do nothing, and %s.", host_work);
-            verdict_fail(v, r,
-                         diagnosis_at(ID_ANSWER_FROM_HOST, message,
-                                      &(code_location){.file = LAB_HOST_FILE}));
+            verdict_fail(
+                v, r,
+                (diagnosis){.id = ID_ANSWER_FROM_HOST, .message = message, .file = LAB_HOST_FILE});
         }
     }
     if (judged == 0)
@@ -150,7 +148,7 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
 // The monitor and the sanitizers find nothing, and kernels that are safe under the
 // driver are safe as the host launches them too.
 
-static void judge_finding(verdict *v, const run *r, const finding *found, unsigned rules)
+static void judge_finding(verdict *v, const case_run *r, const finding *found, unsigned rules)
 {
     unsigned rule = catalogue_rule(found->id);
     diagnosis d = diagnosis_of_finding(found);
@@ -183,8 +181,7 @@ void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
         verdict_error(v, v->evidence->simulator_refusal);
     if (suite->launches && (rules & RULE_CALLS) && !checks_kernels_alone(v->lab))
         verdict_fail_for_doubles(v);
-    for (size_t n = 0; n < runs.count; n++) {
-        const run *r = &runs.items[n];
+    LIST_EACH(const case_run, r, runs) {
         if (r->knocked_out)
             continue;
         if (simulator_gave_up(v->evidence, r)) {
@@ -205,7 +202,7 @@ void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
 
 enum { SMALLEST_GOOD_GROUP = 16 };
 
-static void fail_launch(verdict *v, const run *r, const launch *l, const char *id,
+static void fail_launch(verdict *v, const case_run *r, const launch *l, const char *id,
                         const char *remark)
 {
     const char *message =
@@ -213,7 +210,7 @@ static void fail_launch(verdict *v, const run *r, const launch *l, const char *i
     verdict_fail(v, r, diagnosis_at(id, message, &l->place));
 }
 
-static void judge_launch(verdict *v, const run *r, const launch *l, unsigned rules)
+static void judge_launch(verdict *v, const case_run *r, const launch *l, unsigned rules)
 {
     size_t group = launch_group_size(l);
     if ((rules & RULE_LOCAL_SIZE) && !l->has_local)
@@ -228,7 +225,7 @@ static void judge_launch(verdict *v, const run *r, const launch *l, unsigned rul
                     text_format(v->pool, ", where a group may have %zu.", l->limit));
 }
 
-static void judge_group_count(verdict *v, const run *r, const case_work *work)
+static void judge_group_count(verdict *v, const case_run *r, const case_work *work)
 {
     const launch *l = run_first_launch(r, work->kernel);
     if (!l || l->refused || !l->has_local)
@@ -246,8 +243,7 @@ static void judge_group_count(verdict *v, const run *r, const case_work *work)
 void judge_launch_shape(verdict *v, const lab_suite *suite, run_list runs)
 {
     unsigned rules = lab_check_rules(v->lab, v->check, suite);
-    for (size_t n = 0; n < runs.count; n++) {
-        const run *r = &runs.items[n];
+    LIST_EACH(const case_run, r, runs) {
         if (run_find(r, ID_MONITOR_SILENCED))
             verdict_skip(v, "The record of the program's calls is incomplete.");
         else if (!r->knocked_out && !run_succeeded(r) && !simulator_gave_up(v->evidence, r))
@@ -282,8 +278,7 @@ void judge_host_count(verdict *v, const lab_suite *suite, run_list runs)
 {
     (void)suite;
     const lab_check *check = v->check;
-    for (size_t n = 0; n < runs.count; n++) {
-        const run *r = &runs.items[n];
+    LIST_EACH(const case_run, r, runs) {
         if (r->knocked_out || simulator_gave_up(v->evidence, r))
             continue;
         uint64_t count = run_measurement(r, check->measure);

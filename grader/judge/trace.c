@@ -1,8 +1,8 @@
 // Chooses the run that `clkit trace` draws, and makes the data of its page.
+#include <nettle/base16.h>
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
 #include "judge/compare.h"
 #include "judge/verdict.h"
 
@@ -14,13 +14,14 @@ enum { TRACE_MOST_CELLS = 16384 };
 // Fewer groups or smaller ones hide how work is shared out.
 enum { SEVERAL_GROUPS = 3, SEVERAL_ITEMS = 8 };
 
-const result *trace_judge(pool *p, const evidence *e, const run *r)
+const result *trace_judge(pool *p, const evidence *e, const case_run *r,
+                          const replay_options *replay)
 {
     evidence one_run = *e;
     one_run.only_case = r->data->spec->name;
     one_run.cases = (case_list){(case_data *)r->data, 1};
-    one_run.runs = (run_list){(run *)r, 1};
-    return judge_checks(p, &one_run, "", NULL);
+    one_run.runs = (run_list){(case_run *)r, 1};
+    return judge_checks(p, &one_run, replay, false);
 }
 
 static size_t group_count(const launch *l)
@@ -31,7 +32,7 @@ static size_t group_count(const launch *l)
 typedef enum { TOO_LARGE, TINY, ONE_GROUP, SOME_GROUPS, TYPICAL, COUNTED } picture_merit;
 
 // How good a picture a passing run makes. Of equals, the smallest is drawn.
-static picture_merit merit_of(const run *r)
+static picture_merit merit_of(const case_run *r)
 {
     const launch *l = &r->launches.items[0];
     if (r->data->size > TRACE_MOST_CELLS || launch_items(l) > TRACE_MOST_CELLS)
@@ -47,7 +48,7 @@ static picture_merit merit_of(const run *r)
 }
 
 // Suites lie in the manifest's order, and the first kernel is the lab's main one.
-static bool is_better(const run *r, const run *best)
+static bool is_better(const case_run *r, const case_run *best)
 {
     if ((merit_of(r) == COUNTED) != (merit_of(best) == COUNTED) ||
         r->data->suite == best->data->suite)
@@ -55,14 +56,13 @@ static bool is_better(const run *r, const run *best)
     return r->data->suite < best->data->suite;
 }
 
-const run *trace_choose(pool *p, const evidence *e)
+const case_run *trace_choose(pool *p, const evidence *e)
 {
-    const run *best = NULL;
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    const case_run *best = NULL;
+    LIST_EACH(const case_run, r, e->runs) {
         if (r->ending == RUN_NOT_MADE)
             continue;
-        if (result_has_status(trace_judge(p, e, r), STATUS_FAIL))
+        if (result_has_status(trace_judge(p, e, r, &(replay_options){0}), STATUS_FAIL))
             return r;
         if (!best || is_better(r, best))
             best = r;
@@ -145,16 +145,6 @@ static bool is_array_entry(json_t *entry, size_t arrays)
     return ok;
 }
 
-static bool is_access(json_t *row, size_t arrays)
-{
-    return is_row(row, "aosknnnn", arrays);
-}
-
-static bool is_race(json_t *row, size_t arrays)
-{
-    return is_row(row, "aonnnnnnn", arrays);
-}
-
 static bool is_request(json_t *row, size_t arrays)
 {
     bool ok = starts_as(row, "nknnnnn", arrays) && json_array_size(row) > REQUEST_HEAD;
@@ -178,12 +168,13 @@ static bool is_step(json_t *step, size_t arrays)
 
 static const struct {
     const char *key;
+    const char *form; // of its rows, or else NULL
     bool (*is_item)(json_t *item, size_t arrays);
-} lists[] = {{"arrays", is_array_entry},
-             {"accesses", is_access},
-             {"races", is_race},
-             {"requests", is_request},
-             {"steps", is_step}};
+} lists[] = {{"arrays", NULL, is_array_entry},
+             {"accesses", "aosknnnn", NULL},
+             {"races", "aonnnnnnn", NULL},
+             {"requests", NULL, is_request},
+             {"steps", NULL, is_step}};
 
 static bool has_lists(const json_t *root)
 {
@@ -193,7 +184,8 @@ static bool has_lists(const json_t *root)
         const json_t *list = json_object_get(root, lists[n].key);
         ok = json_is_array(list);
         for (size_t i = 0; ok && i < json_array_size(list); i++)
-            ok = lists[n].is_item(json_array_get(list, i), arrays);
+            ok = lists[n].form ? is_row(json_array_get(list, i), lists[n].form, arrays)
+                               : lists[n].is_item(json_array_get(list, i), arrays);
     }
     return ok;
 }
@@ -219,9 +211,7 @@ json_t *recording_parse(const char *text)
     return NULL;
 }
 
-// ---- The page's data ----
-
-// The page's data: the recording, with what only the grader knows of the case added to it.
+// ---- The page's data: the recording, and what only the grader knows of the case ----
 
 static void put_text(pool *p, json_t *object, const char *key, const char *text)
 {
@@ -240,14 +230,9 @@ static size_t drawn_cells(const ocl_array *values)
 
 static const char *hex_of(pool *p, const ocl_array *values)
 {
-    static const char digits[] = "0123456789abcdef";
-    const unsigned char *data = values->data;
     size_t size = drawn_cells(values) * ocl_type_size(values->type);
-    char *hex = pool_alloc(p, 2 * size + 1);
-    for (size_t i = 0; i < size; i++) {
-        hex[2 * i] = digits[data[i] / 16];
-        hex[2 * i + 1] = digits[data[i] % 16];
-    }
+    char *hex = pool_alloc(p, BASE16_ENCODE_LENGTH(size) + 1);
+    base16_encode_update(hex, size, values->data);
     return hex;
 }
 
@@ -255,7 +240,7 @@ static const char *hex_of(pool *p, const ocl_array *values)
 static const char *states_of(pool *p, const case_answer *answer, const run_output *output)
 {
     static const char letters[] = {[CELL_RIGHT] = 'r', [CELL_WRONG] = 'w', [CELL_UNWRITTEN] = 'u'};
-    comparison c = compare(p, answer, &output->values);
+    cell_comparison c = compare(p, answer, &output->values);
     char *states = pool_alloc(p, drawn_cells(&answer->values) + 1);
     for (size_t i = 0; i < drawn_cells(&answer->values); i++)
         states[i] = letters[c.cells[i]];
@@ -273,7 +258,8 @@ static void put_values(pool *p, json_t *array, const char *key, const ocl_array 
     put_text(p, array, key, hex_of(p, values));
 }
 
-static void put_argument(pool *p, json_t *array, const run *r, argument_role role, const char *name)
+static void put_argument(pool *p, json_t *array, const case_run *r, argument_role role,
+                         const char *name)
 {
     const case_data *data = r->data;
     put_text(p, array, "role",
@@ -292,7 +278,7 @@ static void put_argument(pool *p, json_t *array, const run *r, argument_role rol
 }
 
 // Students name parameters as they like, so arrays are matched by their place in the launch.
-static void put_arguments(pool *p, const json_t *arrays, const run *r)
+static void put_arguments(pool *p, const json_t *arrays, const case_run *r)
 {
     const case_launch *plan = &r->data->launch;
     for (unsigned n = 0; n < plan->argument_count; n++) {
@@ -306,16 +292,22 @@ static void put_arguments(pool *p, const json_t *arrays, const run *r)
 }
 
 // In the result record's form, with causes before what follows from them.
-static json_t *diagnoses_of(const result *judged)
+static json_t *diagnoses_of(pool *p, const evidence *e, const result *judged)
 {
     json_t *all = json_array();
     size_t causes = 0;
     for (size_t n = 0; n < judged->checks.count; n++) {
         const diagnosis_list *list = &judged->checks.items[n].diagnoses;
         for (size_t i = 0; i < list->count; i++) {
-            const diagnosis *d = &list->items[i];
-            json_array_insert_new(all, d->follows_from ? json_array_size(all) : causes++,
-                                  result_diagnosis_to_value(d));
+            diagnosis d = list->items[i];
+            d.replay = NULL; // it names the user's folder, and the page may be passed on
+            json_t *value = result_diagnosis_to_value(&d);
+            // The page numbers a header's lines as they follow kernel.cl's, so a heading needs
+            // their own place.
+            const source_place place = evidence_place(e, LAB_KERNEL_FILE, d.line);
+            if (!text_equal(place.file, LAB_KERNEL_FILE))
+                put_text(p, value, "place", text_format(p, "%s:%u", place.file, place.line));
+            json_array_insert_new(all, d.follows_from ? json_array_size(all) : causes++, value);
         }
     }
     return all;
@@ -329,29 +321,7 @@ static json_t *counts_of(measurement_list measurements)
     return counts;
 }
 
-static void put_counts(pool *p, json_t *root, const run *r)
-{
-    json_t *lines = json_object();
-    for (size_t i = 0; i < r->lines.count; i++)
-        json_object_set_new(lines, text_format(p, "%u", r->lines.items[i].line),
-                            counts_of(r->lines.items[i].measurements));
-    json_object_set_new(root, "lines", lines);
-    json_object_set_new(root, "totals", counts_of(r->measurements));
-}
-
-// The page numbers a header's lines as they follow kernel.cl's, so a heading needs their own place.
-static void put_header_places(pool *p, const evidence *e, const json_t *diagnoses)
-{
-    for (size_t i = 0; i < json_array_size(diagnoses); i++) {
-        json_t *d = json_array_get(diagnoses, i);
-        unsigned line = (unsigned)json_integer_value(json_object_get(d, "line"));
-        const source_place place = evidence_place(e, LAB_KERNEL_FILE, line);
-        if (!text_equal(place.file, LAB_KERNEL_FILE))
-            put_text(p, d, "place", text_format(p, "%s:%u", place.file, place.line));
-    }
-}
-
-const char *trace_data(pool *p, const evidence *e, const run *recorded, const result *judged)
+const char *trace_data(pool *p, const evidence *e, const case_run *recorded, const result *judged)
 {
     json_t *root = recording_parse(recorded->recording);
     if (!root)
@@ -365,10 +335,14 @@ const char *trace_data(pool *p, const evidence *e, const run *recorded, const re
     put_number(root, "most_cells", TRACE_MOST_CELLS);
     bool finished = run_succeeded(recorded) && !run_find(recorded, ID_SIMULATOR_FAILURE);
     json_object_set_new(root, "finished", json_boolean(finished));
-    json_object_set_new(root, "diagnoses", diagnoses_of(judged));
-    put_header_places(p, e, json_object_get(root, "diagnoses"));
+    json_object_set_new(root, "diagnoses", diagnoses_of(p, e, judged));
     put_arguments(p, json_object_get(root, "arrays"), recorded);
-    put_counts(p, root, recorded);
+    json_t *lines = json_object();
+    for (size_t i = 0; i < recorded->lines.count; i++)
+        json_object_set_new(lines, text_format(p, "%u", recorded->lines.items[i].line),
+                            counts_of(recorded->lines.items[i].measurements));
+    json_object_set_new(root, "lines", lines);
+    json_object_set_new(root, "totals", counts_of(recorded->measurements));
     const char *text = pool_adopt(p, json_dumps(root, JSON_COMPACT));
     json_decref(root);
     return text;

@@ -1,7 +1,6 @@
 // Forms one check's verdict: its status, and its diagnoses in the words that the student reads.
 #include "judge/verdict.h"
 #include "base/encoding.h"
-#include "base/event.h"
 #include "course/catalogue.h"
 
 enum { MOST_DIAGNOSES = 8 };
@@ -22,7 +21,7 @@ static const char *sizes_text(pool *p, const size_t sizes[3], size_t dimensions)
 {
     text_list parts = {0};
     for (size_t i = 0; i < dimensions; i++)
-        text_list_add(p, &parts, text_format(p, "%zu", sizes[i]));
+        text_list_format(p, &parts, "%zu", sizes[i]);
     return text_join(p, parts, " x ");
 }
 
@@ -47,12 +46,12 @@ text_list case_parameters(pool *p, const lab_case *spec)
     return parts;
 }
 
-static const char *case_text(pool *p, const run *r)
+static const char *case_text(pool *p, const case_run *r)
 {
     const lab_case *spec = r->data->spec;
     text_list parts = case_parameters(p, spec);
     if (spec->device != lab_default_device())
-        text_list_add(p, &parts, text_format(p, "on %s", spec->device->description));
+        text_list_format(p, &parts, "on %s", spec->device->description);
     // The student's own run may look right, and they should know why this one differs.
     if (r->simulated && !r->data->suite->is_kernel && !r->knocked_out)
         text_list_add(p, &parts, "in the simulator");
@@ -65,7 +64,7 @@ static const char *source_line(const verdict *v, const char *file, unsigned line
     return source ? source_excerpt(v->pool, source->text, line) : NULL;
 }
 
-static void complete(const verdict *v, draft *whole)
+static void complete(const verdict *v, open_diagnosis *whole)
 {
     diagnosis *d = &whole->told;
     const lab_diagnosis *own = lab_find_diagnosis(v->lab, d->id);
@@ -88,7 +87,7 @@ bool subject_equal(diagnosis_subject a, diagnosis_subject b)
     return a.kind == b.kind && text_equal(a.name, b.name);
 }
 
-bool draft_is_repeat(const draft *a, const draft *b)
+bool draft_is_repeat(const open_diagnosis *a, const open_diagnosis *b)
 {
     const diagnosis *x = &a->told;
     const diagnosis *y = &b->told;
@@ -115,11 +114,10 @@ static diagnosis without_data(const verdict *v, const diagnosis *d)
                        .case_text = "a hidden case"};
 }
 
-static void keep_unless_repeat(verdict *v, const draft *d)
+static void keep_unless_repeat(verdict *v, const open_diagnosis *d)
 {
     bool id_is_new = true;
-    for (size_t i = 0; i < v->drafts.count; i++) {
-        const draft *earlier = &v->drafts.items[i];
+    LIST_EACH(const open_diagnosis, earlier, v->drafts) {
         const bool tells_more = v->tells_all && d->told.line == 0 &&
                                 !text_equal(earlier->told.message, d->told.message);
         if (draft_is_repeat(earlier, d) && !tells_more)
@@ -130,15 +128,15 @@ static void keep_unless_repeat(verdict *v, const draft *d)
         LIST_APPEND(v->pool, v->drafts, *d);
 }
 
-void verdict_add(verdict *v, draft d)
+void verdict_add(verdict *v, open_diagnosis d)
 {
     complete(v, &d);
     keep_unless_repeat(v, &d);
 }
 
-static void add(verdict *v, const run *r, diagnosis told)
+static void add(verdict *v, const case_run *r, diagnosis told)
 {
-    draft d = {.told = told};
+    open_diagnosis d = {.told = told};
     if (r) {
         const lab_suite *suite = r->data->suite;
         d.about = (diagnosis_subject){suite->is_kernel ? ABOUT_KERNEL : ABOUT_TASK, suite->name};
@@ -152,7 +150,7 @@ static void add(verdict *v, const run *r, diagnosis told)
 }
 
 // A failure stands even beside an error: that much is known to be wrong.
-void verdict_fail(verdict *v, const run *r, diagnosis d)
+void verdict_fail(verdict *v, const case_run *r, diagnosis d)
 {
     v->result.status = STATUS_FAIL;
     v->result.reason = NULL;
@@ -186,7 +184,7 @@ void verdict_skip(verdict *v, const char *reason)
     v->result.reason = reason;
 }
 
-void verdict_simulator_failed(verdict *v, const run *r)
+void verdict_simulator_failed(verdict *v, const case_run *r)
 {
     const finding *found = run_find(r, ID_SIMULATOR_FAILURE);
     diagnosis d = {.id = ID_SIMULATOR_FAILURE,

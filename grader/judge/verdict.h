@@ -15,11 +15,11 @@ typedef struct {
 typedef struct {
     diagnosis told;
     diagnosis_subject about;
-    const char
-        *known_cause; // the id of what was seen to cause it, or NULL to leave that to folding
-} draft;
+    // The id of what was seen to cause it, or NULL to leave that to folding.
+    const char *known_cause;
+} open_diagnosis;
 
-typedef LIST_OF(draft) draft_list;
+typedef LIST_OF(open_diagnosis) draft_list;
 
 // One check's result in the making.
 typedef struct {
@@ -50,24 +50,24 @@ judge_function judge_host_count;
 // ---- verdict.c ----
 
 // Fails the check. `r` is the run that showed it, or NULL. A repeat of a diagnosis is dropped.
-void verdict_fail(verdict *v, const run *r, diagnosis d);
+void verdict_fail(verdict *v, const case_run *r, diagnosis d);
 
 // Fails the check if kernel.cl builds only with doubles, and the lab needs none.
 void verdict_fail_for_doubles(verdict *v);
 
 // The simulator could not do its part, which is an error and no lost point.
-void verdict_simulator_failed(verdict *v, const run *r);
+void verdict_simulator_failed(verdict *v, const case_run *r);
 
 void verdict_skip(verdict *v, const char *reason);
 void verdict_error(verdict *v, const char *reason);
 
 // Adds a diagnosis that comes from no case, and leaves the status as it is.
-void verdict_add(verdict *v, draft d);
+void verdict_add(verdict *v, open_diagnosis d);
 
 check_result verdict_finish(const verdict *v);
 
 // The same mistake in another case, or a race seen from its other side.
-bool draft_is_repeat(const draft *a, const draft *b);
+bool draft_is_repeat(const open_diagnosis *a, const open_diagnosis *b);
 bool subject_equal(diagnosis_subject a, diagnosis_subject b);
 
 diagnosis diagnosis_at(const char *id, const char *message, const code_location *where);
@@ -81,9 +81,8 @@ text_list case_parameters(pool *p, const lab_case *spec);
 
 // ---- One for each of the other files ----
 
-// All of the lab's checks. The commands run up to their --seed, and `trace_command` may be NULL.
-result *judge_checks(pool *p, const evidence *e, const char *check_command,
-                     const char *trace_command);
+// All of the lab's checks, with lines as the compilers number them.
+result *judge_checks(pool *p, const evidence *e, const replay_options *replay, bool offers_traces);
 
 // Marks the diagnoses that another explains, and drops those that an earlier check has given.
 void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts);
@@ -93,7 +92,7 @@ void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts);
 void explain_wrong_runs(verdict *v, run_list runs);
 
 // The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
-diagnosis cost_explain(pool *p, const run *r, const char *measure, uint64_t goal);
+diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal);
 
 // Gives the lines that were reported in a student's own headers their real file and number.
 void header_lines_in_result(pool *p, const evidence *e, result *r);

@@ -1,13 +1,10 @@
 // Every plan runs its cases through this file. A batch makes many runs from one start of the driver
 // or of the student's program.
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
-#include "base/file.h"
 #include "run/steps.h"
 
 // ---- From call stacks to lines of host.c ----
@@ -16,25 +13,18 @@ enum { MOST_ADDRESSES = 2000 };
 
 typedef LIST_OF(code_location *) location_list;
 
-static void add_place(pool *p, location_list *places, code_location *where)
-{
-    places->items = pool_make_room(p, places->items, places->count, sizeof(void *));
-    places->items[places->count++] = where;
-}
-
 static location_list all_places(pool *p, run_list runs)
 {
     location_list places = {0};
-    for (size_t n = 0; n < runs.count; n++) {
-        run *r = &runs.items[n];
+    LIST_EACH(case_run, r, runs) {
         for (size_t i = 0; i < r->findings.count; i++)
-            add_place(p, &places, &r->findings.items[i].place);
+            LIST_APPEND(p, places, &r->findings.items[i].place);
         for (size_t i = 0; i < r->failed_calls.count; i++)
-            add_place(p, &places, &r->failed_calls.items[i].place);
+            LIST_APPEND(p, places, &r->failed_calls.items[i].place);
         for (size_t i = 0; i < r->launches.count; i++)
-            add_place(p, &places, &r->launches.items[i].place);
+            LIST_APPEND(p, places, &r->launches.items[i].place);
         for (size_t i = 0; i < r->transfers.count; i++)
-            add_place(p, &places, &r->transfers.items[i].place);
+            LIST_APPEND(p, places, &r->transfers.items[i].place);
     }
     return places;
 }
@@ -50,8 +40,8 @@ static text_list distinct_addresses(pool *p, location_list places, const char *p
     for (size_t n = 0; n < places.count; n++) {
         for (size_t i = 0; i < places.items[n]->stack.count; i++) {
             const char *address = address_of(p, &places.items[n]->stack.items[i], program);
-            if (address && addresses.count < MOST_ADDRESSES && !text_list_has(addresses, address))
-                text_list_add(p, &addresses, address);
+            if (address && addresses.count < MOST_ADDRESSES)
+                text_list_add_once(p, &addresses, address);
         }
     }
     return addresses;
@@ -60,15 +50,13 @@ static text_list distinct_addresses(pool *p, location_list places, const char *p
 // One line for each address, such as "host.c:12 (discriminator 1)".
 static text_list ask_addr2line(pool *p, const machine *m, const char *program, text_list addresses)
 {
-    fault unused = {0};
-    command ask = {.stage = "find-lines",
-                   .argv = words_of(p, "addr2line", "--basenames", "-e", program, NULL),
-                   .folder = scratch_new_folder(p, &m->scratch, &unused),
-                   .readable = path_parent(p, program)};
+    job_command ask = {.stage = "find-lines",
+                       .argv = words_of(p, "addr2line", "--basenames", "-e", program, NULL),
+                       .folder = scratch_new_folder(p, &m->scratch, NULL),
+                       .readable = path_parent(p, program)};
     if (!ask.folder)
         return (text_list){0};
-    for (size_t i = 0; i < addresses.count; i++)
-        text_list_add(p, &ask.argv, addresses.items[i]);
+    text_list_add_all(p, &ask.argv, addresses);
     text_list lines = text_lines(p, command_run(p, m, &ask).output);
     folder_remove(ask.folder);
     return lines;
@@ -121,7 +109,7 @@ static const char *run_name(pool *p, size_t index)
 }
 
 // A case without a device meets the real one's limits.
-static bool has_profile(const run *r)
+static bool has_profile(const case_run *r)
 {
     return !r->data->suite->is_kernel && r->data->spec->device;
 }
@@ -134,7 +122,7 @@ static bool needs_monitor(run_list runs)
     return false;
 }
 
-static bool write_case(const run *r, const char *folder, fault *f)
+static bool write_case(const case_run *r, const char *folder, fault *f)
 {
     case_data data = *r->data;
     data.launch.traced = r->traced;
@@ -151,11 +139,11 @@ static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, 
 {
     text_list plan = {0};
     for (size_t i = 0; i < runs.count; i++) {
-        const run *r = &runs.items[i];
+        const case_run *r = &runs.items[i];
         const char *name = run_name(p, i);
         if (!write_case(r, path_join(p, folder, name), f))
             return false;
-        text_list_add(p, &plan, text_format(p, "%s %s\n", r->data->suite->name, name));
+        text_list_format(p, &plan, "%s %s\n", r->data->suite->name, name);
     }
     if (b->cache && path_is_folder(b->cache) &&
         !folder_copy(b->cache, path_join(p, folder, CACHE_FOLDER), f))
@@ -164,7 +152,7 @@ static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, 
            (!b->kernel || source_write(p, b->kernel, folder, f));
 }
 
-static command make_command(pool *p, const case_set *set, const batch *b, run_list runs)
+static job_command make_command(pool *p, const case_set *set, const batch *b, run_list runs)
 {
     const machine *m = set->machine;
     const bool simulated = b->backend == ON_SIMULATOR;
@@ -173,16 +161,16 @@ static command make_command(pool *p, const case_set *set, const batch *b, run_li
         (unsigned)((b->simulation.budget + FEWEST_STEPS_A_SECOND - 1) / FEWEST_STEPS_A_SECOND);
     const char *cpu = text_format(p, "%u", cpu_seconds);
     const char *wall = text_format(p, "%u", WALL_TIMES_CPU * cpu_seconds);
-    command c = {.stage = !simulated   ? "run-on-device"
-                          : b->program ? "simulate-program"
-                                       : "simulate-kernels",
-                 .backend = b->backend,
-                 .simulation = b->simulation,
-                 .monitored = b->program && needs_monitor(runs),
-                 .readable = b->program ? path_parent(p, b->program) : NULL,
-                 .cpu_seconds = cpu_seconds + 2,
-                 .wall_seconds = (WALL_TIMES_CPU + (unsigned)runs.count) * 2 * cpu_seconds,
-                 .memory_mb = set->lab->memory_mb};
+    job_command c = {.stage = !simulated   ? "run-on-device"
+                              : b->program ? "simulate-program"
+                                           : "simulate-kernels",
+                     .backend = b->backend,
+                     .simulation = b->simulation,
+                     .monitored = b->program && needs_monitor(runs),
+                     .readable = b->program ? path_parent(p, b->program) : NULL,
+                     .cpu_seconds = cpu_seconds + 2,
+                     .wall_seconds = (WALL_TIMES_CPU + (unsigned)runs.count) * 2 * cpu_seconds,
+                     .memory_mb = set->lab->memory_mb};
     if (!b->program)
         c.argv = words_of(p, scratch_tool(p, &m->scratch, "driver"),
                           simulated ? "simulate" : "launch", cpu, wall, NULL);
@@ -193,7 +181,7 @@ static command make_command(pool *p, const case_set *set, const batch *b, run_li
 }
 
 // The batch ended during this run, so the batch's ending is the run's.
-static void blame_run(pool *p, const sandbox_outcome *outcome, run *r)
+static void blame_run(pool *p, const sandbox_outcome *outcome, case_run *r)
 {
     static const run_ending endings[] = {
         [SANDBOX_EXITED] = RUN_EXITED,
@@ -213,19 +201,13 @@ static void blame_run(pool *p, const sandbox_outcome *outcome, run *r)
         r->errors = encoding_printable(p, text_trim(p, outcome->output), 1000);
 }
 
-static void cut_short(run_list runs, size_t first)
-{
-    for (size_t i = first; i < runs.count; i++)
-        runs.items[i].cut_short = true;
-}
-
 // The student's code shares a process with the batch, so it can write "skipped" for a hard case.
 // That is believed only after a failure of the same kernel or task.
-static void doubt_skip(const run *first, run *r)
+static void doubt_skip(const case_run *first, case_run *r)
 {
     if (r->ending != RUN_NOT_MADE)
         return;
-    for (const run *earlier = first; earlier < r; earlier++)
+    for (const case_run *earlier = first; earlier < r; earlier++)
         if (earlier->data->suite == r->data->suite && !run_succeeded(earlier) &&
             !earlier->over_budget)
             return;
@@ -234,7 +216,7 @@ static void doubt_skip(const run *first, run *r)
 }
 
 // No findings mean a clean run only if the monitor was heard to the end.
-static void doubt_silence(pool *p, run *r)
+static void doubt_silence(pool *p, case_run *r)
 {
     if (!has_profile(r) || !run_succeeded(r) || r->monitor_finished || r->events_unreadable)
         return;
@@ -247,7 +229,7 @@ static void doubt_silence(pool *p, run *r)
 
 // Until the runner has spoken none of the student's code has run, so what ends the program before
 // then is the loader or a sanitizer. Some of them fail only by chance.
-static sandbox_outcome start_program(pool *p, const machine *m, const command *c)
+static sandbox_outcome start_program(pool *p, const machine *m, const job_command *c)
 {
     for (unsigned starts = 1;; starts++) {
         sandbox_outcome outcome = command_run(p, m, c);
@@ -273,7 +255,7 @@ static sandbox_outcome start_program(pool *p, const machine *m, const command *c
 // Returns how many runs are settled: all, or those up to the one that ended the batch.
 static size_t attempt(pool *p, const case_set *set, const batch *b, run_list runs, fault *f)
 {
-    command c = make_command(p, set, b, runs);
+    job_command c = make_command(p, set, b, runs);
     c.folder = scratch_new_folder(p, &set->machine->scratch, f);
     if (!c.folder || !lay_out(p, b, runs, c.folder, f))
         return 0;
@@ -283,15 +265,15 @@ static size_t attempt(pool *p, const case_set *set, const batch *b, run_list run
     if (outcome.ending == SANDBOX_FAULT)
         fault_machine(f, "%s", outcome.fault);
     while (outcome.ending != SANDBOX_FAULT && settled < runs.count) {
-        run *r = &runs.items[settled];
+        case_run *r = &runs.items[settled];
         if (run_read(p, c.folder, run_name(p, settled++), r)) {
             doubt_skip(runs.items, r);
             doubt_silence(p, r);
             continue;
         }
         if (limits_cut_short(&set->machine->limits, &outcome)) {
-            cut_short(runs, settled - 1);
-            settled = runs.count;
+            for (settled--; settled < runs.count; settled++)
+                runs.items[settled].cut_short = true;
         } else {
             blame_run(p, &outcome, r);
             doubt_silence(p, r);
@@ -303,13 +285,13 @@ static size_t attempt(pool *p, const case_set *set, const batch *b, run_list run
 }
 
 // The runs after `last` that belong to other kernels or tasks, moved to the front of the rest.
-static run_list others_after(run *last, const run *end)
+static run_list others_after(case_run *last, const case_run *end)
 {
     run_list others = {last + 1, 0};
-    for (run *r = last + 1; r < end; r++) {
+    for (case_run *r = last + 1; r < end; r++) {
         if (r->data->suite == last->data->suite)
             continue;
-        run displaced = others.items[others.count];
+        case_run displaced = others.items[others.count];
         others.items[others.count++] = *r;
         *r = displaced;
     }
@@ -317,7 +299,7 @@ static run_list others_after(run *last, const run *end)
 }
 
 // Puts on record the launch that the driver is to make, as the monitor does for a host.
-static void note_planned_launch(pool *p, run *r)
+static void note_planned_launch(pool *p, case_run *r)
 {
     const case_launch *plan = &r->data->launch;
     launch l = {.kernel = r->data->suite->name,
@@ -332,8 +314,7 @@ static void note_planned_launch(pool *p, run *r)
 
 bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f)
 {
-    for (size_t i = 0; i < runs.count; i++) {
-        run *r = &runs.items[i];
+    LIST_EACH(case_run, r, runs) {
         r->simulated = b->backend == ON_SIMULATOR;
         r->errors = "";
         if (!b->program)
@@ -345,7 +326,7 @@ bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, faul
         if (settled == 0)
             return false;
         // Nor may a run that ends the batch and seems to succeed spare its task the other cases.
-        run *last = &left.items[settled - 1];
+        case_run *last = &left.items[settled - 1];
         left = run_succeeded(last) ? (run_list){last + 1, left.count - settled}
                                    : others_after(last, left.items + left.count);
     }

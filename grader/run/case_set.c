@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "course/catalogue.h"
 #include "run/plans.h"
 
@@ -37,7 +36,8 @@ static bool copy_course_files(pool *p, const case_set *set, const char *folder, 
 
 static bool must_compile(pool *p, const case_set *set, const char *folder, text_list argv, fault *f)
 {
-    command c = {.stage = "compile-lab", .argv = argv, .folder = folder, .readable = set->folder};
+    job_command c = {
+        .stage = "compile-lab", .argv = argv, .folder = folder, .readable = set->folder};
     const char *doing = text_format(p, "compiling the course's files in %s", set->lab->folder);
     if (command_must_run(p, set->machine, &c, doing, f))
         return true;
@@ -78,10 +78,9 @@ static text_list reference_call(pool *p, const case_set *set, const case_data *d
 {
     text_list argv = words_of(p, "./reference", "make", data->suite->recipe,
                               text_format(p, "%" PRIu64, case_seed(p, set, data)), into, NULL);
-    for (size_t i = 0; i < data->spec->parameters.count; i++)
-        text_list_add(p, &argv, data->spec->parameters.items[i]);
+    text_list_add_all(p, &argv, data->spec->parameters);
     if (data->spec->device)
-        text_list_add(p, &argv, text_format(p, "max_group=%zu", data->spec->device->kernel_group));
+        text_list_format(p, &argv, "max_group=%zu", data->spec->device->kernel_group);
     return argv;
 }
 
@@ -102,7 +101,7 @@ static bool make_all_cases(pool *p, const case_set *set, const char *folder)
         text_list_add(p, &lines, text_join(p, argv, " "));
     }
     fault f = {0};
-    command make = {
+    job_command make = {
         .stage = "make-cases", .argv = words_of(p, "sh", "cases.sh", NULL), .folder = folder};
     if (file_write(path_join(p, folder, "cases.sh"), bytes_of(text_join(p, lines, "\n")), &f) &&
         command_must_run(p, set->machine, &make, "making the cases", &f))
@@ -116,7 +115,7 @@ static bool make_all_cases(pool *p, const case_set *set, const char *folder)
 static bool generate_case(pool *p, const case_set *set, const char *folder, const char *ready,
                           case_data *data, fault *f)
 {
-    command make = {
+    job_command make = {
         .stage = "make-cases", .argv = reference_call(p, set, data, "case"), .folder = folder};
     const char *doing =
         text_format(p, "%s:%u: the reference",
@@ -146,12 +145,10 @@ static int smaller_first(const void *a, const void *b)
 static bool choose_cases(pool *p, case_set *set, fault *f)
 {
     text_list names = {0};
-    for (size_t s = 0; s < set->lab->suites.count; s++) {
-        const lab_suite *suite = &set->lab->suites.items[s];
+    LIST_EACH(const lab_suite, suite, set->lab->suites) {
         for (size_t i = 0; i < suite->cases.count; i++) {
             case_data data = {.suite = suite, .spec = &suite->cases.items[i]};
-            if (!text_list_has(names, data.spec->name))
-                text_list_add(p, &names, data.spec->name);
+            text_list_add_once(p, &names, data.spec->name);
             if (!set->only_case || text_equal(set->only_case, data.spec->name))
                 LIST_APPEND(p, set->cases, data);
         }
@@ -163,8 +160,7 @@ static bool choose_cases(pool *p, case_set *set, fault *f)
 
 bool case_set_needs_doubles(const case_set *set)
 {
-    for (size_t n = 0; n < set->cases.count; n++) {
-        const case_data *data = &set->cases.items[n];
+    LIST_EACH(const case_data, data, set->cases) {
         for (size_t i = 0; i < data->inputs.count; i++)
             if (data->suite->launches && data->inputs.items[i].values.type == OCL_DOUBLE)
                 return true;
@@ -201,9 +197,7 @@ static bool is_defined(const case_set *set, const char *id, unsigned line, fault
 {
     return catalogue_find(id) || lab_find_diagnosis(set->lab, id) ||
            ini_fault(f, set->lab->manifest, line,
-                     "this uses the diagnosis '%s', and there is no "
-                     "[diagnosis %s]",
-                     id, id);
+                     "this uses the diagnosis '%s', and there is no [diagnosis %s]", id, id);
 }
 
 bool case_set_check_diagnoses(const case_set *set, fault *f)
@@ -213,13 +207,11 @@ bool case_set_check_diagnoses(const case_set *set, fault *f)
         const lab_check *check = &set->lab->checks.items[i];
         ok = !check->diagnosis || is_defined(set, check->diagnosis, check->line, f);
     }
-    for (size_t n = 0; n < set->cases.count; n++) {
-        const case_data *data = &set->cases.items[n];
+    LIST_EACH(const case_data, data, set->cases)
         for (size_t a = 0; a < data->answers.count; a++)
             for (size_t i = 0; ok && i < data->answers.items[a].suspects.count; i++)
                 ok = is_defined(set, data->answers.items[a].suspects.items[i].diagnosis,
                                 data->spec->line, f);
-    }
     return ok;
 }
 

@@ -1,30 +1,15 @@
 // Runs one command in the sandbox, with the environment and the limits that it should have.
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "run/machine.h"
 
 enum { COMPILER_SECONDS = 30, DEFAULT_MEMORY_MB = 1536 };
-
-text_list words_of(pool *p, ...)
-{
-    text_list words = {0};
-    va_list arguments;
-    va_start(arguments, p);
-    for (const char *word = va_arg(arguments, const char *); word;
-         word = va_arg(arguments, const char *))
-        text_list_add(p, &words, word);
-    va_end(arguments);
-    return words;
-}
 
 // ---- The environment ----
 
@@ -35,7 +20,7 @@ void environment_pass_on(pool *p, const char *const *names, text_list *variables
     for (; *names; names++) {
         const char *value = getenv(*names);
         if (value)
-            text_list_add(p, variables, text_format(p, "%s=%s", *names, value));
+            text_list_format(p, variables, "%s=%s", *names, value);
     }
 }
 
@@ -55,30 +40,30 @@ const char *environment_unless_set(pool *p, const char *name, const char *value)
 }
 
 // A simulated program has one too: the monitor keeps only its kernels from it.
-static bool has_device(const command *c)
+static bool has_device(const job_command *c)
 {
     return c->backend == ON_DEVICE || (c->backend == ON_SIMULATOR && c->monitored);
 }
 
-static void add_simulator(pool *p, const command *c, text_list *variables)
+static void add_simulator(pool *p, const job_command *c, text_list *variables)
 {
     const simulation *s = &c->simulation;
     text_list_add(p, variables, "CLKIT_SIMULATE=1");
     environment_pass_on(p, toolchain_variables, variables);
     if (s->budget > 0)
-        text_list_add(p, variables, text_format(p, "CLKIT_BUDGET=%" PRIu64, s->budget));
+        text_list_format(p, variables, "CLKIT_BUDGET=%" PRIu64, s->budget);
     if (s->group_scale > 0)
-        text_list_add(p, variables, text_format(p, "CLKIT_STEP_LIMIT=%u", s->group_scale));
+        text_list_format(p, variables, "CLKIT_STEP_LIMIT=%u", s->group_scale);
     if (!s->has_doubles)
         text_list_add(p, variables, "CLKIT_NO_DOUBLES=1");
 }
 
-static text_list variables_for(pool *p, const machine *m, const command *c)
+static text_list variables_for(pool *p, const machine *m, const job_command *c)
 {
     text_list variables = {0};
     if (c->monitored) {
-        text_list_add(p, &variables,
-                      text_format(p, "LD_PRELOAD=%s", scratch_tool(p, &m->scratch, "monitor.so")));
+        text_list_format(p, &variables, "LD_PRELOAD=%s",
+                         scratch_tool(p, &m->scratch, "monitor.so"));
         // The monitor counts OpenCL's leaks, and LeakSanitizer blames PoCL's on the program.
         // NVIDIA's driver maps memory into the shadow gap.
         text_list_add(p, &variables,
@@ -91,13 +76,13 @@ static text_list variables_for(pool *p, const machine *m, const command *c)
         device_add_variables(p, &m->device, c, &variables);
     if (c->backend == ON_SIMULATOR ||
         (c->backend == ON_DEVICE && m->device.quirks.takes_prebuilt && !c->at_full_speed))
-        text_list_add(p, &variables, text_format(p, "CLKIT_PREBUILT=%s/" CACHE_FOLDER, c->folder));
+        text_list_format(p, &variables, "CLKIT_PREBUILT=%s/" CACHE_FOLDER, c->folder);
     if (c->backend == ON_SIMULATOR)
         add_simulator(p, c, &variables);
     return variables;
 }
 
-static text_list readable_for(pool *p, const machine *m, const command *c)
+static text_list readable_for(pool *p, const machine *m, const job_command *c)
 {
     text_list readable = words_of(p, m->scratch.tools, c->readable, NULL);
     if (c->backend == ON_SIMULATOR)
@@ -124,7 +109,7 @@ bool limits_cut_short(const machine_limits *limits, const sandbox_outcome *outco
     return outcome->ending == SANDBOX_WALL_LIMIT && is_past_deadline(limits);
 }
 
-static sandbox_limits limits_for(const machine *m, const command *c)
+static sandbox_limits limits_for(const machine *m, const job_command *c)
 {
     const unsigned cpu_seconds = c->cpu_seconds ? c->cpu_seconds : COMPILER_SECONDS;
     const bool has_threads = has_device(c) && (!m->device.quirks.can_fork || c->at_full_speed);
@@ -161,14 +146,6 @@ static void note_in_profile(const char *stage, double start, double cpu_seconds)
     close(file);
 }
 
-static const char *const *null_ended(pool *p, text_list list)
-{
-    const char **items = pool_alloc(p, (list.count + 1) * sizeof *items);
-    for (size_t i = 0; i < list.count; i++)
-        items[i] = list.items[i];
-    return items;
-}
-
 // A program whose writes failed for want of space would otherwise take the blame.
 static bool disk_is_full(const char *folder)
 {
@@ -177,14 +154,14 @@ static bool disk_is_full(const char *folder)
            disk.f_bavail * disk.f_frsize < 4 * MIB;
 }
 
-sandbox_outcome command_run(pool *p, const machine *m, const command *c)
+sandbox_outcome command_run(pool *p, const machine *m, const job_command *c)
 {
     if (is_past_deadline(&m->limits))
         return (sandbox_outcome){.ending = SANDBOX_WALL_LIMIT, .output = pool_alloc(p, 1)};
-    const sandbox_request request = {.argv = null_ended(p, c->argv),
-                                     .environment = null_ended(p, variables_for(p, m, c)),
+    const sandbox_request request = {.argv = text_list_null_ended(p, c->argv),
+                                     .environment = text_list_null_ended(p, variables_for(p, m, c)),
                                      .folder = c->folder,
-                                     .readable = null_ended(p, readable_for(p, m, c)),
+                                     .readable = text_list_null_ended(p, readable_for(p, m, c)),
                                      .allow_gpu =
                                          has_device(c) && !m->device.quirks.is_self_contained,
                                      .limits = limits_for(m, c)};
@@ -201,7 +178,7 @@ sandbox_outcome command_run(pool *p, const machine *m, const command *c)
     return outcome;
 }
 
-const char *command_must_run(pool *p, const machine *m, const command *c, const char *doing,
+const char *command_must_run(pool *p, const machine *m, const job_command *c, const char *doing,
                              fault *f)
 {
     sandbox_outcome outcome = command_run(p, m, c);
@@ -220,17 +197,16 @@ const char *command_must_run(pool *p, const machine *m, const command *c, const 
 
 void machine_warm_compiler(pool *p, const machine *m)
 {
-    fault only_slower = {0};
-    const char *folder = scratch_new_folder(p, &m->scratch, &only_slower);
+    const char *folder = scratch_new_folder(p, &m->scratch, NULL);
     if (!folder || !m->device.quirks.can_fork || m->compiler->pid != 0)
         return;
     // PoCL reads its cache's path once, and this one leads each fork to its own job's.
-    command c = {.folder = "/proc/self/cwd", .backend = ON_DEVICE};
+    job_command c = {.folder = "/proc/self/cwd", .backend = ON_DEVICE};
     text_list variables = variables_for(p, m, &c);
     const char *layers_off = getenv("CLKIT_SANDBOX_WITHOUT");
     text_list_add(p, &variables, "PATH=" SANDBOX_PATH);
-    text_list_add(p, &variables,
-                  text_format(p, "CLKIT_SANDBOX_WITHOUT=%s", layers_off ? layers_off : ""));
+    text_list_format(p, &variables, "CLKIT_SANDBOX_WITHOUT=%s", layers_off ? layers_off : "");
     text_list argv = words_of(p, scratch_tool(p, &m->scratch, "compiler"), m->device.name, NULL);
-    *m->compiler = sandbox_server_start(null_ended(p, argv), null_ended(p, variables), folder);
+    *m->compiler = sandbox_server_start(text_list_null_ended(p, argv),
+                                        text_list_null_ended(p, variables), folder);
 }

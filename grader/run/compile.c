@@ -1,16 +1,14 @@
 // Compiles a submission's files in the sandbox, and reads what the compilers say.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/digest.h"
 #include "base/encoding.h"
-#include "base/file.h"
 #include "run/steps.h"
 
 // ---- Compilers' messages ----
 
-// Reads compilers' messages. gcc and clang write "FILE:LINE:COLUMN: error: TEXT", and PoCL writes
+// gcc and clang write "FILE:LINE:COLUMN: error: TEXT", and PoCL writes
 // "error: FILE:LINE:COLUMN: TEXT". OpenCL compilers make up their own name for the file.
 
 enum { MOST_WARNINGS = 20, MOST_LOG_LINES = 14, LONGEST_LINE = 300 };
@@ -130,6 +128,9 @@ enum { DRIVER_REFUSED_KERNEL = 2 };
 // The program exports nothing, so its functions cannot stand in for those that the monitor and the
 // sanitizers call, such as write() or __asan_default_options().
 #define EXPORTS_FILE "exports.map"
+#define LINK_PROGRAM                                                                               \
+    "-Wl,--allow-shlib-undefined,--wrap=main,--version-script=" EXPORTS_FILE                       \
+    " -lOpenCL -lm -o program"
 static const char no_exports[] = "{ local: *; };\n";
 
 static build machine_fault(pool *p, const fault *f)
@@ -144,7 +145,7 @@ static const char *folder_with(pool *p, const case_set *set, const student_file 
 }
 
 // `refusal` is the exit status by which the command blames the source.
-static build run_compiler(pool *p, const case_set *set, const command *c, const char *file,
+static build run_compiler(pool *p, const case_set *set, const job_command *c, const char *file,
                           int refusal)
 {
     build b = {0};
@@ -175,34 +176,25 @@ static build run_compiler(pool *p, const case_set *set, const command *c, const 
     return b;
 }
 
-static void add_words(pool *p, text_list *argv, const char *line)
-{
-    text_list words = text_split(p, line, " ");
-    for (size_t i = 0; i < words.count; i++)
-        text_list_add(p, argv, words.items[i]);
-}
-
 build compile_host(pool *p, const case_set *set, const student_file *file)
 {
     fault f = {0};
     const machine *m = set->machine;
-    command c = {.stage = "compile-host",
-                 .argv = case_set_compiler(p, set),
-                 .folder = folder_with(p, set, file, &f),
-                 .readable = set->folder};
+    job_command c = {.stage = "compile-host",
+                     .argv = case_set_compiler(p, set),
+                     .folder = folder_with(p, set, file, &f),
+                     .readable = set->folder};
     if (!c.folder || !file_write(path_join(p, c.folder, EXPORTS_FILE), bytes_of(no_exports), &f))
         return machine_fault(p, &f);
-    add_words(p, &c.argv, HOST_WARNINGS " " NO_EXEMPTIONS " -iquote . -idirafter .");
+    text_list_add_all(
+        p, &c.argv, text_split(p, HOST_WARNINGS " " NO_EXEMPTIONS " -iquote . -idirafter .", " "));
     // The runner goes first, so that it starts before any of the student's code.
     text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, "runner.o"));
     text_list_add(p, &c.argv, LAB_HOST_FILE);
     if (set->main_object)
         text_list_add(p, &c.argv, set->main_object);
     text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, set->host.library));
-    add_words(p, &c.argv,
-              FIXED_ADDRESS
-              " -Wl,--allow-shlib-undefined,--wrap=main,--version-script=" EXPORTS_FILE
-              " -lOpenCL -lm -o program");
+    text_list_add_all(p, &c.argv, text_split(p, FIXED_ADDRESS " " LINK_PROGRAM, " "));
 
     build b = run_compiler(p, set, &c, LAB_HOST_FILE, 1);
     if (build_succeeded(&b)) {
@@ -217,21 +209,21 @@ build compile_host(pool *p, const case_set *set, const student_file *file)
 }
 
 // `c` starts the driver, which gets the lab's sets of options and fills the cache in its folder.
-static build run_kernel_compiler(pool *p, const case_set *set, command *c, const student_file *file)
+static build run_kernel_compiler(pool *p, const case_set *set, job_command *c,
+                                 const student_file *file)
 {
     fault f = {0};
     c->folder = folder_with(p, set, file, &f);
     if (!c->folder || !folder_make(path_join(p, c->folder, CACHE_FOLDER), &f))
         return machine_fault(p, &f);
-    for (size_t i = 0; i < set->lab->build_options.count; i++)
-        text_list_add(p, &c->argv, set->lab->build_options.items[i]);
+    text_list_add_all(p, &c->argv, set->lab->build_options);
     return run_compiler(p, set, c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
 }
 
 static build compile_to_spirv(pool *p, const case_set *set, const student_file *file,
                               bool has_doubles)
 {
-    command c = {
+    job_command c = {
         .stage = "compile-for-simulator",
         .argv = words_of(p, scratch_tool(p, &set->machine->scratch, "driver"), "prepare", NULL),
         .backend = ON_SIMULATOR,
@@ -273,7 +265,7 @@ build compile_kernel_for_device(pool *p, const case_set *set, const student_file
         b.product = cache;
         return b;
     }
-    command c = {
+    job_command c = {
         .stage = "compile-for-device",
         .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "build", m->device.name, NULL),
         .backend = ON_DEVICE,

@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
-#include "base/file.h"
 #include "run/steps.h"
 
 // A machine can break while a class is graded, or be mended while a lab is watched.
@@ -76,7 +74,7 @@ static const char *build_problem(control *c, const char *action, const build *b)
     return cannot(c, action, b->fault ? b->fault : said);
 }
 
-static const char *why_it_failed(pool *p, const run *r)
+static const char *why_it_failed(pool *p, const case_run *r)
 {
     static const char *const limits[] = {[RUN_CPU_LIMIT] = "CPU time",
                                          [RUN_WALL_LIMIT] = "waiting",
@@ -104,7 +102,7 @@ static const char *run_problem(control *c, const batch *b)
     const lab_suite task = {.name = launches ? "launch" : "open", .launches = launches};
     const lab_case spec = {.name = "control", .device = lab_default_device()};
     const case_data data = {.suite = &task, .spec = &spec};
-    run r = {.data = &data};
+    case_run r = {.data = &data};
     fault f = {0};
     const char *cause = batch_run(c->pool, &c->set, b, (run_list){&r, 1}, &f)
                             ? why_it_failed(c->pool, &r)
@@ -180,7 +178,7 @@ const char *control_planted_race_problem(pool *p, const machine *m)
         .name = LAB_KERNEL_FILE,
         .text = "kernel void collide(global int *y) { y[0] = get_global_id(0); }\n"};
     const batch b = {.backend = ON_SIMULATOR, .kernel = &racing};
-    run r = {.data = &data};
+    case_run r = {.data = &data};
     fault f = {0};
     if (!batch_run(p, &c->set, &b, (run_list){&r, 1}, &f))
         return text_format(p, "%s", f.message);
@@ -190,23 +188,6 @@ const char *control_planted_race_problem(pool *p, const machine *m)
     return cause ? cause : "it misses a planted race";
 }
 
-// Other jobs wait here for the first one's answer. Without the lock they only repeat its work.
-static int take_lock(const char *path)
-{
-    int lock = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
-    return lock;
-}
-
-static void release_lock(int lock)
-{
-    if (lock < 0)
-        return;
-    flock(lock, LOCK_UN); // a process that another thread has forked may hold it open
-    close(lock);
-}
-
 // The answer is a failed build if the machine has a problem.
 static build ask_control(pool *p, const machine *m, const lab *l, control_step step)
 {
@@ -214,16 +195,21 @@ static build ask_control(pool *p, const machine *m, const lab *l, control_step s
     control *c = make_control(p, m, l, period);
     const char *path =
         text_format(p, "%s/control-%s-%d-%ld", m->scratch.folder, c->lab.name, step, period);
-    const int lock = take_lock(text_format(p, "%s.lock", path));
-    fault only_slower = {0};
+    // Other jobs wait here for the first one's answer. Without the lock they only repeat its work.
+    const int lock = open(text_format(p, "%s.lock", path), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
     bytes answer = {0};
-    if (!file_read(p, path, MIB, &answer, &only_slower)) {
+    if (!file_read(p, path, MIB, &answer, NULL)) {
         const char *problem = try_step(c, step);
         answer = bytes_of(problem ? problem : "");
         if (!c->out_of_time)
-            file_write(path, answer, &only_slower);
+            file_write(path, answer, NULL);
     }
-    release_lock(lock);
+    if (lock >= 0) {
+        flock(lock, LOCK_UN); // a process that another thread has forked may hold it open
+        close(lock);
+    }
     return (build){.fault = answer.size > 0 ? answer.data : NULL, .out_of_time = c->out_of_time};
 }
 
@@ -245,14 +231,14 @@ bool control_fails_build(pool *p, const case_set *set, control_step step, build 
 }
 
 // Some labs ask for calls that fail, and then the answer is right all the same.
-static bool went_smoothly(const run *r)
+static bool went_smoothly(const case_run *r)
 {
     return run_succeeded(r) && !run_find(r, ID_MONITOR_SILENCED) &&
            (r->failed_calls.count == 0 || run_is_right(r));
 }
 
 // A student's code can forge this, but gains nothing when it spares the machine the blame.
-static bool vouches_for(const run *witness, const run *failed)
+static bool vouches_for(const case_run *witness, const case_run *failed)
 {
     const lab_suite *task = failed->data->suite;
     return went_smoothly(witness) && !witness->knocked_out &&
@@ -260,7 +246,7 @@ static bool vouches_for(const run *witness, const run *failed)
 }
 
 // A host may well give up when its launches are knocked out.
-static bool is_in_doubt(const run *r, run_list runs)
+static bool is_in_doubt(const case_run *r, run_list runs)
 {
     if (r->ending == RUN_NOT_MADE || r->knocked_out || r->over_budget || went_smoothly(r))
         return false;
@@ -272,10 +258,9 @@ static bool is_in_doubt(const run *r, run_list runs)
 
 const char *control_problem_in_runs(pool *p, const case_set *set, run_list runs)
 {
-    const run *doubted = NULL;
+    const case_run *doubted = NULL;
     bool needs_kernel = false;
-    for (size_t i = 0; i < runs.count; i++) {
-        const run *r = &runs.items[i];
+    LIST_EACH(const case_run, r, runs) {
         if (!is_in_doubt(r, runs))
             continue;
         doubted = r;

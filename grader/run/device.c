@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "base/file.h"
 #include "run/machine.h"
 
 // Other drivers ignore PoCL's variables, so those are set for any device.
@@ -20,8 +19,7 @@ static const struct {
     const char *old_device_kind;
     const char *topology_variable;
     const char *cache_variable;
-    const char *when_checking[4];
-    const char *when_inspecting[3];
+    const char *when_checking, *when_inspecting;
     const char *memory_variable, *inspecting_gb;
 } pocl = {
     .platform = "Portable Computing Language",
@@ -51,11 +49,11 @@ static const struct {
 
     // The basic device has no threads: results repeat, and a process that has started it can fork.
     // PoCL 7.1 would repeat a load from local memory after a barrier, when the value has changed.
-    .when_checking = {"POCL_DEVICES=basic", "POCL_WORK_GROUP_SPECIALIZATION=0",
-                      "POCL_PREGION_VALUE_REMAT=0"},
+    .when_checking =
+        "POCL_DEVICES=basic POCL_WORK_GROUP_SPECIALIZATION=0 POCL_PREGION_VALUE_REMAT=0",
 
     // PoCL only keeps the memory. It needs no threads, and must hide no host's division by zero.
-    .when_inspecting = {"POCL_DEVICES=basic", "POCL_SIGFPE_HANDLER=0"},
+    .when_inspecting = "POCL_DEVICES=basic POCL_SIGFPE_HANDLER=0",
     .memory_variable = "POCL_MEMORY_LIMIT",
     .inspecting_gb = "4",
 };
@@ -68,12 +66,6 @@ static const char *const loader_variables[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILEN
 static const char *const driver_variables[] = {"LD_LIBRARY_PATH", "RUSTICL_ENABLE",
                                                "CUDA_VISIBLE_DEVICES", NULL};
 
-static void add_all(pool *p, const char *const *settings, text_list *variables)
-{
-    for (; *settings; settings++)
-        text_list_add(p, variables, *settings);
-}
-
 static const char *described_topology(pool *p)
 {
     const long long memory = (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -81,7 +73,8 @@ static const char *described_topology(pool *p)
                        sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-void device_add_variables(pool *p, const opencl_device *d, const command *c, text_list *variables)
+void device_add_variables(pool *p, const opencl_device *d, const job_command *c,
+                          text_list *variables)
 {
     environment_pass_on(p, loader_variables, variables);
     if (!d->quirks.is_self_contained)
@@ -90,13 +83,11 @@ void device_add_variables(pool *p, const opencl_device *d, const command *c, tex
         text_list_add(p, variables, described_topology(p));
     else
         environment_pass_on(p, (const char *[]){pocl.topology_variable, NULL}, variables);
-    text_list_add(p, variables,
-                  text_format(p, "%s=%s/" CACHE_FOLDER, pocl.cache_variable, c->folder));
+    text_list_format(p, variables, "%s=%s/" CACHE_FOLDER, pocl.cache_variable, c->folder);
     const bool optimised = c->at_full_speed || d->optimises;
-    text_list_add(p, variables,
-                  text_format(p, "%s%s", pocl.build_flags, optimised ? "" : pocl.no_optimiser));
+    text_list_format(p, variables, "%s%s", pocl.build_flags, optimised ? "" : pocl.no_optimiser);
     if (!c->at_full_speed)
-        add_all(p, pocl.when_checking, variables);
+        text_list_add_all(p, variables, text_split(p, pocl.when_checking, " "));
 }
 
 void device_add_readable(pool *p, text_list *readable)
@@ -112,7 +103,7 @@ static bool hide_other_drivers(pool *p, const char *folder, text_list *variables
     if (getenv("OCL_ICD_VENDORS") || getenv("OPENCL_VENDOR_PATH") || !path_exists(pocl.icd))
         return true;
     const char *vendors = path_join(p, folder, "vendors");
-    text_list_add(p, variables, text_format(p, "OCL_ICD_VENDORS=%s/", vendors));
+    text_list_format(p, variables, "OCL_ICD_VENDORS=%s/", vendors);
     bytes library = {0};
     return file_read(p, pocl.icd, MIB, &library, f) && folder_make(vendors, f) &&
            file_write(path_join(p, vendors, path_base(pocl.icd)), library, f);
@@ -120,10 +111,10 @@ static bool hide_other_drivers(pool *p, const char *folder, text_list *variables
 
 bool device_add_inspect_variables(pool *p, const char *folder, text_list *variables, fault *f)
 {
-    add_all(p, pocl.when_inspecting, variables);
+    text_list_add_all(p, variables, text_split(p, pocl.when_inspecting, " "));
     text_list_add(p, variables,
                   environment_unless_set(p, pocl.memory_variable, pocl.inspecting_gb));
-    text_list_add(p, variables, text_format(p, "%s=%s/pocl", pocl.cache_variable, folder));
+    text_list_format(p, variables, "%s=%s/pocl", pocl.cache_variable, folder);
     return hide_other_drivers(p, folder, variables, f);
 }
 
@@ -146,7 +137,7 @@ static bool needs_optimiser(pool *p, const machine *m, const char *folder)
 {
     if (text_after(m->device.name, pocl.old_device_kind))
         return false;
-    command ask = {
+    job_command ask = {
         .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "version", pocl.platform, NULL),
         .folder = folder,
         .backend = ON_DEVICE};
@@ -160,11 +151,11 @@ bool device_find(pool *p, machine *m, const char *wanted, fault *f)
 {
     opencl_device *d = &m->device;
     d->quirks = wanted ? (driver_quirks){0} : pocl.quirks;
-    command describe = {.stage = "find-device",
-                        .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "describe",
-                                         wanted ? wanted : pocl.platform, NULL),
-                        .folder = scratch_new_folder(p, &m->scratch, f),
-                        .backend = ON_DEVICE};
+    job_command describe = {.stage = "find-device",
+                            .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "describe",
+                                             wanted ? wanted : pocl.platform, NULL),
+                            .folder = scratch_new_folder(p, &m->scratch, f),
+                            .backend = ON_DEVICE};
     if (!describe.folder)
         return false;
     sandbox_outcome outcome = command_run(p, m, &describe);

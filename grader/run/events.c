@@ -173,7 +173,7 @@ finding event_as_finding(pool *p, const probe_event *e)
     return found;
 }
 
-static void add_launch(pool *p, const probe_event *e, run *r)
+static void add_launch(pool *p, const probe_event *e, case_run *r)
 {
     launch l = {.kernel = printable(p, e->kernel),
                 .dimensions = e->dimensions,
@@ -188,15 +188,7 @@ static void add_launch(pool *p, const probe_event *e, run *r)
         LIST_APPEND(p, r->launches, l);
 }
 
-static void add_transfer(pool *p, const probe_event *e, run *r)
-{
-    transfer t = {.to_host = text_equal(e->direction, DIRECTION_READ),
-                  .bytes = e->bytes,
-                  .place = place_of(e)};
-    LIST_APPEND(p, r->transfers, t);
-}
-
-static void add_counts(const probe_event *e, run *r)
+static void add_counts(const probe_event *e, case_run *r)
 {
     r->measurements = e->counts;
     bool has_launches = r->launches.count >= MOST_REPEATED_EVENTS ||
@@ -205,7 +197,7 @@ static void add_counts(const probe_event *e, run *r)
 }
 
 // A platform may have no devices, as Mesa's often do, and the program has got past that.
-static void forget_fruitless_searches(run *r)
+static void forget_fruitless_searches(case_run *r)
 {
     size_t kept = 0;
     for (size_t i = 0; i < r->failed_calls.count; i++)
@@ -215,7 +207,7 @@ static void forget_fruitless_searches(run *r)
 }
 
 // Returns false for a kind that no probe writes while it grades.
-static bool add_event(pool *p, const probe_event *e, run *r)
+static bool add_event(pool *p, const probe_event *e, case_run *r)
 {
     switch (e->kind) {
     case EVENT_FINDING:
@@ -228,7 +220,8 @@ static bool add_event(pool *p, const probe_event *e, run *r)
         add_launch(p, e, r);
         return true;
     case EVENT_TRANSFER:
-        add_transfer(p, e, r);
+        LIST_APPEND(p, r->transfers,
+                    ((transfer){text_equal(e->direction, DIRECTION_READ), e->bytes, place_of(e)}));
         return true;
     case EVENT_COUNTS:
         add_counts(e, r);
@@ -256,7 +249,7 @@ static bool add_event(pool *p, const probe_event *e, run *r)
     }
 }
 
-void run_read_events(pool *p, const char *lines, run *r)
+void run_read_events(pool *p, const char *lines, case_run *r)
 {
     for (size_t count = 0; *lines && count < MOST_EVENTS; count++) {
         size_t length = strcspn(lines, "\n");

@@ -2,11 +2,10 @@
 #ifndef RUN_EVENTS_H
 #define RUN_EVENTS_H
 
-#include "base/event.h"
 #include "run/evidence.h"
 
 // Any text is safe to pass.
-void run_read_events(pool *p, const char *lines, run *r);
+void run_read_events(pool *p, const char *lines, case_run *r);
 
 // Returns false unless the line is an event with all that its kind must have. Its texts are the
 // bytes that the probe had, which need not be printable.

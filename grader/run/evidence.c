@@ -1,7 +1,6 @@
 // Facts that can be read off the evidence. Plans choose by them what to run next, and the judge builds on them.
 #include "run/evidence.h"
 #include "base/encoding.h"
-#include "base/event.h"
 #include "course/catalogue.h"
 
 // ---- The submission's files ----
@@ -27,11 +26,9 @@ source_place evidence_place(const evidence *e, const char *file, unsigned line)
 const char *source_listing(pool *p, const student_file *file)
 {
     const char *listing = file->text;
-    for (size_t i = 0; i < file->headers.count; i++) {
-        const source_header *h = &file->headers.items[i];
+    LIST_EACH(const source_header, h, file->headers)
         if (!h->is_course_file)
             listing = text_format(p, "%s\n\n// %s\n%s", listing, h->name, h->text);
-    }
     return listing;
 }
 
@@ -92,12 +89,12 @@ uint64_t measurement_of(measurement_list measurements, const char *measure)
     return 0;
 }
 
-uint64_t run_measurement(const run *r, const char *measure)
+uint64_t run_measurement(const case_run *r, const char *measure)
 {
     return measurement_of(r->measurements, measure);
 }
 
-const finding *run_find(const run *r, const char *id)
+const finding *run_find(const case_run *r, const char *id)
 {
     for (size_t i = 0; i < r->findings.count; i++)
         if (text_equal(r->findings.items[i].id, id))
@@ -105,11 +102,10 @@ const finding *run_find(const run *r, const char *id)
     return NULL;
 }
 
-const launch *run_first_launch(const run *r, const char *kernel)
+const launch *run_first_launch(const case_run *r, const char *kernel)
 {
     const launch *refused = NULL;
-    for (size_t i = 0; i < r->launches.count; i++) {
-        const launch *l = &r->launches.items[i];
+    LIST_EACH(const launch, l, r->launches) {
         if (kernel && !text_equal(l->kernel, kernel))
             continue;
         if (!l->refused)
@@ -119,7 +115,7 @@ const launch *run_first_launch(const run *r, const char *kernel)
     return refused;
 }
 
-bool run_succeeded(const run *r)
+bool run_succeeded(const case_run *r)
 {
     return r->ending == RUN_EXITED && r->code == 0;
 }
@@ -130,7 +126,7 @@ bool output_is_comparable(const case_answer *answer, const run_output *output)
            output->values.count == answer->values.count;
 }
 
-bool run_is_right(const run *r)
+bool run_is_right(const case_run *r)
 {
     if (!run_succeeded(r))
         return false;
@@ -147,12 +143,12 @@ bool run_is_right(const run *r)
     return true;
 }
 
-bool run_has_hung_kernel(const run *r)
+bool run_has_hung_kernel(const case_run *r)
 {
     return !run_succeeded(r) && (run_find(r, ID_KERNEL_HANG) || run_find(r, ID_LOCK_HANGS_WARP));
 }
 
-bool run_has_unsafe_kernel(const run *r)
+bool run_has_unsafe_kernel(const case_run *r)
 {
     for (size_t i = 0; i < r->findings.count; i++)
         if (catalogue_rule(r->findings.items[i].id) & KERNEL_RULES)
@@ -160,7 +156,7 @@ bool run_has_unsafe_kernel(const run *r)
     return run_has_hung_kernel(r);
 }
 
-bool run_is_sound(const run *r)
+bool run_is_sound(const case_run *r)
 {
     return run_is_right(r) && !run_has_unsafe_kernel(r);
 }
@@ -169,38 +165,32 @@ bool run_is_sound(const run *r)
 
 bool kernel_is_unsafe(const evidence *e, const char *kernel)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const case_run, r, e->runs)
         if (r->data->suite->is_kernel && text_equal(r->data->suite->name, kernel) &&
             run_has_unsafe_kernel(r))
             return true;
-    }
     return false;
 }
 
 bool task_launches(const evidence *e, const char *task, const char *kernel)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const case_run, r, e->runs)
         if (!r->data->suite->is_kernel && text_equal(r->data->suite->name, task) &&
             run_first_launch(r, kernel))
             return true;
-    }
     // An inspected program is one task, which launched every kernel that was seen.
     return e->inspection != NULL;
 }
 
 static bool device_ran_well(const evidence *e, const case_data *data)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const case_run, r, e->runs)
         if (r->data == data && !r->simulated && !r->knocked_out && !r->void_result)
             return run_succeeded(r);
-    }
     return false;
 }
 
-bool simulator_gave_up(const evidence *e, const run *r)
+bool simulator_gave_up(const evidence *e, const case_run *r)
 {
     if (!r->simulated || run_has_unsafe_kernel(r))
         return false;

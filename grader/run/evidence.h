@@ -152,9 +152,9 @@ typedef struct {
     line_measurements_list lines;
     run_output *outputs;   // one for each of data->answers
     const char *recording; // if traced, the text of that record, unchecked
-} run;
+} case_run;
 
-typedef LIST_OF(run) run_list;
+typedef LIST_OF(case_run) run_list;
 
 size_t launch_items(const launch *l);
 size_t launch_group_size(const launch *l); // 0 without a local size
@@ -164,18 +164,18 @@ uint64_t measurement_of(measurement_list measurements, const char *measure); // 
 // Whether the output is there, with the answer's type and number of elements.
 bool output_is_comparable(const case_answer *answer, const run_output *output);
 
-bool run_succeeded(const run *r); // it ended with status 0
-bool run_is_right(const run *r);  // and with every output right
-bool run_is_sound(const run *r);  // and its kernels did nothing undefined
+bool run_succeeded(const case_run *r); // it ended with status 0
+bool run_is_right(const case_run *r);  // and with every output right
+bool run_is_sound(const case_run *r);  // and its kernels did nothing undefined
 
-bool run_has_hung_kernel(const run *r);
-bool run_has_unsafe_kernel(const run *r); // one did something undefined, or hung
+bool run_has_hung_kernel(const case_run *r);
+bool run_has_unsafe_kernel(const case_run *r); // one did something undefined, or hung
 
-const finding *run_find(const run *r, const char *id);
-uint64_t run_measurement(const run *r, const char *measure);
+const finding *run_find(const case_run *r, const char *id);
+uint64_t run_measurement(const case_run *r, const char *measure);
 
 // The run's first launch of that kernel, or of any if `kernel` is NULL. NULL if it made none.
-const launch *run_first_launch(const run *r, const char *kernel);
+const launch *run_first_launch(const case_run *r, const char *kernel);
 
 // One large launch on the device, at its full speed.
 typedef struct {
@@ -260,6 +260,6 @@ bool kernel_is_unsafe(const evidence *e, const char *kernel);
 bool task_launches(const evidence *e, const char *task, const char *kernel);
 
 // Whether the simulator, and not the code under test, stopped this run.
-bool simulator_gave_up(const evidence *e, const run *r);
+bool simulator_gave_up(const evidence *e, const case_run *r);
 
 #endif

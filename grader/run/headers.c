@@ -2,18 +2,12 @@
 // out for a compiler.
 #include "run/steps.h"
 
+#include <string.h>
+
 #include "base/digest.h"
-#include "base/file.h"
 
 // Lines left free before a header, for an error at the end of the file before it, and for a title.
 enum { GAP_LINES = 2 };
-
-static bool read_in(pool *p, const char *folder, submission_file *file)
-{
-    fault absent = {0};
-    file->text = file_read_text(p, path_join(p, folder, file->name), 16 * MIB, &absent);
-    return file->text != NULL;
-}
 
 typedef struct {
     const case_set *case_set;
@@ -25,7 +19,9 @@ typedef struct {
 static bool read_course_file(pool *p, submission_file *file, void *context)
 {
     const case_set *set = ((const header_sources *)context)->case_set;
-    return read_in(p, text_ends(file->name, ".h") ? set->folder : set->lab->folder, file);
+    const char *folder = text_ends(file->name, ".h") ? set->folder : set->lab->folder;
+    file->text = file_read_text(p, path_join(p, folder, file->name), 16 * MIB, NULL);
+    return file->text != NULL;
 }
 
 static bool read_header(pool *p, submission_file *file, void *context)
@@ -37,14 +33,6 @@ static bool read_header(pool *p, submission_file *file, void *context)
     if (own)
         *file = *own;
     return own != NULL;
-}
-
-static unsigned count_lines(const char *text)
-{
-    unsigned count = 1;
-    for (const char *c = text; c && *c; c++)
-        count += *c == '\n';
-    return count;
 }
 
 // A header that could not be taken says why, if the compiler comes to it.
@@ -67,11 +55,11 @@ static student_file with_headers(pool *p, header_sources *s, const char *name)
     if (reached.count > 1 && read_course_file(p, &interface, s))
         LIST_APPEND(p, reached, interface);
     student_file whole = {.name = root->name, .text = root->text, .problem = root->problem};
-    unsigned lines = count_lines(root->text);
+    unsigned lines = text_line_at(root->text, root->text ? strlen(root->text) : 0);
     for (size_t i = 1; i < reached.count; i++) {
         const submission_file *file = &reached.items[i];
         const char *text = file->text ? file->text : error_of(p, file->problem);
-        source_header h = {file->name, text, lines + GAP_LINES, count_lines(text),
+        source_header h = {file->name, text, lines + GAP_LINES, text_line_at(text, strlen(text)),
                            text_list_has(s->course_headers, file->name)};
         lines += h.is_course_file ? 0 : GAP_LINES + h.line_count;
         LIST_APPEND(p, whole.headers, h);
@@ -121,8 +109,7 @@ bool source_write(pool *p, const student_file *file, const char *folder, fault *
 const char *source_digest(pool *p, const student_file *file)
 {
     text_list parts = words_of(p, digest_hex(p, bytes_of(file->text)), NULL);
-    for (size_t i = 0; i < file->headers.count; i++) {
-        const source_header *h = &file->headers.items[i];
+    LIST_EACH(const source_header, h, file->headers) {
         text_list_add(p, &parts, h->name);
         text_list_add(p, &parts, digest_hex(p, compiled_text(p, h, file->name)));
     }

@@ -1,17 +1,17 @@
 // Opens a machine: finds out what it has, and says what protects it.
 #include "run/machine.h"
 #include "base/encoding.h"
-#include "base/file.h"
 
 enum { DRIVER_FOUND_NO_TOOLCHAIN = 1 };
 
 // Asked inside the sandbox, so that the answer is one that jobs can use.
 static bool find_toolchain(pool *p, machine *m, fault *f)
 {
-    command ask = {.stage = "find-toolchain",
-                   .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "toolchain", NULL),
-                   .folder = scratch_new_folder(p, &m->scratch, f),
-                   .backend = ON_SIMULATOR};
+    job_command ask = {.stage = "find-toolchain",
+                       .argv =
+                           words_of(p, scratch_tool(p, &m->scratch, "driver"), "toolchain", NULL),
+                       .folder = scratch_new_folder(p, &m->scratch, f),
+                       .backend = ON_SIMULATOR};
     if (!ask.folder)
         return false;
     sandbox_outcome outcome = command_run(p, m, &ask);
@@ -77,7 +77,7 @@ const char *protections_describe(pool *p, sandbox_protections has)
     text_list_add(p, &on, "limits");
     text_list_add(p, has.seccomp ? &on : &off, "seccomp");
     if (has.landlock_abi > 0) {
-        text_list_add(p, &on, text_format(p, "Landlock (ABI %d)", has.landlock_abi));
+        text_list_format(p, &on, "Landlock (ABI %d)", has.landlock_abi);
     } else {
         text_list_add(p, &off, "Landlock");
         text_list_add(p, has.broker ? &on : &off, "the file broker");

@@ -3,7 +3,6 @@
 #ifndef RUN_MACHINE_H
 #define RUN_MACHINE_H
 
-#include "base/text.h"
 #include "course/course.h"
 #include "sandbox/server.h"
 
@@ -129,17 +128,14 @@ typedef struct {
     unsigned cpu_seconds; // 0 for a compiler's allowance
     unsigned wall_seconds;
     unsigned memory_mb;
-} command;
+} job_command;
 
 // The outcome's output belongs to the pool.
-sandbox_outcome command_run(pool *p, const machine *m, const command *c);
+sandbox_outcome command_run(pool *p, const machine *m, const job_command *c);
 
 // For the course's own commands: anything but status 0 is a fault. `doing` starts the message.
-const char *command_must_run(pool *p, const machine *m, const command *c, const char *doing,
+const char *command_must_run(pool *p, const machine *m, const job_command *c, const char *doing,
                              fault *f);
-
-// A list from the arguments, which end with NULL.
-text_list words_of(pool *p, ...) __attribute__((sentinel));
 
 // ---- Between those files ----
 
@@ -147,7 +143,8 @@ text_list words_of(pool *p, ...) __attribute__((sentinel));
 bool device_find(pool *p, machine *m, const char *wanted, fault *f);
 
 // What a sandboxed command needs in its environment, and must be able to read, to reach the device.
-void device_add_variables(pool *p, const opencl_device *d, const command *c, text_list *variables);
+void device_add_variables(pool *p, const opencl_device *d, const job_command *c,
+                          text_list *variables);
 void device_add_readable(pool *p, text_list *readable);
 
 // The same for a user's own program, whose kernels are simulated. PoCL may write in `folder`.

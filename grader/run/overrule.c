@@ -2,7 +2,6 @@
 // where PoCL crashes or runs out of time on a case that is right and clean in the simulator, the
 // simulator's verdict stands.
 #include "base/encoding.h"
-#include "base/event.h"
 #include "run/steps.h"
 
 // The steps that a second simulation may take, for each second of CPU time that the lab allows a case. By
@@ -22,36 +21,34 @@ bool driver_fails_build(const driver_quirks *quirks, const build *b)
 }
 
 // On a busy machine the clock can end a slow kernel before its CPU time does.
-static bool ran_out_of_time(const run *native)
+static bool ran_out_of_time(const case_run *native)
 {
     return native->ending == RUN_CPU_LIMIT || native->ending == RUN_WALL_LIMIT;
 }
 
-static bool broke_down(const run *native)
+static bool broke_down(const case_run *native)
 {
     return ran_out_of_time(native) || native->ending == RUN_SIGNALED ||
            (!run_succeeded(native) && run_find(native, ID_CRASH)) ||
            (native->device_lacks && !run_is_right(native));
 }
 
-static bool is_simulated_case(const run *r, const lab_suite *suite)
+static bool is_simulated_case(const case_run *r, const lab_suite *suite)
 {
     return r->data->suite == suite && r->simulated && !r->knocked_out;
 }
 
-static run *run_on_device(const evidence *e, const case_data *data)
+static case_run *run_on_device(const evidence *e, const case_data *data)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        run *r = &e->runs.items[i];
+    LIST_EACH(case_run, r, e->runs)
         if (r->data == data && !r->simulated && !r->knocked_out && r->ending != RUN_NOT_MADE)
             return r;
-    }
     return NULL;
 }
 
 // So many launches within the first budget are small ones, and then it is the host that takes the
 // time. The simulator would not get further than PoCL did.
-static bool is_held_up_by_host(const run *simulated, const run *native)
+static bool is_held_up_by_host(const case_run *simulated, const case_run *native)
 {
     return native && ran_out_of_time(native) && simulated->over_budget &&
            simulated->launches.count >= MOST_REPEATED_EVENTS;
@@ -61,13 +58,12 @@ static bool is_held_up_by_host(const run *simulated, const run *native)
 static bool is_worth_simulating(const evidence *e, const lab_suite *suite, bool has_device)
 {
     bool device_failed = !has_device;
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
+    LIST_EACH(const case_run, r, e->runs) {
         if (!is_simulated_case(r, suite) || r->ending == RUN_NOT_MADE)
             continue;
         if (r->over_budget ? run_has_unsafe_kernel(r) : !run_is_sound(r))
             return false;
-        const run *native = run_on_device(e, r->data);
+        const case_run *native = run_on_device(e, r->data);
         if (is_held_up_by_host(r, native))
             return false;
         device_failed = device_failed || (native && broke_down(native));
@@ -75,7 +71,7 @@ static bool is_worth_simulating(const evidence *e, const lab_suite *suite, bool 
     return device_failed;
 }
 
-static bool simulate_further(pool *p, const case_set *set, evidence *e, run *r)
+static bool simulate_further(pool *p, const case_set *set, evidence *e, case_run *r)
 {
     const bool is_kernel = r->data->suite->is_kernel;
     const batch b = {
@@ -86,7 +82,7 @@ static bool simulate_further(pool *p, const case_set *set, evidence *e, run *r)
         .program = is_kernel ? NULL : e->host.product,
         .kernel = &e->kernel_file,
         .cache = e->kernel.product};
-    run again = {.data = r->data, .counted = r->counted};
+    case_run again = {.data = r->data, .counted = r->counted};
     fault f = {0};
     if (!batch_run(p, set, &b, (run_list){&again, 1}, &f)) {
         e->fault = text_format(p, "%s", f.message);
@@ -97,7 +93,7 @@ static bool simulate_further(pool *p, const case_set *set, evidence *e, run *r)
 }
 
 // What only the device's run found may be why it broke down.
-static bool found_nothing_new(const run *native, const run *simulated)
+static bool found_nothing_new(const case_run *native, const case_run *simulated)
 {
     for (size_t i = 0; !native->device_lacks && i < native->findings.count; i++) {
         const char *id = native->findings.items[i].id;
@@ -107,7 +103,7 @@ static bool found_nothing_new(const run *native, const run *simulated)
     return true;
 }
 
-static const char *failure_text(pool *p, const run *native)
+static const char *failure_text(pool *p, const case_run *native)
 {
     if (!native->device_lacks)
         return ran_out_of_time(native) ? "ran out of time" : "crashed";
@@ -117,7 +113,7 @@ static const char *failure_text(pool *p, const run *native)
                                                   : encoding_one_line(p, native->device_lacks, 80));
 }
 
-static void overrule(pool *p, evidence *e, run *native)
+static void overrule(pool *p, evidence *e, case_run *native)
 {
     const case_data *data = native->data;
     native->void_result = true;
@@ -136,9 +132,8 @@ static void overrule(pool *p, evidence *e, run *native)
 static bool vouches_for_suite(pool *p, const case_set *set, evidence *e, const lab_suite *suite,
                               bool has_device)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        run *simulated = &e->runs.items[i];
-        const run *native = run_on_device(e, simulated->data);
+    LIST_EACH(case_run, simulated, e->runs) {
+        const case_run *native = run_on_device(e, simulated->data);
         if (!is_simulated_case(simulated, suite) || (native && !broke_down(native)))
             continue;
         const bool unfinished = simulated->over_budget || simulated->ending == RUN_NOT_MADE;
@@ -159,9 +154,8 @@ static void overrule_suite(pool *p, const case_set *set, evidence *e, const lab_
     if (!is_worth_simulating(e, suite, has_device) ||
         !vouches_for_suite(p, set, e, suite, has_device))
         return;
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *simulated = &e->runs.items[i];
-        run *native = run_on_device(e, simulated->data);
+    LIST_EACH(const case_run, simulated, e->runs) {
+        case_run *native = run_on_device(e, simulated->data);
         if (is_simulated_case(simulated, suite) && native && broke_down(native))
             overrule(p, e, native);
     }

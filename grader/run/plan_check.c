@@ -5,7 +5,6 @@
 // Every case is simulated as far as a budget of steps allows, and the device judges the rest.
 #include <pthread.h>
 
-#include "base/file.h"
 #include "run/steps.h"
 
 // The steps that one case may take in the simulator. A kernel's are several times the limit of one
@@ -110,8 +109,7 @@ static void make_runs(job *j, batch b, run_list runs)
 {
     run_list parts[2][2] = {0};
     b.kernel = &j->e->kernel_file;
-    for (size_t i = 0; i < runs.count; i++) {
-        const run *r = &runs.items[i];
+    LIST_EACH(const case_run, r, runs) {
         const bool hidden = r->data->spec->secret != NULL;
         const bool doubles =
             b.backend == ON_SIMULATOR && build_has_doubles_on(&j->e->kernel, r->data->spec->device);
@@ -125,7 +123,7 @@ static void make_runs(job *j, batch b, run_list runs)
 
 static void add_run(job *j, run_list *runs, const case_data *data, bool knocked_out)
 {
-    run r = {.data = data, .knocked_out = knocked_out};
+    case_run r = {.data = data, .knocked_out = knocked_out};
     r.counted = lab_counts_case(j->set->lab, data->spec);
     LIST_APPEND(j->pool, *runs, r);
 }
@@ -150,13 +148,9 @@ static void finish_kernels_on_device(job *j)
 {
     const evidence *e = j->e;
     run_list runs = {0};
-    for (size_t i = 0; i < e->runs.count; i++) {
-        const run *r = &e->runs.items[i];
-        if (!r->over_budget || kernel_is_unsafe(e, r->data->suite->name))
-            continue;
-        run again = {.data = r->data};
-        LIST_APPEND(j->pool, runs, again);
-    }
+    LIST_EACH(const case_run, r, e->runs)
+        if (r->over_budget && !kernel_is_unsafe(e, r->data->suite->name))
+            LIST_APPEND(j->pool, runs, (case_run){.data = r->data});
     if (runs.count > 0 && build_succeeded(device_build(j)))
         make_runs(j, (batch){.backend = ON_DEVICE, .cache = j->device_build.product}, runs);
     else if (runs.count > 0 && j->device_build.out_of_time)
@@ -175,8 +169,7 @@ static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
     const case_set *set = j->set;
     const case_data *smallest = NULL;
     const case_data *largest = NULL;
-    for (size_t i = 0; i < set->cases.count; i++) {
-        const case_data *data = &set->cases.items[i];
+    LIST_EACH(const case_data, data, set->cases) {
         if (data->suite != task || !case_settings_are_empty(&data->settings) ||
             data->spec->secret || data->size < 2)
             continue;
@@ -210,11 +203,9 @@ static void simulate_program(job *j)
 {
     const case_set *set = j->set;
     run_list runs = {0};
-    for (size_t i = 0; i < set->cases.count; i++) {
-        const case_data *data = &set->cases.items[i];
+    LIST_EACH(const case_data, data, set->cases)
         if (!data->suite->is_kernel && data->suite->launches)
             add_run(j, &runs, data, false);
-    }
     plan_knock_outs(j, &runs);
     // The device will not run a kernel that hangs, so the simulator must go far enough to see it.
     const uint64_t budget = some_kernel_hung(j->e) ? KERNEL_BUDGET : TASK_BUDGET;
@@ -228,8 +219,7 @@ static void simulate_program(job *j)
 
 static bool task_is_unsafe(const evidence *e, const lab_suite *task)
 {
-    for (size_t n = 0; n < e->runs.count; n++) {
-        const run *r = &e->runs.items[n];
+    LIST_EACH(const case_run, r, e->runs) {
         if (r->data->suite != task)
             continue;
         // The host can make up findings, so only those that cost points may spare it the device.
@@ -245,12 +235,10 @@ static bool task_is_unsafe(const evidence *e, const lab_suite *task)
 // A host that passed a limit before its first launch would only do so again.
 static bool task_is_stuck(const evidence *e, const lab_suite *task)
 {
-    for (size_t n = 0; n < e->runs.count; n++) {
-        const run *r = &e->runs.items[n];
+    LIST_EACH(const case_run, r, e->runs)
         if (r->data->suite == task && !r->knocked_out && !r->over_budget &&
             r->ending >= RUN_CPU_LIMIT && r->launches.count == 0)
             return true;
-    }
     return false;
 }
 
@@ -291,8 +279,7 @@ static void run_program_on_device(job *j)
 
 static void void_lucky_runs(evidence *e)
 {
-    for (size_t i = 0; i < e->runs.count; i++) {
-        run *r = &e->runs.items[i];
+    LIST_EACH(case_run, r, e->runs) {
         r->void_result = r->void_result || (!r->simulated && task_is_unsafe(e, r->data->suite));
     }
 }
@@ -307,8 +294,8 @@ static bool simulator_failed(const evidence *e)
 
 static int smaller_case_first(const void *a, const void *b)
 {
-    const run *x = a;
-    const run *y = b;
+    const case_run *x = a;
+    const case_run *y = b;
     if (x->data != y->data)
         return x->data < y->data ? -1 : 1;
     return 2 * (x->knocked_out - y->knocked_out) + (y->simulated - x->simulated);

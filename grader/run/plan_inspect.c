@@ -3,14 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "run/inspect_journal.h"
 #include "run/steps.h"
 
 // ---- Starting a command of the user's ----
@@ -46,9 +43,7 @@ static int wait_for(pid_t child)
 static _Noreturn void become(pool *p, text_list argv, text_list variables, int output,
                              int complaints)
 {
-    char **words = (char **)pool_alloc(p, (argv.count + 1) * sizeof *words);
-    for (size_t i = 0; i < argv.count; i++)
-        words[i] = text_format(p, "%s", argv.items[i]);
+    char *const *words = (char *const *)text_list_null_ended(p, argv);
     for (size_t i = 0; i < variables.count; i++)
         putenv(text_format(p, "%s", variables.items[i]));
     if (words[0] && (output == STDOUT_FILENO || dup2(output, STDOUT_FILENO) >= 0))
@@ -118,11 +113,8 @@ static text_list variables_for(pool *p, const machine *m, const char *folder,
 static const evidence *inspect_in(pool *p, const machine *m, const inspect_request *request,
                                   fault *f)
 {
-    if (m->no_simulator) {
-        fault_machine(f, "%s", m->no_simulator);
-        return NULL;
-    }
-    const char *folder = scratch_new_folder(p, &m->scratch, f);
+    const bool can_simulate = m->toolchain || fault_machine(f, "%s", m->no_simulator);
+    const char *folder = can_simulate ? scratch_new_folder(p, &m->scratch, f) : NULL;
     if (!folder)
         return NULL;
     text_list variables = variables_for(p, m, folder, request->profile);
@@ -133,13 +125,10 @@ static const evidence *inspect_in(pool *p, const machine *m, const inspect_reque
         !process_run(p, request->argv, variables,
                      request->keep_stdout_clear ? STDERR_FILENO : STDOUT_FILENO, &status, f))
         return NULL;
-    journal *seen = journal_read(p, folder, status, f);
-    if (!seen)
-        return NULL;
     evidence *e = pool_alloc(p, sizeof *e);
     e->conditions.device = text_format(p, "the simulator, as %s", request->profile->description);
-    e->inspection = journal_trace(p, seen, request->argv);
-    return e;
+    e->inspection = inspection_read(p, folder, request->argv, status, f);
+    return e->inspection ? e : NULL;
 }
 
 const evidence *gather_inspection(pool *p, const course *c, const inspect_request *request,

@@ -1,6 +1,5 @@
 // The plans that run kernels with no host code: counting, tracing and timing.
 #include "base/encoding.h"
-#include "base/file.h"
 #include "run/steps.h"
 
 // ---- Counting ----
@@ -8,7 +7,7 @@
 static bool plan_counted_runs(pool *p, const case_set *set, run_list *runs, fault *f)
 {
     for (size_t i = 0; i < set->cases.count; i++) {
-        run r = {.data = &set->cases.items[i], .counted = true};
+        case_run r = {.data = &set->cases.items[i], .counted = true};
         if (r.data->suite->is_kernel && (set->only_case || lab_counts_case(set->lab, r.data->spec)))
             LIST_APPEND(p, *runs, r);
     }
@@ -70,12 +69,9 @@ static bool is_wanted(const lab_suite *suite, const char *kernel)
 static bool no_such_case(pool *p, const case_set *set, const char *kernel, fault *f)
 {
     text_list names = {0};
-    for (size_t n = 0; n < set->lab->suites.count; n++) {
-        const lab_suite *suite = &set->lab->suites.items[n];
+    LIST_EACH(const lab_suite, suite, set->lab->suites)
         for (size_t i = 0; is_wanted(suite, kernel) && i < suite->cases.count; i++)
-            if (!text_list_has(names, suite->cases.items[i].name))
-                text_list_add(p, &names, suite->cases.items[i].name);
-    }
+            text_list_add_once(p, &names, suite->cases.items[i].name);
     if (names.count == 0)
         return no_such_kernel(p, set->lab, kernel, f);
     return fault_input(f, "'%s' is not a case of %s. The cases that can be traced are: %s",
@@ -86,19 +82,18 @@ const case_set *trace_case_set(pool *p, const case_set *set, const char *kernel,
 {
     case_set *narrow = pool_alloc(p, sizeof *narrow);
     *narrow = *set;
-    narrow->cases.items = NULL;
-    narrow->cases.count = 0;
+    narrow->cases = (case_list){0};
     for (size_t i = 0; i < set->cases.count; i++)
         if (is_wanted(set->cases.items[i].suite, kernel))
             LIST_APPEND(p, narrow->cases, set->cases.items[i]);
     return narrow->cases.count > 0 || no_such_case(p, set, kernel, f) ? narrow : NULL;
 }
 
-const run *gather_trace(pool *p, const case_set *set, const evidence *e, const run *chosen,
-                        fault *f)
+const case_run *gather_trace(pool *p, const case_set *set, const evidence *e,
+                             const case_run *chosen, fault *f)
 {
-    run *r = pool_alloc(p, sizeof *r);
-    *r = (run){.data = chosen->data, .counted = true, .traced = true};
+    case_run *r = pool_alloc(p, sizeof *r);
+    *r = (case_run){.data = chosen->data, .counted = true, .traced = true};
     batch b = {.backend = ON_SIMULATOR,
                .simulation.has_doubles = e->kernel.has_doubles,
                .kernel = &e->kernel_file};
@@ -133,19 +128,19 @@ static bool run_driver(pool *p, const case_set *set, const char *folder, const c
 {
     const machine *m = set->machine;
     const opencl_device *d = &m->device;
-    command c = {.argv =
-                     words_of(p, scratch_tool(p, &m->scratch, "driver"), "time", data->suite->name,
-                              case_folder, d->quirks.names_processor ? d->platform : d->name, NULL),
-                 .folder = folder,
-                 .backend = ON_DEVICE,
-                 .at_full_speed = true,
-                 .cpu_seconds = CPU_SECONDS,
-                 .wall_seconds = WALL_SECONDS,
-                 .memory_mb = set->lab->memory_mb};
+    job_command c = {.argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "time",
+                                      data->suite->name, case_folder,
+                                      d->quirks.names_processor ? d->platform : d->name, NULL),
+                     .folder = folder,
+                     .backend = ON_DEVICE,
+                     .at_full_speed = true,
+                     .cpu_seconds = CPU_SECONDS,
+                     .wall_seconds = WALL_SECONDS,
+                     .memory_mb = set->lab->memory_mb};
     const char *output = command_must_run(p, m, &c, "the launch", f);
     if (!output)
         return false;
-    run r = {.data = data, .ending = RUN_EXITED};
+    case_run r = {.data = data, .ending = RUN_EXITED};
     run_read(p, folder, case_folder, &r);
     t->is_right = run_is_right(&r);
     return read_figures(p, output, t, f);

@@ -33,8 +33,8 @@ const evidence *gather_counts(pool *p, const machine *m, const lab *l, uint64_t 
 const case_set *trace_case_set(pool *p, const case_set *set, const char *kernel, fault *f);
 
 // Runs that case again. The new run has a recording, unless the kernel was never launched.
-const run *gather_trace(pool *p, const case_set *set, const evidence *e, const run *chosen,
-                        fault *f);
+const case_run *gather_trace(pool *p, const case_set *set, const evidence *e,
+                             const case_run *chosen, fault *f);
 
 // Makes the suite's `timed` case, and runs it on the device.
 timed_launch gather_timing(pool *p, const case_set *set, const evidence *e, const lab_suite *suite);

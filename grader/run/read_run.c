@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/event.h"
-#include "base/file.h"
 #include "run/events.h"
 #include "run/steps.h"
 
@@ -123,7 +121,7 @@ static finding read_undefined_behaviour(pool *p, const char *errors, const char 
     return found;
 }
 
-void run_read_sanitizer_report(pool *p, const char *errors, run *r)
+void run_read_sanitizer_report(pool *p, const char *errors, case_run *r)
 {
     const char *address_error = text_after(errors, "ERROR: AddressSanitizer: ");
     const char *undefined = strstr(errors, ": runtime error: ");
@@ -146,13 +144,12 @@ enum { KEPT_ERROR_LINES = 8, KEPT_ERROR_BYTES = 1500, SEARCHED_ERROR_BYTES = 256
 // in every run does not add up in the grader.
 static bytes read_part(pool *p, const char *folder, const char *name, const char *part)
 {
-    fault absent = {0};
     bytes contents = bytes_of("");
-    file_read_beneath(p, folder, path_join(p, name, part), LARGEST_RUN_FILE, &contents, &absent);
+    file_read_beneath(p, folder, path_join(p, name, part), LARGEST_RUN_FILE, &contents, NULL);
     return contents;
 }
 
-static bool read_ending(pool *p, const char *text, run *r)
+static bool read_ending(pool *p, const char *text, case_run *r)
 {
     static const struct {
         const char *word;
@@ -185,9 +182,7 @@ static const char *own_errors(pool *p, const char *errors)
     const char *own = report ? text_copy(p, errors, (size_t)(report - errors)) : errors;
     text_list lines = text_split(p, last_bytes(bytes_of(own), KEPT_ERROR_BYTES), "\n");
     size_t first = lines.count > KEPT_ERROR_LINES ? lines.count - KEPT_ERROR_LINES : 0;
-    text_list kept = {0};
-    for (size_t i = first; i < lines.count; i++)
-        text_list_add(p, &kept, lines.items[i]);
+    const text_list kept = first > 0 ? (text_list){lines.items + first, KEPT_ERROR_LINES} : lines;
     return encoding_printable(p, text_join(p, kept, "\n"), KEPT_ERROR_BYTES);
 }
 
@@ -207,7 +202,7 @@ static run_output read_output(pool *p, const char *folder, const char *name,
     return output;
 }
 
-bool run_read(pool *p, const char *folder, const char *name, run *r)
+bool run_read(pool *p, const char *folder, const char *name, case_run *r)
 {
     pool *scratch = pool_new();
     bool ended = read_ending(scratch, read_part(scratch, folder, name, "ending.txt").data, r);

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "run/machine.h"
 
 const char *scratch_tool(pool *p, const scratch_folder *s, const char *name)

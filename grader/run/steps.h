@@ -46,10 +46,10 @@ typedef struct {
 bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f);
 
 // Reads what a run left in `folder`/`name`. Returns false if it never ended.
-bool run_read(pool *p, const char *folder, const char *name, run *r);
+bool run_read(pool *p, const char *folder, const char *name, case_run *r);
 
 // Any text is safe to pass.
-void run_read_sanitizer_report(pool *p, const char *errors, run *r);
+void run_read_sanitizer_report(pool *p, const char *errors, case_run *r);
 
 // ---- Whose fault a failure is (control.c, overrule.c) ----
 
@@ -67,11 +67,18 @@ bool driver_fails_build(const driver_quirks *quirks, const build *b);
 // that the driver is to blame for, or NULL. The runs must be in the order of their cases.
 void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build);
 
-// ---- Outside the sandbox (plan_inspect.c) ----
+// ---- Outside the sandbox (plan_inspect.c, inspect_journal.c) ----
 
 // Only a user's own programs and tools may come here.
 // Runs the command with `variables` (NAME=VALUE) on top of this process's, and gives its wait
 // status. `output` becomes its standard output. An interrupt ends the command and not the caller.
 bool process_run(pool *p, text_list argv, text_list variables, int output, int *status, fault *f);
+
+#define JOURNAL_EVENTS "events.jsonl"
+#define JOURNAL_SANITIZER "sanitizer"
+
+// What the command left in `folder`, with each finding traced to the user's files.
+const inspection *inspection_read(pool *p, const char *folder, text_list argv, int wait_status,
+                                  fault *f);
 
 #endif

@@ -44,7 +44,7 @@ static void check_recording(const char *text)
 
 void fuzz_events(pool *p, bytes input)
 {
-    run r = {.counted = true};
+    case_run r = {.counted = true};
     run_read_events(p, input.data, &r);
     check_findings(p, r.findings);
     check_findings(p, r.failed_calls);

@@ -18,7 +18,7 @@ static void check_compiler_log(pool *p, const char *log, const char *file)
 
 static void check_sanitizer_report(pool *p, const char *errors)
 {
-    run r = {0};
+    case_run r = {0};
     run_read_sanitizer_report(p, errors, &r);
     REQUIRE(r.findings.count <= 1);
     if (r.findings.count == 0)

@@ -30,6 +30,7 @@ load ../helpers/grader
     edit work/kernel.cl 's/twice/thrice/'
     clkit 1 trace 2 --from work --out page.html
     says "kernel.cl has no kernel named twice"
+    says "Replay: clkit check 2 --from work --seed "
     edit work/kernel.cl 's/x\[i\]/z/'
     clkit 1 trace 2 --from work --out page.html
     says "kernel.cl:4: kernel-compile-error"

@@ -60,7 +60,7 @@ static char *fold_name(pool *p, const char *name, spelling style)
     return text_lower(p, memory_file_close(p, &folded).data);
 }
 
-static text_list words_of(pool *p, const char *name, spelling style)
+static text_list spelt_words(pool *p, const char *name, spelling style)
 {
     char *text = text_join(p, text_split(p, fold_name(p, name, style), "'`"), "");
     for (char *c = text; *c; c++)
@@ -156,12 +156,12 @@ static bool agree(text_list a, text_list b)
 name_match matching_names(const char *a, const char *b)
 {
     LOCAL_POOL(p);
-    text_list x = words_of(p, a, AS_MULLER);
-    text_list y = words_of(p, b, AS_MULLER);
+    text_list x = spelt_words(p, a, AS_MULLER);
+    text_list y = spelt_words(p, b, AS_MULLER);
     if (x.count == 0 || y.count == 0 || agree(x, y))
         return NAMES_AGREE;
     for (spelling style = AS_MUELLER; is_ascii(a) != is_ascii(b) && style < SPELLINGS; style++)
-        if (agree(words_of(p, a, style), words_of(p, b, style)))
+        if (agree(spelt_words(p, a, style), spelt_words(p, b, style)))
             return NAMES_AGREE;
     return holds_one(x, y) || holds_one(y, x) || has_latin_word(x) != has_latin_word(y)
                ? NAMES_OVERLAP

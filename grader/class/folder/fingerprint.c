@@ -19,8 +19,8 @@ typedef struct {
 // False if one of them is missing.
 static bool add_tools(pool *p, const machine *w, const lab *l, text_list *tools)
 {
-    command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL),
-                   .folder = scratch_new_folder(p, &w->scratch, NULL)};
+    job_command ask = {.argv = words_of(p, MACHINE_CC, "--version", NULL),
+                       .folder = scratch_new_folder(p, &w->scratch, NULL)};
     const char *compiler = ask.folder ? command_must_run(p, w, &ask, MACHINE_CC, NULL) : NULL;
     if (!compiler || (lab_has_kernels(l) && !w->toolchain))
         return false;

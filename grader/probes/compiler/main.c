@@ -3,8 +3,6 @@
 // PoCL's first build in a process spends most of its time loading its library of built-in functions.
 // This program pays for that once, on a kernel of its own. Each student's kernel is then compiled by
 // a fork, in the sandbox.
-#include <stdio.h>
-
 #include "probes/driver/driver.h"
 #include "sandbox/server.h"
 

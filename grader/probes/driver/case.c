@@ -1,14 +1,11 @@
 // One case, whether it runs on a device or in the simulator: its arrays, whether the kernel takes
 // them, and how it ends early. Both get the same words for the same mistake.
 #include <errno.h>
-#include <limits.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/event.h"
 #include "probes/driver/driver.h"
 
 enum { LONGEST_MESSAGE = 16384 };
@@ -48,7 +45,7 @@ void stop_with_finding(const char *id, const char *kernel, const char *format, .
     stop_with(&(sim_finding){.id = id, .kernel = kernel, .message = message});
 }
 
-void refusal_explain(const case_launch *launch, const refusal *why)
+void refusal_explain(const case_launch *launch, const launch_refusal *why)
 {
     if (why->local_bytes > why->local_limit)
         stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
@@ -102,10 +99,9 @@ static void make_output(launch_argument *argument)
         stop_with_error("cannot make the output %s: %s", argument->name, problem);
 }
 
-static void load_input(launch_argument *argument, const char *folder)
+static void load_input(pool *p, launch_argument *argument, const char *folder)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/in/%s.npy", folder, argument->name);
+    const char *path = text_format(p, "%s/in/%s.npy", folder, argument->name);
     const char *problem = ocl_array_load(&argument->array, path);
     if (problem != NULL)
         stop_with_error("cannot read %s: %s", path, problem);
@@ -141,7 +137,7 @@ const case_launch *case_load(pool *p, const char *kernel, const char *folder)
         if (argument->role == ARGUMENT_OUTPUT)
             make_output(argument);
         else if (argument->role != ARGUMENT_SCRATCH && argument->role != ARGUMENT_SAMPLER)
-            load_input(argument, folder);
+            load_input(p, argument, folder);
         // A faulty case is an error before anything is held against the kernel.
         if (argument->is_image)
             case_image_format(argument);
@@ -162,17 +158,16 @@ bool case_is_empty(const case_launch *launch)
     return false;
 }
 
-void case_save_outputs(const case_launch *launch, const char *folder)
+void case_save_outputs(pool *p, const case_launch *launch, const char *folder)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/out", folder);
+    const char *path = path_join(p, folder, "out");
     if (mkdir(path, 0755) != 0 && errno != EEXIST)
         stop_with_error("cannot make %s: %s", path, strerror(errno));
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const launch_argument *argument = &launch->arguments[i];
         if (!case_is_result(argument))
             continue;
-        snprintf(path, sizeof path, "%s/out/%s.npy", folder, argument->name);
+        path = text_format(p, "%s/out/%s.npy", folder, argument->name);
         const char *problem = ocl_array_save(&argument->array, path);
         if (problem != NULL)
             stop_with_error("cannot write %s: %s", path, problem);
@@ -240,56 +235,43 @@ static const char *qualifier_of(const sim_parameter *parameter)
     return parameter->kind == PARAMETER_POINTER ? spaces[parameter->space] : "";
 }
 
-// Appends the argument to `text`, as a kernel would declare it.
-static void declare(char text[LONGEST_LINE], const launch_argument *argument)
+// The argument as a kernel would declare it.
+static const char *declaration_of(pool *p, const launch_argument *argument)
 {
     static const char *const before[] = {"", "global const ", "global ", "global ", "local "};
-    const size_t used = strlen(text);
-    if (argument->is_image || argument->role == ARGUMENT_SAMPLER) {
-        const char *image =
-            argument->role == ARGUMENT_INPUT ? "read_only image2d_t" : "write_only image2d_t";
-        snprintf(text + used, LONGEST_LINE - used, "%s%s %s", used > 0 ? ", " : "",
-                 argument->is_image ? image : "sampler_t", argument->name);
-        return;
+    if (argument->is_image)
+        return text_format(p, "%s image2d_t %s",
+                           argument->role == ARGUMENT_INPUT ? "read_only" : "write_only",
+                           argument->name);
+    if (argument->role == ARGUMENT_SAMPLER)
+        return text_format(p, "sampler_t %s", argument->name);
+    return text_format(p, "%s%s %s%s", before[argument->role],
+                       argument->role == ARGUMENT_SCRATCH ? "TYPE"
+                                                          : ocl_type_name(argument->array.type),
+                       argument->role == ARGUMENT_SCALAR ? "" : "*", argument->name);
+}
+
+void signature_check(pool *p, const case_launch *launch, const sim_parameter *parameters,
+                     size_t count)
+{
+    text_list wanted = {0};
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        text_list_add(p, &wanted, declaration_of(p, &launch->arguments[i]));
+    if (count != wanted.count)
+        stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
+                          "%s has %zu parameter%s, but the lab passes it %zu: %s(%s).",
+                          launch->kernel, count, text_plural(count), wanted.count, launch->kernel,
+                          text_join(p, wanted, ", "));
+    for (size_t i = 0; i < count; i++) {
+        const sim_parameter *parameter = &parameters[i];
+        const int type_length = (int)strcspn(parameter->type, "*");
+        if (!fits(parameter, &launch->arguments[i]))
+            stop_with_finding(
+                ID_KERNEL_SIGNATURE, launch->kernel,
+                "Parameter %zu of %s is `%s%.*s %s%s`, but the lab passes `%s` there.", i + 1,
+                launch->kernel, qualifier_of(parameter), type_length, parameter->type,
+                parameter->type + type_length, parameter->name, wanted.items[i]);
     }
-    snprintf(text + used, LONGEST_LINE - used, "%s%s%s %s%s", used > 0 ? ", " : "",
-             before[argument->role],
-             argument->role == ARGUMENT_SCRATCH ? "TYPE" : ocl_type_name(argument->array.type),
-             argument->role == ARGUMENT_SCALAR ? "" : "*", argument->name);
-}
-
-static void check_count(const case_launch *launch, size_t count)
-{
-    if (count == launch->argument_count)
-        return;
-    char wanted[LONGEST_LINE] = "";
-    for (cl_uint i = 0; i < launch->argument_count; i++)
-        declare(wanted, &launch->arguments[i]);
-    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
-                      "%s has %zu parameter%s, but the lab passes it %u: %s(%s).", launch->kernel,
-                      count, count == 1 ? "" : "s", launch->argument_count, launch->kernel, wanted);
-}
-
-static void check_parameter(const case_launch *launch, const sim_parameter *parameter,
-                            cl_uint index)
-{
-    const launch_argument *argument = &launch->arguments[index];
-    if (fits(parameter, argument))
-        return;
-    char wanted[LONGEST_LINE] = "";
-    declare(wanted, argument);
-    const int type_length = (int)strcspn(parameter->type, "*");
-    stop_with_finding(ID_KERNEL_SIGNATURE, launch->kernel,
-                      "Parameter %u of %s is `%s%.*s %s%s`, but the lab passes `%s` there.",
-                      index + 1, launch->kernel, qualifier_of(parameter), type_length,
-                      parameter->type, parameter->type + type_length, parameter->name, wanted);
-}
-
-void signature_check(const case_launch *launch, const sim_parameter *parameters, size_t count)
-{
-    check_count(launch, count);
-    for (cl_uint i = 0; i < launch->argument_count; i++)
-        check_parameter(launch, &parameters[i], i);
 }
 
 void signature_check_name(pool *p, const case_launch *launch, text_list kernel_names)

@@ -1,8 +1,5 @@
 // Builds kernel.cl as the host helper does, but leaves a failure to the caller. A saved binary is
 // keyed by the source and the options, so both must be the same as in ocl_build_file.
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "probes/driver/driver.h"
 
 const char *compile_options(pool *p, const char *options)
@@ -25,11 +22,11 @@ cl_program compile_source(const ocl_session *session, const char *source, const 
     return program;
 }
 
-cl_program compile_binary(const ocl_session *session, program_binary binary)
+cl_program compile_binary(const ocl_session *session, bytes binary)
 {
     if (binary.data == NULL)
         return NULL;
-    const unsigned char *data = binary.data;
+    const unsigned char *data = (const unsigned char *)binary.data;
     cl_program program = clCreateProgramWithBinary(session->context, 1, &session->device,
                                                    &binary.size, &data, NULL, NULL);
     // PoCL tells a kernel's parameters only after a build with this option.
@@ -48,23 +45,13 @@ size_t compile_native_code(cl_program program)
     return size;
 }
 
-static program_binary take_binary(cl_program program)
+static bytes take_binary(pool *p, cl_program program)
 {
     const size_t size = compile_native_code(program);
-    unsigned char *data = size > 0 ? malloc(size) : NULL;
-    if (data != NULL && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, (void *)&data,
-                                         NULL) == CL_SUCCESS)
-        return (program_binary){data, size};
-    free(data);
-    return (program_binary){0};
-}
-
-static void print_log(const ocl_session *session, cl_program program)
-{
-    char *log = ocl_build_log(program, session->device);
-    fputs(log, stdout);
-    fflush(stdout);
-    free(log);
+    char *data = pool_alloc(p, size + 1);
+    const bool taken = size > 0 && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data,
+                                                    (void *)&data, NULL) == CL_SUCCESS;
+    return (bytes){data, taken ? size : 0};
 }
 
 static bool build_once(const ocl_session *session, const char *lab_options, bool prints_log)
@@ -75,12 +62,10 @@ static bool build_once(const ocl_session *session, const char *lab_options, bool
     bool built = false;
     cl_program program = compile_source(session, source, options, &built);
     if (prints_log)
-        print_log(session, program);
-    if (built) {
-        const program_binary binary = take_binary(program);
-        binaries_save(source, options, binary);
-        free(binary.data);
-    }
+        fputs(pool_adopt(p, ocl_build_log(program, session->device)), stdout);
+    fflush(stdout);
+    if (built)
+        binaries_save(p, source, options, take_binary(p, program));
     OCL_CHECK(clReleaseProgram(program));
     pool_free(p);
     return built;

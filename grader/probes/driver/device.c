@@ -1,13 +1,12 @@
 // Runs one case on an OpenCL device: builds the kernel, gives it its arguments, launches it and
 // saves its outputs. The process ends with the case, which releases everything.
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/event.h"
 #include "probes/driver/driver.h"
 
 // A case whose kernel is built and has its arguments.
 typedef struct {
+    pool *pool;
     const case_launch *launch;
     ocl_session session;
     cl_kernel kernel;
@@ -32,9 +31,8 @@ static text_list kernel_names(pool *p, cl_program program)
 static cl_program build_program(pool *p, const ocl_session *session, const case_launch *launch)
 {
     const char *source = pool_adopt(p, ocl_read_source("kernel.cl"));
-    const program_binary prebuilt = binaries_find(source, compile_options(p, launch->options));
+    const bytes prebuilt = binaries_find(p, source, compile_options(p, launch->options));
     cl_program program = compile_binary(session, prebuilt);
-    free(prebuilt.data);
     if (program != NULL)
         return program;
     const char *with_names = text_format(p, "-cl-kernel-arg-info %s", launch->options);
@@ -100,7 +98,7 @@ static void check_signature(pool *p, const case_launch *launch, cl_kernel kernel
             clSetKernelArg(kernel, i, ocl_array_bytes(value), value->data) != CL_INVALID_ARG_SIZE)
             parameters[i].size = ocl_array_bytes(value);
     }
-    signature_check(launch, parameters, count);
+    signature_check(p, launch, parameters, count);
 }
 
 // ---- Its arguments ----
@@ -185,7 +183,7 @@ static cl_mem pass_argument(const ocl_session *session, cl_kernel kernel, cl_uin
 static _Noreturn void explain_refusal(const ocl_session *session, const case_launch *launch,
                                       cl_kernel kernel, cl_int error)
 {
-    refusal why = {.error = error};
+    launch_refusal why = {.error = error};
     OCL_CHECK(clGetKernelWorkGroupInfo(kernel, session->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                        sizeof why.required_group, why.required_group, NULL));
     OCL_CHECK(clGetKernelWorkGroupInfo(kernel, session->device, CL_KERNEL_LOCAL_MEM_SIZE,
@@ -198,7 +196,7 @@ static _Noreturn void explain_refusal(const ocl_session *session, const case_lau
 static void launch_prepare(launch_state *state, const char *kernel, const char *folder,
                            const char *device)
 {
-    pool *p = pool_new();
+    pool *p = state->pool = pool_new();
     const case_launch *launch = case_load(p, kernel, folder);
     state->launch = launch;
     state->session = ocl_open(ocl_choose_device(device));
@@ -236,7 +234,7 @@ static void launch_save(const launch_state *state, const char *folder)
             OCL_CHECK(clEnqueueReadBuffer(state->session.queue, state->buffers[i], CL_TRUE, 0,
                                           ocl_array_bytes(array), array->data, 0, NULL, NULL));
     }
-    case_save_outputs(launch, folder);
+    case_save_outputs(state->pool, launch, folder);
 }
 
 int device_run_case(const char *kernel, const char *folder, const char *device)
@@ -308,13 +306,6 @@ static size_t useful_bytes(const case_launch *launch)
     return bytes;
 }
 
-static bool is_cpu(cl_device_id device)
-{
-    cl_device_type type = 0;
-    OCL_CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
-    return (type & CL_DEVICE_TYPE_CPU) != 0;
-}
-
 int device_time_case(const char *kernel, const char *folder, const char *device)
 {
     static launch_state state;
@@ -322,7 +313,9 @@ int device_time_case(const char *kernel, const char *folder, const char *device)
     launch_start(&state, NULL); // the warm-up
     const double ms = median_ms(&state);
     launch_save(&state, folder);
+    cl_device_type type = 0;
+    OCL_CHECK(clGetDeviceInfo(state.session.device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
     printf("timed %.0f %zu %s\n", ms * 1e6, useful_bytes(state.launch),
-           is_cpu(state.session.device) ? "cpu" : "other");
+           type & CL_DEVICE_TYPE_CPU ? "cpu" : "other");
     return 0;
 }

@@ -1,6 +1,5 @@
 // The driver builds and launches kernels with none of the student's host code (docs/probes.md).
 #include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,8 +41,7 @@ static int print_build(struct dl_phdr_info *library, size_t size, void *unused)
 {
     (void)size;
     (void)unused;
-    const char *slash = strrchr(library->dlpi_name, '/');
-    const char *name = slash ? slash + 1 : library->dlpi_name;
+    const char *name = path_base(library->dlpi_name);
     if (!strstr(name, "pocl") && !strstr(name, "LLVM") && !strstr(name, "clang"))
         return 0;
     printf("is %s ", name);

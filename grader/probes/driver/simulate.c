@@ -1,28 +1,15 @@
 // Builds kernel.cl for the simulator and runs one case there, with no OpenCL. The process ends with
 // the case.
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
 #include "probes/driver/driver.h"
 
 // The least that OpenCL promises, and a usual choice of a GPU's driver.
 enum { LOCAL_LIMIT = 32 << 10, CONSTANT_LIMIT = 64 << 10, CHOSEN_GROUP = 256 };
 
 // ---- From kernel.cl to a kernel in the simulator ----
-
-// The loader's fault, in clang's form.
-static const char *fault_as_log(pool *p, const fault *f)
-{
-    char *rest = NULL;
-    const unsigned long line =
-        text_starts(f->message, "line ") ? strtoul(f->message + strlen("line "), &rest, 10) : 0;
-    if (line > 0 && *rest == ':')
-        return text_format(p, "kernel.cl:%lu:1: error%s\n", line, rest);
-    return text_format(p, "error: %s\n", f->message);
-}
 
 static _Noreturn void blame_source(pool *p, const char *kernel, const char *log, bool needs_doubles)
 {
@@ -40,7 +27,7 @@ static _Noreturn void blame_source(pool *p, const char *kernel, const char *log,
 static _Noreturn void explain_fault(pool *p, const char *kernel, const fault *f)
 {
     if (f->kind == FAULT_INPUT)
-        blame_source(p, kernel, fault_as_log(p, f), false);
+        blame_source(p, kernel, spirv_fault_as_log(p, f), false);
     stop_with_finding(ID_SIMULATOR_FAILURE, kernel, "The simulator cannot load %s: %s", kernel,
                       f->message);
 }
@@ -87,7 +74,7 @@ static spirv_verdict check_kernels(pool *p, bytes module, const char **log)
         sim_unload(program);
         return SPIRV_BUILT;
     }
-    *log = fault_as_log(p, &f);
+    *log = spirv_fault_as_log(p, &f);
     return f.kind == FAULT_INPUT ? SPIRV_BAD_SOURCE : SPIRV_UNSUPPORTED;
 }
 
@@ -126,15 +113,6 @@ static sim_image make_image(const launch_argument *argument)
                        .extent = {array->shape[1], array->shape[0], 1}};
 }
 
-static uint32_t make_sampler(const launch_argument *argument)
-{
-    // In the order of sampler_address.
-    static const uint32_t addresses[] = {0, SAMPLER_CLAMP_TO_EDGE, SAMPLER_CLAMP, SAMPLER_REPEAT,
-                                         SAMPLER_MIRRORED_REPEAT};
-    return (argument->normalised ? SAMPLER_NORMALISED : 0U) + addresses[argument->address] +
-           (argument->linear ? SAMPLER_LINEAR : SAMPLER_NEAREST);
-}
-
 static sim_memory *make_memory(pool *p, const launch_argument *argument)
 {
     const size_t size = ocl_array_bytes(&argument->array);
@@ -153,7 +131,8 @@ static sim_argument make_argument(pool *p, const launch_argument *argument)
     if (argument->role == ARGUMENT_SCRATCH)
         return (sim_argument){.size = argument->scratch_bytes > 0 ? argument->scratch_bytes : 1};
     if (argument->role == ARGUMENT_SAMPLER)
-        return (sim_argument){.sampler = make_sampler(argument)};
+        return (sim_argument){
+            .sampler = sampler_bits(argument->normalised, argument->address, argument->linear)};
     return (sim_argument){.memory = make_memory(p, argument),
                           .size = ocl_array_bytes(&argument->array),
                           .is_read_only = argument->role == ARGUMENT_INPUT,
@@ -202,24 +181,15 @@ static bool groups_fit(const sim_launch *run)
 
 static void check_launch(const case_launch *launch, const sim_launch *run)
 {
-    refusal why = {.error = groups_fit(run) ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE,
-                   .local_bytes = run->kernel->local_bytes,
-                   .local_limit = LOCAL_LIMIT};
+    launch_refusal why = {.error = groups_fit(run) ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE,
+                          .local_bytes = run->kernel->local_bytes,
+                          .local_limit = LOCAL_LIMIT};
     memcpy(why.required_group, run->kernel->required_group, sizeof why.required_group);
     for (cl_uint i = 0; i < launch->argument_count; i++)
         if (launch->arguments[i].role == ARGUMENT_SCRATCH)
             why.local_bytes += launch->arguments[i].scratch_bytes;
     if (why.error != CL_SUCCESS || why.local_bytes > why.local_limit)
         refusal_explain(launch, &why);
-}
-
-static FILE *open_trace(pool *p, const char *folder)
-{
-    const char *path = text_format(p, "%s/trace.json", folder);
-    FILE *file = fopen(path, "w");
-    if (file == NULL)
-        stop_with_error("cannot write %s: %s", path, strerror(errno));
-    return file;
 }
 
 static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel,
@@ -234,7 +204,9 @@ static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel
                       .wants_counts = launch->counted_on.warp_width != 0};
     lay_out_grid(launch, &run);
     check_launch(launch, &run);
-    run.trace = launch->traced ? open_trace(p, folder) : NULL;
+    const char *trace = path_join(p, folder, "trace.json");
+    if (launch->traced && (run.trace = fopen(trace, "w")) == NULL)
+        stop_with_error("cannot write %s: %s", trace, strerror(errno));
     simulator *sim = sim_new(events_listener());
     if (budget_run(sim, run) == SIM_TOO_LARGE)
         stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
@@ -256,12 +228,12 @@ int simulate_case(char *kernel_name, char *folder, void *unused)
     const case_launch *launch = case_load(p, kernel_name, folder);
     events_announce_watching();
     const sim_kernel *kernel = load_kernel(p, launch);
-    signature_check(launch, kernel->parameters.items, kernel->parameters.count);
+    signature_check(p, launch, kernel->parameters.items, kernel->parameters.count);
     sim_argument arguments[CASE_MOST_ARGUMENTS] = {0};
     for (cl_uint i = 0; i < launch->argument_count; i++)
         arguments[i] = make_argument(p, &launch->arguments[i]);
     if (!case_is_empty(launch))
         perform(p, launch, kernel, arguments, folder);
-    case_save_outputs(launch, folder);
+    case_save_outputs(p, launch, folder);
     return 0;
 }

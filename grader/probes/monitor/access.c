@@ -1,7 +1,6 @@
 // Finds missing-dependency, and commands that build on a failed call, from the bytes that each
 // touches.
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,24 +11,24 @@ enum { MAX_ACCESSES = 512, NAME_BYTES = 128 };
 
 // Newest first.
 typedef struct access {
-    touch touch;
+    byte_touch touch;
     moment moment;
     const char *call;
     cl_command_queue queue;
     struct access *next;
 } access;
 
-static size_t mark_bytes(const touch *made)
+static size_t mark_bytes(const byte_touch *made)
 {
     return (region_end(&made->bytes) + 7) / 8;
 }
 
-static bool is_marked(const touch *made, size_t byte)
+static bool is_marked(const byte_touch *made, size_t byte)
 {
     return !made->marks || (made->marks[byte / 8] >> byte % 8 & 1);
 }
 
-static bool shares_a_mark(const touch *marked, const touch *other)
+static bool shares_a_mark(const byte_touch *marked, const byte_touch *other)
 {
     for (size_t row = 0; row < region_row_count(&other->bytes); row++) {
         size_t start = region_row_start(&other->bytes, row);
@@ -47,7 +46,7 @@ static void free_access(access *self)
     free(self);
 }
 
-static bool surely_conflict(const touch *a, const touch *b)
+static bool surely_conflict(const byte_touch *a, const byte_touch *b)
 {
     if ((!a->is_write && !b->is_write) || (a->is_vague && b->is_vague))
         return false;
@@ -61,7 +60,7 @@ static bool surely_conflict(const touch *a, const touch *b)
 
 static void describe(char text[NAME_BYTES], const access *made)
 {
-    const touch *what = &made->touch;
+    const byte_touch *what = &made->touch;
     int length = snprintf(text, NAME_BYTES, "%s%.50s %s ", what->kernel ? "kernel " : "",
                           what->kernel ? what->kernel : made->call,
                           what->is_write   ? "writes"
@@ -85,7 +84,7 @@ static void report_conflict(const command *by, const memory *root, const access 
 }
 
 // Whether whatever conflicts with the earlier touch also conflicts with the later one.
-static bool replaces(const touch *later, const touch *earlier)
+static bool replaces(const byte_touch *later, const byte_touch *earlier)
 {
     if (earlier->is_write && !later->is_write)
         return false;
@@ -97,7 +96,7 @@ static bool replaces(const touch *later, const touch *earlier)
     return !earlier->is_vague && region_covers(&later->bytes, &earlier->bytes);
 }
 
-void access_note(const command *by, memory *root, const touch *made)
+void access_note(const command *by, memory *root, const byte_touch *made)
 {
     if (region_bytes(&made->bytes) == 0)
         return;
@@ -126,7 +125,7 @@ void access_read(const command *by, const area *part)
 {
     memory *root = part->memory->root;
     const char *call = by->base.site.call;
-    access_note(by, root, &(touch){.bytes = part->bytes});
+    access_note(by, root, &(byte_touch){.bytes = part->bytes});
     root->is_unfetched = false;
 
     failure_close(FAILED_READ, root->base.serial, ANY);
@@ -140,7 +139,7 @@ void access_read(const command *by, const area *part)
 void access_write(const command *by, const area *part, bool is_from_host)
 {
     memory *root = part->memory->root;
-    access_note(by, root, &(touch){.bytes = part->bytes, .is_write = true});
+    access_note(by, root, &(byte_touch){.bytes = part->bytes, .is_write = true});
     root->may_hold_data = true;
     if (!is_from_host) {
         root->is_unfetched = true;
@@ -166,14 +165,14 @@ enum { MAX_COMPARED_BYTES = 64 << 20 };
 typedef struct {
     memory *memory;
     unsigned char *before;
-    touch read, written;
+    byte_touch read, written;
     bool may_be_written; // though no write was seen
-} usage;
+} memory_use;
 
 struct footprint {
     const command *launch;
     size_t count;
-    usage usages[];
+    memory_use usages[];
 };
 
 static unsigned char *snapshot(const command *launch, memory *used)
@@ -198,13 +197,13 @@ static bool is_worth_comparing(const command *launch, const memory *used)
 
 footprint *footprint_begin(const command *launch, const argument *arguments, cl_uint count)
 {
-    footprint *self = allocate(sizeof *self + count * sizeof(usage));
+    footprint *self = allocate(sizeof *self + count * sizeof(memory_use));
     self->launch = launch;
     for (cl_uint i = 0; i < count; i++) {
         memory *used = (memory *)argument_object(&arguments[i]);
         if (!used || arguments[i].kind != KIND_MEMORY)
             continue;
-        usage *added = &self->usages[self->count++];
+        memory_use *added = &self->usages[self->count++];
         added->memory = used;
         if (!real.is_simulated && is_worth_comparing(launch, used))
             added->before = snapshot(launch, used);
@@ -213,7 +212,7 @@ footprint *footprint_begin(const command *launch, const argument *arguments, cl_
 }
 
 // From the first byte that changed to the last.
-static region changes(const usage *use, const unsigned char *after)
+static region changes(const memory_use *use, const unsigned char *after)
 {
     size_t begin = 0, end = use->memory->size;
     while (begin < end && use->before[begin] == after[begin])
@@ -235,20 +234,20 @@ static bool has_gaps(const unsigned char *bits, size_t begin, size_t end)
 }
 
 // The touches are the root's, and other arguments may have made some of them.
-static touch touch_within(const memory *used, const sim_touches *seen)
+static byte_touch touch_within(const memory *used, const sim_touches *seen)
 {
     size_t begin = seen->begin > used->offset ? seen->begin : used->offset;
     size_t end = smaller(seen->end, used->offset + used->size);
     while (seen->bits && begin < end && !(seen->bits[begin / 8] >> begin % 8 & 1))
         begin++;
     if (!seen->bits || begin >= end)
-        return (touch){0};
-    return (touch){.bytes = region_span(begin, end - begin),
-                   .marks = has_gaps(seen->bits, begin, end) ? duplicate(seen->bits, (end + 7) / 8)
-                                                             : NULL};
+        return (byte_touch){0};
+    return (byte_touch){
+        .bytes = region_span(begin, end - begin),
+        .marks = has_gaps(seen->bits, begin, end) ? duplicate(seen->bits, (end + 7) / 8) : NULL};
 }
 
-static void measure(const command *launch, usage *use)
+static void measure(const command *launch, memory_use *use)
 {
     const memory *used = use->memory;
     if (settings.knock_out) {
@@ -260,7 +259,7 @@ static void measure(const command *launch, usage *use)
         use->written = touch_within(used, &used->root->simulated.written);
         return;
     }
-    use->read = (touch){.bytes = memory_region(used), .is_vague = true};
+    use->read = (byte_touch){.bytes = memory_region(used), .is_vague = true};
     unsigned char *after = use->before ? snapshot(launch, use->memory) : NULL;
     if (after)
         use->written.bytes = changes(use, after);
@@ -271,13 +270,13 @@ static void measure(const command *launch, usage *use)
         use->written = use->read;
 }
 
-static bool is_written(const usage *use)
+static bool is_written(const memory_use *use)
 {
     return use->may_be_written || region_bytes(&use->written.bytes) > 0;
 }
 
 // A kernel that writes what a refused launch should have written is that one's fallback.
-static void make_good(const usage *use)
+static void make_good(const memory_use *use)
 {
     uint64_t serial = use->memory->root->base.serial;
     const failure *refused;
@@ -285,7 +284,7 @@ static void make_good(const usage *use)
         failure_close(FAILED_LAUNCH, ANY, refused->detail);
 }
 
-static void check_failures(const usage *use, const char *kernel)
+static void check_failures(const memory_use *use, const char *kernel)
 {
     const memory *root = use->memory->root;
     bool is_read = region_bytes(&use->read.bytes) > 0;
@@ -299,7 +298,7 @@ static void check_failures(const usage *use, const char *kernel)
         failure_close(FAILED_WRITE, root->base.serial, ANY);
 }
 
-static void note_usage(const command *launch, usage *use, const char *kernel)
+static void note_usage(const command *launch, memory_use *use, const char *kernel)
 {
     memory *root = use->memory->root;
     use->read.kernel = use->written.kernel = kernel;

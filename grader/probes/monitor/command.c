@@ -1,5 +1,4 @@
 // Puts commands in order and runs them one at a time.
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "command.h"
@@ -62,15 +61,10 @@ static moment order_place(past *before, bool may_share)
     return placed;
 }
 
-// Takes back the latest placing.
-static void order_withdraw(moment placed)
-{
-    newest.latest[placed.lane] = placed.previous;
-}
-
 void order_learn(const past *complete)
 {
     past_join(&known, complete);
+    pending_deliver();
 }
 
 bool order_is_known(moment placed)
@@ -167,7 +161,7 @@ static command *unfinished; // unset user events and what waits for them, oldest
 static size_t living_queues;
 static cl_ulong made_up_time = 1000000000;
 
-static void at_queue_death(object *self)
+static void at_queue_death(api_object *self)
 {
     queue_record *queue = (queue_record *)self;
     past_free(&queue->all);
@@ -177,7 +171,6 @@ static void at_queue_death(object *self)
 
 void queue_describe(queue_record *queue)
 {
-    static const object_hooks hooks = {.at_death = at_queue_death};
     cl_command_queue handle = queue->base.handle;
     real.clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context),
                                (void *)&queue->context, NULL);
@@ -185,7 +178,7 @@ void queue_describe(queue_record *queue)
                                (void *)&queue->device, NULL);
     real.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof queue->properties,
                                &queue->properties, NULL);
-    queue->base.hooks = &hooks;
+    queue->base.at_death = at_queue_death;
     living_queues++;
 }
 
@@ -199,7 +192,7 @@ bool queue_may_overlap(const queue_record *queue)
     return living_queues > 1 || is_out_of_order(queue);
 }
 
-static void at_event_death(object *self)
+static void at_event_death(api_object *self)
 {
     command *dead = (command *)self;
     past_free(&dead->past);
@@ -207,11 +200,9 @@ static void at_event_death(object *self)
         real.clReleaseEvent(dead->below);
 }
 
-static const object_hooks event_hooks = {.at_death = at_event_death};
-
 static void follow_wait_list(command *self)
 {
-    const request *asked = &self->asked;
+    const enqueuing *asked = &self->asked;
     if ((asked->wait_count == 0) != (asked->waits == NULL)) {
         call_fail(CL_INVALID_EVENT_WAIT_LIST, "The wait list is %s, but its length is %u.",
                   asked->waits ? "not NULL" : "NULL", asked->wait_count);
@@ -231,12 +222,12 @@ static void follow_wait_list(command *self)
     }
 }
 
-command *command_new(const request *asked, const void *details, size_t bytes)
+command *command_new(const enqueuing *asked, const void *details, size_t bytes)
 {
     queue_record *queue = object_use(KIND_QUEUE, asked->queue);
-    command *self = object_new(KIND_EVENT, sizeof *self, queue ? queue->base.parent : NULL);
+    command *self = object_new(KIND_EVENT, queue ? queue->base.parent : NULL);
     object_hold(&self->base);
-    self->base.hooks = &event_hooks;
+    self->base.at_death = at_event_death;
     self->asked = *asked;
     self->queue = queue;
     self->status = CL_QUEUED;
@@ -252,10 +243,10 @@ command *command_new(const request *asked, const void *details, size_t bytes)
     return self;
 }
 
-void command_hold(command *self, object *used)
+void command_hold(command *self, api_object *used)
 {
-    self->held = (object **)resize_array((void *)self->held, self->held_count, self->held_count + 1,
-                                         sizeof(object *));
+    self->held = (api_object **)resize_array((void *)self->held, self->held_count,
+                                             self->held_count + 1, sizeof(api_object *));
     self->held[self->held_count++] = used;
     object_hold(used);
 }
@@ -273,12 +264,6 @@ bool command_must_wait(const command *self)
     return has_unfinished(&self->past, self);
 }
 
-static void learn(const past *commands)
-{
-    order_learn(commands);
-    pending_deliver();
-}
-
 void command_wait(const past *commands)
 {
     // Other threads may add to a queue's set while this one sleeps.
@@ -286,7 +271,7 @@ void command_wait(const past *commands)
     past_join(&awaited, commands);
     while (has_unfinished(&awaited, NULL))
         call_wait();
-    learn(&awaited);
+    order_learn(&awaited);
     past_free(&awaited);
 }
 
@@ -296,7 +281,7 @@ void command_notify(command *self)
         return;
     for (callback *due = self->callbacks; due; due = due->next) {
         if (due->status == CL_COMPLETE)
-            learn(&self->past);
+            order_learn(&self->past);
         if (self->status < 0)
             due->status = self->status;
     }
@@ -369,7 +354,7 @@ void command_submit(command *self, command_action *action)
         if (!self->has_waited && self->status == CL_QUEUED) {
             self->status = run(self, self->asked.event != NULL);
             if (!call_take(self->status))
-                order_withdraw(self->moment);
+                newest.latest[self->moment.lane] = self->moment.previous; // takes the place back
         }
     }
     if (!call_ok()) {
@@ -400,7 +385,7 @@ cl_int command_do_nothing(command *self, cl_command_queue queue, cl_event *event
 
 void command_start_user_event(command *self)
 {
-    self->base.hooks = &event_hooks;
+    self->base.at_death = at_event_death;
     self->asked.type = CL_COMMAND_USER;
     self->status = CL_SUBMITTED;
     self->moment = order_place(&self->past, false);
@@ -444,7 +429,7 @@ void command_end_user_event(command *self, cl_int status)
         }
         *slot = next->next_unfinished;
         if (is_user_event)
-            learn(&next->past);
+            order_learn(&next->past);
         else
             run_late(next);
         if (next->status < 0)

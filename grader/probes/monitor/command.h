@@ -3,7 +3,6 @@
 #define MONITOR_COMMAND_H
 
 #include "monitor.h"
-#include "simulator/simulator.h"
 
 // command.c: which commands OpenCL promises to have finished before which, and which of them the
 // host knows to be complete.
@@ -23,7 +22,9 @@ typedef struct {
     size_t lanes;
 } past;
 
+// The host now knows these commands to be complete, and gets what they have read.
 void order_learn(const past *complete);
+
 bool order_is_known(moment placed);
 
 // Whether the command is sure to be complete before one with this past starts.
@@ -35,7 +36,7 @@ bool order_is_before(moment placed, const past *later);
 // user event stays in the monitor until that is set. The device never sees a wait list.
 
 typedef struct {
-    object base;
+    api_object base;
     cl_context context;
     cl_device_id device;
     cl_command_queue_properties properties;
@@ -57,17 +58,18 @@ typedef struct {
     cl_uint wait_count;
     const cl_event *waits;
     cl_event *event;
-} request;
+} enqueuing;
 
 // A wrapper's last three parameters, which have these names in the OpenCL headers.
 #define EVENT_PARAMETERS                                                                           \
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event
 #define EVENT_ARGUMENTS num_events_in_wait_list, event_wait_list, event
-#define REQUEST(type, blocking) (&(request){type, command_queue, (blocking) != 0, EVENT_ARGUMENTS})
+#define REQUEST(type, blocking)                                                                    \
+    (&(enqueuing){type, command_queue, (blocking) != 0, EVENT_ARGUMENTS})
 
 struct command {
-    object base;
-    request asked;       // its pointers are valid only during the call
+    api_object base;
+    enqueuing asked;     // its pointers are valid only during the call
     queue_record *queue; // until it has run
     bool is_profiled;
     bool has_waited; // for a user event
@@ -77,7 +79,7 @@ struct command {
     command_action *action;
     void *details;
     void (*free_details)(void *details);
-    object **held;
+    api_object **held;
     size_t held_count;
     cl_event below;           // the real command's event
     cl_ulong start, duration; // on the made-up clock of the simulator and the `duration` setting
@@ -91,10 +93,10 @@ void queue_describe(queue_record *queue);
 bool queue_may_overlap(const queue_record *queue);
 
 // Checks the request. Every new command must be submitted, even if the call has failed.
-command *command_new(const request *asked, const void *details, size_t bytes);
+command *command_new(const enqueuing *asked, const void *details, size_t bytes);
 
 // Keeps an object alive until the command has run. Accepts NULL.
-void command_hold(command *self, object *used);
+void command_hold(command *self, api_object *used);
 
 // Whether the command will have to wait for a user event.
 bool command_must_wait(const command *self);
@@ -154,7 +156,7 @@ void region_scatter(const region *host, const unsigned char *packed);
     ((cl_mem_flags)(CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY))
 
 typedef struct memory {
-    object base;
+    api_object base;
     cl_mem_flags flags; // as the program gave them
     cl_mem_object_type type;
     size_t size;
@@ -178,6 +180,7 @@ typedef struct memory {
 } memory;
 
 void memory_describe(memory *self);
+void memory_report_at_end(const memory *self); // of its life, or of the process
 
 // All its bytes, within its root.
 region memory_region(const memory *self);
@@ -215,10 +218,10 @@ typedef struct {
     bool is_vague;        // it touches some of the bytes, and which is unknown
     const char *kernel;   // or NULL
     unsigned char *marks; // for a span with gaps, a bit for each byte up to its end; else NULL
-} touch;
+} byte_touch;
 
 // Checks the touch against those of commands that may run at the same time, and keeps a copy.
-void access_note(const command *by, memory *root, const touch *made);
+void access_note(const command *by, memory *root, const byte_touch *made);
 
 // The same for transfers, copies and fills.
 void access_read(const command *by, const area *part);
@@ -295,9 +298,6 @@ typedef struct {
 
 // Replaces the entries of `real` that describe the device or those objects.
 void simulated_install(void);
-
-// A process has made its first call.
-void simulated_start(void);
 
 // Fails the call for what grid_check() leaves to the device.
 void simulated_check_launch(const kernel_record *kernel, const queue_record *queue,

@@ -367,7 +367,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
     FORWARD(real.clCreateSubDevices(in_device, properties, num_devices, out_devices, &count));
     // Contexts keep sub-devices alive. They are small, so the monitor holds them for good.
     for (size_t i = 0; call_ok() && out_devices && i < smaller(count, num_devices); i++)
-        object_hold(object_create(KIND_DEVICE, out_devices[i], sizeof(object), NULL));
+        object_hold(object_create(KIND_DEVICE, out_devices[i], NULL));
     if (call_ok() && num_devices_ret)
         *num_devices_ret = count;
     return call_end();
@@ -415,7 +415,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     cl_context context =
         CREATE(clCreateContext, properties, num_devices, devices, pfn_notify, user_data);
     device_note_success();
-    object_create(KIND_CONTEXT, context, sizeof(object), NULL);
+    object_create(KIND_CONTEXT, context, NULL);
     return call_end_with(context, errcode_ret);
 }
 
@@ -428,7 +428,7 @@ cl_context clCreateContextFromType(const cl_context_properties *properties,
     cl_device_type type = device_type_below(device_type);
     cl_context context = CREATE(clCreateContextFromType, properties, type, pfn_notify, user_data);
     device_note_search(device_type);
-    object_create(KIND_CONTEXT, context, sizeof(object), NULL);
+    object_create(KIND_CONTEXT, context, NULL);
     return call_end_with(context, errcode_ret);
 }
 
@@ -436,16 +436,14 @@ cl_context clCreateContextFromType(const cl_context_properties *properties,
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties)
 {
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     device_use(device);
     cl_command_queue handle =
         CREATE(clCreateCommandQueue, context, device,
                properties & ~(cl_command_queue_properties)CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    queue_record *queue = object_create(KIND_QUEUE, handle, sizeof *queue, parent);
-    if (queue) {
-        queue_describe(queue);
+    queue_record *queue = object_create(KIND_QUEUE, handle, parent);
+    if (queue)
         queue->properties = properties;
-    }
     return handle;
 }
 
@@ -470,12 +468,10 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (is_plain)
         return call_end_with(create_queue(context, device, bits), errcode_ret);
 
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     cl_command_queue handle =
         CREATE(clCreateCommandQueueWithProperties, context, device, properties);
-    queue_record *queue = object_create(KIND_QUEUE, handle, sizeof *queue, parent);
-    if (queue)
-        queue_describe(queue);
+    object_create(KIND_QUEUE, handle, parent);
     return call_end_with(handle, errcode_ret);
 }
 
@@ -498,12 +494,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords,
                            cl_addressing_mode addressing_mode, cl_filter_mode filter_mode,
                            cl_int *errcode_ret)
 {
-    ENTER(clCreateSampler, context, normalized_coords, addressing_mode, filter_mode, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
-    cl_sampler sampler =
-        CREATE(clCreateSampler, context, normalized_coords, addressing_mode, filter_mode);
-    object_create(KIND_SAMPLER, sampler, sizeof(object), parent);
-    return call_end_with(sampler, errcode_ret);
+    WRAP_CREATION(KIND_SAMPLER, clCreateSampler, normalized_coords, addressing_mode, filter_mode);
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,

@@ -5,7 +5,7 @@
 #include "monitor.h"
 #include "settings.h"
 
-enum { WARP = 32, NARROW_WARP = 8, MAX_NAME = 1024 };
+enum { NARROW_WARP = 8, MAX_NAME = 1024 };
 
 static kernel_history *histories;
 
@@ -28,9 +28,9 @@ void kernel_forget_history(void)
     }
 }
 
-object *argument_object(const argument *given)
+api_object *argument_object(const argument *given)
 {
-    object *found = given->handle ? object_find(given->kind, given->handle) : NULL;
+    api_object *found = given->handle ? object_find(given->kind, given->handle) : NULL;
     return found && found->serial == given->serial && object_is_alive(found) ? found : NULL;
 }
 
@@ -50,7 +50,7 @@ void arguments_free(argument *arguments, cl_uint count)
     free(arguments);
 }
 
-static void at_death(object *self)
+static void at_death(api_object *self)
 {
     kernel_record *kernel = (kernel_record *)self;
     arguments_free(kernel->arguments, kernel->argument_count);
@@ -58,26 +58,18 @@ static void at_death(object *self)
 
 void kernel_describe(kernel_record *kernel)
 {
-    static const object_hooks hooks = {.at_death = at_death};
     char name[MAX_NAME] = "";
     real.clGetKernelInfo(kernel->base.handle, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     real.clGetKernelInfo(kernel->base.handle, CL_KERNEL_NUM_ARGS, sizeof kernel->argument_count,
                          &kernel->argument_count, NULL);
     kernel->history = history_of(name);
     kernel->arguments = allocate(kernel->argument_count * sizeof(argument));
-    kernel->base.hooks = &hooks;
+    kernel->base.at_death = at_death;
 }
 
-static void add_kernel(cl_kernel handle, object *program)
+static api_object *use_built_program(cl_program handle)
 {
-    kernel_record *kernel = object_create(KIND_KERNEL, handle, sizeof *kernel, program);
-    if (kernel)
-        kernel_describe(kernel);
-}
-
-static object *use_built_program(cl_program handle)
-{
-    object *program = object_use(KIND_PROGRAM, handle);
+    api_object *program = object_use(KIND_PROGRAM, handle);
     if (program)
         failure_ignored(failure_find(FAILED_BUILD, program->serial, ANY), "called %s",
                         call_site()->call);
@@ -88,9 +80,9 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
 {
     ENTER(clCreateKernel, program, kernel_name, errcode_ret);
     call_about("kernel %.100s", kernel_name ? kernel_name : "NULL");
-    object *parent = use_built_program(program);
+    api_object *parent = use_built_program(program);
     cl_kernel kernel = CREATE(clCreateKernel, prebuilt_for_kernels(program), kernel_name);
-    add_kernel(kernel, parent);
+    object_create(KIND_KERNEL, kernel, parent);
     return call_end_with(kernel, errcode_ret);
 }
 
@@ -98,12 +90,12 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
                                 cl_uint *num_kernels_ret)
 {
     ENTER(clCreateKernelsInProgram, program, num_kernels, kernels, num_kernels_ret);
-    object *parent = use_built_program(program);
+    api_object *parent = use_built_program(program);
     cl_uint count = 0;
     FORWARD(
         real.clCreateKernelsInProgram(prebuilt_for_kernels(program), num_kernels, kernels, &count));
     for (size_t i = 0; call_ok() && kernels && i < smaller(count, num_kernels); i++)
-        add_kernel(kernels[i], parent);
+        object_create(KIND_KERNEL, kernels[i], parent);
     if (call_ok() && num_kernels_ret)
         *num_kernels_ret = count;
     return call_end();
@@ -120,7 +112,7 @@ static bool takes_pointer(cl_kernel kernel, cl_uint index)
 }
 
 // The object whose handle the value is, if it is one.
-static const object *use_value(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+static const api_object *use_value(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     void *handle;
     if (!value || size != sizeof handle)
@@ -143,7 +135,7 @@ static void set_argument(kernel_record *kernel, cl_uint index, size_t size, cons
                   kernel->argument_count);
         return;
     }
-    const object *given = use_value(kernel->base.handle, index, size, value);
+    const api_object *given = use_value(kernel->base.handle, index, size, value);
     FORWARD(real.clSetKernelArg(kernel->base.handle, index, size, value));
     if (call_status() == CL_INVALID_ARG_SIZE)
         call_explain(NULL, "The size given, %zu bytes, does not suit the parameter.", size);
@@ -194,7 +186,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     if (self && call_ok() && (is_multiple || param_name == CL_KERNEL_WORK_GROUP_SIZE)) {
         self->history->asked_limit = true;
         size_t limit = kernel_group_limit(self, device);
-        size_t warp = settings.profile.warp_width ? settings.profile.warp_width : WARP;
+        size_t warp = settings.profile.warp_width;
         size_t multiple = limit % warp == 0 ? warp : smaller(NARROW_WARP, limit);
         if (settings.profile.type)
             query_answer_number(&asked, is_multiple ? multiple : limit);

@@ -1,5 +1,4 @@
 // Wraps the calls that launch kernels.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -195,7 +194,7 @@ static cl_int run_launch(command *self, cl_command_queue queue, cl_event *event)
 static void hold_arguments(command *self, const kernel_record *kernel)
 {
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
-        object *used = argument_object(&kernel->arguments[i]);
+        api_object *used = argument_object(&kernel->arguments[i]);
         command_hold(self, used);
         if (used || !kernel->arguments[i].handle)
             continue;
@@ -300,7 +299,7 @@ static void report(const kernel_record *kernel, const grid *shape, size_t limit)
     report_launch(call_site(), launch);
 }
 
-static cl_int launch(const request *asked, cl_kernel handle, const grid *shape)
+static cl_int launch(const enqueuing *asked, cl_kernel handle, const grid *shape)
 {
     kernel_record *kernel = object_use(KIND_KERNEL, handle);
     command *self = command_new(asked, &(launch_details){0}, sizeof(launch_details));
@@ -377,7 +376,6 @@ static cl_int run_native(command *self, cl_command_queue queue, cl_event *event)
     const native_details *details = self->details;
     // The function is host code that runs after these commands, and may use what they read.
     order_learn(&self->past);
-    pending_deliver();
     for (cl_uint i = 0; i < details->count; i++) {
         memory *used = object_find(KIND_MEMORY, details->handles[i]);
         const area whole = area_of_whole(used);

@@ -111,7 +111,7 @@ static cl_int run_map(command *self, cl_command_queue queue, cl_event *event)
         access_read(self, &map->device);
         simulated_host_read(&map->device);
     } else {
-        access_note(self, map->device.memory->root, &(touch){.bytes = map->device.bytes});
+        access_note(self, map->device.memory->root, &(byte_touch){.bytes = map->device.bytes});
     }
     map->device.memory->root->is_unfetched = false;
 
@@ -162,7 +162,7 @@ static void check_map(const area *part, cl_map_flags flags)
 }
 
 // Returns where the bytes are on the host, which starts at 0 if the call fails.
-static region enqueue_map(const request *asked, const area *part, cl_map_flags flags)
+static region enqueue_map(const enqueuing *asked, const area *part, cl_map_flags flags)
 {
     mapping *map = allocate(sizeof *map);
     command *self = command_new(asked, (const void *)&map, sizeof(mapping *));
@@ -264,7 +264,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         call_fail(CL_INVALID_VALUE, "The pointer is not from an open map of this object.");
     else if (call_ok())
         map->is_closing = true;
-    command_hold(self, (object *)mapped);
+    command_hold(self, (api_object *)mapped);
     command_submit(self, run_unmap);
     return call_end();
 }

@@ -1,5 +1,4 @@
 // Wraps the calls that make and describe buffers and images.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,23 +24,22 @@ region memory_region(const memory *self)
     return region_span(self->offset, self->size);
 }
 
-static void at_exit(object *base)
+void memory_report_at_end(const memory *self)
 {
-    const memory *self = (const memory *)base;
     map_report_open(self);
     if (self->is_unfetched && self->host_pointer)
         report_finding(
-            ID_HOST_POINTER_NOT_MAPPED, &base->site,
+            ID_HOST_POINTER_NOT_MAPPED, &self->base.site,
             "%s wrote to this %s of %zu bytes, made with CL_MEM_USE_HOST_PTR, but the "
             "program never mapped or read it. The host's array still has its old values.",
-            self->writer.call, base->noun, self->size);
+            self->writer.call, self->base.noun, self->size);
 }
 
-static void at_death(object *base)
+static void at_death(api_object *base)
 {
     memory *self = (memory *)base;
     if (!base->is_inherited)
-        at_exit(base);
+        memory_report_at_end(self);
     map_forget(self);
     access_forget(self);
     sim_memory_free(&self->simulated);
@@ -72,7 +70,6 @@ static void describe_image(memory *self)
 
 void memory_describe(memory *self)
 {
-    static const object_hooks hooks = {at_death, at_exit};
     cl_mem handle = self->base.handle;
     real.clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof self->type, &self->type, NULL);
     real.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof self->size, &self->size, NULL);
@@ -80,7 +77,7 @@ void memory_describe(memory *self)
         describe_image(self);
     self->root = self;
     self->may_hold_data = true;
-    self->base.hooks = &hooks;
+    self->base.at_death = at_death;
 }
 
 static bool has_several(cl_mem_flags flags)
@@ -105,12 +102,11 @@ static creation creation_for(cl_mem_flags flags, void *host_ptr, size_t bytes)
     return below;
 }
 
-static void add_root(cl_mem handle, object *context, cl_mem_flags flags, void *host_ptr)
+static void add_root(cl_mem handle, api_object *context, cl_mem_flags flags, void *host_ptr)
 {
-    memory *self = object_create(KIND_MEMORY, handle, sizeof *self, context);
+    memory *self = object_create(KIND_MEMORY, handle, context);
     if (!self)
         return;
-    memory_describe(self);
     self->base.bytes = self->size;
     self->flags = flags;
     self->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
@@ -123,10 +119,9 @@ static void add_root(cl_mem handle, object *context, cl_mem_flags flags, void *h
 // A sub-buffer, or an image of a buffer's bytes.
 static void add_view(cl_mem handle, memory *parent, cl_mem_flags flags, size_t offset)
 {
-    memory *self = object_create(KIND_MEMORY, handle, sizeof *self, (object *)parent);
+    memory *self = object_create(KIND_MEMORY, handle, (api_object *)parent);
     if (!self || !parent)
         return;
-    memory_describe(self);
     self->flags = flags | (parent->flags & (DATA_FLAGS | CL_MEM_ALLOC_HOST_PTR));
     if (!(flags & DEVICE_ACCESS_FLAGS))
         self->flags |= parent->flags & DEVICE_ACCESS_FLAGS;
@@ -139,7 +134,7 @@ static void add_view(cl_mem handle, memory *parent, cl_mem_flags flags, size_t o
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr)
 {
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     call_about("%zu bytes", size);
     // A right host may size a buffer by a count that no kernel stored.
     if (settings.knock_out && size > MAX_KNOCKED_OUT_BYTES)
@@ -241,7 +236,7 @@ static void note_lack(cl_context context, cl_mem_object_type type, const cl_imag
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                            const cl_image_desc *shape, void *host_ptr)
 {
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     if (!shape) {
         call_fail(CL_INVALID_IMAGE_DESCRIPTOR, "The description is NULL.");
         return NULL;

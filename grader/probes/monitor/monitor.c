@@ -21,8 +21,6 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stddef.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -32,7 +30,7 @@
 #include "ocl_error.h"
 #include "settings.h"
 
-// Memory and hashes.
+// Memory.
 
 void *allocate(size_t bytes)
 {
@@ -52,53 +50,18 @@ void *resize_array(void *array, size_t old_count, size_t new_count, size_t eleme
     return larger;
 }
 
-uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes)
-{
-    const unsigned char *byte = data;
-    for (size_t i = 0; i < bytes; i++)
-        hash = (hash ^ byte[i]) * 0x100000001b3; // FNV-1a
-    return hash;
-}
-
-uint64_t hash_text(const char *text)
-{
-    return hash_bytes(0xcbf29ce484222325, text, strlen(text));
-}
-
 // The functions that the monitor forwards to.
 
 real_api real;
 
-static void *library(void)
+static void real_load(void)
 {
-    if (dlsym(RTLD_NEXT, "clGetPlatformIDs"))
-        return RTLD_NEXT;
     // A module that was opened with dlopen keeps its loader out of the global search order.
-    return dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
-}
-
-bool real_is_present(void)
-{
-    return real.clGetPlatformIDs || dlsym(RTLD_NEXT, "clGetPlatformIDs");
-}
-
-static void find(void *where, const char *name, void *pointer)
-{
-    void *address = dlsym(where, name);
-    memcpy(pointer, (const void *)&address, sizeof address);
-}
-
-void real_load(void)
-{
-#define ENTRY(name) {#name, offsetof(real_api, name)},
-    static const struct {
-        const char *name;
-        size_t offset;
-    } entries[] = {REAL_FUNCTIONS(ENTRY)};
-
-    void *where = library();
-    for (size_t i = 0; where && i < sizeof entries / sizeof *entries; i++)
-        find(where, entries[i].name, (char *)&real + entries[i].offset);
+    void *library = dlsym(RTLD_NEXT, "clGetPlatformIDs")
+                        ? RTLD_NEXT
+                        : dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+#define FIND(name) real.name = library ? (__typeof__(name) *)dlsym(library, #name) : NULL;
+    REAL_FUNCTIONS(FIND)
 
     real.is_simulated = getenv("CLKIT_SIMULATE") != NULL;
     if (real.is_simulated)
@@ -159,15 +122,6 @@ void callback_schedule(callback **list)
     *list = NULL;
 }
 
-// Under the lock: whether this thread should call callback_run_due once it has unlocked.
-static bool callback_claim_due(void)
-{
-    if (!due || is_running)
-        return false;
-    is_running = true;
-    return true;
-}
-
 static void *run_all(void *unused)
 {
     monitor_lock();
@@ -218,11 +172,9 @@ static void notice_new_process(void)
     settings_load();
     object_disown_all();
     pending_disown_all();
-    failure_forget_all();
     kernel_forget_history();
-    journal_forget();
     if (real.is_simulated)
-        simulated_start();
+        events_announce_watching();
 }
 
 bool call_begin(const char *name)
@@ -249,7 +201,8 @@ cl_int call_end(void)
     else
         report_failed_call(call.id ? call.id : ID_CALL_FAILED, &call.site, call_failure());
     journal_end_call(call.id ? call.id : ID_CALL_FAILED);
-    bool has_callbacks = callback_claim_due();
+    const bool has_callbacks = due && !is_running;
+    is_running |= has_callbacks;
     pthread_cond_broadcast(&call_ended);
     monitor_unlock();
     if (has_callbacks)
@@ -300,15 +253,6 @@ PRINTF_LIKE(2, 0) static void set_reason(const char *id, const char *format, va_
     vsnprintf(call.reason, sizeof call.reason, format, arguments);
 }
 
-void call_fail(cl_int status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (call_ok() && !call_take(status))
-        set_reason(NULL, format, arguments);
-    va_end(arguments);
-}
-
 void call_fail_as(const char *id, cl_int status, const char *format, ...)
 {
     va_list arguments;
@@ -355,8 +299,8 @@ void call_wait(void)
 static void end_process(int status, void *unused)
 {
     (void)unused;
-    if (!real_is_present())
-        return;
+    if (!real.clGetPlatformIDs && !dlsym(RTLD_NEXT, "clGetPlatformIDs"))
+        return; // this process has no OpenCL library
     bool was_inside = call.is_inside;
     if (!was_inside)
         monitor_lock();

@@ -2,11 +2,10 @@
 #ifndef MONITOR_MONITOR_H
 #define MONITOR_MONITOR_H
 
-#include "base/event.h"
-#include "base/text.h"
+#include "probes/spirv/spirv.h"
 #include "real.h"
 
-// monitor.c: memory and hashes.
+// monitor.c: memory.
 
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
@@ -14,10 +13,6 @@
 void *allocate(size_t bytes);
 void *duplicate(const void *data, size_t bytes);
 void *resize_array(void *array, size_t old_count, size_t new_count, size_t element_bytes);
-
-// Continues a hash, which may start from any number.
-uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes);
-uint64_t hash_text(const char *text);
 
 static inline size_t smaller(size_t a, size_t b)
 {
@@ -40,7 +35,7 @@ typedef enum { HOST_MEASURES(ENUMERATE_HOST_MEASURE) HOST_MEASURE_COUNT } host_m
 site site_here(const char *call);
 bool site_equals(const site *a, const site *b);
 
-// Reads CLKIT_EVENTS and forgets what was counted and reported so far.
+// Reads CLKIT_EVENTS, and forgets what was counted, reported and failed so far.
 void report_start(void);
 
 // Reports once for each id and site. It allocates nothing and needs no lock, so the handlers of
@@ -90,8 +85,6 @@ const failure *failure_find(failure_topic topic, uint64_t subject, uint64_t deta
 // Reports the failure, if it is not NULL. The text continues "The program carried on and".
 void failure_ignored(const failure *failed, const char *format, ...) PRINTF_LIKE(2, 3);
 
-void failure_forget_all(void);
-
 // monitor.c: the frame around every wrapped call.
 //
 // One lock covers the monitor's state and the implementation below it. A call's first failure
@@ -111,6 +104,14 @@ void failure_forget_all(void);
 // The same for a function that returns a handle and has errcode_ret last.
 #define CREATE(function, ...) (call_ok() ? real.function(__VA_ARGS__, call_errcode()) : NULL)
 
+// The whole of a wrapper that makes an object in `context` and has nothing to add.
+#define WRAP_CREATION(kind, function, ...)                                                         \
+    ENTER(function, context, __VA_ARGS__, errcode_ret);                                            \
+    api_object *parent = object_use(KIND_CONTEXT, context);                                        \
+    void *created = CREATE(function, context, __VA_ARGS__);                                        \
+    object_create(kind, created, parent);                                                          \
+    return call_end_with(created, errcode_ret)
+
 bool call_begin(const char *name);
 cl_int call_end(void);
 void *call_end_with(void *result, cl_int *errcode_ret);
@@ -124,7 +125,7 @@ const site *call_site(void);
 bool call_take(cl_int status);
 
 // Fails the call, with a sentence that says why.
-void call_fail(cl_int status, const char *format, ...) PRINTF_LIKE(2, 3);
+#define call_fail(status, ...) call_fail_as(NULL, status, __VA_ARGS__)
 void call_fail_as(const char *id, cl_int status, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // Describes a failure that came from below. `id` may be NULL for the general one.
@@ -158,69 +159,65 @@ typedef enum {
     KIND_EVENT,
 } object_kind;
 
-typedef struct object object;
-
-// What a kind of object adds. Any member may be NULL.
-typedef struct {
-    void (*at_death)(object *self); // frees what only a living object needs
-    void (*at_exit)(object *self);
-} object_hooks;
+typedef struct api_object api_object;
 
 // The first member of each kind's record.
-struct object {
+struct api_object {
     object_kind kind;
     void *handle;
     uint64_t serial; // never reused, unlike a handle
     site site;       // of its creation
     const char *noun;
-    size_t references; // the program's
-    size_t holders;    // objects, commands and callbacks that keep it alive
-    size_t bytes;      // of device memory
-    bool is_foreign;   // made by a function that the monitor does not wrap
-    bool is_inherited; // made before a fork
-    bool is_gone;      // released below too
-    object *parent;    // which it holds
-    const object_hooks *hooks;
-    object *next_in_bucket, *next_dead;
+    size_t references;                  // the program's
+    size_t holders;                     // objects, commands and callbacks that keep it alive
+    size_t bytes;                       // of device memory
+    bool is_foreign;                    // made by a function that the monitor does not wrap
+    bool is_inherited;                  // made before a fork
+    bool is_gone;                       // released below too
+    api_object *parent;                 // which it holds
+    void (*at_death)(api_object *self); // frees what only a living object needs; may be NULL
+    api_object *next_in_bucket, *next_dead;
 };
 
-// Makes a record of `bytes` bytes, with one reference. If the call has failed, notes that instead
+// Makes a record of the kind's type, with one reference. If the call has failed, notes that instead
 // and returns NULL.
-void *object_create(object_kind kind, void *handle, size_t bytes, object *parent);
+void *object_create(object_kind kind, void *handle, api_object *parent);
 
 // The two halves of object_create, for a record that is needed before its handle.
-void *object_new(object_kind kind, size_t bytes, object *parent);
-void object_register(object *self, void *handle);
+void *object_new(object_kind kind, api_object *parent);
+void object_register(api_object *self, void *handle);
 
 // The record, alive or dead, or NULL.
 void *object_find(object_kind kind, const void *handle);
-bool object_is_alive(const object *self);
+bool object_is_alive(const api_object *self);
 
 // The record of a handle that the program passed. Fails the call and returns NULL if it is unsound.
 void *object_use(object_kind kind, void *handle);
 
 void object_retain(object_kind kind, void *handle);
 void object_release(object_kind kind, void *handle);
-size_t object_reference_count(const object *self);
+size_t object_reference_count(const api_object *self);
 
 // Both accept NULL.
-void object_hold(object *self);
-void object_drop(object *self);
+void object_hold(api_object *self);
+void object_drop(api_object *self);
 
 void object_disown_all(void);
 void object_report_at_exit(void);
 
 // monitor.c: the program's callbacks. The monitor runs them itself, once it has let go of its lock.
 
+typedef void(CL_CALLBACK *program_notify)(cl_program, void *);
+
 typedef struct callback {
     // One of the three is set.
     void(CL_CALLBACK *on_event)(cl_event, cl_int, void *);
     void(CL_CALLBACK *on_memory)(cl_mem, void *);
-    void(CL_CALLBACK *on_program)(cl_program, void *);
+    program_notify on_program;
     void *handle;
     void *user_data;
     cl_int status;
-    object *held; // dropped after the callback, or NULL
+    api_object *held; // dropped after the callback, or NULL
     struct callback *next;
 } callback;
 
@@ -244,6 +241,9 @@ typedef struct {
 #define QUERY_PARAMETERS size_t param_value_size, void *param_value, size_t *param_value_size_ret
 #define QUERY_ARGUMENTS param_name, param_value_size, param_value, param_value_size_ret
 #define QUERY_ABOUT(subject) ((query){subject, QUERY_ARGUMENTS})
+
+// Returns a status and fails no call, since the monitor asks the simulated device too.
+cl_int reply_with(const query *to, const void *value, size_t bytes);
 
 void query_answer(const query *asked, const void *value, size_t bytes);
 
@@ -298,7 +298,7 @@ typedef struct kernel_history {
 } kernel_history;
 
 typedef struct {
-    object base;
+    api_object base;
     kernel_history *history;
     argument *arguments;
     cl_uint argument_count;
@@ -310,7 +310,7 @@ void kernel_describe(kernel_record *kernel);
 size_t kernel_group_limit(const kernel_record *kernel, cl_device_id device);
 
 // The argument's object, or NULL if it has none or that one has been released.
-object *argument_object(const argument *given);
+api_object *argument_object(const argument *given);
 
 argument *arguments_copy(const argument *arguments, cl_uint count);
 void arguments_free(argument *arguments, cl_uint count);
@@ -331,6 +331,5 @@ void journal_build(cl_program program);
 void journal_launch(const kernel_record *kernel);
 
 void journal_exit(int status);
-void journal_forget(void);
 
 #endif

@@ -8,7 +8,7 @@ enum { BUCKETS = 4093, MAX_DEAD = 8192, MAX_DEAD_CONTEXTS = 4, MAX_DEAD_BYTES = 
 
 // Dead objects that are still alive below, oldest first.
 typedef struct {
-    object *first, *last;
+    api_object *first, *last;
     size_t count, contexts, bytes;
 } dead_list;
 
@@ -17,17 +17,17 @@ static const struct {
     cl_int invalid;
     size_t bytes;
 } kinds[] = {
-    [KIND_DEVICE] = {"sub-device", CL_INVALID_DEVICE, sizeof(object)},
-    [KIND_CONTEXT] = {"context", CL_INVALID_CONTEXT, sizeof(object)},
+    [KIND_DEVICE] = {"sub-device", CL_INVALID_DEVICE, sizeof(api_object)},
+    [KIND_CONTEXT] = {"context", CL_INVALID_CONTEXT, sizeof(api_object)},
     [KIND_QUEUE] = {"command queue", CL_INVALID_COMMAND_QUEUE, sizeof(queue_record)},
     [KIND_MEMORY] = {"buffer", CL_INVALID_MEM_OBJECT, sizeof(memory)},
-    [KIND_SAMPLER] = {"sampler", CL_INVALID_SAMPLER, sizeof(object)},
-    [KIND_PROGRAM] = {"program", CL_INVALID_PROGRAM, sizeof(object)},
+    [KIND_SAMPLER] = {"sampler", CL_INVALID_SAMPLER, sizeof(api_object)},
+    [KIND_PROGRAM] = {"program", CL_INVALID_PROGRAM, sizeof(api_object)},
     [KIND_KERNEL] = {"kernel", CL_INVALID_KERNEL, sizeof(kernel_record)},
     [KIND_EVENT] = {"event", CL_INVALID_EVENT, sizeof(command)},
 };
 
-static object *buckets[BUCKETS];
+static api_object *buckets[BUCKETS];
 static uint64_t last_serial;
 // Events are many, and must not push the others out.
 static dead_list dead_events, dead_others;
@@ -54,9 +54,9 @@ static cl_int count_below(object_kind kind, void *handle, bool up)
     }
 }
 
-static object **slot_of(const void *handle)
+static api_object **slot_of(const void *handle)
 {
-    object **slot = &buckets[(uintptr_t)handle % BUCKETS];
+    api_object **slot = &buckets[(uintptr_t)handle % BUCKETS];
     while (*slot && (*slot)->handle != handle)
         slot = &(*slot)->next_in_bucket;
     return slot;
@@ -64,8 +64,8 @@ static object **slot_of(const void *handle)
 
 static void forget(const void *handle)
 {
-    object **slot = slot_of(handle);
-    object *old = *slot;
+    api_object **slot = slot_of(handle);
+    api_object *old = *slot;
     if (!old)
         return;
     *slot = old->next_in_bucket;
@@ -73,25 +73,31 @@ static void forget(const void *handle)
         free(old);
 }
 
-void *object_new(object_kind kind, size_t bytes, object *parent)
+void *object_new(object_kind kind, api_object *parent)
 {
-    object *self = allocate(bytes);
-    *self = (object){.kind = kind, .serial = ++last_serial, .site = *call_site()};
+    api_object *self = allocate(kinds[kind].bytes);
+    *self = (api_object){.kind = kind, .serial = ++last_serial, .site = *call_site()};
     self->noun = kinds[kind].noun;
     self->parent = parent;
     object_hold(parent);
     return self;
 }
 
-void object_register(object *self, void *handle)
+void object_register(api_object *self, void *handle)
 {
     forget(handle);
     self->handle = handle;
     self->references = 1;
     *slot_of(handle) = self;
+    if (self->kind == KIND_QUEUE)
+        queue_describe((queue_record *)self);
+    else if (self->kind == KIND_MEMORY)
+        memory_describe((memory *)self);
+    else if (self->kind == KIND_KERNEL)
+        kernel_describe((kernel_record *)self);
 }
 
-void *object_create(object_kind kind, void *handle, size_t bytes, object *parent)
+void *object_create(object_kind kind, void *handle, api_object *parent)
 {
     if (!call_ok()) {
         failure_open(FAILED_CREATION, kind, 0);
@@ -100,36 +106,30 @@ void *object_create(object_kind kind, void *handle, size_t bytes, object *parent
     const failure *earlier = failure_find(FAILED_CREATION, kind, ANY);
     if (earlier && site_equals(&earlier->site, call_site()))
         failure_close(FAILED_CREATION, kind, ANY);
-    object *self = object_new(kind, bytes, parent);
+    api_object *self = object_new(kind, parent);
     object_register(self, handle);
     return self;
 }
 
 void *object_find(object_kind kind, const void *handle)
 {
-    object *self = *slot_of(handle);
+    api_object *self = *slot_of(handle);
     return self && self->kind == kind ? self : NULL;
 }
 
-bool object_is_alive(const object *self)
+bool object_is_alive(const api_object *self)
 {
     return self->references > 0 || self->holders > 0;
 }
 
 // Takes in an object from an extension or a later version of OpenCL, and keeps it for good.
-static object *adopt(object_kind kind, void *handle)
+static api_object *adopt(object_kind kind, void *handle)
 {
     if (!call_take(count_below(kind, handle, true)))
         return NULL;
-    object *self = object_new(kind, kinds[kind].bytes, NULL);
+    api_object *self = object_new(kind, NULL);
     object_register(self, handle);
     self->is_foreign = true;
-    if (kind == KIND_QUEUE)
-        queue_describe((queue_record *)self);
-    else if (kind == KIND_MEMORY)
-        memory_describe((memory *)self);
-    else if (kind == KIND_KERNEL)
-        kernel_describe((kernel_record *)self);
     if (kind == KIND_MEMORY)
         simulated_add_memory((memory *)self, true);
     return self;
@@ -142,9 +142,9 @@ static bool is_unset(object_kind kind, const void *handle)
            (kind == KIND_EVENT && !*slot_of(handle) && failure_find(FAILED_CREATION, kind, ANY));
 }
 
-static object *look_up(object_kind kind, void *handle)
+static api_object *look_up(object_kind kind, void *handle)
 {
-    object *self = *slot_of(handle);
+    api_object *self = *slot_of(handle);
     if (!handle)
         call_fail(kinds[kind].invalid, "The %s is NULL.", kinds[kind].noun);
     else if (self && self->kind == kind)
@@ -164,7 +164,7 @@ void *object_use(object_kind kind, void *handle)
     if (is_unset(kind, handle))
         failure_ignored(failure_find(FAILED_CREATION, kind, ANY),
                         "gave %s the %s that it never got", call_site()->call, kinds[kind].noun);
-    object *self = look_up(kind, handle);
+    api_object *self = look_up(kind, handle);
     if (!self || object_is_alive(self))
         return self;
     report_finding(ID_USE_AFTER_RELEASE, call_site(),
@@ -176,7 +176,7 @@ void *object_use(object_kind kind, void *handle)
 
 static void release_oldest(dead_list *dead)
 {
-    object *self = dead->first;
+    api_object *self = dead->first;
     dead->first = self->next_dead;
     dead->count--;
     dead->contexts -= self->kind == KIND_CONTEXT;
@@ -188,7 +188,7 @@ static void release_oldest(dead_list *dead)
         forget(self->handle);
 }
 
-static void add_to_dead(object *self)
+static void add_to_dead(api_object *self)
 {
     dead_list *dead = self->kind == KIND_EVENT ? &dead_events : &dead_others;
     *(dead->first ? &dead->last->next_dead : &dead->first) = self;
@@ -201,12 +201,12 @@ static void add_to_dead(object *self)
         release_oldest(dead);
 }
 
-static void die_if_unused(object *self)
+static void die_if_unused(api_object *self)
 {
     while (self && !object_is_alive(self)) {
-        object *parent = self->parent;
-        if (self->hooks && self->hooks->at_death)
-            self->hooks->at_death(self);
+        api_object *parent = self->parent;
+        if (self->at_death)
+            self->at_death(self);
         if (self->handle)
             add_to_dead(self);
         else
@@ -219,7 +219,7 @@ static void die_if_unused(object *self)
 
 void object_retain(object_kind kind, void *handle)
 {
-    object *self = object_use(kind, handle);
+    api_object *self = object_use(kind, handle);
     if (self && self->is_foreign)
         call_take(count_below(kind, handle, true));
     else if (self)
@@ -228,7 +228,7 @@ void object_retain(object_kind kind, void *handle)
 
 void object_release(object_kind kind, void *handle)
 {
-    object *self = look_up(kind, handle);
+    api_object *self = look_up(kind, handle);
     if (!self)
         return;
     if (self->is_foreign) {
@@ -244,18 +244,18 @@ void object_release(object_kind kind, void *handle)
     }
 }
 
-size_t object_reference_count(const object *self)
+size_t object_reference_count(const api_object *self)
 {
     return self->references ? self->references : 1;
 }
 
-void object_hold(object *self)
+void object_hold(api_object *self)
 {
     if (self)
         self->holders++;
 }
 
-void object_drop(object *self)
+void object_drop(api_object *self)
 {
     if (self)
         self->holders--;
@@ -265,35 +265,19 @@ void object_drop(object *self)
 void object_disown_all(void)
 {
     for (size_t i = 0; i < BUCKETS; i++)
-        for (object *self = buckets[i]; self; self = self->next_in_bucket)
+        for (api_object *self = buckets[i]; self; self = self->next_in_bucket)
             self->is_inherited = true;
-}
-
-// The living objects that this process answers for. `list` may be NULL.
-static size_t list_own(object **list)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < BUCKETS; i++) {
-        for (object *self = buckets[i]; self; self = self->next_in_bucket) {
-            if (self->is_inherited || self->is_foreign || !object_is_alive(self))
-                continue;
-            if (list)
-                list[count] = self;
-            count++;
-        }
-    }
-    return count;
 }
 
 static int compare_ages(const void *a, const void *b)
 {
-    return (*(object *const *)a)->serial < (*(object *const *)b)->serial ? -1 : 1;
+    return (*(api_object *const *)a)->serial < (*(api_object *const *)b)->serial ? -1 : 1;
 }
 
 // Reports the first object with all the others from its site, and takes those off the list.
-static void report_leak(object **list, size_t count)
+static void report_leak(api_object **list, size_t count)
 {
-    const object *first = list[0];
+    const api_object *first = list[0];
     size_t leaked = 1;
     for (size_t i = 1; i < count; i++) {
         if (list[i] && list[i]->references && site_equals(&list[i]->site, &first->site)) {
@@ -302,22 +286,26 @@ static void report_leak(object **list, size_t count)
         }
     }
     report_finding(ID_LEAKED_OBJECT, &first->site, "%zu %s%s from %s %s never released.", leaked,
-                   first->noun, leaked == 1 ? "" : "s", first->site.call,
+                   first->noun, text_plural(leaked), first->site.call,
                    leaked == 1 ? "was" : "were");
 }
 
 void object_report_at_exit(void)
 {
-    object **list = (object **)allocate(list_own(NULL) * sizeof(object *));
-    size_t count = list_own(list);
-    qsort((void *)list, count, sizeof(object *), compare_ages);
-    for (size_t i = 0; i < count; i++)
-        if (list[i]->hooks && list[i]->hooks->at_exit)
-            list[i]->hooks->at_exit(list[i]);
-    for (size_t i = 0; i < count; i++)
-        if (list[i] && list[i]->references)
-            report_leak(list + i, count - i);
-    free((void *)list);
+    pool *p = pool_new();
+    LIST_OF(api_object *) own = {0}; // the living objects that this process answers for
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (api_object *self = buckets[i]; self; self = self->next_in_bucket)
+            if (!self->is_inherited && !self->is_foreign && object_is_alive(self))
+                LIST_APPEND(p, own, self);
+    LIST_SORT(own, compare_ages);
+    for (size_t i = 0; i < own.count; i++)
+        if (own.items[i]->kind == KIND_MEMORY)
+            memory_report_at_end((const memory *)own.items[i]);
+    for (size_t i = 0; i < own.count; i++)
+        if (own.items[i] && own.items[i]->references)
+            report_leak(own.items + i, own.count - i);
+    pool_free(p);
 }
 
 // The calls that retain and release objects.

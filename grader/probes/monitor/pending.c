@@ -104,32 +104,23 @@ static void protect(size_t start, size_t bytes, int access)
         mprotect((void *)first, end - first, access);
 }
 
-static void guard_raise(const region *host)
+static void guard_set(const region *host, bool is_raised)
 {
     // If a protected array's function returned, the stack would grow into it and no handler could run.
     bool is_on_stack = host->start - (size_t)__builtin_frame_address(0) < STACK_REACH;
     for (size_t row = 0; row < region_row_count(host); row++) {
         if (asan_poison)
-            asan_poison(region_host_row(host, row), host->width);
-        else if (!is_on_stack)
-            protect(region_row_start(host, row), host->width, PROT_NONE);
+            (is_raised ? asan_poison : asan_unpoison)(region_host_row(host, row), host->width);
+        else if (!is_raised || !is_on_stack)
+            protect(region_row_start(host, row), host->width,
+                    is_raised ? PROT_NONE : PROT_READ | PROT_WRITE);
     }
 }
 
-static void guard_lower(const region *host)
+// Whether AddressSanitizer knows that the memory's life has ended.
+static bool guard_is_dead(const region *host)
 {
-    for (size_t row = 0; row < region_row_count(host); row++) {
-        if (asan_poison)
-            asan_unpoison(region_host_row(host, row), host->width);
-        else
-            protect(region_row_start(host, row), host->width, PROT_READ | PROT_WRITE);
-    }
-}
-
-// Whether every byte can be guarded, and not only whole pages.
-static bool guard_is_exact(void)
-{
-    return asan_poison != NULL;
+    return asan_poison && asan_find_poison(region_host_row(host, 0), host->width);
 }
 
 // Whether the memory is still mapped. If so it can be read, though it may have a new owner.
@@ -137,12 +128,6 @@ static bool guard_is_mapped(const region *host)
 {
     size_t first = host->start - host->start % page_bytes();
     return msync((void *)first, region_end(host) - first, MS_ASYNC) == 0 || errno != ENOMEM;
-}
-
-// Whether AddressSanitizer knows that the memory's life has ended.
-static bool guard_is_dead(const region *host)
-{
-    return asan_poison && asan_find_poison(region_host_row(host, 0), host->width);
 }
 
 void *guard_allocate(size_t bytes, size_t *guarded)
@@ -164,7 +149,7 @@ enum { MAX_WATCHES = 1000, WIDEST_WORD = 8 };
 typedef struct {
     void *logs[2];
     pid_t process;
-} watch;
+} watchpoints;
 
 typedef struct {
     struct perf_event_header header;
@@ -211,7 +196,7 @@ static bool is_precise(void)
 }
 
 // Watches for this thread. It does nothing if the system refuses or has no watchpoint left.
-static void watch_start(watch *self, const region *host)
+static void watch_start(watchpoints *self, const region *host)
 {
     static unsigned started;
     if (!settings.journal || !is_precise() || self->process || started == MAX_WATCHES)
@@ -248,7 +233,7 @@ static bool has_hit_from(const void *log, const void *module)
 
 // Whether the executable or library that made the call has touched the memory. Other code does not
 // count: the C library's string functions read past the ends of their own arguments.
-static bool watch_end(watch *self, const site *call)
+static bool watch_end(watchpoints *self, const site *call)
 {
     bool is_touched = false;
     // A forked child does not inherit the logs.
@@ -259,7 +244,7 @@ static bool watch_end(watch *self, const site *call)
         is_touched |= caller && has_hit_from(self->logs[i], caller);
         munmap(self->logs[i], 2 * page_bytes());
     }
-    *self = (watch){0};
+    *self = (watchpoints){0};
     return is_touched;
 }
 
@@ -267,25 +252,25 @@ static bool watch_end(watch *self, const site *call)
 
 enum { MAX_TRANSFERS = 1024 };
 
-typedef struct transfer {
+typedef struct open_transfer {
     bool is_read;
     bool is_lost; // its memory was freed, and must not be touched again
     bool is_inherited;
     moment moment;
     site site;
     region host, guarded;
-    watch watch;
+    watchpoints watch;
     unsigned char *packed;
-    struct transfer *next;
-} transfer;
+    struct open_transfer *next;
+} open_transfer;
 
 // The guard's handlers run on any thread, even while another holds the monitor's lock and waits for
 // it. So the list has a lock of its own, which is never held during a real call.
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static transfer *transfers; // oldest first
+static open_transfer *transfers; // oldest first
 static atomic_size_t transfer_count;
 
-static void report(const transfer *self, const char *what)
+static void report(const open_transfer *self, const char *what)
 {
     report_finding(self->is_read ? ID_READ_NOT_WAITED : ID_WRITE_NOT_WAITED, &self->site,
                    "%s of %zu bytes did not block, and %s before the program had waited for it.",
@@ -297,7 +282,7 @@ static bool on_touch(size_t address)
     region byte = region_span(address, 1);
     bool is_guarded = false;
     pthread_mutex_lock(&lock);
-    for (const transfer *self = transfers; self; self = self->next) {
+    for (const open_transfer *self = transfers; self; self = self->next) {
         if (self->is_read && region_overlaps(&self->guarded, &byte)) {
             report(self, "its host memory was used");
             is_guarded = true;
@@ -312,7 +297,7 @@ static void on_free(const region *block)
     if (transfer_count == 0)
         return;
     pthread_mutex_lock(&lock);
-    for (transfer *self = transfers; self; self = self->next) {
+    for (open_transfer *self = transfers; self; self = self->next) {
         if (!self->is_lost && region_overlaps(&self->host, block)) {
             report(self, "its host memory was freed");
             self->is_lost = true;
@@ -322,7 +307,7 @@ static void on_free(const region *block)
 }
 
 // A plain loop, since the sanitizer would check a call to memcmp.
-static bool is_unchanged(const transfer *self)
+static bool is_unchanged(const open_transfer *self)
 {
     unsigned difference = 0;
     for (size_t row = 0; row < region_row_count(&self->host); row++) {
@@ -334,17 +319,18 @@ static bool is_unchanged(const transfer *self)
     return difference == 0;
 }
 
-static void hide(transfer *self)
+static void hide(open_transfer *self)
 {
     for (size_t row = 0; row < region_row_count(&self->host); row++)
         memset(region_host_row(&self->host, row), PENDING_POISON, self->host.width);
-    guard_raise(&self->guarded);
-    if (!guard_is_exact())
+    guard_set(&self->guarded, true);
+    if (!asan_poison) // then only whole pages are guarded
+
         watch_start(&self->watch, &self->host);
 }
 
 // Checks that the program left the memory alone, and if so gives it a read's data.
-static void reveal(transfer *self)
+static void reveal(open_transfer *self)
 {
     if (watch_end(&self->watch, &self->site))
         report(self, "its host memory was used");
@@ -352,7 +338,7 @@ static void reveal(transfer *self)
         return;
     bool is_there = guard_is_mapped(&self->host) && (self->is_read || !guard_is_dead(&self->host));
     if (is_there && self->is_read)
-        guard_lower(&self->guarded);
+        guard_set(&self->guarded, false);
     self->is_lost = !is_there || !is_unchanged(self);
     if (self->is_lost)
         report(self, is_there ? "its host memory was changed"
@@ -361,9 +347,9 @@ static void reveal(transfer *self)
         region_scatter(&self->host, self->packed);
 }
 
-static void end_transfer(transfer **slot)
+static void end_transfer(open_transfer **slot)
 {
-    transfer *self = *slot;
+    open_transfer *self = *slot;
     assert(self);
     reveal(self);
     *slot = self->next;
@@ -372,16 +358,16 @@ static void end_transfer(transfer **slot)
     free(self);
 }
 
-static void add(const transfer *added)
+static void add(const open_transfer *added)
 {
     guard_start();
-    transfer *self = duplicate(added, sizeof *added);
+    open_transfer *self = duplicate(added, sizeof *added);
     pthread_mutex_lock(&lock);
     if (transfer_count == MAX_TRANSFERS)
         end_transfer(&transfers);
     if (self->is_read)
         hide(self);
-    transfer **end = &transfers;
+    open_transfer **end = &transfers;
     while (*end)
         end = &(*end)->next;
     *end = self;
@@ -389,7 +375,7 @@ static void add(const transfer *added)
     pthread_mutex_unlock(&lock);
 }
 
-static void check_order(const transfer *earlier, const command *later)
+static void check_order(const open_transfer *earlier, const command *later)
 {
     if (later && !earlier->is_lost && !order_is_before(earlier->moment, &later->past))
         report_finding(ID_MISSING_DEPENDENCY, &later->base.site,
@@ -399,7 +385,7 @@ static void check_order(const transfer *earlier, const command *later)
                        earlier->is_read ? "fills" : "sends");
 }
 
-static bool is_read_into(const transfer *self, const region *host)
+static bool is_read_into(const open_transfer *self, const region *host)
 {
     return self->is_read && !self->is_lost && region_overlaps(&self->host, host);
 }
@@ -408,14 +394,14 @@ unsigned char *pending_take(const command *taker, const region *host)
 {
     unsigned char *packed = allocate(region_bytes(host));
     pthread_mutex_lock(&lock);
-    for (transfer *self = transfers; self; self = self->next) {
+    for (open_transfer *self = transfers; self; self = self->next) {
         if (is_read_into(self, host)) {
             check_order(self, taker);
             reveal(self);
         }
     }
     region_gather(host, packed);
-    for (transfer *self = transfers; self; self = self->next)
+    for (open_transfer *self = transfers; self; self = self->next)
         if (is_read_into(self, host))
             hide(self);
     pthread_mutex_unlock(&lock);
@@ -427,7 +413,7 @@ void pending_add_write(const command *writer, const region *host, unsigned char 
     if (writer->asked.is_blocking || region_bytes(host) == 0)
         free(packed);
     else
-        add(&(transfer){
+        add(&(open_transfer){
             .moment = writer->moment, .site = writer->base.site, .host = *host, .packed = packed});
 }
 
@@ -440,18 +426,18 @@ void pending_add_read(const command *reader, const region *host, const region *g
         free(packed);
         return;
     }
-    add(&(transfer){.is_read = true,
-                    .moment = reader->moment,
-                    .site = reader->base.site,
-                    .host = *host,
-                    .guarded = *guarded,
-                    .packed = packed});
+    add(&(open_transfer){.is_read = true,
+                         .moment = reader->moment,
+                         .site = reader->base.site,
+                         .host = *host,
+                         .guarded = *guarded,
+                         .packed = packed});
 }
 
 // A write whose source is still hidden by some read cannot be compared with it.
-static bool meets_hidden_read(const transfer *write)
+static bool meets_hidden_read(const open_transfer *write)
 {
-    for (const transfer *self = transfers; self; self = self->next)
+    for (const open_transfer *self = transfers; self; self = self->next)
         if (is_read_into(self, &write->host))
             return true;
     return false;
@@ -460,8 +446,8 @@ static bool meets_hidden_read(const transfer *write)
 void pending_settle(const command *replacer, const region *host)
 {
     pthread_mutex_lock(&lock);
-    for (transfer **slot = &transfers; *slot;) {
-        transfer *self = *slot;
+    for (open_transfer **slot = &transfers; *slot;) {
+        open_transfer *self = *slot;
         if (!region_overlaps(&self->host, host)) {
             slot = &self->next;
             continue;
@@ -476,7 +462,7 @@ void pending_settle(const command *replacer, const region *host)
 void pending_use_now(const region *host)
 {
     pthread_mutex_lock(&lock);
-    for (transfer **slot = &transfers; *slot;) {
+    for (open_transfer **slot = &transfers; *slot;) {
         if (is_read_into(*slot, host)) {
             report(*slot, "its host memory was given to a new buffer");
             end_transfer(slot);
@@ -490,8 +476,8 @@ void pending_use_now(const region *host)
 void pending_deliver(void)
 {
     pthread_mutex_lock(&lock);
-    for (transfer **slot = &transfers; *slot;) {
-        transfer *self = *slot;
+    for (open_transfer **slot = &transfers; *slot;) {
+        open_transfer *self = *slot;
         if (!order_is_known(self->moment)) {
             slot = &self->next;
             continue;
@@ -504,13 +490,13 @@ void pending_deliver(void)
 
 void pending_disown_all(void)
 {
-    for (transfer *self = transfers; self; self = self->next)
+    for (open_transfer *self = transfers; self; self = self->next)
         self->is_inherited = true;
 }
 
 void pending_report_at_exit(void)
 {
-    for (const transfer *self = transfers; self; self = self->next)
+    for (const open_transfer *self = transfers; self; self = self->next)
         if (self->is_read && !self->is_inherited)
             report_finding(ID_READ_NOT_WAITED, &self->site,
                            "%s of %zu bytes did not block, and the program never waited for it.",

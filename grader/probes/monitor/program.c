@@ -1,10 +1,8 @@
 // Wraps the calls that make and build programs.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "monitor.h"
-#include "probes/spirv/spirv.h"
 #include "settings.h"
 
 // Kernels that the grader has compiled already.
@@ -42,7 +40,7 @@ static void drop_stand_in(cl_program program)
     free(old);
 }
 
-static void at_death(object *program)
+static void at_death(api_object *program)
 {
     drop_stand_in(program->handle);
 }
@@ -61,16 +59,16 @@ static cl_device_id unbuilt_device(cl_program program, cl_uint count, const cl_d
     return means_own && status == CL_BUILD_NONE ? own : NULL;
 }
 
-static cl_program build_stand_in(const object *program, cl_device_id device, const char *options)
+static cl_program build_stand_in(const api_object *program, cl_device_id device,
+                                 const char *options)
 {
-    char *source = query_source(program->handle);
-    const program_binary binary = binaries_find(source, options);
-    free(source);
-    const unsigned char *data = binary.data;
+    pool *p = pool_new();
+    const bytes binary = binaries_find(p, pool_adopt(p, query_source(program->handle)), options);
+    const unsigned char *data = (const unsigned char *)binary.data;
     cl_program built = data ? real.clCreateProgramWithBinary(program->parent->handle, 1, &device,
                                                              &binary.size, &data, NULL, NULL)
                             : NULL;
-    free(binary.data);
+    pool_free(p);
     if (!built || real.clBuildProgram(built, 0, NULL, options, NULL, NULL) == CL_SUCCESS)
         return built;
     real.clReleaseProgram(built);
@@ -78,10 +76,9 @@ static cl_program build_stand_in(const object *program, cl_device_id device, con
 }
 
 // Returns whether the program now counts as built.
-static bool prebuilt_take(object *program, cl_uint device_count, const cl_device_id *devices,
+static bool prebuilt_take(api_object *program, cl_uint device_count, const cl_device_id *devices,
                           const char *options)
 {
-    static const object_hooks hooks = {.at_death = at_death};
     if (real.is_simulated || !getenv("CLKIT_PREBUILT") || !options || !program->parent)
         return false;
     cl_device_id device = unbuilt_device(program->handle, device_count, devices);
@@ -90,7 +87,7 @@ static bool prebuilt_take(object *program, cl_uint device_count, const cl_device
         return false;
     const stand_in added = {program->handle, built, pool_must_have(strdup(options)), stand_ins};
     stand_ins = duplicate(&added, sizeof added);
-    program->hooks = &hooks;
+    program->at_death = at_death;
     return true;
 }
 
@@ -110,21 +107,10 @@ void prebuilt_settle(cl_program program)
 
 // The calls of OpenCL 1.2.
 
-typedef void(CL_CALLBACK *program_notify)(cl_program, void *);
-
-static cl_program end_creation(cl_program program, object *context, cl_int *errcode_ret)
-{
-    object_create(KIND_PROGRAM, program, sizeof(object), context);
-    return call_end_with(program, errcode_ret);
-}
-
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret)
 {
-    ENTER(clCreateProgramWithSource, context, count, strings, lengths, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
-    cl_program program = CREATE(clCreateProgramWithSource, context, count, strings, lengths);
-    return end_creation(program, parent, errcode_ret);
+    WRAP_CREATION(KIND_PROGRAM, clCreateProgramWithSource, count, strings, lengths);
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
@@ -132,24 +118,16 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
                                      const unsigned char **binaries, cl_int *binary_status,
                                      cl_int *errcode_ret)
 {
-    ENTER(clCreateProgramWithBinary, context, num_devices, device_list, lengths, binaries,
-          binary_status, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
-    cl_program program = CREATE(clCreateProgramWithBinary, context, num_devices, device_list,
-                                lengths, binaries, binary_status);
-    return end_creation(program, parent, errcode_ret);
+    WRAP_CREATION(KIND_PROGRAM, clCreateProgramWithBinary, num_devices, device_list, lengths,
+                  binaries, binary_status);
 }
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
                                              const cl_device_id *device_list,
                                              const char *kernel_names, cl_int *errcode_ret)
 {
-    ENTER(clCreateProgramWithBuiltInKernels, context, num_devices, device_list, kernel_names,
-          errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
-    cl_program program =
-        CREATE(clCreateProgramWithBuiltInKernels, context, num_devices, device_list, kernel_names);
-    return end_creation(program, parent, errcode_ret);
+    WRAP_CREATION(KIND_PROGRAM, clCreateProgramWithBuiltInKernels, num_devices, device_list,
+                  kernel_names);
 }
 
 // Under a profile, a build that names no standard gets 1.2. The caller frees the result.
@@ -171,7 +149,7 @@ static void check_notify(program_notify notify, const void *user_data)
 }
 
 // Builds run to their end inside the call, and the callback follows.
-static void note_build(object *program, program_notify notify, void *user_data)
+static void note_build(api_object *program, program_notify notify, void *user_data)
 {
     if (!program)
         return;
@@ -197,7 +175,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                       const char *options, program_notify pfn_notify, void *user_data)
 {
     ENTER(clBuildProgram, program, num_devices, device_list, options, pfn_notify, user_data);
-    object *self = object_use(KIND_PROGRAM, program);
+    api_object *self = object_use(KIND_PROGRAM, program);
     check_notify(pfn_notify, user_data);
     char *below = options_below(options);
     prebuilt_settle(program);
@@ -215,7 +193,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 {
     ENTER(clCompileProgram, program, num_devices, device_list, options, num_input_headers,
           input_headers, header_include_names, pfn_notify, user_data);
-    object *self = object_use(KIND_PROGRAM, program);
+    api_object *self = object_use(KIND_PROGRAM, program);
     prebuilt_settle(program);
     for (cl_uint i = 0; input_headers && i < num_input_headers; i++)
         object_use(KIND_PROGRAM, input_headers[i]);
@@ -235,7 +213,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
 {
     ENTER(clLinkProgram, context, num_devices, device_list, options, num_input_programs,
           input_programs, pfn_notify, user_data, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     for (cl_uint i = 0; input_programs && i < num_input_programs; i++) {
         object_use(KIND_PROGRAM, input_programs[i]);
         prebuilt_settle(input_programs[i]);
@@ -244,7 +222,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     cl_program program = CREATE(clLinkProgram, context, num_devices, device_list, options,
                                 num_input_programs, input_programs, NULL, NULL);
     // A failed link may still return a program, for its log. That one is adopted if it is used.
-    object *self = object_create(KIND_PROGRAM, program, sizeof(object), parent);
+    api_object *self = object_create(KIND_PROGRAM, program, parent);
     note_build(self, pfn_notify, user_data);
     return call_end_with(program, errcode_ret);
 }
@@ -259,6 +237,12 @@ static void refuse_if_simulated(void)
                                         "from a later version.");
 }
 
+#define WRAP_LATER_CALL(function, ...)                                                             \
+    ENTER(function, __VA_ARGS__);                                                                  \
+    refuse_if_simulated();                                                                         \
+    FORWARD(real.function(__VA_ARGS__));                                                           \
+    return call_end()
+
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length,
                                  cl_int *errcode_ret)
 {
@@ -267,23 +251,15 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
     return call_end_with(CREATE(clCreateProgramWithIL, context, il, length), errcode_ret);
 }
 
-cl_int clSetProgramReleaseCallback(cl_program program,
-                                   void(CL_CALLBACK *pfn_notify)(cl_program, void *),
-                                   void *user_data)
+cl_int clSetProgramReleaseCallback(cl_program program, program_notify pfn_notify, void *user_data)
 {
-    ENTER(clSetProgramReleaseCallback, program, pfn_notify, user_data);
-    refuse_if_simulated();
-    FORWARD(real.clSetProgramReleaseCallback(program, pfn_notify, user_data));
-    return call_end();
+    WRAP_LATER_CALL(clSetProgramReleaseCallback, program, pfn_notify, user_data);
 }
 
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
                                           const void *spec_value)
 {
-    ENTER(clSetProgramSpecializationConstant, program, spec_id, spec_size, spec_value);
-    refuse_if_simulated();
-    FORWARD(real.clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value));
-    return call_end();
+    WRAP_LATER_CALL(clSetProgramSpecializationConstant, program, spec_id, spec_size, spec_value);
 }
 
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
@@ -295,42 +271,28 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
 {
-    ENTER(clSetKernelArgSVMPointer, kernel, arg_index, arg_value);
-    refuse_if_simulated();
-    FORWARD(real.clSetKernelArgSVMPointer(kernel, arg_index, arg_value));
-    return call_end();
+    WRAP_LATER_CALL(clSetKernelArgSVMPointer, kernel, arg_index, arg_value);
 }
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
                            size_t param_value_size, const void *param_value)
 {
-    ENTER(clSetKernelExecInfo, kernel, param_name, param_value_size, param_value);
-    refuse_if_simulated();
-    FORWARD(real.clSetKernelExecInfo(kernel, param_name, param_value_size, param_value));
-    return call_end();
+    WRAP_LATER_CALL(clSetKernelExecInfo, kernel, param_name, param_value_size, param_value);
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
                                cl_kernel_sub_group_info param_name, size_t input_value_size,
                                const void *input_value, QUERY_PARAMETERS)
 {
-    ENTER(clGetKernelSubGroupInfo, kernel, device, param_name, input_value_size, input_value,
-          param_value_size, param_value, param_value_size_ret);
-    refuse_if_simulated();
-    FORWARD(real.clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value,
-                                         param_value_size, param_value, param_value_size_ret));
-    return call_end();
+    WRAP_LATER_CALL(clGetKernelSubGroupInfo, kernel, device, param_name, input_value_size,
+                    input_value, param_value_size, param_value, param_value_size_ret);
 }
 
 cl_sampler clCreateSamplerWithProperties(cl_context context,
                                          const cl_sampler_properties *sampler_properties,
                                          cl_int *errcode_ret)
 {
-    ENTER(clCreateSamplerWithProperties, context, sampler_properties, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
-    cl_sampler sampler = CREATE(clCreateSamplerWithProperties, context, sampler_properties);
-    object_create(KIND_SAMPLER, sampler, sizeof(object), parent);
-    return call_end_with(sampler, errcode_ret);
+    WRAP_CREATION(KIND_SAMPLER, clCreateSamplerWithProperties, sampler_properties);
 }
 
 // The simulated device has no extension with functions of its own.

@@ -7,14 +7,20 @@
 // Room from this size up is a buffer for any answer, and not a variable of the wrong type.
 enum { SCRATCH_BYTES = 64 };
 
+cl_int reply_with(const query *to, const void *value, size_t bytes)
+{
+    if (to->value && to->size < bytes)
+        return CL_INVALID_VALUE;
+    if (to->value)
+        memcpy(to->value, value, bytes);
+    if (to->size_ret)
+        *to->size_ret = bytes;
+    return CL_SUCCESS;
+}
+
 void query_answer(const query *asked, const void *value, size_t bytes)
 {
-    if (asked->value && asked->size < bytes)
-        call_take(CL_INVALID_VALUE);
-    if (call_ok() && asked->value)
-        memcpy(asked->value, value, bytes);
-    if (call_ok() && asked->size_ret)
-        *asked->size_ret = bytes;
+    FORWARD(reply_with(asked, value, bytes));
 }
 
 void query_answer_number(const query *asked, cl_ulong number)
@@ -84,7 +90,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, QUERY_PA
 {
     ENTER(clGetContextInfo, context, QUERY_ARGUMENTS);
     query asked = QUERY_ABOUT(context);
-    const object *self = object_use(KIND_CONTEXT, context);
+    const api_object *self = object_use(KIND_CONTEXT, context);
     if (self && param_name == CL_CONTEXT_REFERENCE_COUNT)
         query_answer_number(&asked, object_reference_count(self));
     else
@@ -96,7 +102,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, QUERY_PA
 {
     ENTER(clGetSamplerInfo, sampler, QUERY_ARGUMENTS);
     query asked = QUERY_ABOUT(sampler);
-    const object *self = object_use(KIND_SAMPLER, sampler);
+    const api_object *self = object_use(KIND_SAMPLER, sampler);
     if (self && param_name == CL_SAMPLER_REFERENCE_COUNT)
         query_answer_number(&asked, object_reference_count(self));
     else
@@ -117,7 +123,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, QUERY_PA
 {
     ENTER(clGetProgramInfo, program, QUERY_ARGUMENTS);
     query asked = QUERY_ABOUT(program);
-    const object *self = object_use(KIND_PROGRAM, program);
+    const api_object *self = object_use(KIND_PROGRAM, program);
     prebuilt_settle(program);
     if (self && param_name == CL_PROGRAM_REFERENCE_COUNT)
         query_answer_number(&asked, object_reference_count(self));
@@ -140,7 +146,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, QUERY_PARAME
 {
     ENTER(clGetKernelInfo, kernel, QUERY_ARGUMENTS);
     query asked = QUERY_ABOUT(kernel);
-    const object *self = object_use(KIND_KERNEL, kernel);
+    const api_object *self = object_use(KIND_KERNEL, kernel);
     if (self && param_name == CL_KERNEL_REFERENCE_COUNT)
         query_answer_number(&asked, object_reference_count(self));
     else if (self && self->parent && param_name == CL_KERNEL_PROGRAM) // and not its stand-in

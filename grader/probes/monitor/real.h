@@ -54,9 +54,4 @@ typedef struct {
 
 extern real_api real;
 
-// Whether this process has an OpenCL library at all.
-bool real_is_present(void);
-
-void real_load(void);
-
 #endif

@@ -6,12 +6,12 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <unwind.h>
 
+#include "base/file.h"
 #include "command.h"
 #include "settings.h"
 
@@ -25,6 +25,8 @@ static struct {
     unsigned failed_calls, launch_events[2], transfer_events[2];
     size_t counts[HOST_MEASURE_COUNT];
     measurement calls[MAX_FUNCTIONS];
+    size_t failures_opened;
+    const char *stuck_at; // the failed call that no real work has followed, or NULL
 } state;
 
 // The linker's names for the two ends of this library's code.
@@ -183,7 +185,6 @@ void report_counts(void)
 enum { MAX_FAILURES = 64 };
 
 static failure failures[MAX_FAILURES];
-static size_t opened;
 
 static bool matches(const failure *failed, failure_topic topic, uint64_t subject, uint64_t detail)
 {
@@ -194,21 +195,21 @@ static bool matches(const failure *failed, failure_topic topic, uint64_t subject
 void failure_open(failure_topic topic, uint64_t subject, uint64_t detail)
 {
     failure_close(topic, subject, detail);
-    failure *failed = &failures[opened++ % MAX_FAILURES];
+    failure *failed = &failures[state.failures_opened++ % MAX_FAILURES];
     *failed = (failure){.topic = topic, .subject = subject, .detail = detail, .site = *call_site()};
     snprintf(failed->message, sizeof failed->message, "%s", call_failure());
 }
 
 void failure_close(failure_topic topic, uint64_t subject, uint64_t detail)
 {
-    for (size_t i = 0; i < smaller(opened, MAX_FAILURES); i++)
+    for (size_t i = 0; i < smaller(state.failures_opened, MAX_FAILURES); i++)
         if (matches(&failures[i], topic, subject, detail))
             failures[i].topic = 0;
 }
 
 const failure *failure_find(failure_topic topic, uint64_t subject, uint64_t detail)
 {
-    for (size_t i = 0; i < smaller(opened, MAX_FAILURES); i++)
+    for (size_t i = 0; i < smaller(state.failures_opened, MAX_FAILURES); i++)
         if (matches(&failures[i], topic, subject, detail))
             return &failures[i];
     return NULL;
@@ -227,17 +228,11 @@ void failure_ignored(const failure *failed, const char *format, ...)
                    failed->message, sequel);
 }
 
-void failure_forget_all(void)
-{
-    opened = 0;
-}
-
 // The events of `clkit inspect`. Long texts go into files that are named by their hash.
 
 enum { NAME_BYTES = 20 };
 
 static bool has_begun;
-static const char *stuck_at; // the failed call that no real work has followed, or NULL
 
 // What a program may still do after it has given up: ask why, and tidy up.
 static bool is_winding_down(const char *call)
@@ -259,29 +254,26 @@ void journal_end_call(const char *failure_id)
     if (!settings.journal)
         return;
     // A question that failed may have been a probe, so a later failure takes its place.
-    if (!call_ok() && (!stuck_at || (text_starts(stuck_at, "clGet") && !is_winding_down(call)))) {
-        stuck_at = call;
+    if (!call_ok() &&
+        (!state.stuck_at || (text_starts(state.stuck_at, "clGet") && !is_winding_down(call)))) {
+        state.stuck_at = call;
         report_note((probe_event){.kind = EVENT_STUCK, .id = failure_id, .message = call_failure()},
                     call_site());
-    } else if (call_ok() && stuck_at && (!is_winding_down(call) || strcmp(call, stuck_at) == 0)) {
-        stuck_at = NULL;
+    } else if (call_ok() && state.stuck_at &&
+               (!is_winding_down(call) || strcmp(call, state.stuck_at) == 0)) {
+        state.stuck_at = NULL;
         report_note((probe_event){.kind = EVENT_CARRIED_ON, .call = call}, NULL);
     }
 }
 
-// Takes over the text. Other processes may be saving the same one, so it is renamed into place.
+// Takes over the text.
 static void save(char *text, char name[NAME_BYTES])
 {
-    char path[PATH_MAX], draft[PATH_MAX];
+    char path[PATH_MAX];
     snprintf(name, NAME_BYTES, "%016" PRIx64, hash_text(text));
     snprintf(path, sizeof path, "%s/%s", settings.journal, name);
-    snprintf(draft, sizeof draft, "%s/draft-%d", settings.journal, (int)getpid());
-    FILE *file = access(path, F_OK) == 0 ? NULL : fopen(draft, "we");
-    if (file) {
-        fputs(text, file);
-        if (fclose(file) == 0)
-            rename(draft, path);
-    }
+    if (!path_exists(path))
+        file_write(path, bytes_of(text), NULL);
     free(text);
 }
 
@@ -320,7 +312,7 @@ void journal_build(cl_program program)
 
 void journal_launch(const kernel_record *kernel)
 {
-    const object *program = kernel->base.parent;
+    const api_object *program = kernel->base.parent;
     char source[NAME_BYTES];
     if (!settings.journal || !program || kernel->history->last_program == program->serial)
         return;
@@ -335,13 +327,8 @@ void journal_launch(const kernel_record *kernel)
 
 void journal_exit(int status)
 {
-    if (stuck_at)
-        report_note(
-            (probe_event){.kind = status == 0 ? EVENT_ENDED_WELL : EVENT_GAVE_UP, .call = stuck_at},
-            NULL);
-}
-
-void journal_forget(void)
-{
-    stuck_at = NULL;
+    if (state.stuck_at)
+        report_note((probe_event){.kind = status == 0 ? EVENT_ENDED_WELL : EVENT_GAVE_UP,
+                                  .call = state.stuck_at},
+                    NULL);
 }

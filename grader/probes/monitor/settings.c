@@ -2,18 +2,18 @@
 #include "settings.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "monitor.h"
 #include "parameter.h"
-#include "simulator/simulator.h"
 
 _Static_assert(PROFILE_CPU == CL_DEVICE_TYPE_CPU && PROFILE_GPU == CL_DEVICE_TYPE_GPU,
                "a profile's type is OpenCL's");
 _Static_assert((int)CASE_WIDEST_WARP == SIM_WIDEST_WARP, "the simulator takes any profile's warp");
+
+enum { USUAL_WARP = 32 };
 
 case_settings settings;
 
@@ -66,4 +66,6 @@ void settings_load(void)
     if (settings.profile.type == 0)
         settings.profile =
             (device_profile){.group = SIZE_MAX, .kernel_group = SIZE_MAX, .local_bytes = SIZE_MAX};
+    if (settings.profile.warp_width == 0)
+        settings.profile.warp_width = USUAL_WARP;
 }

@@ -41,18 +41,18 @@ static cl_int run_write(command *self, cl_command_queue queue, cl_event *event)
     return CL_SUCCESS;
 }
 
-static cl_int transfer(const request *asked, bool is_read, area device, region host)
+static cl_int transfer(const enqueuing *asked, bool is_read, area device, region host)
 {
     command *self = command_new(asked, &(transfer_details){device, host}, sizeof(transfer_details));
     area_check_host_access(&device, is_read, !is_read);
-    command_hold(self, (object *)device.memory);
-    object_hold((object *)device.memory);
+    command_hold(self, (api_object *)device.memory);
+    object_hold((api_object *)device.memory);
     // The current specification allows a transfer of no bytes, though some releases refuse it.
     command_submit(self, region_bytes(&host) == 0 ? command_do_nothing
                          : is_read                ? run_read
                                                   : run_write);
     area_note_transfer(&device, is_read);
-    object_drop((object *)device.memory);
+    object_drop((api_object *)device.memory);
     return call_end();
 }
 
@@ -217,18 +217,18 @@ static cl_int run_copy(command *self, cl_command_queue queue, cl_event *event)
     return status;
 }
 
-static cl_int copy(const request *asked, const copy_details *details)
+static cl_int copy(const enqueuing *asked, const copy_details *details)
 {
     command *self = command_new(asked, details, sizeof *details);
-    command_hold(self, (object *)details->from.memory);
-    command_hold(self, (object *)details->to.memory);
+    command_hold(self, (api_object *)details->from.memory);
+    command_hold(self, (api_object *)details->to.memory);
     command_submit(self, region_bytes(&details->to.bytes) == 0 ? command_do_nothing : run_copy);
     if (!call_ok())
         area_note_transfer(&details->to, false);
     return call_end();
 }
 
-static cl_int fill(const request *asked, area to, const void *pattern, size_t bytes)
+static cl_int fill(const enqueuing *asked, area to, const void *pattern, size_t bytes)
 {
     copy_details details = {.to = to, .pattern_bytes = bytes};
     if (!pattern || bytes == 0 || bytes > MAX_PATTERN_BYTES || (bytes & (bytes - 1)))

@@ -56,9 +56,9 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {
     ENTER(clCreateUserEvent, context, errcode_ret);
-    object *parent = object_use(KIND_CONTEXT, context);
+    api_object *parent = object_use(KIND_CONTEXT, context);
     cl_event event = CREATE(clCreateUserEvent, context);
-    command *self = object_create(KIND_EVENT, event, sizeof *self, parent);
+    command *self = object_create(KIND_EVENT, event, parent);
     if (self)
         command_start_user_event(self);
     return call_end_with(event, errcode_ret);

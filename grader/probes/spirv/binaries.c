@@ -3,83 +3,51 @@
 // Each file holds options, source and binary, with a zero byte between them. It is named after the
 // first two, so that two such folders can be copied into one.
 #include <inttypes.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/file.h"
 #include "probes/spirv/spirv.h"
 
 // FNV-1a.
-uint64_t binaries_hash(const char *data, size_t size)
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
     for (size_t i = 0; i < size; i++)
-        hash = (hash ^ (unsigned char)data[i]) * UINT64_C(0x100000001b3);
+        hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001b3);
     return hash;
 }
 
-static bool name_file(char path[PATH_MAX], const char *source, const char *options,
-                      const char *suffix)
+uint64_t hash_text(const char *text)
+{
+    return hash_bytes(HASH_START, text, strlen(text));
+}
+
+static const char *path_for(pool *p, const char *source, const char *options)
 {
     const char *folder = getenv("CLKIT_PREBUILT");
-    const uint64_t hash =
-        3 * binaries_hash(source, strlen(source)) + binaries_hash(options, strlen(options));
-    return folder != NULL && snprintf(path, PATH_MAX, "%s/prebuilt-%016" PRIx64 "%s", folder, hash,
-                                      suffix) < PATH_MAX;
+    const uint64_t hash = 3 * hash_text(source) + hash_text(options);
+    return folder ? text_format(p, "%s/prebuilt-%016" PRIx64, folder, hash) : NULL;
 }
 
-void binaries_save(const char *source, const char *options, program_binary binary)
+void binaries_save(pool *p, const char *source, const char *options, bytes binary)
 {
-    char path[PATH_MAX];
-    char draft[PATH_MAX];
-    const bool named =
-        name_file(path, source, options, "") && name_file(draft, source, options, ".part");
-    FILE *file = binary.size > 0 && named ? fopen(draft, "wb") : NULL;
-    if (file == NULL)
+    const char *path = path_for(p, source, options);
+    if (!path || binary.size == 0)
         return;
-    const bool written = fprintf(file, "%s%c%s%c", options, '\0', source, '\0') > 0 &&
-                         fwrite(binary.data, 1, binary.size, file) == binary.size;
-    if (fclose(file) != 0 || !written || rename(draft, path) != 0)
-        remove(draft);
+    memory_file whole;
+    fprintf(memory_file_open(&whole), "%s%c%s%c", options, '\0', source, '\0');
+    fwrite(binary.data, 1, binary.size, whole.stream);
+    file_write(path, memory_file_close(p, &whole), NULL);
 }
 
-// Reads the text and its zero byte, if they come next.
-static bool continues_with(FILE *file, const char *text)
+bytes binaries_find(pool *p, const char *source, const char *options)
 {
-    const size_t size = strlen(text) + 1;
-    char *stored = malloc(size);
-    const bool same =
-        stored != NULL && fread(stored, 1, size, file) == size && memcmp(stored, text, size) == 0;
-    free(stored);
-    return same;
-}
-
-static program_binary read_rest(FILE *file)
-{
-    struct stat status;
-    const long start = ftell(file);
-    if (start < 0 || fstat(fileno(file), &status) != 0 || status.st_size <= start)
-        return (program_binary){0};
-    const size_t size = (size_t)(status.st_size - start);
-    unsigned char *data = malloc(size);
-    if (data != NULL && fread(data, 1, size, file) == size)
-        return (program_binary){data, size};
-    free(data);
-    return (program_binary){0};
-}
-
-program_binary binaries_find(const char *source, const char *options)
-{
-    program_binary found = {0};
-    char path[PATH_MAX];
-    FILE *file = name_file(path, source, options, "") ? fopen(path, "rb") : NULL;
-    if (file == NULL)
-        return found;
-    if (continues_with(file, options) && continues_with(file, source))
-        found = read_rest(file);
-    fclose(file);
-    return found;
+    const char *path = path_for(p, source, options);
+    const size_t start = strlen(options) + 1 + strlen(source) + 1;
+    bytes file = {0};
+    if (!path || !file_read(p, path, 512 * MIB, &file, NULL) || file.size <= start ||
+        !text_equal(file.data, options) || !text_equal(file.data + strlen(options) + 1, source))
+        return (bytes){0};
+    // A copy is aligned.
+    return (bytes){text_copy(p, file.data + start, file.size - start), file.size - start};
 }

@@ -10,38 +10,15 @@
 
 // OpenCL's build options. Only those that the specification names get through to clang.
 
-static const char *const passed_on[] = {
-    "-w",
-    "-Werror",
-    "-cl-single-precision-constant",
-    "-cl-fast-relaxed-math",
-    "-cl-finite-math-only",
-    "-cl-std=CL1.0",
-    "-cl-std=CL1.1",
-    "-cl-std=CL2.0",
-    "-cl-std=CL3.0",
-};
+static const char passed_on[] =
+    "-w -Werror -cl-single-precision-constant -cl-fast-relaxed-math "
+    "-cl-finite-math-only -cl-std=CL1.0 -cl-std=CL1.1 -cl-std=CL2.0 -cl-std=CL3.0";
 
 // These ask for what is always so, or permit what the simulator never does.
-static const char *const without_effect[] = {
-    "-g",
-    "-cl-std=CL1.2",
-    "-cl-kernel-arg-info",
-    "-cl-opt-disable",
-    "-cl-mad-enable",
-    "-cl-no-signed-zeros",
-    "-cl-unsafe-math-optimizations",
-    "-cl-denorms-are-zero",
-    "-cl-fp32-correctly-rounded-divide-sqrt",
-    "-cl-strict-aliasing",
-    "-cl-uniform-work-group-size",
-    "-cl-no-subgroup-ifp",
-};
-
-static bool is_among(const char *word, const char *const *words, size_t count)
-{
-    return text_list_has((text_list){(const char **)words, count}, word);
-}
+static const char without_effect[] =
+    "-g -cl-std=CL1.2 -cl-kernel-arg-info -cl-opt-disable -cl-mad-enable -cl-no-signed-zeros "
+    "-cl-unsafe-math-optimizations -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt "
+    "-cl-strict-aliasing -cl-uniform-work-group-size -cl-no-subgroup-ifp";
 
 // Double quotes hold spaces together, and a backslash keeps a quote or a space.
 static bool split(pool *p, const char *options, text_list *words, fault *f)
@@ -83,10 +60,10 @@ static bool options_translate(pool *p, const char *options, text_list *words, fa
                 value = given.items[++i];
             if (*value == '\0')
                 return fault_input(f, "the build option %s has nothing after it", word);
-            text_list_add(p, words, text_format(p, "%.2s%s", word, value));
-        } else if (is_among(word, passed_on, COUNT_OF(passed_on))) {
+            text_list_format(p, words, "%.2s%s", word, value);
+        } else if (text_list_has(text_split(p, passed_on, " "), word)) {
             text_list_add(p, words, word);
-        } else if (!is_among(word, without_effect, COUNT_OF(without_effect))) {
+        } else if (!text_list_has(text_split(p, without_effect, " "), word)) {
             return fault_input(f, "\"%s\" is not one of OpenCL's build options", word);
         }
     }
@@ -173,12 +150,6 @@ typedef struct {
     header_tree headers;
 } compilation;
 
-static void add_all(pool *p, text_list *words, text_list more)
-{
-    for (size_t i = 0; i < more.count; i++)
-        text_list_add(p, words, more.items[i]);
-}
-
 // The names that start with __opencl_c are OpenCL C 3.0's for the same things.
 static const char *extensions_word(pool *p, bool lacks_doubles)
 {
@@ -194,9 +165,8 @@ static void forbid_types(pool *p, text_list *words)
     static const char *const keywords[] = {"_Complex", "__complex", "__complex__", "_Float16",
                                            "__bf16"};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        text_list_add(p, words,
-                      text_format(p, "-D%s=_Pragma(\"GCC error \\\"OpenCL C has no %s\\\"\") %s",
-                                  keywords[i], keywords[i], keywords[i]));
+        text_list_format(p, words, "-D%s=_Pragma(\"GCC error \\\"OpenCL C has no %s\\\"\") %s",
+                         keywords[i], keywords[i], keywords[i]);
 }
 
 static bytes named_source(pool *p, const char *source)
@@ -214,11 +184,12 @@ static bool set_up(compilation *c, const spirv_request *request, text_list optio
         return false;
     c->source = named_source(p, request->source);
     text_list_add(p, &c->clang, c->tools.clang);
-    add_all(p, &c->clang, text_split(p, CLANG_WORDS, " "));
+    text_list_add_all(p, &c->clang, text_split(p, CLANG_WORDS, " "));
     forbid_types(p, &c->clang);
-    add_all(p, &c->clang, (text_list){(const char **)unfolded_casts, COUNT_OF(unfolded_casts)});
+    text_list_add_all(p, &c->clang,
+                      (text_list){(const char **)unfolded_casts, COUNT_OF(unfolded_casts)});
     if (request->warns)
-        add_all(p, &c->clang, text_split(p, MORE_WARNINGS, " "));
+        text_list_add_all(p, &c->clang, text_split(p, MORE_WARNINGS, " "));
     const char *input = "-";
     if (request->header_count > 0) {
         if (!headers_lay_out(p, request, &c->headers, f))
@@ -227,10 +198,10 @@ static bool set_up(compilation *c, const spirv_request *request, text_list optio
         input = path_join(p, c->headers.folder, MAIN_FILE);
         if (!file_write(input, c->source, f))
             return false;
-        text_list_add(p, &c->clang, text_format(p, "-I%s", c->headers.folder));
-        text_list_add(p, &c->clang, text_format(p, "-ffile-prefix-map=%s=.", c->headers.folder));
+        text_list_format(p, &c->clang, "-I%s", c->headers.folder);
+        text_list_format(p, &c->clang, "-ffile-prefix-map=%s=.", c->headers.folder);
     }
-    add_all(p, &c->clang, options);
+    text_list_add_all(p, &c->clang, options);
     text_list_add(p, &c->clang, "-I.");
     text_list_add(p, &c->clang, input);
     return true;
@@ -248,10 +219,9 @@ static const char *without_folder(pool *p, const char *log, const char *folder)
 static bool run_clang(const compilation *c, const char *form, child_result *result, fault *f)
 {
     text_list words = {0};
-    add_all(c->pool, &words, c->clang);
-    text_list_add(c->pool, &words, form);
-    text_list_add(c->pool, &words, "-Xclang");
-    text_list_add(c->pool, &words, extensions_word(c->pool, c->lacks_doubles));
+    text_list_add_all(c->pool, &words, c->clang);
+    const char *extensions = extensions_word(c->pool, c->lacks_doubles);
+    text_list_add_all(c->pool, &words, words_of(c->pool, form, "-Xclang", extensions, NULL));
     if (!child_run(c->pool, words, c->source, result, f))
         return false;
     if (c->headers.folder)
@@ -317,9 +287,8 @@ static bool translate_with_moved_initialisers(const compilation *c, const char *
     const char *moved = initialisers_move(c->pool, assembly);
     if (!moved)
         return true;
-    text_list words = {0};
-    text_list_add(c->pool, &words, c->tools.clang);
-    add_all(c->pool, &words, text_split(c->pool, ASSEMBLER_WORDS, " "));
+    text_list words = words_of(c->pool, c->tools.clang, NULL);
+    text_list_add_all(c->pool, &words, text_split(c->pool, ASSEMBLER_WORDS, " "));
     child_result clang = {0};
     return child_run(c->pool, words, bytes_of(moved), &clang, f) &&
            (clang.ending != CHILD_ENDED || run_translator(c, clang.output, translator, f));
@@ -367,28 +336,25 @@ static void save(pool *p, const char *source, const char *key, const spirv_resul
 {
     const size_t log_size = strlen(result->log) + 1;
     const size_t size = result->module.size + log_size + sizeof result->module.size;
-    unsigned char *data = pool_alloc(p, size);
+    char *data = pool_alloc(p, size);
     memcpy(data, result->module.data, result->module.size);
     memcpy(data + result->module.size, result->log, log_size);
     memcpy(data + result->module.size + log_size, &result->module.size, sizeof result->module.size);
-    binaries_save(source, key, (program_binary){data, size});
+    binaries_save(p, source, key, (bytes){data, size});
 }
 
 static bool recall(pool *p, const char *source, const char *key, spirv_result *result)
 {
-    const program_binary saved = binaries_find(source, key);
-    if (!saved.data)
-        return false;
-    const char *data = pool_adopt(p, saved.data);
+    const bytes saved = binaries_find(p, source, key);
     size_t size = 0;
     if (saved.size <= sizeof size)
         return false;
     const size_t log_end = saved.size - sizeof size - 1;
-    memcpy(&size, data + log_end + 1, sizeof size);
-    if (size > log_end || data[log_end] != '\0')
+    memcpy(&size, saved.data + log_end + 1, sizeof size);
+    if (size > log_end || saved.data[log_end] != '\0')
         return false;
-    char *module = memcpy(pool_alloc(p, size + 1), data, size);
-    *result = (spirv_result){.module = {module, size}, .log = data + size};
+    *result =
+        (spirv_result){.module = {text_copy(p, saved.data, size), size}, .log = saved.data + size};
     return true;
 }
 
@@ -398,8 +364,7 @@ spirv_result spirv_compile(pool *p, const spirv_request *request)
     text_list options = {0};
     if (!options_translate(p, request->options, &options, &f))
         return failure(p, SPIRV_BAD_OPTIONS, f.message);
-    compilation c = {.pool = p,
-                     .lacks_doubles = request->lacks_doubles || getenv("CLKIT_NO_DOUBLES")};
+    compilation c = {.pool = p, .lacks_doubles = getenv("CLKIT_NO_DOUBLES") != NULL};
     const char *key = text_format(p, "SPIR-V %s doubles\n%s", c.lacks_doubles ? "without" : "with",
                                   text_join(p, options, "\n"));
     const bool has_key = request->header_count == 0;
@@ -434,4 +399,14 @@ unsigned spirv_error_line(pool *p, const char *log)
             return (unsigned)number;
     }
     return 0;
+}
+
+const char *spirv_fault_as_log(pool *p, const fault *f)
+{
+    char *rest = NULL;
+    const unsigned long line =
+        text_starts(f->message, "line ") ? strtoul(f->message + strlen("line "), &rest, 10) : 0;
+    if (line > 0 && *rest == ':')
+        return text_format(p, "kernel.cl:%lu:1: error%s\n", line, rest);
+    return text_format(p, "error: %s\n", f->message);
 }

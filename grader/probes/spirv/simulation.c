@@ -51,6 +51,15 @@ sim_listener events_listener(void)
     return (sim_listener){.found = on_finding, .counted = on_counts, .output = stdout};
 }
 
+uint32_t sampler_bits(bool normalised, unsigned address, bool linear)
+{
+    static const uint32_t addresses[] = {0, SAMPLER_CLAMP_TO_EDGE, SAMPLER_CLAMP, SAMPLER_REPEAT,
+                                         SAMPLER_MIRRORED_REPEAT};
+    return (normalised ? SAMPLER_NORMALISED : 0U) +
+           (address < COUNT_OF(addresses) ? addresses[address] : 0) +
+           (linear ? SAMPLER_LINEAR : SAMPLER_NEAREST);
+}
+
 // A launch takes time of its own, so a host that keeps making tiny ones must use up its budget too.
 enum { STEPS_A_LAUNCH = 20000 };
 

@@ -25,8 +25,7 @@ typedef struct {
     const char *options; // as for clBuildProgram or clCompileProgram, or NULL
     const spirv_header *headers;
     size_t header_count;
-    bool lacks_doubles; // which CLKIT_NO_DOUBLES makes true of every request
-    bool warns;         // of more than clang does by default
+    bool warns; // of more than clang does by default
     bool saves; // the module in CLKIT_PREBUILT, where any request without `warns` looks first
 } spirv_request;
 
@@ -45,10 +44,14 @@ typedef struct {
     bool needs_doubles; // a bad source that a device with doubles would take
 } spirv_result;
 
+// The device has doubles unless CLKIT_NO_DOUBLES is set.
 spirv_result spirv_compile(pool *p, const spirv_request *request);
 
 // Of the log's first error that has one, or 0.
 unsigned spirv_error_line(pool *p, const char *log);
+
+// A fault of the simulator's loader, in clang's form.
+const char *spirv_fault_as_log(pool *p, const fault *f);
 
 // tools.c
 
@@ -68,16 +71,13 @@ const char *spirv_tool_build(pool *p, const char *tool, fault *f);
 // exactly the source and options that made it. Any failure here costs only time: the caller builds
 // as usual.
 
-typedef struct {
-    unsigned char *data; // from malloc, or NULL for none
-    size_t size;
-} program_binary;
+void binaries_save(pool *p, const char *source, const char *options, bytes binary);
+bytes binaries_find(pool *p, const char *source, const char *options); // NULL data for none
 
-void binaries_save(const char *source, const char *options, program_binary binary);
-program_binary binaries_find(const char *source, const char *options);
-
-// Tells things apart, unless they were made to collide.
-uint64_t binaries_hash(const char *data, size_t size);
+// These tell things apart, unless they were made to collide. The first continues any number.
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
+uint64_t hash_text(const char *text);
 
 // simulation.c
 
@@ -91,6 +91,9 @@ void events_announce_watching(void);
 
 // Writes findings and counts, and sends printf to the standard output. It needs no context.
 sim_listener events_listener(void);
+
+// `address` counts from CL_ADDRESS_NONE.
+uint32_t sampler_bits(bool normalised, unsigned address, bool linear);
 
 // Runs a launch under the limits that CLKIT_BUDGET and CLKIT_STEP_LIMIT set, and returns
 // SIM_FINISHED or SIM_TOO_LARGE. Otherwise it ends the process, with EXIT_KERNEL_HANG or

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -64,20 +63,11 @@ static bool take(pool *p, int file, size_t limit, bytes *contents)
     return pread(file, data, size, 0) == (ssize_t)size;
 }
 
-// Nothing that is preloaded reaches the tools, and no variable changes what clang builds.
-static char **plain_environment(pool *p)
-{
-    text_list variables = {0};
-    text_list_add(p, &variables, "PATH=/usr/bin:/bin");
-    text_list_add(p, &variables, "LLVM_DISABLE_SYMBOLIZATION=1");
-    text_list_add(p, &variables, NULL);
-    return (char **)variables.items;
-}
-
 static int start(pool *p, text_list words, const int streams[STREAMS], pid_t *child)
 {
-    char **argv = (char **)pool_alloc(p, (words.count + 1) * sizeof *argv);
-    memcpy((void *)argv, (const void *)words.items, words.count * sizeof *argv);
+    // Nothing that is preloaded reaches the tools, and no variable changes what clang builds.
+    static char *const variables[] = {"PATH=/usr/bin:/bin", "LLVM_DISABLE_SYMBOLIZATION=1", NULL};
+    char *const *argv = (char *const *)text_list_null_ended(p, words);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int error = 0;
@@ -92,7 +82,7 @@ static int start(pool *p, text_list words, const int streams[STREAMS], pid_t *ch
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     if (error == 0)
-        error = posix_spawn(child, argv[0], &actions, &attributes, argv, plain_environment(p));
+        error = posix_spawn(child, argv[0], &actions, &attributes, argv, variables);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
@@ -167,29 +157,17 @@ bool child_run(pool *p, text_list words, bytes input, child_result *result, faul
 enum { OLDEST_RELEASE = 14, NEWEST_RELEASE = 40 };
 enum { FIRST_PAGE = 4096, LIBRARY_NAMES_WITHIN = 512 << 10 };
 
-static bool take_if_there(const char *clang, const char *translator, spirv_tools *tools)
-{
-    if (access(translator, X_OK) != 0 || access(clang, X_OK) != 0)
-        return false;
-    *tools = (spirv_tools){clang, translator};
-    return true;
-}
-
 static bool find_in(pool *p, const char *folder, const char *suffix, spirv_tools *tools)
 {
-    return take_if_there(text_format(p, "%s/clang%s", folder, suffix),
-                         text_format(p, "%s/llvm-spirv%s", folder, suffix), tools);
+    *tools = (spirv_tools){text_format(p, "%s/clang%s", folder, suffix),
+                           text_format(p, "%s/llvm-spirv%s", folder, suffix)};
+    return access(tools->translator, X_OK) == 0 && access(tools->clang, X_OK) == 0;
 }
 
 // Not by PATH, so that the grader, its sandbox and a student's program all find the same.
 static bool find_named(pool *p, const char *suffix, spirv_tools *tools)
 {
     return find_in(p, "/usr/bin", suffix, tools) || find_in(p, "/usr/local/bin", suffix, tools);
-}
-
-static bool find_release(pool *p, uint64_t release, spirv_tools *tools)
-{
-    return find_named(p, text_format(p, "-%llu", (unsigned long long)release), tools);
 }
 
 static bool read_start(pool *p, const char *path, size_t most, bytes *start)
@@ -256,10 +234,10 @@ bool spirv_find_tools(pool *p, spirv_tools *tools, fault *f)
                is_program(tools->translator, "CLKIT_LLVM_SPIRV", f);
     }
     const uint64_t preferred = release_of_pocl(p);
-    if (preferred >= OLDEST_RELEASE && find_release(p, preferred, tools))
+    if (preferred >= OLDEST_RELEASE && find_named(p, text_format(p, "-%" PRIu64, preferred), tools))
         return true;
     for (uint64_t release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--)
-        if (find_release(p, release, tools))
+        if (find_named(p, text_format(p, "-%" PRIu64, release), tools))
             return true;
     return find_named(p, "", tools) ||
            fault_machine(f,
@@ -270,9 +248,8 @@ bool spirv_find_tools(pool *p, spirv_tools *tools, fault *f)
 
 const char *spirv_tool_version(pool *p, const char *tool, fault *f)
 {
-    const char *words[] = {tool, "--version"};
     child_result said = {0};
-    if (!child_run(p, (text_list){words, COUNT_OF(words)}, bytes_of(""), &said, f))
+    if (!child_run(p, words_of(p, tool, "--version", NULL), bytes_of(""), &said, f))
         return NULL;
     const text_list lines = text_lines(p, said.output.data);
     for (size_t i = 0; said.ending == CHILD_ENDED && i < lines.count; i++)
@@ -290,5 +267,5 @@ const char *spirv_tool_build(pool *p, const char *tool, fault *f)
         fault_machine(f, "cannot read %s: %s", tool, strerror(errno));
         return NULL;
     }
-    return text_format(p, "build %016" PRIx64, binaries_hash(start.data, start.size));
+    return text_format(p, "build %016" PRIx64, hash_bytes(HASH_START, start.data, start.size));
 }

@@ -43,7 +43,7 @@ static bytes input_of(const char *name)
 
 START_TEST(a_group_too_large_to_count_stays_large)
 {
-    run r = {0};
+    case_run r = {0};
     run_read_events(p, input_of("events/group-size-wraps").data, &r);
     ck_assert_uint_eq(r.launches.count, 1);
     ck_assert_uint_eq(launch_group_size(&r.launches.items[0]), SIZE_MAX);
@@ -52,7 +52,7 @@ END_TEST
 
 START_TEST(a_module_keeps_the_bytes_of_its_path)
 {
-    run r = {0};
+    case_run r = {0};
     run_read_sanitizer_report(p, input_of("logs/module-not-text").data, &r);
     ck_assert(r.findings.count == 1 && r.findings.items[0].place.stack.count == 1);
     ck_assert_str_eq(r.findings.items[0].place.stack.items[0].module, "/\217ob/program");

@@ -40,7 +40,7 @@ static void unwrite(size_t from, size_t to)
 
 static const char *pattern(void)
 {
-    comparison c = compare(p, &answer, &output);
+    cell_comparison c = compare(p, &answer, &output);
     diagnosis d = {0};
     pattern_name(p, &c, &grid, &d);
     ck_assert_msg(catalogue_find(d.id) && d.message, "%s", d.id);
@@ -184,7 +184,7 @@ START_TEST(each_element_has_its_own_tolerance)
     actual[17] += 0.5F;
     actual[1] = actual[18] = NAN;
     unwrite(63, 64);
-    comparison c = compare(p, &answer, &output);
+    cell_comparison c = compare(p, &answer, &output);
     ck_assert(c.wrong == 2 && c.unwritten == 1 && c.first_bad == 17 && c.last_bad == 63);
     diagnosis d = {0};
     compare_add_samples(p, &c, &d);

@@ -38,11 +38,11 @@ static const lab *parse(const char *text)
 }
 
 // A right run of 64 work-items. `counts` are those of line 7 and the totals, as "a=1 b=2".
-static run counted_run(const lab *l, const char *counts)
+static case_run counted_run(const lab *l, const char *counts)
 {
     case_data *data = pool_alloc(p, sizeof *data);
     *data = (case_data){.suite = &l->suites.items[0], .spec = l->checks.items[2].counted};
-    run r = {.data = data, .simulated = true, .counted = true, .ending = RUN_EXITED};
+    case_run r = {.data = data, .simulated = true, .counted = true, .ending = RUN_EXITED};
     text_list members = text_split(p, counts, " ");
     for (size_t i = 0; i < members.count; i++)
         members.items[i] = text_format(p, "\"%s", replaced(members.items[i], "=", "\":"));
@@ -57,7 +57,7 @@ static run counted_run(const lab *l, const char *counts)
     return r;
 }
 
-static check_result judged_with(const lab *l, run r, const char *only_case)
+static check_result judged_with(const lab *l, case_run r, const char *only_case)
 {
     evidence e = {.lab = l, .only_case = only_case, .runs = {&r, 1}};
     verdict v = {p, &e, l, &l->checks.items[2], .result = {.name = "stores", .max_score = 15}};
@@ -65,7 +65,7 @@ static check_result judged_with(const lab *l, run r, const char *only_case)
     return verdict_finish(&v);
 }
 
-static check_result judged(const lab *l, run r)
+static check_result judged(const lab *l, case_run r)
 {
     return judged_with(l, r, NULL);
 }
@@ -148,7 +148,7 @@ END_TEST
 START_TEST(an_unsafe_kernel_is_skipped_and_no_counts_are_an_error)
 {
     const lab *l = parse(manifest);
-    run racy = counted_run(l, "store-sectors=1000");
+    case_run racy = counted_run(l, "store-sectors=1000");
     finding race = {.id = "race-in-group"};
     LIST_APPEND(p, racy.findings, race);
     check_result outcome = judged(l, racy);
@@ -161,7 +161,7 @@ END_TEST
 START_TEST(a_counted_case_that_did_not_run_is_an_error)
 {
     const lab *l = parse(manifest);
-    run other = counted_run(l, "store-sectors=1");
+    case_run other = counted_run(l, "store-sectors=1");
     case_data wide = *other.data;
     wide.spec = lab_find_case(wide.suite, "wide");
     other.data = &wide;
@@ -206,7 +206,7 @@ static const struct {
 
 START_TEST(the_counts_choose_the_cause)
 {
-    run r = counted_run(parse(manifest), causes[_i].counts);
+    case_run r = counted_run(parse(manifest), causes[_i].counts);
     diagnosis d = cost_explain(p, &r, causes[_i].measure, 10);
     assert_has(text_format(p, "%s: %s", d.id, d.message), causes[_i].said);
     ck_assert_uint_eq(d.line, 7);
@@ -215,7 +215,7 @@ END_TEST
 
 START_TEST(too_many_groups_are_the_fault_of_no_line)
 {
-    run r = counted_run(parse(manifest), "groups=64");
+    case_run r = counted_run(parse(manifest), "groups=64");
     diagnosis d = cost_explain(p, &r, "groups", 10);
     assert_has(d.message, "The launch has 64 groups");
     ck_assert_uint_eq(d.line, 0);
@@ -227,7 +227,7 @@ START_TEST(every_measure_has_a_diagnosis_whatever_the_other_counts)
     const lab *l = parse(manifest);
     for (const char *const *measure = kernel_measures; *measure; measure++) {
         for (const char *const *other = kernel_measures; *other; other++) {
-            run r = counted_run(l, text_format(p, "%s=99 %s=50", *other, *measure));
+            case_run r = counted_run(l, text_format(p, "%s=99 %s=50", *other, *measure));
             diagnosis d = cost_explain(p, &r, *measure, 10);
             ck_assert_msg(catalogue_find(d.id) && d.message, "%s with %s", *measure, *other);
         }

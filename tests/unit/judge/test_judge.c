@@ -11,7 +11,7 @@ static int answer[COUNT] = {2, 4, 6, 8};
 static int wrong[COUNT] = {2, 4, 6, 9};
 static int zeros[COUNT];
 static evidence e;
-static run runs[RUN_COUNT];
+static case_run runs[RUN_COUNT];
 static const result *judged;
 
 static ocl_array array_of(int *values)
@@ -19,14 +19,14 @@ static ocl_array array_of(int *values)
     return (ocl_array){OCL_INT, 1, {COUNT}, COUNT, values};
 }
 
-static run faultless_run(const case_data *data, bool simulated)
+static case_run faultless_run(const case_data *data, bool simulated)
 {
-    run r = {.data = data,
-             .simulated = simulated,
-             .ending = RUN_EXITED,
-             .errors = "",
-             .monitor_finished = true,
-             .simulator_watched = simulated};
+    case_run r = {.data = data,
+                  .simulated = simulated,
+                  .ending = RUN_EXITED,
+                  .errors = "",
+                  .monitor_finished = true,
+                  .simulator_watched = simulated};
     r.outputs = pool_alloc(p, sizeof *r.outputs);
     r.outputs->values = array_of(answer);
     const launch l = {"twice", 1, {COUNT, 1, 1}, {COUNT, 1, 1}, .has_local = true};
@@ -256,7 +256,7 @@ END_TEST
 
 START_TEST(the_deadline_is_an_error_beside_which_a_failure_stands)
 {
-    runs[DEVICE_TASK] = (run){.data = runs[DEVICE_TASK].data, .cut_short = true};
+    runs[DEVICE_TASK] = (case_run){.data = runs[DEVICE_TASK].data, .cut_short = true};
     assert_judged("PPPEEEE", 40, "");
     spoil_output(SIMULATED_TASK);
     assert_judged("PPPFEEE", 40, "wrong-values");

@@ -19,7 +19,7 @@ static ocl_array blank(ocl_type type, size_t rank, size_t rows, size_t columns)
 static picture_set drawn(ocl_array expected, ocl_array actual)
 {
     case_answer answer = {.name = "out", .values = expected, .is_picture = true};
-    comparison c = compare(p, &answer, &actual);
+    cell_comparison c = compare(p, &answer, &actual);
     return pictures_draw(p, &c);
 }
 

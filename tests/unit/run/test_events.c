@@ -12,16 +12,16 @@ _Static_assert((int)HOST_POISON == LAB_UNWRITTEN_BYTE, "the labs cannot include 
 
 static const char whole[] = WATCHING LAUNCH LEAK COUNTS;
 
-static run after(run_ending ending, const char *events)
+static case_run after(run_ending ending, const char *events)
 {
-    run r = {.ending = ending};
+    case_run r = {.ending = ending};
     run_read_events(p, events, &r);
     return r;
 }
 
 START_TEST(a_record_is_whole_only_with_all_that_it_counts)
 {
-    run r = after(RUN_EXITED, whole);
+    case_run r = after(RUN_EXITED, whole);
     ck_assert(r.simulator_watched && r.monitor_finished && !r.events_unreadable);
     ck_assert(!after(RUN_EXITED, LAUNCH LEAK COUNTS).simulator_watched);
     ck_assert(!after(RUN_EXITED, WATCHING LEAK COUNTS).monitor_finished);
@@ -44,7 +44,7 @@ static const char *const unreadable[] = {
 
 START_TEST(an_unreadable_line_marks_the_run_and_hides_no_other)
 {
-    run r = after(RUN_SIGNALED, text_format(p, "%s\n%s", unreadable[_i], whole));
+    case_run r = after(RUN_SIGNALED, text_format(p, "%s\n%s", unreadable[_i], whole));
     ck_assert(r.events_unreadable && run_find(&r, "leaked-object"));
 }
 END_TEST
@@ -53,7 +53,7 @@ START_TEST(only_a_run_that_was_stopped_may_end_in_mid_line)
 {
     for (size_t length = 1; length < strlen(COUNTS) - 1; length++) {
         const char *cut = text_format(p, LEAK "%.*s", (int)length, COUNTS);
-        run stopped = after(RUN_CPU_LIMIT, cut);
+        case_run stopped = after(RUN_CPU_LIMIT, cut);
         ck_assert(!stopped.events_unreadable && stopped.findings.count == 1);
         ck_assert(after(RUN_EXITED, cut).events_unreadable);
     }
@@ -77,8 +77,8 @@ START_TEST(a_path_keeps_every_byte)
         const char *escaped = "";
         for (const unsigned char *c = (const unsigned char *)path; *c; c++)
             escaped = text_format(p, "%s\\u%s%02x", escaped, *c < 0x80 ? "00" : "ef", *c);
-        run r = after(RUN_EXITED,
-                      replaced(LEAK, "[]", text_format(p, "[{\"module\":\"%s\"}]", escaped)));
+        case_run r = after(RUN_EXITED,
+                           replaced(LEAK, "[]", text_format(p, "[{\"module\":\"%s\"}]", escaped)));
         ck_assert_str_eq(r.findings.items[0].place.stack.items[0].module, path);
     }
 }

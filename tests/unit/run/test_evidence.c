@@ -43,7 +43,7 @@ static const char gcc_log[] = "host.c: In function 'twice':\n"
 
 START_TEST(reads_the_events_among_garbage)
 {
-    run r = {0};
+    case_run r = {0};
     run_read_events(p, events, &r);
     ck_assert(r.findings.count == 1 && r.failed_calls.count == 1 && r.launches.count == 2);
     const finding *race = run_find(&r, "race-in-group");
@@ -61,7 +61,7 @@ END_TEST
 
 static finding report_of(const char *errors)
 {
-    run r = {0};
+    case_run r = {0};
     run_read_sanitizer_report(p, errors, &r);
     return r.findings.count == 1 ? r.findings.items[0] : (finding){0};
 }
@@ -141,7 +141,7 @@ START_TEST(garbage_gives_only_printable_text)
     const char *const samples[] = {events, overflow, undefined, gcc_log};
     for (size_t i = 0; i < 2000; i++) {
         const char *text = i % 5 < 4 ? corrupted(samples[i % 5]) : random_text(NULL, 200);
-        run r = {0};
+        case_run r = {0};
         run_read_events(p, text, &r);
         run_read_sanitizer_report(p, text, &r);
         for (size_t n = 0; n < r.findings.count; n++) {
@@ -158,7 +158,7 @@ END_TEST
 START_TEST(a_run_cannot_link_to_a_file_outside)
 {
     case_data data = {0};
-    run r = {.data = &data};
+    case_run r = {.data = &data};
     put_file("job/run/ending.txt", BYTES("exit 3\n"));
     ck_assert_int_eq(symlink(put_file("secret", BYTES("secret")), in_scratch("job/run/stderr.txt")),
                      0);

@@ -1,12 +1,9 @@
 // Compiles, links and builds the simulated device's programs.
 #include <stdlib.h>
 
-#include "probes/spirv/spirv.h"
 #include "simulated.h"
 
 #define MAKE_LIBRARY "-create-library"
-
-typedef void(CL_CALLBACK *program_notify)(cl_program, void *);
 
 static void add_to_log(program *self, const char *text)
 {
@@ -23,7 +20,7 @@ static void give_up(const char *why)
 // Kernels that the program has released still count in `references`, but hold nothing.
 static bool has_kernels(const program *self)
 {
-    const object *record = object_find(KIND_PROGRAM, self);
+    const api_object *record = object_find(KIND_PROGRAM, self);
     return record && record->holders > 0 && self->references > 1;
 }
 
@@ -61,7 +58,7 @@ static void compile(program *self, spirv_request request, cl_int bad_options, cl
     self->modules = (module_list){0};
     add_to_log(self, made.log);
     if (made.verdict == SPIRV_BUILT)
-        program_add_module(self, (module){made.module, bytes_of(self->source)});
+        program_add_module(self, (compiled_module){made.module, bytes_of(self->source)});
     else if (made.verdict == SPIRV_BAD_OPTIONS)
         call_fail(bad_options, "The compiler says: %s.", why);
     else if (made.verdict != SPIRV_BAD_SOURCE)
@@ -84,11 +81,7 @@ static void load(program *self, cl_int bad_source)
     free(modules);
     if (self->loaded)
         return;
-    char *rest = why.message;
-    const unsigned long line =
-        text_starts(rest, "line ") ? strtoul(rest + sizeof "line", &rest, 10) : 0;
-    add_to_log(self, line ? text_format(self->pool, "kernel.cl:%lu:1: error%s\n", line, rest)
-                          : text_format(self->pool, "error: %s\n", why.message));
+    add_to_log(self, spirv_fault_as_log(self->pool, &why));
     if (why.kind == FAULT_INPUT)
         call_fail(bad_source, "The linker says: %s.", why.message);
     else

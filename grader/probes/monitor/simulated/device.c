@@ -4,7 +4,6 @@
 
 #include "probes/monitor/parameter.h"
 #include "probes/monitor/settings.h"
-#include "probes/spirv/spirv.h"
 #include "simulated.h"
 
 #define VERSION_TEXT "OpenCL 1.2 clkit " CLKIT_VERSION
@@ -82,11 +81,6 @@ cl_device_id the_device(void)
             below.clGetDeviceIDs(all[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS)
             platform = all[i];
     return device;
-}
-
-unsigned warp_width(void)
-{
-    return settings.profile.warp_width ? settings.profile.warp_width : USUAL_WARP;
 }
 
 static cl_int check_platform(cl_platform_id given)
@@ -216,16 +210,6 @@ static cl_int describe_device(cl_device_id given, cl_device_info name, QUERY_PAR
                                            : REPLY_WITH(cl_ulong, number);
 }
 
-static void install_device(void)
-{
-    real.clGetPlatformIDs = list_platforms;
-    real.clGetPlatformInfo = describe_platform;
-    real.clGetDeviceIDs = list_devices;
-    real.clGetDeviceInfo = describe_device;
-    real.clCreateSubDevices = refuse_parts;
-    real.clCreateContextFromType = create_context;
-}
-
 // What the whole folder shares.
 
 real_api below;
@@ -233,7 +217,12 @@ real_api below;
 void simulated_install(void)
 {
     below = real;
-    install_device();
+    real.clGetPlatformIDs = list_platforms;
+    real.clGetPlatformInfo = describe_platform;
+    real.clGetDeviceIDs = list_devices;
+    real.clGetDeviceInfo = describe_device;
+    real.clCreateSubDevices = refuse_parts;
+    real.clCreateContextFromType = create_context;
     install_images();
     install_programs();
     install_builds();
@@ -241,18 +230,7 @@ void simulated_install(void)
     install_native_kernels();
 }
 
-cl_int reply_with(reply to, const void *value, size_t bytes)
-{
-    if (to.value && to.size < bytes)
-        return CL_INVALID_VALUE;
-    if (to.value)
-        memcpy(to.value, value, bytes);
-    if (to.size_ret)
-        *to.size_ret = bytes;
-    return CL_SUCCESS;
-}
-
-cl_int reply_with_text(reply to, const char *text)
+cl_int reply_with_text(const query *to, const char *text)
 {
     return reply_with(to, text, strlen(text) + 1);
 }

@@ -1,10 +1,10 @@
 // Makes and describes the simulated device's kernels, and checks their arguments. The monitor's
 // record of a kernel keeps the values.
 #include <spirv/unified1/spirv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "probes/monitor/settings.h"
 #include "simulated.h"
 
 enum { ATTRIBUTE_BYTES = 96 };
@@ -107,7 +107,7 @@ static void check_memory(const sim_parameter *taken, const memory *given)
 static void check_handle(const kernel *self, const sim_parameter *taken, void *handle)
 {
     const bool is_sampler = taken->kind == PARAMETER_SAMPLER;
-    const object *given = object_find(is_sampler ? KIND_SAMPLER : KIND_MEMORY, handle);
+    const api_object *given = object_find(is_sampler ? KIND_SAMPLER : KIND_MEMORY, handle);
     if (is_sampler && !given)
         call_fail(CL_INVALID_SAMPLER, "Parameter %s takes the address of a cl_sampler.",
                   taken->name);
@@ -230,7 +230,7 @@ static cl_int describe_group(cl_kernel handle, cl_device_id device, cl_kernel_wo
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return REPLY_WITH(cl_ulong, local_bytes_of(self));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return REPLY_WITH(size_t, warp_width());
+        return REPLY_WITH(size_t, settings.profile.warp_width);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return REPLY_WITH(cl_ulong, self->code->private_bytes);
     default:

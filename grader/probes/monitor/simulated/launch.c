@@ -1,15 +1,12 @@
 // Runs launches in the simulator.
 #include <fenv.h>
 #include <locale.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "probes/monitor/settings.h"
-#include "probes/spirv/spirv.h"
 #include "simulated.h"
 
 // A launch's arguments become the simulator's. Their memory is mapped, which costs PoCL no copy.
@@ -59,23 +56,9 @@ static cl_uint ask_sampler(cl_sampler sampler, cl_sampler_info name)
 
 static uint32_t sampler_of(cl_sampler sampler)
 {
-    const cl_uint address = ask_sampler(sampler, CL_SAMPLER_ADDRESSING_MODE);
-    const bool is_linear = ask_sampler(sampler, CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR;
-    uint32_t bits = is_linear ? SAMPLER_LINEAR : SAMPLER_NEAREST;
-    if (ask_sampler(sampler, CL_SAMPLER_NORMALIZED_COORDS))
-        bits |= SAMPLER_NORMALISED;
-    switch (address) {
-    case CL_ADDRESS_CLAMP_TO_EDGE:
-        return bits | SAMPLER_CLAMP_TO_EDGE;
-    case CL_ADDRESS_CLAMP:
-        return bits | SAMPLER_CLAMP;
-    case CL_ADDRESS_REPEAT:
-        return bits | SAMPLER_REPEAT;
-    case CL_ADDRESS_MIRRORED_REPEAT:
-        return bits | SAMPLER_MIRRORED_REPEAT;
-    default:
-        return bits;
-    }
+    return sampler_bits(ask_sampler(sampler, CL_SAMPLER_NORMALIZED_COORDS),
+                        ask_sampler(sampler, CL_SAMPLER_ADDRESSING_MODE) - CL_ADDRESS_NONE,
+                        ask_sampler(sampler, CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR);
 }
 
 static sim_argument argument_for(const sim_parameter *taken, const argument *given)
@@ -165,12 +148,6 @@ static long long now_ms(void)
     return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
 
-static void progress_begin(void)
-{
-    started = now_ms();
-    next_due = started + QUIET_MS;
-}
-
 static void progress_show(void *context, const char *kernel, size_t groups_done, size_t groups)
 {
     (void)context;
@@ -180,7 +157,7 @@ static void progress_show(void *context, const char *kernel, size_t groups_done,
     has_open_line = isatty(STDERR_FILENO);
     next_due = now + (has_open_line ? TERMINAL_MS : LOG_MS);
     dprintf(STDERR_FILENO, "%sclkit: kernel %.30s: %zu of %zu group%s done after %lld s%s",
-            has_open_line ? ERASE_LINE : "", kernel, groups_done, groups, groups == 1 ? "" : "s",
+            has_open_line ? ERASE_LINE : "", kernel, groups_done, groups, text_plural(groups),
             (now - started) / 1000, has_open_line ? "" : "\n");
 }
 
@@ -216,11 +193,6 @@ static simulator *the_simulator(void)
     return sim;
 }
 
-void simulated_start(void)
-{
-    events_announce_watching();
-}
-
 void simulated_check_launch(const kernel_record *record, const queue_record *queue,
                             const grid *shape)
 {
@@ -252,7 +224,8 @@ static sim_ending run_apart(const sim_launch *launch)
     fenv_t own_arithmetic;
     fegetenv(&own_arithmetic);
     fesetenv(FE_DFL_ENV);
-    progress_begin();
+    started = now_ms();
+    next_due = started + QUIET_MS;
     const sim_ending ending = budget_run(the_simulator(), *launch);
     progress_end();
     fflush(stdout);
@@ -284,7 +257,7 @@ cl_int simulated_launch(command *self, const kernel_record *record, const argume
     sim_launch launch = {.kernel = code,
                          .arguments = bound,
                          .dimensions = shape->dimensions,
-                         .warp_width = warp_width(),
+                         .warp_width = settings.profile.warp_width,
                          .constant_limit = CONSTANT_BYTES,
                          .wants_touches = true};
     for (cl_uint i = 0; i < shape->dimensions; i++) {

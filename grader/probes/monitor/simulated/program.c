@@ -63,7 +63,7 @@ static bool binary_read(program *into, const unsigned char *data, size_t size)
         head.hash != hash_bytes(head.type, rest.data, rest.size))
         return false;
     for (uint64_t i = 0; i < head.module_count; i++) {
-        module next;
+        compiled_module next;
         if (!take(&rest, &next.spirv) || !take(&rest, &next.source))
             return false;
         program_add_module(into, next);
@@ -109,16 +109,11 @@ void program_drop(program *self)
     pool_free(self->pool);
 }
 
-static bytes copy_of(pool *p, bytes original)
+void program_add_module(program *self, compiled_module added)
 {
-    char *data = pool_alloc(p, original.size + 1);
-    return (bytes){memcpy(data, original.data, original.size), original.size};
-}
-
-void program_add_module(program *self, module added)
-{
-    const module copy = {copy_of(self->pool, added.spirv), copy_of(self->pool, added.source)};
-    LIST_APPEND(self->pool, self->modules, copy);
+    added.spirv.data = text_copy(self->pool, added.spirv.data, added.spirv.size);
+    added.source.data = text_copy(self->pool, added.source.data, added.source.size);
+    LIST_APPEND(self->pool, self->modules, added);
 }
 
 bool check_devices(cl_uint count, const cl_device_id *devices)
@@ -205,11 +200,11 @@ static cl_program from_built_in_kernels(cl_context context, cl_uint count,
     return NULL;
 }
 
-static cl_int give_binary(pool *scratch, const program *self, reply to)
+static cl_int give_binary(pool *scratch, const program *self, const query *to)
 {
     unsigned char *place = NULL;
-    if (to.value && to.size >= sizeof place)
-        memcpy((void *)&place, to.value, sizeof place);
+    if (to->value && to->size >= sizeof place)
+        memcpy((void *)&place, to->value, sizeof place);
     if (place) {
         const bytes binary = binary_of(scratch, self);
         memcpy(place, binary.data, binary.size);

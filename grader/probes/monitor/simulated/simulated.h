@@ -2,11 +2,9 @@
 #ifndef MONITOR_SIMULATED_SIMULATED_H
 #define MONITOR_SIMULATED_SIMULATED_H
 
-#include <stddef.h>
-
 #include "probes/monitor/command.h"
 
-enum { CONSTANT_BYTES = 64 << 10, USUAL_LOCAL_BYTES = 32 << 10, USUAL_WARP = 32 };
+enum { CONSTANT_BYTES = 64 << 10, USUAL_LOCAL_BYTES = 32 << 10 };
 enum { IMAGE_SIDE = 16384, IMAGE_LAYERS = 2048, IMAGE_BUFFER_PIXELS = 1 << 27 };
 
 // The implementation's own functions, of which `real` has lost some.
@@ -21,29 +19,21 @@ void install_native_kernels(void);
 
 // NULL if there is no implementation to keep the device's memory.
 cl_device_id the_device(void);
-unsigned warp_width(void);
 
-// Where the answer to a query goes. The monitor asks too, so these fail no call.
-typedef struct {
-    size_t size;
-    void *value;
-    size_t *size_ret;
-} reply;
-
-#define REPLY ((reply){param_value_size, param_value, param_value_size_ret})
+// Where the answer to a query goes.
+#define REPLY (&(query){NULL, 0, param_value_size, param_value, param_value_size_ret})
 #define REPLY_WITH(type, ...) reply_with(REPLY, (const void *)&(type){__VA_ARGS__}, sizeof(type))
 
-cl_int reply_with(reply to, const void *value, size_t bytes);
-cl_int reply_with_text(reply to, const char *text);
+cl_int reply_with_text(const query *to, const char *text);
 
 // Programs and kernels. A handle is the address of one of these.
 
 // One compiled source. It keeps the text, so that a finding can show its line.
 typedef struct {
     bytes spirv, source;
-} module;
+} compiled_module;
 
-typedef LIST_OF(module) module_list;
+typedef LIST_OF(compiled_module) module_list;
 
 typedef struct program {
     pool *pool;
@@ -67,7 +57,7 @@ program *program_new(cl_context context);
 void program_drop(program *self);
 
 // Adds a copy of the module.
-void program_add_module(program *self, module added);
+void program_add_module(program *self, compiled_module added);
 
 // Fails the call unless the list is empty or names the device.
 bool check_devices(cl_uint count, const cl_device_id *devices);
