@@ -39,8 +39,7 @@ static exit_status run_inspect(cli_call *call)
 
 static const cli_option options[] = {
     {"format", "F", "text (the default) or json"},
-    {"profile", "NAME",
-     "a simulated device: large (the default), medium, small, tight, odd, wide or mobile"},
+    {"profile", "NAME", "a simulated device, such as small; the default is large"},
     {0},
 };
 
