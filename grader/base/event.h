@@ -80,6 +80,8 @@ static const char RACE_ID_PREFIX[] = "race-";
     X(OVER_BUDGET, "over-budget")   /* and then EXIT_OVER_BUDGET */                                \
     X(DEVICE_LACKS, "device-lacks") /* what */                                                     \
     X(DEVICE_FOUND, "device-found") /* earlier searches that found none explain nothing */         \
+    X(ADVICE, "advice")             /* message, frames; it costs no points */                      \
+    X(KEPT, "kept")                 /* statics hold objects or memory at the end */                \
     X(CALL_FAILED, "call-failed")   /* id, message, frames */                                      \
     X(LAUNCH, "launch")     /* kernel, global, local, limit, asked_limit, status, frames */        \
     X(TRANSFER, "transfer") /* direction, offset, bytes, buffer_bytes, frames */                   \

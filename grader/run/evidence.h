@@ -146,6 +146,9 @@ typedef struct {
     bool events_unreadable;   // some event could not be read, so a lack of findings proves nothing
     const char *device_lacks; // what the program asked of it that the simulator has, or NULL
     finding_list failed_calls;
+    finding_list advice; // the monitor's, with no ids
+    bool keeps_things;   // statics held objects or memory at its end
+    bool called_twice;   // the task ran twice in one process, to see whether they are reused
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
     measurement_list measurements; // the monitor's for a program, and the simulator's for a kernel
@@ -216,6 +219,7 @@ typedef struct {
     size_t kernels_run;
     LIST_OF(traced_finding) findings; // in the order of events
     LIST_OF(final_call) final_calls;
+    LIST_OF(traced_finding) advice; // with no ids
 } inspection;
 
 // ---- All of it ----
