@@ -76,6 +76,7 @@ static const char RACE_ID_PREFIX[] = "race-";
 #define EVENT_KINDS(X)                                                                             \
     X(WATCHING, "watching")         /* the simulator is there */                                   \
     X(FINDING, "finding")           /* id, message; frames, or kernel, line?, other_line? */       \
+    X(REMARK, "remark")             /* id, message, kernel, line?; legal, but may explain */       \
     X(COSTS, "costs")               /* kernel, totals, lines */                                    \
     X(OVER_BUDGET, "over-budget")   /* and then EXIT_OVER_BUDGET */                                \
     X(DEVICE_LACKS, "device-lacks") /* what */                                                     \
@@ -107,6 +108,16 @@ enum { MOST_REPEATED_EVENTS = 300 };
 // A transfer's direction.
 static const char DIRECTION_READ[] = "read";
 static const char DIRECTION_WRITE[] = "write";
+
+// What a simulated launch did to one element of an output. The driver saves these in
+// out/NAME.stores, unless the output has more than MOST_STORES elements.
+typedef struct {
+    uint32_t line : 24; // of the last store
+    uint32_t is_stored : 1;
+    uint32_t remarks : 7; // bit k: the value depends on what the run's remark k is about
+} cell_store;
+
+enum { MOST_STORES = 1 << 20, LAST_STORE_LINE = 0xffffff, MOST_STORE_REMARKS = 7 };
 
 // One call in a stack, as addr2line takes it.
 typedef struct {

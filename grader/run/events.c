@@ -129,6 +129,7 @@ static bool is_complete(const probe_event *e, const json_t *object)
 {
     switch (e->kind) {
     case EVENT_FINDING:
+    case EVENT_REMARK:
     case EVENT_CALL_FAILED:
     case EVENT_BUILD_FAILED:
     case EVENT_STUCK:
@@ -212,6 +213,9 @@ static bool add_event(pool *p, const probe_event *e, case_run *r)
     switch (e->kind) {
     case EVENT_FINDING:
         LIST_APPEND(p, r->findings, event_as_finding(p, e));
+        return true;
+    case EVENT_REMARK:
+        LIST_APPEND(p, r->remarks, event_as_finding(p, e));
         return true;
     case EVENT_CALL_FAILED:
         LIST_APPEND(p, r->failed_calls, event_as_finding(p, e));

@@ -115,6 +115,8 @@ typedef struct {
 typedef struct {
     ocl_array values;
     const char *problem; // why there are none, or NULL
+    // One for each value. NULL unless it is a kernel's case that went wrong in the simulator.
+    const cell_store *stores;
 } run_output;
 
 typedef enum {
@@ -141,6 +143,7 @@ typedef struct {
     int code;           // the exit status or the signal
     const char *errors; // the end of what it printed to standard error
     finding_list findings;
+    finding_list remarks;     // on what is legal, and so costs nothing, but may explain a failure
     bool monitor_finished;    // its last event came, and so did as many findings as that counts
     bool simulator_watched;   // the simulator said that it was there
     bool events_unreadable;   // some event could not be read, so a lack of findings proves nothing
@@ -218,6 +221,7 @@ typedef struct {
     bool events_unreadable;
     size_t kernels_run;
     LIST_OF(traced_finding) findings; // in the order of events
+    LIST_OF(traced_finding) remarks;  // likewise
     LIST_OF(final_call) final_calls;
     LIST_OF(traced_finding) advice; // with no ids
 } inspection;

@@ -202,6 +202,17 @@ static run_output read_output(pool *p, const char *folder, const char *name,
     return output;
 }
 
+static void read_stores(pool *p, const char *folder, const char *name, case_run *r)
+{
+    for (size_t i = 0; i < r->data->answers.count; i++) {
+        LOCAL_POOL(scratch);
+        const char *part = text_format(scratch, "out/%s.stores", r->data->answers.items[i].name);
+        const bytes file = read_part(scratch, folder, name, part);
+        if (file.size > 0 && file.size == r->outputs[i].values.count * sizeof(cell_store))
+            r->outputs[i].stores = memcpy(pool_alloc(p, file.size), file.data, file.size);
+    }
+}
+
 bool run_read(pool *p, const char *folder, const char *name, case_run *r)
 {
     pool *scratch = pool_new();
@@ -218,6 +229,9 @@ bool run_read(pool *p, const char *folder, const char *name, case_run *r)
     r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
     for (size_t i = 0; i < r->data->answers.count; i++)
         r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);
+    // Only the driver's record is believed: a student's host could write one too.
+    if (r->data->suite->is_kernel && run_succeeded(r) && !run_is_right(r))
+        read_stores(p, folder, name, r);
     pool_free(scratch);
     return ended;
 }

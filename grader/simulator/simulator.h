@@ -64,11 +64,15 @@ const sim_kernel *sim_find_kernel(sim_program *program, const char *name, fault 
 
 // Simulators
 
+// Anything less than proven is a remark: the code is legal, and only looks like a mistake.
+typedef enum { SIM_PROVEN, SIM_LIKELY, SIM_POSSIBLE } sim_certainty;
+
 typedef struct {
     const char *id; // of a diagnosis
     const char *kernel;
     const char *message;
     unsigned line, other_line; // 0 if unknown
+    sim_certainty certainty;
 } sim_finding;
 
 typedef struct {
@@ -101,6 +105,8 @@ typedef struct {
     size_t size;
     unsigned char *marks;      // which bytes are unset; NULL if none is
     sim_touches read, written; // by the last launch that used it, if that asked for touches
+    cell_store *stores;        // the caller's, for launches to fill in; or NULL
+    size_t cell_bytes;         // that each of those stands for: a power of two
 } sim_memory;
 
 // Leaves `data` for the caller to set. Unset memory should hold DEVICE_POISON.
@@ -162,6 +168,11 @@ typedef struct {
     uint64_t group_steps;  // a group that takes more has hung; 0 for no limit
     uint64_t budget;       // a launch that takes more steps is given up; 0 for no limit
 
+    // A remark on a shift or a select, or NULL. Its line then does what its author may have
+    // expected, which shows what depends on the difference.
+    const sim_finding *as_expected;
+
+    bool doubts_arguments; // remarks on numbers and buffers that seem to be the wrong ones
     bool wants_counts;
     bool wants_touches;
     FILE *trace; // or NULL

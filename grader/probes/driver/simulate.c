@@ -121,6 +121,10 @@ static sim_memory *make_memory(pool *p, const launch_argument *argument)
     memory->data = argument->array.data;
     if (argument->role == ARGUMENT_OUTPUT && size > 0)
         memset(memory->data, DEVICE_POISON, size);
+    if (case_is_result(argument) && argument->array.count <= MOST_STORES) {
+        memory->stores = pool_alloc(p, argument->array.count * sizeof(cell_store));
+        memory->cell_bytes = ocl_type_size(argument->array.type);
+    }
     return memory;
 }
 
@@ -221,6 +225,22 @@ static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel
     sim_free(sim);
 }
 
+static void save_stores(pool *p, const case_launch *launch, const sim_argument *arguments,
+                        const char *folder)
+{
+    for (cl_uint i = 0; i < launch->argument_count; i++) {
+        if (!arguments[i].memory || !arguments[i].memory->stores)
+            continue;
+        const char *path = text_format(p, "%s/out/%s.stores", folder, launch->arguments[i].name);
+        const size_t count = launch->arguments[i].array.count;
+        FILE *file = fopen(path, "wb");
+        if (!file ||
+            fwrite(arguments[i].memory->stores, sizeof(cell_store), count, file) != count ||
+            fclose(file) != 0)
+            stop_with_error("cannot write %s: %s", path, strerror(errno));
+    }
+}
+
 int simulate_case(char *kernel_name, char *folder, void *unused)
 {
     (void)unused;
@@ -235,5 +255,6 @@ int simulate_case(char *kernel_name, char *folder, void *unused)
     if (!case_is_empty(launch))
         perform(p, launch, kernel, arguments, folder);
     case_save_outputs(p, launch, folder);
+    save_stores(p, launch, arguments, folder);
     return 0;
 }

@@ -26,12 +26,13 @@ void events_announce_watching(void)
 
 void events_write_finding(const sim_finding *finding)
 {
-    events_write(&(probe_event){.kind = EVENT_FINDING,
-                                .id = finding->id,
-                                .kernel = finding->kernel ? finding->kernel : "",
-                                .message = finding->message,
-                                .line = finding->line,
-                                .other_line = finding->other_line});
+    events_write(
+        &(probe_event){.kind = finding->certainty == SIM_PROVEN ? EVENT_FINDING : EVENT_REMARK,
+                       .id = finding->id,
+                       .kernel = finding->kernel ? finding->kernel : "",
+                       .message = finding->message,
+                       .line = finding->line,
+                       .other_line = finding->other_line});
 }
 
 static void on_finding(void *context, const sim_finding *finding)

@@ -32,6 +32,10 @@ bool finding_exists(const run *r, const char *prefix);
 void finding_report(const run *r, const char *id, unsigned line, unsigned other_line,
                     const char *message);
 
+// The same, for what is legal and only looks like a mistake.
+void finding_remark(const run *r, const char *id, unsigned line, sim_certainty certainty,
+                    const char *message);
+
 // Reports an unset value once, unless a race explains it. `use` is as "The result".
 void finding_report_unset(simulator *sim, mark from, unsigned use_line, const char *use);
 
