@@ -37,6 +37,13 @@ void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d);
 // Sets the id and the message. `l` is the launch that made the output, or NULL if none is known.
 void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis *d);
 
+// ---- remarks.c ----
+
+// Gives a kernel's wrong output the line that stored it. If a shift or a select explains the wrong
+// cells, the diagnosis names that instead. `stores` may be NULL.
+void remarks_place_output(pool *p, const case_run *r, const cell_comparison *c,
+                          const cell_store *stores, diagnosis *d);
+
 // ---- pictures.c ----
 
 // A larger picture is cut to this many pixels each way, around its first wrong one.

@@ -196,6 +196,7 @@ static diagnosis wrong_output(pool *p, const case_run *r, size_t index)
     compare_add_samples(p, &c, &d);
     if (r->data->suite->is_kernel) {
         d.file = LAB_KERNEL_FILE;
+        remarks_place_output(p, r, &c, r->outputs[index].stores, &d);
     } else if (text_equal(d.id, ID_OUTPUT_NEVER_WRITTEN) && l && !l->refused &&
                !read_anything_back(r)) {
         d.id = ID_OUTPUT_NOT_READ_BACK;

@@ -90,6 +90,19 @@ static const char *add_final_calls(verdict *v, const inspection *seen)
     return remark;
 }
 
+// What is legal is blamed only if the program reports a failure that nothing else explains.
+static void add_remarks(verdict *v, const inspection *seen, result *r)
+{
+    const bool are_blamed = seen->exit_status != 0 && seen->signal == 0 && v->drafts.count == 0;
+    LIST_EACH(const traced_finding, remark, seen->remarks) {
+        if (are_blamed)
+            add(v, remark, NULL);
+        else
+            LIST_APPEND(v->pool, r->warnings,
+                        ((warning){remark->file, remark->line, remark->message}));
+    }
+}
+
 static bool was_stopped(const inspection *seen)
 {
     return seen->signal == SIGINT || seen->signal == SIGTERM || seen->signal == SIGHUP ||
@@ -165,13 +178,14 @@ result *judge_inspection(pool *p, const evidence *e)
     verdict v = {p, e, own_words(p), .result.name = "inspect", .tells_all = true};
     add_findings(&v, seen);
     const char *remark = add_final_calls(&v, seen);
+    result *r = pool_alloc(p, sizeof *r);
+    add_remarks(&v, seen, r);
     add_ending(&v, seen);
     // Folding takes the first cause that fits, and then changes the ranks.
     put_causes_first(&v);
     fold_diagnoses(p, e, (verdict_list){&v, 1});
     put_causes_first(&v);
 
-    result *r = pool_alloc(p, sizeof *r);
     check_result check = verdict_finish(&v);
     if (gap_in(seen))
         check.reason = gap_in(seen);

@@ -154,6 +154,9 @@ void verdict_fail(verdict *v, const case_run *r, diagnosis d)
 {
     v->result.status = STATUS_FAIL;
     v->result.reason = NULL;
+    const diagnosis_list causes = r ? remarks_explaining(v->pool, r, &d) : (diagnosis_list){0};
+    for (size_t i = 0; i < causes.count; i++)
+        add(v, r, causes.items[i]);
     add(v, r, d);
 }
 

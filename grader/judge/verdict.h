@@ -91,6 +91,9 @@ void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts);
 // one shows the cause more clearly, that one too.
 void explain_wrong_runs(verdict *v, run_list runs);
 
+// Those of the run's remarks that would have this effect.
+diagnosis_list remarks_explaining(pool *p, const case_run *r, const diagnosis *effect);
+
 // The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
 diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal);
 

@@ -367,8 +367,15 @@ void report_inspection(FILE *out, const result *r, bool colour)
             fputc('\n', out);
         put_diagnoses(&g, check);
     }
+    if (r->warnings.count > 0)
+        fprintf(out, "\n%s\n", styled(&g, YELLOW, "Legal, but worth a look if a result is wrong"));
+    LIST_EACH(const warning, w, r->warnings)
+        report_paragraph(out, INDENT, "",
+                         w->line ? text_format(g.pool, "%s:%u: %s", w->file, w->line, w->message)
+                                 : w->message);
     pool_free(g.pool);
 }
+
 // ---- Several labs at a glance ----
 
 // A record that is no grade shows no points, and spoils the total.

@@ -39,7 +39,7 @@ typedef struct {
     const char *folder;
     text_list argv;
     inspection *seen;
-    LIST_OF(sighting) findings, failed_builds; // in the order of events
+    LIST_OF(sighting) findings, remarks, failed_builds; // in the order of events
     finding_list failed_calls;
     LIST_OF(last_failure) last_failures;
     LIST_OF(kernel_source) running;
@@ -75,7 +75,10 @@ static void add_finding(journal *j, const probe_event *e)
     sighting seen = {.finding = event_as_finding(j->pool, e)};
     if (seen.finding.kernel)
         seen.source = saved_text(j, source_of(j, seen.finding.kernel)->source);
-    LIST_APPEND(j->pool, j->findings, seen);
+    if (e->kind == EVENT_REMARK)
+        LIST_APPEND(j->pool, j->remarks, seen);
+    else
+        LIST_APPEND(j->pool, j->findings, seen);
 }
 
 static last_failure *failure_of_process(journal *j, const probe_event *e)
@@ -94,7 +97,7 @@ static void add_event(journal *j, const probe_event *e)
         j->seen->made_calls = true;
     } else if (e->kind == EVENT_WATCHING) {
         j->seen->simulator_watched = true;
-    } else if (e->kind == EVENT_FINDING) {
+    } else if (e->kind == EVENT_FINDING || e->kind == EVENT_REMARK) {
         add_finding(j, e);
     } else if (e->kind == EVENT_CALL_FAILED) {
         LIST_APPEND(j->pool, j->failed_calls, event_as_finding(j->pool, e));
@@ -481,6 +484,8 @@ const inspection *inspection_read(pool *p, const char *folder, text_list argv, i
     seen->kernels_run = j->kernels.count;
     for (size_t i = 0; i < j->findings.count; i++)
         LIST_APPEND(p, seen->findings, trace_finding(p, j, &j->findings.items[i]));
+    for (size_t i = 0; i < j->remarks.count; i++)
+        LIST_APPEND(p, seen->remarks, trace_finding(p, j, &j->remarks.items[i]));
     LIST_EACH(const last_failure, last, j->last_failures) {
         if (!last->call.id || has_finding_at(j, &last->call.place))
             continue;

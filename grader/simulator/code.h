@@ -79,6 +79,7 @@ typedef struct {
             // For a check of an index: its array is this member, or a row if that is NULL.
             const char *member;
             access_kind use;
+            operation doubted; // for the check of a quirk: a shift, or OP_SELECT (run/quirks.c)
         } compute;
         struct {
             const builtin *function;
@@ -131,6 +132,9 @@ typedef struct {
     LIST_OF(size_t) extents;
     bool is_scalar;     // a variable that is no array
     const char *number; // what its elements are made of, as "float"; "int" for a struct
+    size_t plain_bytes; // of an element in C, with an array in place of each vector
+    bool is_struct;
+    bool holds_bool; // known only for a parameter
 } layout;
 
 // A pointer's high bits number its object. Object 0 is that of the null pointer, the kernel's

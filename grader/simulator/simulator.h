@@ -173,6 +173,7 @@ typedef struct {
     const sim_finding *as_expected;
 
     bool doubts_arguments; // remarks on numbers and buffers that seem to be the wrong ones
+    bool wants_advice;     // and on what is not portable, though it has done no harm here
     bool wants_counts;
     bool wants_touches;
     FILE *trace; // or NULL

@@ -196,6 +196,73 @@ static void check_launch(const case_launch *launch, const sim_launch *run)
         refusal_explain(launch, &why);
 }
 
+// ---- What depends on a wrapped shift, or on a select that is given 1 ----
+
+// A launch is made again only if it took no more steps than this.
+enum { MOST_STEPS_TO_REPEAT = 4000000 };
+
+typedef struct {
+    sim_finding first[MOST_STORE_REMARKS]; // without their texts
+    size_t count;
+    bool has_finding;
+} remarks;
+
+static void keep_and_write(void *context, const sim_finding *finding)
+{
+    remarks *seen = context;
+    events_write_finding(finding);
+    if (finding->certainty == SIM_PROVEN)
+        seen->has_finding = true;
+    else if (seen->count < MOST_STORE_REMARKS)
+        seen->first[seen->count++] = (sim_finding){.id = finding->id, .line = finding->line};
+}
+
+static void pass_over(void *context, const sim_finding *finding)
+{
+    (void)context, (void)finding;
+}
+
+static void mark_differences(sim_memory *real, const sim_memory *other, size_t remark)
+{
+    for (size_t at = 0; at < real->size; at += real->cell_bytes)
+        if (memcmp(real->data + at, other->data + at, real->cell_bytes) != 0)
+            real->stores[at / real->cell_bytes].remarks |= (1U << remark) & 0x7f;
+}
+
+// Launches again from fresh inputs, with one line doing what its author may have expected.
+static void try_as_expected(pool *p, sim_launch run, const char *folder, const remarks *seen,
+                            size_t remark)
+{
+    const case_launch *launch = case_load(p, run.kernel->name, folder);
+    const sim_argument *real = run.arguments;
+    sim_argument fresh[CASE_MOST_ARGUMENTS] = {0};
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        fresh[i] = make_argument(p, &launch->arguments[i]);
+    run.arguments = fresh;
+    run.as_expected = &seen->first[remark];
+    run.budget = 2 * (uint64_t)MOST_STEPS_TO_REPEAT;
+    run.wants_counts = false;
+    run.trace = NULL;
+    simulator *sim = sim_new((sim_listener){.found = pass_over});
+    const bool has_finished = sim_run(sim, &run).ending == SIM_FINISHED;
+    sim_free(sim);
+    for (cl_uint i = 0; has_finished && i < launch->argument_count; i++)
+        if (real[i].memory && real[i].memory->stores)
+            mark_differences(real[i].memory, fresh[i].memory, remark);
+}
+
+static void follow_remarks(pool *p, const sim_launch *run, const char *folder, const remarks *seen)
+{
+    if (seen->has_finding || budget_spent() > MOST_STEPS_TO_REPEAT)
+        return;
+    for (size_t i = 0; i < seen->count; i++)
+        if (text_equal(seen->first[i].id, ID_SHIFT_WRAPS_ROUND) ||
+            text_equal(seen->first[i].id, ID_SELECT_GIVEN_ONE))
+            try_as_expected(p, *run, folder, seen, i);
+}
+
+// ---- A case ----
+
 static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel,
                     const sim_argument *arguments, const char *folder)
 {
@@ -211,7 +278,11 @@ static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel
     const char *trace = path_join(p, folder, "trace.json");
     if (launch->traced && (run.trace = fopen(trace, "w")) == NULL)
         stop_with_error("cannot write %s: %s", trace, strerror(errno));
-    simulator *sim = sim_new(events_listener());
+    remarks seen = {0};
+    sim_listener listener = events_listener();
+    listener.context = &seen;
+    listener.found = keep_and_write;
+    simulator *sim = sim_new(listener);
     if (budget_run(sim, run) == SIM_TOO_LARGE)
         stop_with_finding(ID_LAUNCH_REFUSED, launch->kernel,
                           "%s needs %zu bytes of private memory for each work-item, which is more "
@@ -223,6 +294,7 @@ static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel
         if (case_is_result(&launch->arguments[i]))
             sim_host_read(sim, arguments[i].memory, 0, arguments[i].size);
     sim_free(sim);
+    follow_remarks(p, &run, folder, &seen);
 }
 
 static void save_stores(pool *p, const case_launch *launch, const sim_argument *arguments,

@@ -137,7 +137,8 @@ static void set_argument(kernel_record *kernel, cl_uint index, size_t size, cons
     }
     const api_object *given = use_value(kernel->base.handle, index, size, value);
     FORWARD(real.clSetKernelArg(kernel->base.handle, index, size, value));
-    if (call_status() == CL_INVALID_ARG_SIZE)
+    // The simulated device knows the parameter's type, and has said more.
+    if (call_status() == CL_INVALID_ARG_SIZE && !(real.is_simulated && value))
         call_explain(NULL, "The size given, %zu bytes, does not suit the parameter.", size);
     if (!call_ok())
         return;

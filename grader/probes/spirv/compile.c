@@ -268,7 +268,7 @@ static spirv_result blame_clang(const compilation *c, const child_result *clang)
     if (spirv_error_line(c->pool, clang->errors) == 0 && !text_ends(clang->errors, " generated.\n"))
         return tool_failure(c->pool, SPIRV_MACHINE_FAULT, c->tools.clang, clang->errors);
     return (spirv_result){.verdict = SPIRV_BAD_SOURCE,
-                          .log = clang->errors,
+                          .log = dialects_explain(c->pool, clang->errors),
                           .needs_doubles = c->lacks_doubles && builds_with_doubles(*c)};
 }
 

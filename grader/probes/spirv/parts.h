@@ -20,6 +20,11 @@ bool child_run(pool *p, text_list words, bytes input, child_result *result, faul
 // Where temporary files can be made.
 const char *child_scratch_folder(void);
 
+// dialects.c
+
+// clang's log, in which errors about OpenCL C 2.0 and CUDA say so, and give the way of 1.2.
+const char *dialects_explain(pool *p, const char *log);
+
 // assembly.c
 
 // An error in clang's form for the first thing in LLVM's text that is not OpenCL C, or

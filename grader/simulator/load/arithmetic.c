@@ -116,6 +116,40 @@ static void check_operands(translation *t, statement s, operation op, unsigned t
         check(t, OP_MULTIPLY_OVERFLOWS, a, b, ZERO);
 }
 
+void check_top_bit(translation *t, reg condition, reg truth)
+{
+    const reg operands[] = {condition, constant(t, 1, is_wide(t, condition)), ZERO, truth};
+    instruction *made = emit(t, DO_CHECK, NULL, 0, operands, COUNT_OF(operands));
+    made->compute.op = OP_EQUAL + is_wide(t, condition);
+    made->compute.doubted = OP_SELECT;
+}
+
+// The compiler tests the top bits for ?:, any and all with a comparison. It calls the source's own
+// comparisons "cmp".
+static bool tests_top_bit(const translation *t, statement s, const value *result)
+{
+    const char *name = module_find(t->m, s[2])->name;
+    return opcode_of(s) == SpvOpSLessThan && (name ? text_starts(name, "cast") : result->count > 1);
+}
+
+// The count as the source has it, or NULL. The compiler cuts it down in a value of this name.
+static const value *whole_count(translation *t, statement shift)
+{
+    const definition *cut = module_find(t->m, shift[4]);
+    const bool is_cut = opcode_of(cut->statement) == SpvOpBitwiseAnd && cut->name &&
+                        (text_starts(cut->name, "shl.mask") || text_starts(cut->name, "shr.mask"));
+    return is_cut ? operand(t, cut->statement, 3) : NULL;
+}
+
+static void check_count(translation *t, operation shift, unsigned bits, reg count, reg shifted,
+                        reg result)
+{
+    const reg operands[] = {constant(t, bits, is_wide(t, count)), count, shifted, result};
+    instruction *made = emit(t, DO_CHECK, NULL, 0, operands, COUNT_OF(operands));
+    made->compute.op = OP_AT_MOST + is_wide(t, count);
+    made->compute.doubted = shift;
+}
+
 static void translate_binary(translation *t, statement s, const binary_rule *rule)
 {
     const unsigned traits = rule->traits;
@@ -125,6 +159,8 @@ static void translate_binary(translation *t, statement s, const binary_rule *rul
     const unsigned right_bits = type_as_number(t->m, right->type).bits;
     if ((traits & FLOATS) && bits < 32)
         refuse_statement(t, s);
+    const bool shifts = rule->op >= OP_SHIFT_LEFT && rule->op <= OP_SHIFT_RIGHT_SIGNED;
+    const value *count = shifts ? whole_count(t, s) : NULL;
     value *result = result_of(t, s);
     for (size_t i = 0; i < result->count; i++) {
         reg a = part_of(t, left, i);
@@ -137,6 +173,10 @@ static void translate_binary(translation *t, statement s, const binary_rule *rul
         const reg r = compute_sized(t, rule->op, a, b);
         if ((traits & DIVIDES) && t->facts.items[b].constant == 0)
             check(t, OP_DIVIDES_BY_ZERO, a, b, r);
+        if (count)
+            check_count(t, rule->op, bits, part_of(t, count, i), a, r);
+        if (tests_top_bit(t, s, result) && t->facts.items[part_of(t, right, i)].is_constant)
+            check_top_bit(t, a, r);
         result->parts[i] = traits & NEGATED ? compute_sized(t, OP_XOR, r, constant(t, 1, false))
                            : traits & CUT   ? cut_to(t, r, bits)
                                             : r;

@@ -101,7 +101,10 @@ static reg direct_part(translation *t, uint32_t number, const reg in[3], number_
     case OpenCLstd_Select: {
         // A vector's condition is its top bit.
         const reg least = constant(t, of.count > 1 ? UINT64_C(1) << (of.bits - 1) : 1, wide);
-        return choose(t, compute_sized(t, OP_AT_MOST, least, in[2]), in[1], in[0]);
+        const reg truth = compute_sized(t, OP_AT_MOST, least, in[2]);
+        if (of.count > 1)
+            check_top_bit(t, in[2], truth);
+        return choose(t, truth, in[1], in[0]);
     }
     default:
         return ZERO;

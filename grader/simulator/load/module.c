@@ -154,6 +154,47 @@ static void read_debug(module *m, statement s)
         name_operand(m, s, 12, debug_name(m, s));
     else if (kind == OpenCLDebugInfo100DebugTypeMember && debug_name(m, s))
         text_list_add(m->loader->pool, &m->member_names, debug_name(m, s));
+    else if (kind == OpenCLDebugInfo100DebugTypedef || kind == OpenCLDebugInfo100DebugTypeComposite)
+        LIST_APPEND(m->loader->pool, m->named_types, s);
+}
+
+// `looks` bounds the search, since faulty debug information may go round.
+static bool holds_bool(const module *m, statement s, unsigned *looks)
+{
+    enum { FIRST_MEMBER = 14 };
+    if (!s || opcode_of(s) != SpvOpExtInst || length_of(s) < 6 || *looks == 0)
+        return false;
+    --*looks;
+    switch (s[4]) {
+    case OpenCLDebugInfo100DebugTypeBasic:
+        return text_equal(debug_name(m, s), "bool");
+    case OpenCLDebugInfo100DebugTypeQualifier:
+    case OpenCLDebugInfo100DebugTypeArray:
+        return holds_bool(m, operand_statement(m, s, 5), looks);
+    case OpenCLDebugInfo100DebugTypedef:
+    case OpenCLDebugInfo100DebugTypeMember:
+        return holds_bool(m, operand_statement(m, s, 6), looks);
+    case OpenCLDebugInfo100DebugTypeComposite:
+        for (unsigned i = FIRST_MEMBER; i < length_of(s); i++)
+            if (holds_bool(m, operand_statement(m, s, i), looks))
+                return true;
+        return false;
+    default:
+        return false;
+    }
+}
+
+bool module_type_holds_bool(const module *m, pool *p, const char *declared)
+{
+    enum { MOST_LOOKS = 1000 };
+    const text_list words = text_split(p, declared, " *");
+    if (words.count == 0)
+        return false;
+    const char *name = words.items[words.count - 1];
+    for (size_t i = 0; i < m->named_types.count; i++)
+        if (text_equal(debug_name(m, m->named_types.items[i]), name))
+            return holds_bool(m, m->named_types.items[i], &(unsigned){MOST_LOOKS});
+    return text_equal(name, "bool");
 }
 
 // A float3 is read through a pointer to float4, and a pointer through one to another pointer.

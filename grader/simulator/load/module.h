@@ -77,6 +77,7 @@ typedef struct {
     LIST_OF(uint32_t) linked; // the ids that have a linked name
     text_list strings;
     text_list member_names;
+    LIST_OF(statement) named_types; // the debug information's typedefs and structs
 } module;
 
 module *module_read(loader *l, bytes binary);
@@ -98,6 +99,9 @@ uint32_t module_word(const module *m, statement s, unsigned index);
 const char *module_string(const module *m, statement s, unsigned index);
 definition *module_find(const module *m, uint32_t id); // it must be defined
 bool module_is_import(const module *m, uint32_t id);
+
+// By the debug information, since SPIR-V stores a bool as a char. `declared` is as "struct cell*".
+bool module_type_holds_bool(const module *m, pool *p, const char *declared);
 
 // types.c
 void types_define(module *m, statement s);

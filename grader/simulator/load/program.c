@@ -115,7 +115,8 @@ static void heed_declared_type(layout *l, const char *declared)
         const size_t count = strtoul(declared + strlen(numbers[i].name), &rest, 10);
         if (text_equal(rest, "*") && count <= MOST_PARTS)
             *l = (layout){l->name, numbers[i].size * (count == 0 ? 1 : count + (count == 3)),
-                          .number = numbers[i].name};
+                          .number = numbers[i].name,
+                          .plain_bytes = numbers[i].size * (count == 0 ? 1 : count)};
     }
 }
 
@@ -140,6 +141,7 @@ static const value *add_parameter(translation *t, sim_kernel *kernel, statement 
         described.kind = of->space == SPACE_PRIVATE ? PARAMETER_VALUE : PARAMETER_POINTER;
         described.space = object.space = of->space;
         heed_declared_type(&object.layout, described.type);
+        object.layout.holds_bool = module_type_holds_bool(t->m, t->scratch, described.type);
         described.size = object.layout.extents.count > 0 || of->space == SPACE_PRIVATE
                              ? content->size
                              : object.layout.element_bytes;

@@ -116,6 +116,7 @@ bool translate_images(translation *t, statement s);
 void translate_library(translation *t, statement s);
 
 // arithmetic.c
+void check_top_bit(translation *t, reg condition, reg truth); // after the test of that bit
 reg sign_extend(translation *t, reg r, unsigned bits);
 reg cut_to(translation *t, reg r, unsigned bits);
 reg resize(translation *t, reg r, unsigned from_bits, unsigned to_bits, bool is_signed);

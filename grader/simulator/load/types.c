@@ -1,7 +1,7 @@
 // Lays out types in memory, as OpenCL C does.
 #include "simulator/load/module.h"
 
-enum { DEEPEST_TYPE = 64, POINTER_BYTES = 8 };
+enum { DEEPEST_TYPE = 64, POINTER_BYTES = 8, LARGEST_PLAIN_TYPE = 1 << 16 };
 #define LARGEST_TYPE ((size_t)1 << 31)
 
 const type *type_by_id(const module *m, uint32_t id)
@@ -204,6 +204,29 @@ static const char *number_name(const type *t)
     return t->size == 8 ? "long" : t->size == 2 ? "short" : "char";
 }
 
+// Of the same type in C, with an array in place of each vector.
+static size_t plain_size(const type *t, size_t *alignment)
+{
+    size_t size = 0;
+    *alignment = 1;
+    if (t->size > LARGEST_PLAIN_TYPE)
+        return t->size;
+    if (t->kind == TYPE_VECTOR || t->kind == TYPE_ARRAY)
+        return t->count * plain_size(t->element, alignment);
+    if (t->kind != TYPE_STRUCT) {
+        *alignment = t->alignment;
+        return t->size;
+    }
+    for (size_t i = 0; i < t->count; i++) {
+        size_t inner = 1;
+        const type *of = t->members[i].type;
+        const size_t taken = of->size > 0 ? plain_size(of, &inner) : 0;
+        size = round_up(size, inner) + taken;
+        *alignment = inner > *alignment ? inner : *alignment;
+    }
+    return round_up(size, *alignment);
+}
+
 layout type_layout(pool *p, const type *t, const char *name)
 {
     layout l = {.name = name, .is_scalar = t->kind != TYPE_ARRAY};
@@ -211,5 +234,7 @@ layout type_layout(pool *p, const type *t, const char *name)
         LIST_APPEND(p, l.extents, t->count);
     l.element_bytes = t->size ? t->size : 1;
     l.number = number_name(type_scalar(t));
+    l.plain_bytes = plain_size(t, &(size_t){0});
+    l.is_struct = t->kind == TYPE_STRUCT;
     return l;
 }

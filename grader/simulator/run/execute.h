@@ -56,6 +56,9 @@ void unset_forget(run *r, const instruction *in);
 mark unset_in_byte(run *r, const memory_access *a, uint64_t lane, size_t byte, mark found);
 mark *unset_marks_of(sim_memory *memory); // makes them if there are none
 
+// quirks.c
+void quirks_meet(run *r, const instruction *check, lane_mask lanes_met);
+
 // calls.c
 void calls_run(run *r, const instruction *in);
 

@@ -75,12 +75,22 @@ void finding_remark(const run *r, const char *id, unsigned line, sim_certainty c
     tell(r->sim, (sim_finding){id, r->launch.kernel->name, message, line, 0, certainty});
 }
 
+// A variable with no first value is one mistake, however many lines read it.
+static bool is_known_variable(const simulator *sim, const origin *o)
+{
+    LIST_EACH(const origin, other, sim->origins)
+        if (o->is_variable && other->is_variable && other->is_reported &&
+            text_equal(other->array, o->array) && text_equal(other->kernel, o->kernel))
+            return true;
+    return false;
+}
+
 void finding_report_unset(simulator *sim, mark from, unsigned use_line, const char *use)
 {
     if (from < FIRST_ORIGIN || (size_t)(from - FIRST_ORIGIN) >= sim->origins.count)
         return;
     origin *o = &sim->origins.items[from - FIRST_ORIGIN];
-    if (o->has_raced || o->is_reported)
+    if (o->has_raced || o->is_reported || is_known_variable(sim, o))
         return;
     o->is_reported = true;
     if (!o->array) {

@@ -12,6 +12,7 @@ typedef struct {
     unsigned line;
     const object *object; // during the launch that read it; NULL for a variable in registers
     bool has_raced;       // then the value was unset only because its writer had not yet run
+    bool is_variable;     // in registers
     bool is_reported;
 } origin;
 

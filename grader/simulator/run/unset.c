@@ -42,7 +42,8 @@ static mark new_origin(const run *r, unsigned line, const char *array, const obj
             array ? text_format(sim->pool, "%s on line %u, before anything has set it.", deed, line)
                   : text_format(sim->pool, "%s.", deed),
         .line = line,
-        .object = o};
+        .object = o,
+        .is_variable = array && !o};
     LIST_APPEND(sim->pool, sim->origins, made);
     return (mark)(FIRST_ORIGIN + sim->origins.count - 1);
 }

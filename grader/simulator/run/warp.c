@@ -68,6 +68,8 @@ static void check(run *r, const instruction *in, const lanes *registers, lane_ma
         return;
     if (in->compute.op == OP_DIVIDES_BY_ZERO || in->compute.op == OP_DIVIDES_BY_ZERO_64)
         unset_quotient(r, in, failed);
+    else if (in->compute.doubted != OP_MOVE)
+        quirks_meet(r, in, failed);
     else
         TELL(r, check_failed, in, failed);
 }

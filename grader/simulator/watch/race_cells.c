@@ -105,6 +105,12 @@ static void note_race(races *self, const touch *t, access_kind kind, visit earli
                   .update_line = lines[own_visit(self, t, ACCESS_READ).site]};
     if (kind != ACCESS_WRITE && a->kind != ACCESS_WRITE)
         found.plain_read = kind == ACCESS_READ ? earlier.site : t->now.site;
+    const object *other = self->objects[earlier.site];
+    if (other && other != a->object && other->memory == a->object->memory &&
+        (t->cell << t->shadow->shift) - other->start < other->size) {
+        found.kind = RACE_SAME_BUFFER;
+        found.earlier_object = other;
+    }
     races_add(r, &self->found, &found);
     TELL(r, conflicted, &found.sides);
     r->steps += 4;

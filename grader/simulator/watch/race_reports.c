@@ -39,13 +39,18 @@ static const char *ending(const run *r, const race *found)
 {
     const object *o = found->sides.object;
     switch (found->kind) {
+    case RACE_SAME_BUFFER:
+        return text_format(r->pool,
+                           ". %s and %s %s one buffer in this launch, so that is one cell, and a "
+                           "data race.",
+                           found->earlier_object->layout->name, o->layout->name,
+                           found->earlier_object->start == o->start ? "are" : "overlap in");
     case RACE_LOST_UPDATE:
         return ". Both can read the old value, and then one update is lost.";
     case RACE_SHARED_TEMPORARY:
         return text_format(r->pool,
-                           ", with another value. %s is in local memory, so the whole group shares "
-                           "one copy of it.",
-                           o->layout->name);
+                           "%s. %s is in local memory, so the whole group shares one copy of it.",
+                           found->is_of_updates ? "" : ", with another value", o->layout->name);
     case RACE_BETWEEN_GROUPS:
         return ". Groups run in any order, and no barrier reaches across them. That is a data "
                "race.";
@@ -73,13 +78,17 @@ static const char *message_for(const run *r, const race *found)
         first = text_format(p, "%s of group %s", first, words_for_group(r, c->earlier.group));
         second = text_format(p, "%s of group %s", second, words_for_group(r, c->later.group));
     }
-    const bool updates = found->kind == RACE_LOST_UPDATE;
-    char *message =
-        text_format(p, "%s %s %s on line %u, and %s %s on line %u%s", first,
-                    updates ? "reads and then writes" : verb(found->earlier_kind),
-                    words_for_element(r, c->object, c->offset), c->earlier.line, second,
-                    updates ? "does the same" : text_format(p, "%s it", verb(found->later_kind)),
-                    c->later.line, ending(r, found));
+    const bool updates = found->kind == RACE_LOST_UPDATE || found->is_of_updates;
+    // Each line is told with the array that it names.
+    const object *o = found->earlier_object ? found->earlier_object : c->object;
+    const int64_t offset = c->offset + (int64_t)c->object->start - (int64_t)o->start;
+    const char *cell = found->earlier_object ? words_for_element(r, c->object, c->offset) : "it";
+    char *message = text_format(p, "%s %s %s on line %u, and %s %s on line %u%s", first,
+                                updates ? "reads and then writes" : verb(found->earlier_kind),
+                                words_for_element(r, o, offset), c->earlier.line, second,
+                                updates ? "does the same"
+                                        : text_format(p, "%s %s", verb(found->later_kind), cell),
+                                c->later.line, ending(r, found));
     message[0] = (char)toupper(message[0]);
     return message;
 }
@@ -110,9 +119,9 @@ static race in_reading_order(race found)
 
 void races_report(const run *r, race_list found, const bool *peeks)
 {
-    static const char *const ids[] = {ID_RACE_LOST_UPDATE, ID_RACE_SHARED_TEMPORARY,
-                                      ID_RACE_BETWEEN_GROUPS, ID_RACE_IN_GROUP,
-                                      ID_RACE_WRONG_FENCE};
+    static const char *const ids[] = {ID_RACE_SAME_BUFFER,      ID_RACE_LOST_UPDATE,
+                                      ID_RACE_SHARED_TEMPORARY, ID_RACE_BETWEEN_GROUPS,
+                                      ID_RACE_IN_GROUP,         ID_RACE_WRONG_FENCE};
     for (race_kind kind = 0; kind < COUNT_OF(ids); kind++) {
         for (size_t i = 0; i < found.count; i++) {
             const race *next = &found.items[i];

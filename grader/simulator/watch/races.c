@@ -20,7 +20,9 @@ static void *begin(run *r)
                     .shadows = pool_alloc(r->pool, r->code->variables.count * sizeof(shadow *)),
                     .locks = r->code->observes_atomics ? locks_new(r) : NULL,
                     .readers = pool_alloc(r->pool, r->code->sites.count * sizeof(readers)),
-                    .peeks = pool_alloc(r->pool, r->code->sites.count)};
+                    .peeks = pool_alloc(r->pool, r->code->sites.count),
+                    .objects = pool_alloc(r->pool, r->code->sites.count * sizeof(object *)),
+                    .own = own_cells_new(r)};
     for (size_t i = 0; i < r->code->variables.count; i++) {
         const object *o = &r->objects[i];
         if (!o->memory || !o->may_be_written || o->space == SPACE_PRIVATE)
@@ -72,6 +74,7 @@ static void group_began(void *pointer)
 {
     races *self = pointer;
     tick(self);
+    self->barriers = 0;
     writers_clear(&self->writers);
     start_afresh(self);
 }
@@ -80,6 +83,7 @@ static void met(void *pointer, const meeting *m)
 {
     races *self = pointer;
     tick(self);
+    self->barriers++;
     self->last_barrier = self->time;
     for (shared_space space = 0; space < SHARED_SPACES; space++)
         if (fences_space(m->fences, space))
@@ -101,8 +105,12 @@ static void fenced(void *pointer, unsigned fences)
                          self->time);
 }
 
-static void accessed(void *self, const memory_access *a)
+static void accessed(void *pointer, const memory_access *a)
 {
+    races *self = pointer;
+    self->objects[a->instruction->site] = a->object;
+    if (a->object->space == SPACE_LOCAL)
+        own_cells_note(self->own, a, self->barriers);
     races_visit(self, a);
 }
 
@@ -110,7 +118,7 @@ static void end(void *pointer)
 {
     races *self = pointer;
     forget_visits(self);
-    races_report(self->run, self->found, self->peeks);
+    races_report(self->run, own_cells_explain(self->own, self->found), self->peeks);
 }
 
 const watcher races_watcher = {.begin = begin,

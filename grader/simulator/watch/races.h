@@ -24,6 +24,7 @@ typedef struct {
 
 // A pair of lines that races in several ways is reported as the earliest of these.
 typedef enum {
+    RACE_SAME_BUFFER,
     RACE_LOST_UPDATE,
     RACE_SHARED_TEMPORARY,
     RACE_BETWEEN_GROUPS,
@@ -35,8 +36,10 @@ typedef struct {
     race_kind kind;
     conflict sides;
     access_kind earlier_kind, later_kind;
-    uint32_t plain_read;  // its site, in a race with an atomic operation; it may be a peek
-    unsigned update_line; // of the read that starts a lost update
+    uint32_t plain_read;          // its site, in a race with an atomic operation; it may be a peek
+    unsigned update_line;         // of the read that starts a lost update
+    const object *earlier_object; // where that is another argument with the same buffer
+    bool is_of_updates;           // a lost update that is told as a shared temporary
 } race;
 
 typedef LIST_OF(race) race_list;
@@ -46,6 +49,16 @@ void races_add(const run *r, race_list *found, const race *added);
 
 // `peeks` tells by site which reads are harmless.
 void races_report(const run *r, race_list found, const bool *peeks);
+
+// own_cells.c: finds local memory that each work-item uses as if it were private.
+
+typedef struct own_cells own_cells;
+
+own_cells *own_cells_new(const run *r);
+void own_cells_note(own_cells *own, const memory_access *a, uint32_t phase); // barriers passed
+
+// Replaces all the races on such memory with one that says so.
+race_list own_cells_explain(const own_cells *own, race_list found);
 
 // locks.c: the order that locks and flags make.
 //
@@ -115,8 +128,11 @@ typedef struct {
     window windows[SHARED_SPACES];
     LIST_OF(uint32_t) group_starts;
     writer_set writers;
-    readers *readers; // by site
-    bool *peeks;      // likewise
+    readers *readers;       // by site
+    bool *peeks;            // likewise
+    const object **objects; // likewise: the last that it went to
+    own_cells *own;
+    uint32_t barriers; // that the group has passed
     race_list found;
 } races;
 

@@ -5,6 +5,7 @@
 #include "simulator/run/watcher.h"
 
 extern const watcher bounds_watcher, barriers_watcher, races_watcher, unset_watcher,
-    arithmetic_watcher, stores_watcher, touches_watcher, counts_watcher, trace_watcher;
+    arithmetic_watcher, arguments_watcher, stores_watcher, touches_watcher, counts_watcher,
+    trace_watcher;
 
 #endif

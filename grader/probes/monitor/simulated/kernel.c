@@ -128,8 +128,16 @@ static cl_int check_argument(cl_kernel handle, cl_uint index, size_t size, const
         return value ? CL_INVALID_ARG_VALUE : size ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
     if (!value && taken->kind != PARAMETER_POINTER)
         return CL_INVALID_ARG_VALUE;
-    if (size != (taken->kind == PARAMETER_VALUE ? taken->size : sizeof(cl_mem)))
-        return CL_INVALID_ARG_SIZE;
+    const size_t wanted = taken->kind == PARAMETER_VALUE ? taken->size : sizeof(cl_mem);
+    if (size != wanted) {
+        const bool are_compound = size > sizeof(cl_ulong) && wanted > sizeof(cl_ulong);
+        call_fail_as(are_compound ? ID_ELEMENT_SIZE_DIFFERS : ID_ARGUMENT_WRONG_TYPE,
+                     CL_INVALID_ARG_SIZE,
+                     "The parameter `%.100s %.100s` takes %s%zu byte%s, and the size given is %zu.",
+                     taken->type, taken->name, taken->kind == PARAMETER_VALUE ? "" : "a handle of ",
+                     wanted, text_plural(wanted), size);
+        return call_status();
+    }
     if (value && taken->kind != PARAMETER_VALUE) {
         void *given = NULL;
         memcpy((void *)&given, value, sizeof given);
