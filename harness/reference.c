@@ -107,6 +107,9 @@ float ref_random_float(ref_case *c, float lowest, float highest)
 
 // ---- The command line ----
 
+// A lab's own list takes the place of this one.
+__attribute__((weak)) const ref_stand_in ref_stand_ins[] = {{0}};
+
 static const ref_recipe *find_recipe(const ref_recipe *recipes, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
@@ -119,6 +122,7 @@ static int print_usage(const ref_recipe *recipes, size_t count)
 {
     fputs("usage: reference make RECIPE SEED FOLDER [NAME=NUMBER...]\n"
           "       reference compare FOLDER\n"
+          "       reference stand-ins\n"
           "The recipes are:",
           stderr);
     for (size_t i = 0; i < count; i++)
@@ -156,6 +160,10 @@ int ref_main(int argc, char **argv, const ref_recipe *recipes, size_t recipe_cou
 {
     if (argc == 3 && strcmp(argv[1], "compare") == 0)
         return ref_compare(argv[2]) ? 0 : 1;
+    if (argc == 2 && strcmp(argv[1], "stand-ins") == 0) {
+        ref_print_stand_ins();
+        return 0;
+    }
     if (argc < 5 || strcmp(argv[1], "make") != 0)
         return print_usage(recipes, recipe_count);
 

@@ -3,11 +3,13 @@
 //
 //     reference make RECIPE SEED FOLDER [NAME=NUMBER...]    writes the case into FOLDER
 //     reference compare FOLDER                              compares FOLDER/out with the answer
+//     reference stand-ins                                   lists the kernels that have one
 //
 // Nothing here needs OpenCL. Arrays start as zeros and belong to the case.
 #ifndef REFERENCE_H
 #define REFERENCE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -101,5 +103,70 @@ void ref_work(ref_case *c, const char *kernel, size_t columns, size_t rows);
 // Adds one line to the monitor's settings, to simulate a machine or a clock (docs/probes.md).
 // Such a case has no fixed answer on a real device, so `reference compare` says so and passes.
 void ref_simulate(ref_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// ---- Stand-ins ----
+//
+// While a kernel is wrong, the grader judges host.c with a stand-in in its place: plain C that does
+// what the kernel's contract says, for any launch. It is called for each work-group in turn, and
+// reaches the arguments by name, through functions that check what the host has passed.
+
+// One work-group. An unused dimension has one group of one work-item.
+typedef struct {
+    size_t id[3];    // of this group
+    size_t count[3]; // of groups
+    size_t size[3];  // the local size
+    size_t first[3]; // its work-items have the global ids from here,
+    size_t end[3];   // up to but without these
+    const struct ref_calls *calls;
+} ref_group;
+
+typedef struct {
+    const char *kernel;
+    const char *parameters; // as in kernel.cl, with types that OpenCL C has built in
+    unsigned dimensions;
+    void (*run)(const ref_group *g);
+} ref_stand_in;
+
+// A lab that has stand-ins defines this list, and ends it with {0}.
+extern const ref_stand_in ref_stand_ins[];
+
+// Arguments that are unsigned, signed and floating numbers.
+size_t ref_size_arg(const ref_group *g, const char *name);
+int64_t ref_int_arg(const ref_group *g, const char *name);
+double ref_real_arg(const ref_group *g, const char *name);
+
+// The number that the host's build defines this macro as.
+size_t ref_macro(const ref_group *g, const char *name, size_t fallback);
+
+// Buffers of integers, which keep a value's low bits, and of floats or doubles. In a buffer of
+// vectors, the index counts lanes.
+int64_t ref_read(const ref_group *g, const char *name, size_t index);
+void ref_write(const ref_group *g, const char *name, size_t index, int64_t value);
+double ref_read_real(const ref_group *g, const char *name, size_t index);
+void ref_write_real(const ref_group *g, const char *name, size_t index, double value);
+
+// The contract gives this local array `count` elements.
+void ref_use_local(const ref_group *g, const char *name, size_t count);
+
+// A rule of the contract, as in "radius is at most the local size". A host that breaks it fails.
+void ref_require(const ref_group *g, bool holds, const char *rule);
+void ref_require_power_of_two(const ref_group *g); // as the local size
+
+// A promise of the contract that most kernels can do without. Breaking it costs the host nothing,
+// but no kernel is blamed for what it does in such a launch.
+void ref_assume(const ref_group *g, bool holds);
+
+// Red, green, blue and alpha: unsigned integers if they are plain, and else from 0 to 1.
+typedef struct {
+    double channel[4];
+} ref_pixel;
+
+size_t ref_image_size(const ref_group *g, const char *name, unsigned axis);
+ref_pixel ref_read_pixel(const ref_group *g, const char *name, ref_scale channels, size_t x,
+                         size_t y);
+void ref_write_pixel(const ref_group *g, const char *name, ref_scale channels, size_t x, size_t y,
+                     ref_pixel pixel);
+bool ref_sampler_is(const ref_group *g, const char *name, ref_scale coordinates,
+                    ref_address address, ref_filter filter);
 
 #endif

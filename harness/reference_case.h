@@ -57,6 +57,9 @@ bool ref_is_array_file(const char *file_name);
 // reference_save.c. It cuts up the case's texts, so a case is saved once.
 void ref_save_case(ref_case *c, const char *folder);
 
+// reference_stand_in.c. Prints an empty kernel for each stand-in, one to a line.
+void ref_print_stand_ins(void);
+
 // reference_compare.c. Returns whether every output is right.
 bool ref_compare(const char *folder);
 

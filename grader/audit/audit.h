@@ -33,6 +33,7 @@ bool equivalents_read(pool *p, const char *solution_folder, text_list *names, fa
 typedef enum {
     VARIANT_SOLUTION,
     VARIANT_STARTER,
+    VARIANT_STAND_INS, // the solution's host, with a kernel.cl that does not compile
     VARIANT_ALTERNATIVE,
     VARIANT_MISTAKE,
     VARIANT_MUTANT
@@ -72,6 +73,11 @@ bool variants_caught(const result *r); // it lost points, and no check ended in 
 
 // What is wrong with the way this variant was graded, or NULL.
 const char *variants_complaint(pool *p, const variant *v, const result *r);
+
+// In a lab with stand-ins: how the variant's fault in one file was held against the other, or NULL.
+// A result that `was_cut_short` may lack the host's points.
+const char *variants_blame_complaint(pool *p, const case_set *set, const variant *v,
+                                     const result *r, bool was_cut_short);
 
 // ---- A plain grader to measure this one against: it only compares outputs, on the device ----
 

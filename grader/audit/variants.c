@@ -121,6 +121,7 @@ bool variants_list(pool *p, const course *c, const lab *l, variant_list *list, f
     variant starter = {.kind = VARIANT_STARTER, .name = "starter"};
     LIST_APPEND(p, *list, solution);
     LIST_APPEND(p, *list, starter);
+    LIST_APPEND(p, *list, ((variant){.kind = VARIANT_STAND_INS, .name = "stand-ins"}));
     return list_patches(p, folder, "alternatives", VARIANT_ALTERNATIVE, list, f) &&
            list_patches(p, folder, "mistakes", VARIANT_MISTAKE, list, f);
 }
@@ -220,26 +221,35 @@ bool variants_files(pool *p, const machine *m, const lab *l, const variant *v, s
     for (size_t i = 0; v->mutant && i < files->count; i++)
         if (text_equal(files->items[i].name, v->mutant->file))
             files->items[i].text = v->mutant->text;
+    for (size_t i = 0; v->kind == VARIANT_STAND_INS && i < files->count; i++)
+        if (text_equal(files->items[i].name, LAB_KERNEL_FILE))
+            files->items[i].text = "#error every kernel is left to its stand-in\n";
     return !v->patch || apply_patch(p, m, v, files, f);
 }
 
-// `context` lists the diagnoses that must have been given.
+typedef struct {
+    const case_set *set;
+    const variant *variant;
+} grading;
+
 static bool has_lost_as_it_should(pool *p, const evidence *so_far, void *context)
 {
-    const text_list *wanted = context;
+    const grading *g = context;
+    const text_list *wanted = &g->variant->diagnoses;
     const result *r = judge_evidence(p, so_far, &(replay_options){0});
     for (size_t i = 0; i < wanted->count; i++)
         if (!result_find_diagnosis(r, wanted->items[i]))
             return false;
-    return result_has_status(r, STATUS_FAIL);
+    // Stand-ins may yet move the blame to where it belongs.
+    return result_has_status(r, STATUS_FAIL) &&
+           !variants_blame_complaint(p, g->set, g->variant, r, true);
 }
 
 const result *variants_grade(pool *p, const case_set *set, const variant *v,
                              const submission *files, bool may_stop)
 {
-    text_list wanted = v->diagnoses;
-    const check_plan plan = {.is_enough = may_stop ? has_lost_as_it_should : NULL,
-                             .context = &wanted};
+    grading g = {set, v};
+    const check_plan plan = {.is_enough = may_stop ? has_lost_as_it_should : NULL, .context = &g};
     return judge_evidence(p, gather_check(p, set, files, &plan), &(replay_options){0});
 }
 
@@ -270,6 +280,8 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
         return "a check ended in an error";
     if (v->kind == VARIANT_MISTAKE)
         return mistake_complaint(p, v, r);
+    if (v->kind == VARIANT_STAND_INS)
+        return r->stand_ins ? NULL : "no stand-in was launched";
     if (v->equivalent)
         return variants_caught(r) ? "is caught, but " EQUIVALENTS_FILE " lists it" : NULL;
     if (v->kind == VARIANT_MUTANT)
@@ -280,4 +292,34 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
         return "has warnings";
     unsigned wanted = v->kind == VARIANT_STARTER ? 0 : result_max_score(r);
     return result_score(r) == wanted ? NULL : text_format(p, "should score %u", wanted);
+}
+
+// ---- The host and the kernels are judged apart ----
+
+static bool is_mistake_in(pool *p, const variant *v, const char *file)
+{
+    const char *other = text_equal(file, LAB_HOST_FILE) ? LAB_KERNEL_FILE : LAB_HOST_FILE;
+    return v->kind == VARIANT_MISTAKE && diff_of(p, v->patch, file) && !diff_of(p, v->patch, other);
+}
+
+const char *variants_blame_complaint(pool *p, const case_set *set, const variant *v,
+                                     const result *r, bool was_cut_short)
+{
+    if (set->stand_ins.count == 0)
+        return NULL;
+    const lab *l = set->lab;
+    const bool in_host = is_mistake_in(p, v, LAB_HOST_FILE);
+    if (!in_host && !is_mistake_in(p, v, LAB_KERNEL_FILE) && v->kind != VARIANT_STAND_INS)
+        return NULL;
+    const char *right_file = in_host ? LAB_KERNEL_FILE : LAB_HOST_FILE;
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const check_result *check = &r->checks.items[i];
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (!d->follows_from && text_equal(d->file, right_file))
+                return text_format(p, "%s is blamed on %s, which is right", d->id, right_file);
+        const bool is_of_right_file = kind_forms[l->checks.items[i].kind].on_kernels == in_host;
+        if (is_of_right_file && !was_cut_short && check->score < check->max_score)
+            return text_format(p, "%s is right, but loses points in %s", right_file, check->name);
+    }
+    return NULL;
 }

@@ -34,6 +34,12 @@ static bool shows_one(const audit *a)
     return a->only && a->variants.count == 1;
 }
 
+static bool may_stop(const audit *a, const variant *v)
+{
+    return (v->mutant || (v->kind == VARIANT_MISTAKE && cli_value(a->call, "quick"))) &&
+           !shows_one(a);
+}
+
 static const result *grade_variant(pool *p, size_t index, void *context, fault *f)
 {
     const audit *a = context;
@@ -43,8 +49,7 @@ static const result *grade_variant(pool *p, size_t index, void *context, fault *
         return NULL;
     if (a->outputs_alone)
         return outputs_alone_grade(p, a->case_set, &files, f);
-    bool may_stop = v->mutant || (v->kind == VARIANT_MISTAKE && cli_value(a->call, "quick"));
-    return variants_grade(p, a->case_set, v, &files, may_stop && !shows_one(a));
+    return variants_grade(p, a->case_set, v, &files, may_stop(a, v));
 }
 
 // Outputs alone are measured, not held to account: they may miss any wrong answer.
@@ -78,6 +83,8 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
     }
     LOCAL_POOL(p);
     const char *complaint = is_only_counted(a, v) ? NULL : variants_complaint(p, v, r);
+    if (!complaint && !a->outputs_alone)
+        complaint = variants_blame_complaint(p, a->case_set, v, r, may_stop(a, v));
     note(a, v->name, outcome_of(p, a, v, r), complaint);
     audit_row_count(&a->table.items[a->table.count - 1], v, r);
     if (v->mutant && (complaint || shows_one(a)))
@@ -115,6 +122,8 @@ static bool wants_mutants(const audit *a)
 
 static bool is_chosen(pool *p, const audit *a, const variant *v)
 {
+    if (a->outputs_alone && v->kind == VARIANT_STAND_INS)
+        return false;
     if (a->only)
         return text_equal(a->only, v->name) || text_equal(a->only, path_base(v->name)) ||
                text_equal(a->only, path_parent(p, v->name));
@@ -139,6 +148,16 @@ static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, 
     return true;
 }
 
+// Only the compiled reference knows whether the lab has stand-ins.
+static void drop_needless_variants(audit *a)
+{
+    size_t kept = 0;
+    LIST_EACH(const variant, v, a->variants)
+        if (v->kind != VARIANT_STAND_INS || a->case_set->stand_ins.count > 0)
+            a->variants.items[kept++] = *v;
+    a->variants.count = kept;
+}
+
 static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
 {
     bool minds_drift =
@@ -158,8 +177,12 @@ static bool audit_lab(pool *p, audit *a, const lab *l, fault *f)
     fflush(stdout);
     a->case_set = a->outputs_alone ? outputs_alone_prepare(p, a->machine, l, a->seed, f)
                                    : case_set_prepare(p, a->machine, l, a->seed, NULL, f);
-    return a->case_set && jobs_run(a->machine, &(job_list){a->variants.count, a->parallel, a,
-                                                           grade_variant, take_variant});
+    if (!a->case_set)
+        return false;
+    drop_needless_variants(a);
+    return a->variants.count == 0 ||
+           jobs_run(a->machine,
+                    &(job_list){a->variants.count, a->parallel, a, grade_variant, take_variant});
 }
 
 static bool write_starters(pool *p, const course *c, const lab *l, fault *f)

@@ -24,6 +24,7 @@ static bool is_upstream(const evidence *e, const open_diagnosis *cause,
                         const open_diagnosis *effect)
 {
     return cause->about.kind == ABOUT_KERNEL && effect->about.kind == ABOUT_TASK &&
+           !task_replaces(e, effect->about.name, cause->about.name) &&
            task_launches(e, effect->about.name, cause->about.name);
 }
 

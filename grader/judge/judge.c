@@ -82,7 +82,7 @@ static bool suite_can_be_judged(verdict *v, const lab_suite *suite, reported_fil
 {
     const evidence *e = v->evidence;
     bool usable = true;
-    if (suite->launches)
+    if (suite->launches && !task_is_apart(e, suite))
         usable = file_is_usable(v, &e->kernel_file, &e->kernel, ID_KERNEL_COMPILE_ERROR,
                                 &reported->kernel);
     if (!suite->is_kernel)
@@ -182,6 +182,7 @@ static void judge_check(verdict *v, verdict_list so_far, reported_files *reporte
         if (was_cut_short(v->evidence, suite))
             verdict_error(v, OUT_OF_TIME_REASON);
     }
+    judge_kernel_faults(v);
     if (judged == 0)
         verdict_skip(v, "It does not have this case.");
     if (!v->evidence->only_case)
@@ -265,6 +266,7 @@ static result *result_without_checks(pool *p, const evidence *e)
                   .weak_sandbox = on->weak_sandbox,
                   .only_case = e->only_case,
                   .device_fault = e->device_fault,
+                  .stand_ins = stand_ins_note(p, e),
                   .incomplete = lab_has_kernels(e->lab) ? on->no_simulator : NULL};
     if (was_cut_short(e, NULL))
         r->incomplete = "The time for grading ran out before every case had run.";

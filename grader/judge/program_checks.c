@@ -153,14 +153,12 @@ static void judge_finding(verdict *v, const case_run *r, const finding *found, u
     unsigned rule = catalogue_rule(found->id);
     diagnosis d = diagnosis_of_finding(found);
     if (rule & KERNEL_RULES) {
+        const bool by_stand_in = text_list_has(r->stand_ins, found->kernel);
         // A kernel's own fault has cost its points already.
-        if (kernel_is_unsafe(v->evidence, found->kernel))
+        if (!by_stand_in && kernel_is_unsafe(v->evidence, found->kernel))
             return;
         rule = RULE_MEMORY;
-        d.message = text_format(v->pool,
-                                "%s This happens only with the buffers and sizes that "
-                                "host.c gives the kernel.",
-                                d.message);
+        d = by_stand_in ? d : diagnosis_of_launch(v, found);
     }
     if (rule & rules)
         verdict_fail(v, r, d);

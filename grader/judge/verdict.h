@@ -79,6 +79,16 @@ const char *launch_text(pool *p, const launch *l);
 // "n = 1000" and so on.
 text_list case_parameters(pool *p, const lab_case *spec);
 
+// ---- stand_ins.c ----
+
+// Fails a kernel's check for what that kernel was shown to do wrong in a task.
+void judge_kernel_faults(verdict *v);
+
+// For what a task's run found inside a kernel that is safe on its own cases.
+diagnosis diagnosis_of_launch(const verdict *v, const finding *found);
+
+const char *stand_ins_note(pool *p, const evidence *e); // NULL if none was launched
+
 // ---- One for each of the other files ----
 
 // All of the lab's checks, with lines as the compilers number them.

@@ -165,6 +165,8 @@ static void put_notices(const html_writer *g, const result *r)
         fputs("<p class=\"notice\"><b>This is not a grade.</b> The grader or the machine could "
               "not finish the checks marked Error.</p>\n",
               g->out);
+    if (r->stand_ins)
+        html_put(g->out, "<p class=\"note\"><b>Note:</b> %s</p>\n", r->stand_ins);
     if (r->device_fault)
         html_put(g->out, "<p class=\"note\"><b>Note:</b> %s</p>\n", r->device_fault);
     for (size_t i = 0; i < r->handin.notes.count; i++)

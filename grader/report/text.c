@@ -277,6 +277,8 @@ static void put_total(const text_writer *g, const result *r)
         report_paragraph(
             g->out, 0, "",
             text_format(g->pool, "This is not a grade until it is reviewed. %s", r->handin.review));
+    if (r->stand_ins)
+        report_paragraph(g->out, 0, "Note: ", r->stand_ins);
     if (r->device_fault)
         report_paragraph(g->out, 0, "Note: ", r->device_fault);
     if (r->incomplete)

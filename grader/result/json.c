@@ -96,6 +96,7 @@ static const json_field result_fields[] = {
     {"only_case", TEXT, offsetof(result, only_case)},
     {"incomplete", TEXT, offsetof(result, incomplete)},
     {"device_fault", TEXT, offsetof(result, device_fault)},
+    {"stand_ins", TEXT, offsetof(result, stand_ins)},
     {0},
 };
 

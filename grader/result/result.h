@@ -117,6 +117,7 @@ typedef struct {
     const char *only_case;    // set when one case was replayed, so that the score is no grade
     const char *incomplete;   // why some checks could not run on this machine
     const char *device_fault; // where the device failed on right code, and the simulator decided
+    const char *stand_ins;    // says which kernels were replaced while the host was judged
     const int *exit_status;   // of the program that `clkit inspect` ran, else NULL
     LIST_OF(check_result) checks;
     warning_list warnings;

@@ -19,6 +19,8 @@ static location_list all_places(pool *p, run_list runs)
     LIST_EACH(case_run, r, runs) {
         for (size_t i = 0; i < r->findings.count; i++)
             LIST_APPEND(p, places, &r->findings.items[i].place);
+        for (size_t i = 0; i < r->findings.count; i++)
+            LIST_APPEND(p, places, &r->findings.items[i].launch);
         for (size_t i = 0; i < r->failed_calls.count; i++)
             LIST_APPEND(p, places, &r->failed_calls.items[i].place);
         for (size_t i = 0; i < r->launches.count; i++)
@@ -147,6 +149,9 @@ static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, 
     }
     if (b->cache && path_is_folder(b->cache) &&
         !folder_copy(b->cache, path_join(p, folder, CACHE_FOLDER), f))
+        return false;
+    if (b->simulation.stand_ins.count > 0 &&
+        !file_publish(b->stand_ins->library, path_join(p, folder, STAND_IN_LIBRARY), f))
         return false;
     return file_write(path_join(p, folder, "plan.txt"), bytes_of(text_join(p, plan, "")), f) &&
            (!b->kernel || source_write(p, b->kernel, folder, f));
@@ -312,9 +317,28 @@ static void note_planned_launch(pool *p, case_run *r)
     LIST_APPEND(p, r->launches, l);
 }
 
-bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f)
+static batch with_stand_ins(batch b)
 {
+    const stand_in_set *s = b.stand_ins;
+    if (!s || !b.program || b.backend != ON_SIMULATOR)
+        return b;
+    b.simulation.stand_ins = s->kernels;
+    b.simulation.stand_ins_are_strict = s->is_strict;
+    if (s->file.text) {
+        b.kernel = &s->file;
+        b.cache = s->file_build.product;
+        b.simulation.has_doubles = s->file_build.has_doubles;
+    }
+    return b;
+}
+
+bool batch_run(pool *p, const case_set *set, const batch *asked, run_list runs, fault *f)
+{
+    const batch whole = with_stand_ins(*asked);
+    const batch *b = &whole;
     LIST_EACH(case_run, r, runs) {
+        r->stand_ins = (text_list){0};
+        text_list_add_all(p, &r->stand_ins, b->simulation.stand_ins);
         r->simulated = b->backend == ON_SIMULATOR;
         r->errors = "";
         if (!b->program)

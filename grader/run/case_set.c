@@ -63,6 +63,42 @@ static bool compile_course_files(pool *p, const case_set *set, const char *folde
            file_publish(path_join(p, folder, "main.o"), set->main_object, f);
 }
 
+static bool list_stand_ins(pool *p, case_set *set, const char *folder, fault *f)
+{
+    job_command list = {.stage = "make-cases",
+                        .argv = words_of(p, "./reference", "stand-ins", NULL),
+                        .folder = folder};
+    set->empty_kernels = command_must_run(p, set->machine, &list, "listing the stand-ins", f);
+    const text_list lines = text_lines(p, set->empty_kernels ? set->empty_kernels : "");
+    for (size_t i = 0; i < lines.count; i++) {
+        const text_list words = text_split(p, lines.items[i], " (");
+        if (words.count > 2 && text_equal(words.items[0], "kernel"))
+            text_list_add(p, &set->stand_ins, words.items[2]);
+    }
+    return set->empty_kernels &&
+           file_read(p, path_join(p, folder, "reference.c"), 16 * MIB, &set->reference, f);
+}
+
+// The linker keeps only what the list of stand-ins leads to, so main() and the recipes are left out.
+const char *case_set_build_stand_ins(pool *p, const case_set *set, fault *f)
+{
+    const char *folder = scratch_new_folder(p, &set->machine->scratch, f);
+    if (!folder)
+        return NULL;
+    text_list argv = reference_compiler(p, set, "-O0");
+    text_list_add_all(p, &argv,
+                      words_of(p, "-shared", "-fPIC", "-s", "-ffunction-sections",
+                               "-fdata-sections", "-Wl,--gc-sections,--version-script=exports.map",
+                               NULL));
+    if (file_write(path_join(p, folder, "reference.c"), set->reference, f) &&
+        file_write(path_join(p, folder, "exports.map"),
+                   bytes_of("{ global: ref_stand_ins; local: *; };\n"), f) &&
+        must_compile(p, set, folder, argv, f))
+        return path_join(p, folder, "reference");
+    folder_remove(folder);
+    return NULL;
+}
+
 // A hash, so that one case's inputs tell nothing of another's. A student learns the seed from their
 // feedback, but not a hidden case's secret.
 static uint64_t case_seed(pool *p, const case_set *set, const case_data *data)
@@ -183,7 +219,7 @@ const case_set *case_set_make(pool *p, case_set wanted, fault *f)
         return NULL;
     set->main_object = path_join(p, set->folder, "main.o");
     bool ok = choose_cases(p, set, f) && copy_course_files(p, set, folder, f) &&
-              compile_course_files(p, set, folder, f);
+              compile_course_files(p, set, folder, f) && list_stand_ins(p, set, folder, f);
     bool all_made = ok && make_all_cases(p, set, folder);
     for (size_t i = 0; ok && i < set->cases.count; i++)
         ok = generate_case(p, set, folder, all_made ? case_folder(p, i) : NULL,

@@ -21,9 +21,12 @@ typedef struct {
     uint64_t seed;
     const char *only_case; // keeps just the cases of that name, unless it is NULL
     host_recipe host;
-    const char *folder;      // main.o and the lab's headers
-    const char *main_object; // NULL where the host file has a main() of its own
-    case_list cases;         // smallest first, and the hidden ones after the rest
+    const char *folder;        // main.o and the lab's headers
+    const char *main_object;   // NULL where the host file has a main() of its own
+    case_list cases;           // smallest first, and the hidden ones after the rest
+    text_list stand_ins;       // the kernels that have one
+    const char *empty_kernels; // OpenCL C that has those kernels, with nothing in them
+    bytes reference;           // the text of reference.c
 } case_set;
 
 // For grading: makes the set with sanitized host code, and checks its diagnoses.
@@ -39,6 +42,9 @@ bool case_set_check_diagnoses(const case_set *set, fault *f);
 // The suite's `timed` case. It is large, so it is made only when it is wanted.
 const case_data *case_set_make_timed_case(pool *p, const case_set *set, const lab_suite *suite,
                                           fault *f);
+
+// A shared library of the stand-ins, which holds no recipe. Its folder is the caller's to remove.
+const char *case_set_build_stand_ins(pool *p, const case_set *set, fault *f);
 
 // The compiler and the flags that host code is built with.
 text_list case_set_compiler(pool *p, const case_set *set);

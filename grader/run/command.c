@@ -56,6 +56,12 @@ static void add_simulator(pool *p, const job_command *c, text_list *variables)
         text_list_format(p, variables, "CLKIT_STEP_LIMIT=%u", s->group_scale);
     if (!s->has_doubles)
         text_list_add(p, variables, "CLKIT_NO_DOUBLES=1");
+    if (s->stand_ins.count > 0) {
+        text_list_format(p, variables, "CLKIT_STAND_INS=%s", text_join(p, s->stand_ins, " "));
+        text_list_format(p, variables, "CLKIT_STAND_IN_LIBRARY=%s/" STAND_IN_LIBRARY, c->folder);
+    }
+    if (s->stand_ins_are_strict)
+        text_list_add(p, variables, "CLKIT_STAND_INS_STRICT=1");
 }
 
 static text_list variables_for(pool *p, const machine *m, const job_command *c)

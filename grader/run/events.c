@@ -189,6 +189,20 @@ static void add_launch(pool *p, const probe_event *e, case_run *r)
         LIST_APPEND(p, r->launches, l);
 }
 
+// A stand-in has no lines of the student's, so what it finds lies at its launch.
+static void add_finding(pool *p, const probe_event *e, case_run *r)
+{
+    finding found = event_as_finding(p, e);
+    LIST_EACH(const launch, l, r->launches)
+        if (!l->refused && text_equal(l->kernel, found.kernel))
+            found.launch = l->place;
+    if (found.kernel && text_list_has(r->stand_ins, found.kernel)) {
+        found.place = found.launch;
+        found.other_line = 0;
+    }
+    LIST_APPEND(p, r->findings, found);
+}
+
 static void add_counts(const probe_event *e, case_run *r)
 {
     r->measurements = e->counts;
@@ -212,7 +226,7 @@ static bool add_event(pool *p, const probe_event *e, case_run *r)
 {
     switch (e->kind) {
     case EVENT_FINDING:
-        LIST_APPEND(p, r->findings, event_as_finding(p, e));
+        add_finding(p, e, r);
         return true;
     case EVENT_REMARK:
         LIST_APPEND(p, r->remarks, event_as_finding(p, e));

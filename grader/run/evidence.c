@@ -172,6 +172,20 @@ bool kernel_is_unsafe(const evidence *e, const char *kernel)
     return false;
 }
 
+bool task_is_apart(const evidence *e, const lab_suite *task)
+{
+    return !task->is_kernel && text_list_has(e->tasks_apart, task->name);
+}
+
+bool task_replaces(const evidence *e, const char *task, const char *kernel)
+{
+    LIST_EACH(const case_run, r, e->runs)
+        if (task_is_apart(e, r->data->suite) && text_equal(r->data->suite->name, task) &&
+            text_list_has(r->stand_ins, kernel))
+            return true;
+    return false;
+}
+
 bool task_launches(const evidence *e, const char *task, const char *kernel)
 {
     LIST_EACH(const case_run, r, e->runs)

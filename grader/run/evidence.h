@@ -90,6 +90,7 @@ typedef struct {
     const char *kernel; // for what was found inside a kernel, else NULL
     code_location place;
     unsigned other_line;
+    code_location launch; // of that kernel, the last before it was found
 } finding;
 
 typedef LIST_OF(finding) finding_list;
@@ -133,12 +134,13 @@ typedef enum {
 typedef struct {
     const case_data *data;
     bool simulated;
-    bool counted;     // the simulator is asked for the kernel's costs
-    bool traced;      // and to record the launch, for `clkit trace`
-    bool knocked_out; // its launches did nothing
-    bool void_result; // it ran natively and proves nothing: a kernel was unsafe, or PoCL failed
-    bool over_budget; // the simulator left off, which is no fault; its findings stand
-    bool cut_short;   // the machine's deadline came first, so it counts as not made
+    bool counted;        // the simulator is asked for the kernel's costs
+    bool traced;         // and to record the launch, for `clkit trace`
+    bool knocked_out;    // its launches did nothing
+    bool void_result;    // it ran natively and proves nothing: a kernel was unsafe, or PoCL failed
+    bool over_budget;    // the simulator left off, which is no fault; its findings stand
+    bool cut_short;      // the machine's deadline came first, so it counts as not made
+    text_list stand_ins; // the kernels that were replaced in it
     run_ending ending;
     int code;           // the exit status or the signal
     const char *errors; // the end of what it printed to standard error
@@ -161,6 +163,12 @@ typedef struct {
 } case_run;
 
 typedef LIST_OF(case_run) run_list;
+
+// A kernel that passes its own cases, and a run of a task that fails because of it alone.
+typedef struct {
+    const char *kernel;
+    case_run run;
+} kernel_fault;
 
 size_t launch_items(const launch *l);
 size_t launch_group_size(const launch *l); // 0 without a local size
@@ -253,7 +261,10 @@ typedef struct {
     const char *device_fault;      // where PoCL failed on right code, and so was not believed
     const char *fault;             // why some runs could not be made
     run_list runs;                 // for each suite, smallest case first
-    const inspection *inspection;  // in place of a lab, its files and its runs; else NULL
+    bool has_stand_ins;    // so a task's failure that is not in `kernel_faults` is the host's
+    text_list tasks_apart; // those that are judged with stand-ins, in the simulator alone
+    LIST_OF(kernel_fault) kernel_faults;
+    const inspection *inspection; // in place of a lab, its files and its runs; else NULL
 } evidence;
 
 // Host or kernel file by its name, or NULL for any other name.
@@ -264,6 +275,11 @@ source_place evidence_place(const evidence *e, const char *file, unsigned line);
 
 // Whether the driver's runs of this kernel showed undefined behaviour.
 bool kernel_is_unsafe(const evidence *e, const char *kernel);
+
+bool task_is_apart(const evidence *e, const lab_suite *task);
+
+// Whether the task was judged with a stand-in for this kernel.
+bool task_replaces(const evidence *e, const char *task, const char *kernel);
 
 bool task_launches(const evidence *e, const char *task, const char *kernel);
 

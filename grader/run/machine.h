@@ -17,6 +17,9 @@
 // In a command's folder: the kernels that were compiled ahead of it, or that it compiles.
 #define CACHE_FOLDER "cache"
 
+// Likewise, the lab's stand-ins, if the command uses any.
+#define STAND_IN_LIBRARY "stand-ins.so"
+
 // ---- The scratch folder ----
 
 // Jobs read the probes from here and not from the checkout, which a job's user id may be unable to
@@ -112,6 +115,8 @@ typedef struct {
     uint64_t budget;      // the steps that each run may take, or 0 for no limit
     unsigned group_scale; // multiplies the steps after which a group has hung, unless it is 0
     bool has_doubles;
+    text_list stand_ins;       // the kernels that STAND_IN_LIBRARY replaces
+    bool stand_ins_are_strict; // they also refuse a launch that breaks a mere assumption
 } simulation;
 
 // One command for the sandbox.

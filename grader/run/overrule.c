@@ -169,5 +169,6 @@ void overrule_device(pool *p, const case_set *set, evidence *e, const build *fai
             p, "PoCL cannot build kernel.cl (%s). The simulator can, so its verdict stands.",
             failed_build->crashed ? "its compiler crashes" : failed_build->problem);
     for (size_t i = 0; i < l->suites.count && !e->fault; i++)
-        overrule_suite(p, set, e, &l->suites.items[i], !failed_build);
+        if (!task_is_apart(e, &l->suites.items[i]))
+            overrule_suite(p, set, e, &l->suites.items[i], !failed_build);
 }

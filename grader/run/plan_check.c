@@ -2,15 +2,12 @@
 // seconds, and a kernel that it finds unsafe need not run on the device at all. Such a kernel's
 // native result would be luck, so its tasks are judged in the simulator alone, where it repeats.
 //
+// A kernel that fails its own cases is replaced by a stand-in, if the lab has one (stand_ins.c).
+//
 // Every case is simulated as far as a budget of steps allows, and the device judges the rest.
 #include <pthread.h>
 
 #include "run/steps.h"
-
-// The steps that one case may take in the simulator. A kernel's are several times the limit of one
-// group, so that a hang is named. A task's are below it, since its groups may rightly be long.
-#define KERNEL_BUDGET UINT64_C(450000000)
-#define TASK_BUDGET UINT64_C(30000000)
 
 typedef struct {
     pool *pool;
@@ -18,6 +15,7 @@ typedef struct {
     const check_plan *plan;
     evidence *e;
     const char *simulator_cache; // or NULL
+    stand_in_set stand_ins;
     build device_build;
     enum { BUILD_NOT_STARTED, BUILD_IN_THREAD, BUILD_DONE } device_build_state;
     pthread_t builder;
@@ -109,6 +107,7 @@ static void make_runs(job *j, batch b, run_list runs)
 {
     run_list parts[2][2] = {0};
     b.kernel = &j->e->kernel_file;
+    b.stand_ins = &j->stand_ins;
     LIST_EACH(const case_run, r, runs) {
         const bool hidden = r->data->spec->secret != NULL;
         const bool doubles =
@@ -203,8 +202,9 @@ static void simulate_program(job *j)
 {
     const case_set *set = j->set;
     run_list runs = {0};
+    // A task whose answer does not come from a kernel may launch one all the same.
     LIST_EACH(const case_data, data, set->cases)
-        if (!data->suite->is_kernel && data->suite->launches)
+        if (!data->suite->is_kernel && (data->suite->launches || j->stand_ins.kernels.count > 0))
             add_run(j, &runs, data, false);
     plan_knock_outs(j, &runs);
     // The device will not run a kernel that hangs, so the simulator must go far enough to see it.
@@ -249,7 +249,7 @@ static run_list plan_device_runs(job *j, bool *needs_kernel)
     *needs_kernel = false;
     for (size_t i = 0; i < set->cases.count; i++) {
         const lab_suite *suite = set->cases.items[i].suite;
-        if (suite->is_kernel ||
+        if (suite->is_kernel || task_is_apart(j->e, suite) ||
             (suite->launches && (!kernel_is_usable(j) || j->device_cannot_build)) ||
             task_is_stuck(j->e, suite) || task_is_unsafe(j->e, suite))
             continue;
@@ -325,6 +325,20 @@ static void simulate_kernels(job *j)
     run_kernels(j, small, set->cases.count);
 }
 
+// Returns whether it went through all its stages.
+static bool run_program(job *j)
+{
+    evidence *e = j->e;
+    if (can_simulate(j) || j->stand_ins.file.text)
+        simulate_program(j);
+    stand_ins_settle(j->pool, j->set, e, &j->stand_ins);
+    if (e->host.fault || has_enough(j))
+        return false;
+    run_program_on_device(j);
+    LIST_SORT(e->runs, smaller_case_first);
+    return true;
+}
+
 const evidence *gather_check(pool *p, const case_set *set, const submission *files,
                              const check_plan *plan)
 {
@@ -344,14 +358,16 @@ const evidence *gather_check(pool *p, const case_set *set, const submission *fil
         e->host = compile_host(p, set, &e->host_file);
         control_fails_build(p, set, CONTROL_BUILD_HOST, &e->host);
     }
-    if (e->host.product && can_simulate(&j))
-        simulate_program(&j);
-    if (e->host.product && !e->host.fault && !has_enough(&j))
-        run_program_on_device(&j);
+    if (e->host.product) {
+        stand_ins_choose(p, set, files, e, &j.stand_ins);
+        while (run_program(&j) && stand_ins_reconsider(p, set, e, &j.stand_ins))
+            continue;
+    }
     LIST_SORT(e->runs, smaller_case_first);
     if (can_simulate(&j) && set->machine->device.quirks.yields_to_simulator)
         overrule_device(p, set, e, j.device_cannot_build ? &j.device_build : NULL);
     void_lucky_runs(e);
+    stand_ins_remove(p, &j.stand_ins);
     if (e->host.product)
         folder_remove(path_parent(p, e->host.product));
     if (j.simulator_cache)

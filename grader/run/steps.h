@@ -33,12 +33,29 @@ void build_read_log(pool *p, const char *log, const char *file, build *b);
 
 // ---- Running (batch.c, read_run.c) ----
 
+// The steps that one case may take in the simulator. A kernel's are several times the limit of one
+// group, so that a hang is named. A task's are below it, since its groups may rightly be long.
+#define KERNEL_BUDGET UINT64_C(450000000)
+#define TASK_BUDGET UINT64_C(30000000)
+
+// What takes the place of a student's kernels in a simulated program.
+typedef struct {
+    text_list kernels; // those that are replaced, which may be none
+    const char *library;
+    bool is_strict;
+    student_file file; // in place of a kernel.cl that does not compile; else it has no text
+    build file_build;
+    bool lacks_kernel;     // kernel.cl has none of some such name
+    text_list misdeclared; // those whose parameters are not the lab's
+} stand_in_set;
+
 typedef struct {
     backend backend;
     simulation simulation;
-    const char *program;        // the student's, or NULL for the kernel driver
-    const student_file *kernel; // or NULL
-    const char *cache;          // compiled kernels to start from a copy of, or NULL
+    const char *program;           // the student's, or NULL for the kernel driver
+    const student_file *kernel;    // or NULL
+    const char *cache;             // compiled kernels to start from a copy of, or NULL
+    const stand_in_set *stand_ins; // or NULL
 } batch;
 
 // Each run comes with its case and what is asked of it (`counted`, `traced`, `knocked_out`), and
@@ -50,6 +67,21 @@ bool run_read(pool *p, const char *folder, const char *name, case_run *r);
 
 // Any text is safe to pass.
 void run_read_sanitizer_report(pool *p, const char *errors, case_run *r);
+
+// ---- Judging the host apart from the kernels (stand_ins.c) ----
+
+// Fills in `s` once the kernels' own cases have run and the host is built.
+void stand_ins_choose(pool *p, const case_set *set, const submission *files, evidence *e,
+                      stand_in_set *s);
+
+// Once every task has been simulated with them: finds the tasks that need them, and finishes those.
+void stand_ins_settle(pool *p, const case_set *set, evidence *e, const stand_in_set *s);
+
+// Once the tasks have run, and the runs are in the order of their cases. If they show that other
+// kernels must be replaced, it changes `s`, drops the tasks' runs and returns true.
+bool stand_ins_reconsider(pool *p, const case_set *set, evidence *e, stand_in_set *s);
+
+void stand_ins_remove(pool *p, const stand_in_set *s);
 
 // ---- Whose fault a failure is (control.c, overrule.c) ----
 

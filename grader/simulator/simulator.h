@@ -40,6 +40,9 @@ typedef struct {
     const char *qualifiers; // as "restrict const"
 } sim_parameter;
 
+struct simulator;
+struct sim_launch;
+
 typedef struct {
     const char *name;
     LIST_OF(sim_parameter) parameters;
@@ -48,6 +51,8 @@ typedef struct {
     size_t constant_bytes;    // likewise
     size_t private_bytes;     // of a work-item's arrays and structs
     const struct code *code;
+    // For a kernel of the caller's own making, which has no code: what sim_run() calls instead.
+    struct sim_outcome (*native)(struct simulator *sim, const struct sim_launch *launch);
 } sim_kernel;
 
 typedef struct sim_program sim_program;
@@ -155,7 +160,7 @@ typedef struct {
 #define SIM_STEPS_A_SECOND UINT64_C(150000000)
 
 // The caller has checked the grid and the arguments, as OpenCL would.
-typedef struct {
+typedef struct sim_launch {
     const sim_kernel *kernel;
     const sim_argument *arguments;
     unsigned dimensions;
@@ -186,11 +191,27 @@ typedef enum {
     SIM_TOO_LARGE    // its private or local memory is more than the simulator holds
 } sim_ending;
 
-typedef struct {
+typedef struct sim_outcome {
     sim_ending ending;
     uint64_t steps;
 } sim_outcome;
 
 sim_outcome sim_run(simulator *sim, const sim_launch *launch);
+
+// Native kernels
+
+// No watcher sees such a kernel, so it says what it does to each memory. These move no data. A mark
+// is 0 for a value that is set.
+void sim_native_begin(sim_memory *memory);
+uint8_t sim_native_read(sim_memory *memory, size_t offset, size_t size); // gives the first mark
+void sim_native_write(sim_memory *memory, size_t offset, size_t size, uint8_t unset);
+
+// The mark of what is computed from a value with the mark `found`. `deed` is as "f reads x[3]".
+uint8_t sim_native_origin(simulator *sim, uint8_t found, const char *kernel, const char *array,
+                          const char *deed);
+
+// Both tell the listener, once. `use` is as "An index".
+void sim_native_used_unset(simulator *sim, uint8_t unset, const char *use);
+void sim_native_report(simulator *sim, const char *id, const char *kernel, const char *message);
 
 #endif

@@ -52,3 +52,20 @@ int main(int argc, char **argv)
     static const ref_recipe recipes[] = {{"vector_add", make_kernel_case}, {"add", make_task_case}};
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_vector_add(const ref_group *g)
+{
+    for (size_t i = g->first[0]; i < g->end[0]; i++) {
+        const double a = ref_read_real(g, "a", i);
+        const double b = ref_read_real(g, "b", i);
+        ref_write_real(g, "c", i, a + b);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"vector_add", "global const float *a, global const float *b, global float *c", 1,
+     stand_in_vector_add},
+    {0},
+};

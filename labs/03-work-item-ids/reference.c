@@ -200,3 +200,32 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_ids(const ref_group *g)
+{
+    const id_grid grid = {g->count[0] * g->size[0], g->count[1] * g->size[1], g->size[0],
+                          g->size[1]};
+    for (id_kind kind = GLOBAL_ID; kind < ID_KINDS; kind++)
+        for (size_t row = g->first[1]; row < g->end[1]; row++)
+            for (size_t column = g->first[0]; column < g->end[0]; column++)
+                ref_write(g, output_names[kind], row * grid.width + column,
+                          id_at(kind, grid, row, column));
+}
+
+static void stand_in_paint_groups(const ref_group *g)
+{
+    const int64_t color = ref_read(g, "colors", g->id[0]);
+    for (size_t i = g->first[0]; i < g->end[0]; i++)
+        ref_write(g, "cells", i, color);
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"ids_1d", "global uint *global_ids, global uint *local_ids, global uint *group_ids", 1,
+     stand_in_ids},
+    {"ids_2d", "global uint *global_ids, global uint *local_ids, global uint *group_ids", 2,
+     stand_in_ids},
+    {"paint_groups", "global const uint *colors, global uint *cells", 1, stand_in_paint_groups},
+    {0},
+};

@@ -225,3 +225,20 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_saxpy(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const double alpha = ref_real_arg(g, "alpha");
+    for (size_t i = g->first[0]; i < g->end[0] && i < n; i++) {
+        const double product = alpha * ref_read_real(g, "x", i);
+        ref_write_real(g, "y", i, product + ref_read_real(g, "y", i));
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"saxpy", "float alpha, global const float *x, global float *y, uint n", 1, stand_in_saxpy},
+    {0},
+};

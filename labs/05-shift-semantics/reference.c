@@ -304,3 +304,35 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, LENGTH(recipes));
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_shift_left(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    for (size_t i = g->first[0]; i < g->end[0] && i < n; i++) {
+        const int64_t value = ref_read(g, "value", i);
+        const uint32_t count = (uint32_t)ref_read(g, "count", i);
+        ref_write(g, "out", i, shift(right_answer, LEFT, value, count));
+    }
+}
+
+static void stand_in_sieve(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const size_t first = ref_size_arg(g, "first");
+    for (size_t w = g->first[0]; w < g->end[0] && w < n; w++) {
+        uint32_t word = 0;
+        mark_multiples(&word, (uint32_t)(first + 32 * w), 1);
+        ref_write(g, "mask", w, word);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"shift_left", "global const uint *value, global const uint *count, global uint *out, uint n",
+     1, stand_in_shift_left},
+    {"sieve_compare", "uint first, global uint *mask, uint n", 1, stand_in_sieve},
+    {"sieve_wide", "uint first, global uint *mask, uint n", 1, stand_in_sieve},
+    {"sieve_table", "uint first, global uint *mask, uint n", 1, stand_in_sieve},
+    {0},
+};

@@ -143,3 +143,23 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_scramble(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const size_t rounds = ref_size_arg(g, "rounds");
+    for (size_t i = g->first[0]; i < g->end[0] && i < n; i++) {
+        uint32_t value = (uint32_t)ref_read(g, "in", i);
+        for (size_t round = 0; round < rounds; round++)
+            value = stir(value);
+        ref_write(g, "out", i, value);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"scramble", "global const uint *in, global uint *out, uint n, uint rounds", 1,
+     stand_in_scramble},
+    {0},
+};

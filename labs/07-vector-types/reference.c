@@ -194,3 +194,20 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_scale(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const size_t offset = ref_size_arg(g, "offset");
+    const double factor = ref_real_arg(g, "factor");
+    for (size_t i = LANES * g->first[0]; i < LANES * g->end[0] && i < n; i++)
+        ref_write_real(g, "out", i, factor * ref_read_real(g, "in", offset + i));
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"scale", "global const float *in, global float *out, float factor, uint offset, uint n", 1,
+     stand_in_scale},
+    {0},
+};

@@ -168,3 +168,27 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_stencil(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const size_t radius = ref_size_arg(g, "radius");
+    ref_require(g, radius <= g->size[0], "radius is at most the local size");
+    ref_assume(g, g->first[0] < n);
+    ref_use_local(g, "tile", g->size[0] + 2 * radius);
+
+    for (size_t i = g->first[0]; i < g->end[0] && i < n; i++) {
+        int64_t sum = 0;
+        for (size_t k = i < radius ? 0 : i - radius; k <= i + radius && k < n; k++)
+            sum += ref_read(g, "in", k);
+        ref_write(g, "out", i, sum);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"stencil", "global const int *in, global int *out, local int *tile, uint n, uint radius", 1,
+     stand_in_stencil},
+    {0},
+};

@@ -142,3 +142,26 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_transpose(const ref_group *g)
+{
+    const size_t width = ref_size_arg(g, "width");
+    const size_t height = ref_size_arg(g, "height");
+    const size_t tile = ref_macro(g, "TILE", 16);
+    ref_require(g, g->size[0] == tile && g->size[1] == tile,
+                "groups are TILE x TILE, for the TILE that the kernel was built with");
+    ref_require(g, tile == 8 || tile == 16 || tile == 32, "TILE is 8, 16 or 32");
+    ref_assume(g, g->first[0] < width && g->first[1] < height);
+
+    for (size_t y = g->first[1]; y < g->end[1] && y < height; y++)
+        for (size_t x = g->first[0]; x < g->end[0] && x < width; x++)
+            ref_write_real(g, "out", x * height + y, ref_read_real(g, "in", y * width + x));
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"transpose", "global const float *in, global float *out, uint width, uint height", 2,
+     stand_in_transpose},
+    {0},
+};

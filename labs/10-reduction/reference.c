@@ -233,3 +233,60 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// What all four contracts ask of the host. Returns where this group's inputs end.
+static size_t end_of_inputs(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    ref_assume(g, n >= 1);
+    ref_use_local(g, "scratch", g->size[0]);
+    return g->end[0] < n ? g->end[0] : n;
+}
+
+static void stand_in_reduce_any(const ref_group *g)
+{
+    int64_t sum = 0;
+    for (size_t i = g->first[0], end = end_of_inputs(g); i < end; i++)
+        sum += ref_read(g, "in", i);
+    ref_write(g, "partial", g->id[0], sum);
+}
+
+static void stand_in_reduce_sum(const ref_group *g)
+{
+    ref_require_power_of_two(g);
+    stand_in_reduce_any(g);
+}
+
+static void stand_in_reduce_float(const ref_group *g)
+{
+    ref_require_power_of_two(g);
+    double sum = 0;
+    for (size_t i = g->first[0], end = end_of_inputs(g); i < end; i++)
+        sum += ref_read_real(g, "in", i);
+    ref_write_real(g, "partial", g->id[0], sum);
+}
+
+static void stand_in_reduce_min(const ref_group *g)
+{
+    ref_require_power_of_two(g);
+    int64_t least = INT32_MAX;
+    for (size_t i = g->first[0], end = end_of_inputs(g); i < end; i++) {
+        const int64_t value = ref_read(g, "in", i);
+        least = value < least ? value : least;
+    }
+    ref_write(g, "partial", g->id[0], least);
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"reduce_sum", "global const int *in, global int *partial, local int *scratch, uint n", 1,
+     stand_in_reduce_sum},
+    {"reduce_float", "global const float *in, global float *partial, local float *scratch, uint n",
+     1, stand_in_reduce_float},
+    {"reduce_min", "global const int *in, global int *partial, local int *scratch, uint n", 1,
+     stand_in_reduce_min},
+    {"reduce_any", "global const int *in, global int *partial, local int *scratch, uint n", 1,
+     stand_in_reduce_any},
+    {0},
+};

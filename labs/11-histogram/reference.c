@@ -149,3 +149,43 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// Any grid covers any n, so the first group does all the work. `counters` has `words` words, and
+// the bins are spread evenly over their bits.
+static void count_into(const ref_group *g, const char *counters, size_t words)
+{
+    if (g->id[0] > 0)
+        return;
+    const size_t n = ref_size_arg(g, "n");
+    const size_t bins_a_word = BINS / words;
+    ref_assume(g, n >= 1);
+
+    int64_t counts[BINS] = {0};
+    for (size_t i = g->first[0]; i < n; i++)
+        counts[ref_read(g, "data", i)]++;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        const size_t word = bin / bins_a_word;
+        const int64_t added = counts[bin] << bin % bins_a_word * HALF_BITS;
+        ref_write(g, counters, word, ref_read(g, counters, word) + added);
+    }
+}
+
+static void stand_in_histogram(const ref_group *g)
+{
+    count_into(g, "bins", BINS);
+}
+
+static void stand_in_histogram_packed(const ref_group *g)
+{
+    ref_assume(g, ref_size_arg(g, "n") <= HALF_MAX);
+    count_into(g, "pairs", PAIRS);
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"histogram", "global const uchar *data, global uint *bins, uint n", 1, stand_in_histogram},
+    {"histogram_packed", "global const uchar *data, global uint *pairs, uint n", 1,
+     stand_in_histogram_packed},
+    {0},
+};

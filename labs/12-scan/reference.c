@@ -217,3 +217,66 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// What every contract asks of the host. Returns where this group's elements end.
+static size_t end_of_elements(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    ref_require_power_of_two(g);
+    ref_assume(g, g->first[0] < n);
+    return g->end[0] < n ? g->end[0] : n;
+}
+
+static void stand_in_scan_groups(const ref_group *g)
+{
+    const size_t end = end_of_elements(g);
+    ref_use_local(g, "scratch", 2 * g->size[0]);
+    int64_t sum = 0;
+    for (size_t i = g->first[0]; i < end; i++) {
+        const int64_t term = ref_read(g, "in", i);
+        ref_write(g, "out", i, sum);
+        sum += term;
+    }
+    ref_write(g, "totals", g->id[0], sum);
+}
+
+static void stand_in_add_offsets(const ref_group *g)
+{
+    for (size_t i = g->first[0], end = end_of_elements(g); i < end; i++) {
+        const int64_t offset = ref_read(g, "offsets", g->id[0]);
+        ref_write(g, "sums", i, ref_read(g, "sums", i) + offset);
+    }
+}
+
+static void stand_in_mark(const ref_group *g)
+{
+    const int64_t threshold = ref_int_arg(g, "threshold");
+    for (size_t i = g->first[0], end = end_of_elements(g); i < end; i++)
+        ref_write(g, "flags", i, threshold < ref_read(g, "values", i));
+}
+
+static void stand_in_compact(const ref_group *g)
+{
+    const int64_t threshold = ref_int_arg(g, "threshold");
+    for (size_t i = g->first[0], end = end_of_elements(g); i < end; i++) {
+        const int64_t value = ref_read(g, "values", i);
+        if (threshold < value)
+            ref_write(g, "kept", (size_t)ref_read(g, "places", i), value);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"scan_groups",
+     "global const uint *in, global uint *out, global uint *totals, local uint *scratch, uint n", 1,
+     stand_in_scan_groups},
+    {"add_offsets", "global uint *sums, global const uint *offsets, uint n", 1,
+     stand_in_add_offsets},
+    {"mark", "global const int *values, global uint *flags, int threshold, uint n", 1,
+     stand_in_mark},
+    {"compact",
+     "global const int *values, global const uint *places, global int *kept, int threshold, uint n",
+     1, stand_in_compact},
+    {0},
+};

@@ -215,3 +215,47 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// Fills this group's square of c, which has `work` elements for each work-item along each side.
+static void fill_block(const ref_group *g, size_t work)
+{
+    const size_t m = ref_size_arg(g, "m");
+    const size_t n = ref_size_arg(g, "n");
+    const size_t k = ref_size_arg(g, "k");
+    const size_t tile = ref_macro(g, "TILE", LARGEST_TILE);
+    ref_require(g, g->size[0] == tile && g->size[1] == tile,
+                "a group is TILE x TILE, for the TILE that the kernel was built with");
+    ref_assume(g, g->first[0] * work < n && g->first[1] * work < m);
+
+    for (size_t row = g->first[1] * work; row < g->end[1] * work && row < m; row++) {
+        for (size_t column = g->first[0] * work; column < g->end[0] * work && column < n;
+             column++) {
+            double sum = 0;
+            for (size_t i = 0; i < k; i++)
+                sum += ref_read_real(g, "a", row * k + i) * ref_read_real(g, "b", i * n + column);
+            ref_write_real(g, "c", row * n + column, sum);
+        }
+    }
+}
+
+static void stand_in_matmul(const ref_group *g)
+{
+    fill_block(g, 1);
+}
+
+static void stand_in_matmul_blocked(const ref_group *g)
+{
+    fill_block(g, ref_macro(g, "WORK", 1));
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"matmul",
+     "global const float *a, global const float *b, global float *c, uint m, uint n, uint k", 2,
+     stand_in_matmul},
+    {"matmul_blocked",
+     "global const float *a, global const float *b, global float *c, uint m, uint n, uint k", 2,
+     stand_in_matmul_blocked},
+    {0},
+};

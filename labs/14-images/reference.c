@@ -288,3 +288,92 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static extent image_extent(const ref_group *g, const char *name)
+{
+    return (extent){ref_image_size(g, name, 0), ref_image_size(g, name, 1)};
+}
+
+// The pixel of `in` that stands for (x + dx, y + dy).
+static ref_pixel pixel_near(const ref_group *g, ref_scale channels, size_t x, size_t y, int dx,
+                            int dy)
+{
+    const extent size = image_extent(g, "in");
+    const size_t column = x < size.width ? x : size.width - 1;
+    const size_t row = y < size.height ? y : size.height - 1;
+    size_t at;
+    neighbour(size, row * size.width + column, dx, dy, NEAREST_PIXEL, &at);
+    return ref_read_pixel(g, "in", channels, at % size.width, at / size.width);
+}
+
+// Gives each of this group's pixels of `out` the value that `rule` finds for it.
+static void fill_pixels(const ref_group *g, ref_scale channels,
+                        ref_pixel (*rule)(const ref_group *g, size_t x, size_t y))
+{
+    const extent in = image_extent(g, "in");
+    const extent out = image_extent(g, "out");
+    ref_assume(g, in.width == out.width && in.height == out.height);
+    for (size_t y = g->first[1]; y < g->end[1] && y < out.height; y++)
+        for (size_t x = g->first[0]; x < g->end[0] && x < out.width; x++)
+            ref_write_pixel(g, "out", channels, x, y, rule(g, x, y));
+}
+
+static ref_pixel grey_pixel(const ref_group *g, size_t x, size_t y)
+{
+    const ref_pixel in = pixel_near(g, REF_NORMALISED, x, y, 0, 0);
+    const double brightness = 0.299 * in.channel[0] + 0.587 * in.channel[1] + 0.114 * in.channel[2];
+    return (ref_pixel){{brightness * WHITE}};
+}
+
+// It is the middle one of the edges of its own 3 x 3 neighbourhood.
+static ref_pixel edge_pixel(const ref_group *g, size_t x, size_t y)
+{
+    uint16_t grey[9];
+    uint16_t edges[9];
+    for (int tap = 0; tap < 9; tap++)
+        grey[tap] = (uint16_t)pixel_near(g, REF_PLAIN, x, y, tap % 3 - 1, tap / 3 - 1).channel[0];
+    to_edges(grey, (extent){3, 3}, NEAREST_PIXEL, false, edges);
+    return (ref_pixel){{edges[4]}};
+}
+
+static ref_pixel blurred_pixel(const ref_group *g, size_t x, size_t y)
+{
+    ref_pixel mean = {{0}};
+    for (int dy = -1; dy <= 1; dy++) {
+        for (int dx = -1; dx <= 1; dx++) {
+            const double weight = right_blur.weights[dx + 2] * right_blur.weights[dy + 2];
+            const ref_pixel in = pixel_near(g, REF_NORMALISED, x, y, dx, dy);
+            for (size_t channel = 0; channel < RGBA; channel++)
+                mean.channel[channel] += weight * in.channel[channel];
+        }
+    }
+    return mean;
+}
+
+static void stand_in_grey(const ref_group *g)
+{
+    fill_pixels(g, REF_PLAIN, grey_pixel);
+}
+
+static void stand_in_edges(const ref_group *g)
+{
+    fill_pixels(g, REF_PLAIN, edge_pixel);
+}
+
+static void stand_in_blur(const ref_group *g)
+{
+    ref_require(g, ref_sampler_is(g, "sampler", REF_PLAIN, REF_CLAMP_TO_EDGE, REF_LINEAR),
+                "the sampler has coordinates that are not normalised, clamps to the edge, and has "
+                "a linear filter");
+    fill_pixels(g, REF_NORMALISED, blurred_pixel);
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"grey", "read_only image2d_t in, write_only image2d_t out", 2, stand_in_grey},
+    {"edges", "read_only image2d_t in, write_only image2d_t out", 2, stand_in_edges},
+    {"blur", "read_only image2d_t in, write_only image2d_t out, sampler_t sampler", 2,
+     stand_in_blur},
+    {0},
+};

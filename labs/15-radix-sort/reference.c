@@ -287,3 +287,80 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// What every contract asks of the host. Returns where this group's elements end.
+static size_t end_of_elements(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    ref_require_power_of_two(g);
+    ref_require(g, g->size[0] >= 4, "the local size is at least 4");
+    ref_assume(g, g->first[0] < n);
+    return g->end[0] < n ? g->end[0] : n;
+}
+
+static size_t digit_of(const ref_group *g, int64_t key)
+{
+    const size_t shift = ref_size_arg(g, "shift");
+    ref_require(g, shift <= 30 && shift % 2 == 0, "shift is one of 0, 2, ..., 30");
+    return field_of((int32_t)key, (ordering){.shift = shift, .bits = 2});
+}
+
+static void stand_in_make_keys(const ref_group *g)
+{
+    const uint32_t seed = (uint32_t)ref_size_arg(g, "seed");
+    for (size_t i = g->first[0], end = end_of_elements(g); i < end; i++) {
+        ref_write(g, "keys", i, philox((uint32_t)i, seed));
+        ref_write(g, "values", i, (int64_t)i);
+    }
+}
+
+static void stand_in_count_digits(const ref_group *g)
+{
+    int64_t counts[DIGITS] = {0};
+    for (size_t i = g->first[0], end = end_of_elements(g); i < end; i++)
+        counts[digit_of(g, ref_read(g, "keys", i))]++;
+    for (size_t digit = 0; digit < DIGITS; digit++)
+        ref_write(g, "counts", digit * g->count[0] + g->id[0], counts[digit]);
+}
+
+// This kernel is given, so its stand-in serves only while kernel.cl does not compile.
+static void stand_in_scan_counts(const ref_group *g)
+{
+    const size_t length = g->id[0] == 0 ? ref_size_arg(g, "length") : 0;
+    int64_t sum = 0;
+    for (size_t cell = 0; cell < length; cell++) {
+        ref_write(g, "starts", cell, sum);
+        sum += ref_read(g, "counts", cell);
+    }
+}
+
+static void stand_in_scatter(const ref_group *g)
+{
+    const size_t end = end_of_elements(g);
+    ref_use_local(g, "scratch", 2 * g->size[0]);
+    size_t next[DIGITS];
+    for (size_t digit = 0; digit < DIGITS; digit++)
+        next[digit] = (size_t)ref_read(g, "starts", digit * g->count[0] + g->id[0]);
+    for (size_t i = g->first[0]; i < end; i++) {
+        const int64_t key = ref_read(g, "keys", i);
+        const size_t place = next[digit_of(g, key)]++;
+        ref_write(g, "keys_out", place, key);
+        ref_write(g, "values_out", place, ref_read(g, "values", i));
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"make_keys", "global int *keys, global uint *values, uint seed, uint n", 1,
+     stand_in_make_keys},
+    {"count_digits", "global const int *keys, global uint *counts, uint shift, uint n", 1,
+     stand_in_count_digits},
+    {"scan_counts", "global const uint *counts, global uint *starts, uint length", 1,
+     stand_in_scan_counts},
+    {"scatter",
+     "global const int *keys, global const uint *values, global const uint *starts, global int "
+     "*keys_out, global uint *values_out, local uint4 *scratch, uint shift, uint n",
+     1, stand_in_scatter},
+    {0},
+};

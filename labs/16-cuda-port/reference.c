@@ -151,3 +151,50 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static void stand_in_mark_above(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    const int64_t limit = ref_int_arg(g, "limit");
+    ref_require_power_of_two(g);
+    ref_require(g, g->size[0] >= 32, "the local size is at least 32");
+    ref_use_local(g, "scratch", g->size[0]);
+
+    for (size_t start = g->first[0]; start < g->end[0] && start < n; start += 32) {
+        int64_t word = 0;
+        for (size_t i = start; i < start + 32 && i < n; i++)
+            word |= (int64_t)(ref_read(g, "in", i) > limit) << i % 32;
+        ref_write(g, "bits", start / 32, word);
+    }
+}
+
+static void stand_in_count_range(const ref_group *g)
+{
+    const size_t first = ref_size_arg(g, "first");
+    const size_t last = ref_size_arg(g, "last");
+    const size_t words = ref_size_arg(g, "words");
+    ref_require_power_of_two(g);
+    ref_assume(g, first <= last && last <= 32 * words);
+    ref_use_local(g, "scratch", g->size[0]);
+
+    int64_t count = 0;
+    for (size_t w = g->first[0]; w < g->end[0] && w < words; w++) {
+        const uint32_t word = (uint32_t)ref_read(g, "bits", w);
+        for (size_t i = 32 * w; i < 32 * w + 32; i++)
+            count += first <= i && i < last && is_marked(&word, i % 32);
+    }
+    ref_write(g, "total", 0, ref_read(g, "total", 0) + count);
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"mark_above",
+     "global const int *in, global uint *bits, local uint *scratch, int limit, uint n", 1,
+     stand_in_mark_above},
+    {"count_range",
+     "global const uint *bits, global uint *total, local uint *scratch, uint first, uint last, "
+     "uint words",
+     1, stand_in_count_range},
+    {0},
+};

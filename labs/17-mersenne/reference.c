@@ -294,3 +294,82 @@ int main(int argc, char **argv)
     };
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- Stand-ins: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+static span span_of(const ref_group *g)
+{
+    const span s = {(uint32_t)ref_size_arg(g, "p"), ref_size_arg(g, "first"), ref_size_arg(g, "n")};
+    ref_assume(g, s.n >= 1);
+    return s;
+}
+
+static bool passes_sieve(const ref_group *g, uint32_t p, uint64_t k)
+{
+    const uint128 q = exact_candidate(p, k);
+    if (q % 8 != 1 && q % 8 != 7)
+        return false;
+    for (size_t j = 0, count = ref_size_arg(g, "prime_count"); j < count; j++) {
+        const uint64_t prime = (uint64_t)ref_read(g, "primes", j);
+        ref_require(g, prime > 2, "`primes` holds odd primes");
+        if (k % prime == (uint64_t)ref_read(g, "roots", j) && q != prime)
+            return false;
+    }
+    return true;
+}
+
+static void stand_in_sieve(const ref_group *g)
+{
+    const span s = span_of(g);
+    for (size_t w = g->first[0]; w < g->end[0] && w < words_for(s.n); w++) {
+        uint32_t word = 0;
+        for (size_t i = 32 * w; i < 32 * w + 32 && i < s.n; i++)
+            if (passes_sieve(g, s.p, s.first + i))
+                set_bit(&word, i % 32);
+        ref_write(g, "mask", w, word);
+    }
+}
+
+static void stand_in_compact(const ref_group *g)
+{
+    const size_t words = ref_size_arg(g, "words");
+    ref_require_power_of_two(g);
+    ref_assume(g, g->count[0] == 1);
+    ref_use_local(g, "scratch", 2 * g->size[0]);
+
+    size_t count = 0;
+    for (size_t w = 0; w < words; w++) {
+        const int64_t word = ref_read(g, "mask", w);
+        for (size_t bit = 0; bit < 32; bit++)
+            if (word >> bit & 1)
+                ref_write(g, "list", count++, (int64_t)(32 * w + bit));
+    }
+    ref_write(g, "count", 0, (int64_t)count);
+}
+
+static void stand_in_trial(const ref_group *g)
+{
+    const span s = span_of(g);
+    for (size_t i = g->first[0]; i < g->end[0] && i < s.n; i++) {
+        const size_t offset = (size_t)ref_read(g, "list", i);
+        if (!is_factor(s, offset))
+            continue;
+        uint32_t word = (uint32_t)ref_read(g, "hits", offset / 32);
+        set_bit(&word, offset % 32);
+        ref_write(g, "hits", offset / 32, word);
+    }
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"sieve",
+     "uint p, ulong first, global const uint *primes, global const uint *roots, uint prime_count, "
+     "global uint *mask, uint n",
+     1, stand_in_sieve},
+    {"compact",
+     "global const uint *mask, global uint *list, global uint *count, local uint *scratch, uint "
+     "words",
+     1, stand_in_compact},
+    {"trial", "uint p, ulong first, global const uint *list, global uint *hits, uint n", 1,
+     stand_in_trial},
+    {0},
+};

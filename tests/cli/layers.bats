@@ -68,7 +68,7 @@ stray_includes() {
         echo "$place$header"
         [[ $header != *..* ]]
         [[ -f $(dirname "${place%%:*}")/$header || -f common/$header ||
-            $header == case_format.h ||
+            $header == case_format.h || ($place == */simulated/* && $header == reference_calls.h) ||
             ($header == probes/* && -f grader/$header) ||
             $header == base/* || $header == simulator/simulator.h ||
             ($place == */simulated/* && $header == simulator/run/pixels.h) ||

@@ -85,6 +85,11 @@ static bool is_known_variable(const simulator *sim, const origin *o)
     return false;
 }
 
+void sim_native_report(simulator *sim, const char *id, const char *kernel, const char *message)
+{
+    tell(sim, (sim_finding){.id = id, .kernel = kernel, .message = message});
+}
+
 void finding_report_unset(simulator *sim, mark from, unsigned use_line, const char *use)
 {
     if (from < FIRST_ORIGIN || (size_t)(from - FIRST_ORIGIN) >= sim->origins.count)

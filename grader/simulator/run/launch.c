@@ -145,6 +145,8 @@ static sim_ending run_groups(run *r)
 
 sim_outcome sim_run(simulator *sim, const sim_launch *launch)
 {
+    if (launch->kernel->native)
+        return launch->kernel->native(sim, launch);
     run r = {.pool = pool_new(), .sim = sim, .launch = *launch, .code = launch->kernel->code};
     fill_in(&r);
     // The host may have set the processor to round another way, or to flush small numbers to 0.

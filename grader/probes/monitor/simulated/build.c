@@ -58,7 +58,8 @@ static void compile(program *self, spirv_request request, cl_int bad_options, cl
     self->modules = (module_list){0};
     add_to_log(self, made.log);
     if (made.verdict == SPIRV_BUILT)
-        program_add_module(self, (compiled_module){made.module, bytes_of(self->source)});
+        program_add_module(self,
+                           (compiled_module){made.module, bytes_of(self->source), self->options});
     else if (made.verdict == SPIRV_BAD_OPTIONS)
         call_fail(bad_options, "The compiler says: %s.", why);
     else if (made.verdict != SPIRV_BAD_SOURCE)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "probes/monitor/settings.h"
-#include "simulated.h"
+#include "stand_in.h"
 
 enum { ATTRIBUTE_BYTES = 96 };
 
@@ -24,7 +24,8 @@ static const struct {
 static const sim_kernel *find_code(const program *owner, const char *name)
 {
     fault why = {0};
-    const sim_kernel *code = sim_find_kernel(owner->loaded, name, &why);
+    const sim_kernel *code = stand_in_replaces(name) ? stand_in_new(owner, name, &why)
+                                                     : sim_find_kernel(owner->loaded, name, &why);
     if (code)
         return code;
     report_finding(ID_SIMULATOR_FAILURE, call_site(), "The simulator cannot run kernel %.100s: %s.",
@@ -39,13 +40,18 @@ static cl_kernel kernel_new(program *owner, const sim_kernel *code)
     return duplicate(&(kernel){owner, code}, sizeof(kernel));
 }
 
+static bool has_kernel(const program *owner, const char *name)
+{
+    return text_list_has(sim_kernel_names(owner->loaded), name) || stand_in_replaces(name);
+}
+
 static cl_kernel create(cl_program handle, const char *name, cl_int *status)
 {
     program *owner = (program *)handle;
-    *status = !owner->loaded                                         ? CL_INVALID_PROGRAM_EXECUTABLE
-              : !name                                                ? CL_INVALID_VALUE
-              : text_list_has(sim_kernel_names(owner->loaded), name) ? CL_SUCCESS
-                                                                     : CL_INVALID_KERNEL_NAME;
+    *status = !owner->loaded            ? CL_INVALID_PROGRAM_EXECUTABLE
+              : !name                   ? CL_INVALID_VALUE
+              : has_kernel(owner, name) ? CL_SUCCESS
+                                        : CL_INVALID_KERNEL_NAME;
     const sim_kernel *code = *status ? NULL : find_code(owner, name);
     return code ? kernel_new(owner, code) : NULL;
 }

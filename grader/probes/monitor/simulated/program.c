@@ -63,7 +63,7 @@ static bool binary_read(program *into, const unsigned char *data, size_t size)
         head.hash != hash_bytes(head.type, rest.data, rest.size))
         return false;
     for (uint64_t i = 0; i < head.module_count; i++) {
-        compiled_module next;
+        compiled_module next = {0};
         if (!take(&rest, &next.spirv) || !take(&rest, &next.source))
             return false;
         program_add_module(into, next);
@@ -113,6 +113,7 @@ void program_add_module(program *self, compiled_module added)
 {
     added.spirv.data = text_copy(self->pool, added.spirv.data, added.spirv.size);
     added.source.data = text_copy(self->pool, added.source.data, added.source.size);
+    added.options = text_keep(self->pool, added.options);
     LIST_APPEND(self->pool, self->modules, added);
 }
 

@@ -31,6 +31,7 @@ cl_int reply_with_text(const query *to, const char *text);
 // One compiled source. It keeps the text, so that a finding can show its line.
 typedef struct {
     bytes spirv, source;
+    const char *options; // NULL if it came from a binary
 } compiled_module;
 
 typedef LIST_OF(compiled_module) module_list;

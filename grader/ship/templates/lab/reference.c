@@ -38,3 +38,18 @@ int main(int argc, char **argv)
     static const ref_recipe recipes[] = {{"array", make_array}};
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);
 }
+
+// ---- The stand-in: what the grader runs in place of a wrong kernel, to judge host.c ----
+
+// It is called once for each work-group, and does that group's share of the contract.
+static void stand_in_reverse(const ref_group *g)
+{
+    const size_t n = ref_size_arg(g, "n");
+    for (size_t i = g->first[0]; i < g->end[0] && i < n; i++)
+        ref_write_real(g, "out", i, ref_read_real(g, "in", n - 1 - i));
+}
+
+const ref_stand_in ref_stand_ins[] = {
+    {"reverse", "global const float *in, global float *out, uint n", 1, stand_in_reverse},
+    {0},
+};
