@@ -275,6 +275,31 @@ static bool read_knock_out(line_reader *r, case_settings *s)
     return !*r->line;
 }
 
+static bool read_list_calls(line_reader *r, case_settings *s)
+{
+    s->lists_calls = true;
+    return !*r->line;
+}
+
+static bool read_fail_call(line_reader *r, case_settings *s)
+{
+    uint64_t number;
+    if (!take_numbers(r, &number, 1) || number == 0 || *r->line)
+        return false;
+    s->failing_call = (size_t)number;
+    return true;
+}
+
+static bool read_kernel_limit(line_reader *r, case_settings *s)
+{
+    const char *kernel = take_word(r);
+    uint64_t group;
+    if (!take_numbers(r, &group, 1) || group == 0 || *r->line)
+        return false;
+    s->kernel_limits[s->kernel_limit_count++] = (kernel_limit){kernel, (size_t)group};
+    return true;
+}
+
 static bool read_inspect(line_reader *r, case_settings *s)
 {
     s->journal = r->line;
@@ -302,8 +327,19 @@ static bool read_device(line_reader *r, case_settings *s)
     uint64_t n[9];
     if (s->platform_count == 0 || !take_numbers(r, n, 9))
         return false;
-    s->devices[s->device_count++] = (made_up_device){
-        r->line, s->platform_count - 1, n[0], n[1], n[2], {n[3], n[4], n[5]}, n[6], n[7], n[8]};
+    s->devices[s->device_count++] = (made_up_device){r->line, s->platform_count - 1, n[0], n[1],
+                                                     n[2],    {n[3], n[4], n[5]},    n[6], n[7],
+                                                     n[8],    CASE_USUAL_DIMENSIONS};
+    return true;
+}
+
+static bool read_dimensions(line_reader *r, case_settings *s)
+{
+    uint64_t count;
+    if (s->device_count == 0 || !take_numbers(r, &count, 1) || count < CASE_USUAL_DIMENSIONS ||
+        count > CASE_MOST_DIMENSIONS || *r->line)
+        return false;
+    s->devices[s->device_count - 1].dimensions = count;
     return true;
 }
 
@@ -337,29 +373,35 @@ static const char *read_setting(line_reader *r, case_settings *s)
         {"duration", read_duration, "duration KERNEL NS NS"},
         {"platform", read_platform, "platform NAME"},
         {"device", read_device, "device, nine numbers and a name, after a platform"},
+        {"dimensions", read_dimensions, "dimensions and a number from 3 to 16, after a device"},
+        {"kernel-limit", read_kernel_limit, "kernel-limit KERNEL GROUP"},
+        {"list-calls", read_list_calls, "list-calls alone"},
+        {"fail-call", read_fail_call, "fail-call and a number from 1"},
         {"broken-query", read_broken_query, BROKEN_QUERY_FORM},
     };
     const char *keyword = take_word(r);
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         if (strcmp(keyword, forms[i].keyword) == 0)
             return forms[i].read(r, s) ? NULL : forms[i].form;
-    return "profile, knock-out, inspect, duration, platform, device or broken-query";
+    return "profile, knock-out, inspect, duration, platform, device, dimensions, "
+           "kernel-limit, list-calls, fail-call or broken-query";
 }
 
-// One block holds the four lists, each with room for every line of the text.
+// One block holds the lists, each with room for every line of the text.
 static bool make_lists(case_settings *s, const char *text)
 {
     size_t lines = 1;
     for (const char *c = text; *c; c++)
         lines += *c == '\n';
     s->storage = calloc(lines, sizeof *s->durations + sizeof *s->platforms + sizeof *s->devices +
-                                   sizeof *s->broken_queries);
+                                   sizeof *s->broken_queries + sizeof *s->kernel_limits);
     if (!s->storage)
         return false;
     s->durations = s->storage;
     s->platforms = (made_up_platform *)(s->durations + lines);
     s->devices = (made_up_device *)(s->platforms + lines);
     s->broken_queries = (broken_query *)(s->devices + lines);
+    s->kernel_limits = (kernel_limit *)(s->broken_queries + lines);
     return true;
 }
 
@@ -389,6 +431,8 @@ static void write_device(FILE *file, const case_settings *s, size_t index)
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         fprintf(file, " %" PRIu64, numbers[i]);
     fprintf(file, " %s\n", d->name);
+    if (d->dimensions > CASE_USUAL_DIMENSIONS)
+        fprintf(file, "dimensions %" PRIu64 "\n", d->dimensions);
     for (size_t i = 0; i < s->broken_query_count; i++) {
         const broken_query *q = &s->broken_queries[i];
         if (q->device == index && q->parameter_name)
@@ -422,6 +466,13 @@ void case_settings_write(const case_settings *settings, FILE *file)
     }
     if (settings->profile.type != 0)
         write_profile(file, &settings->profile);
+    for (size_t i = 0; i < settings->kernel_limit_count; i++)
+        fprintf(file, "kernel-limit %s %zu\n", settings->kernel_limits[i].kernel,
+                settings->kernel_limits[i].group);
+    if (settings->lists_calls)
+        fputs("list-calls\n", file);
+    if (settings->failing_call > 0)
+        fprintf(file, "fail-call %zu\n", settings->failing_call);
     if (settings->knock_out)
         fputs("knock-out\n", file);
     if (settings->journal)
@@ -436,5 +487,6 @@ bool case_settings_change_answer(const case_settings *settings)
 bool case_settings_are_empty(const case_settings *settings)
 {
     return !case_settings_change_answer(settings) && settings->profile.type == 0 &&
-           !settings->knock_out;
+           settings->kernel_limit_count == 0 && !settings->lists_calls &&
+           settings->failing_call == 0 && !settings->knock_out;
 }

@@ -14,6 +14,8 @@
 
 enum { CASE_MOST_ARGUMENTS = 32, CASE_WIDEST_WARP = 64, CASE_PROBLEM_BYTES = 1200 };
 
+enum { CASE_USUAL_DIMENSIONS = 3, CASE_MOST_DIMENSIONS = 16 };
+
 // ---- A simulated device ----
 
 enum { PROFILE_CPU = 2, PROFILE_GPU = 4 }; // OpenCL's numbers for these types
@@ -91,6 +93,12 @@ typedef struct {
     uint64_t with_local_size, without_local_size;
 } kernel_duration;
 
+// kernel-limit KERNEL GROUP     for a kernel that the profile is to allow less than the others
+typedef struct {
+    const char *kernel;
+    size_t group;
+} kernel_limit;
+
 // platform NAME
 typedef struct {
     const char *name;
@@ -101,6 +109,7 @@ typedef struct {
     const char *name;
     size_t platform; // the last one before it
     uint64_t type, units, group, items[3], global_bytes, local_bytes, local_type;
+    uint64_t dimensions; // dimensions COUNT     on a later line; without it, 3
 } made_up_device;
 
 // broken-query PARAMETER -CODE
@@ -116,12 +125,16 @@ typedef struct {
     device_profile profile; // profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES [WARP]
     bool knock_out;         // knock-out
     const char *journal;    // inspect FOLDER     NULL unless `clkit inspect` is running
+    bool lists_calls;       // list-calls
+    size_t failing_call;    // fail-call NUMBER   among those that it lists, from 1; or 0
+    kernel_limit *kernel_limits;
+    size_t kernel_limit_count;
     kernel_duration *durations;
     made_up_platform *platforms;
     made_up_device *devices;
     broken_query *broken_queries;
     size_t duration_count, platform_count, device_count, broken_query_count;
-    void *storage; // of the four lists; the reader's caller frees it, even after a problem
+    void *storage; // of the lists; the reader's caller frees it, even after a problem
 } case_settings;
 
 #define BROKEN_QUERY_FORM "broken-query PARAMETER -CODE, after a device"

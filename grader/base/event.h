@@ -84,6 +84,7 @@ static const char RACE_ID_PREFIX[] = "race-";
     X(ADVICE, "advice")             /* message, frames; it costs no points */                      \
     X(KEPT, "kept")                 /* statics hold objects or memory at the end */                \
     X(CALL_FAILED, "call-failed")   /* id, message, frames */                                      \
+    X(CALL_SITE, "call-site")       /* call, frames; for the setting `list-calls` */               \
     X(LAUNCH, "launch")     /* kernel, global, local, limit, asked_limit, status, frames */        \
     X(TRANSFER, "transfer") /* direction, offset, bytes, buffer_bytes, frames */                   \
     X(COUNTS, "counts")     /* counts, findings; the monitor's last */                             \

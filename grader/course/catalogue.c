@@ -8,8 +8,8 @@ const catalogue_entry catalogue[] = {
 const size_t catalogue_size = COUNT_OF(catalogue);
 
 // A lab's own diagnoses are guesses from values, so a fault that was seen to happen comes first.
-const catalogue_entry catalogue_lab_diagnosis = {.role = ROLE_CAUSE,
-                                                 .follows = "race- divergent-barrier image-misuse"};
+const catalogue_entry catalogue_lab_diagnosis = {
+    .role = ROLE_CAUSE, .follows = "race- divergent-barrier image-misuse groups-differ"};
 
 const catalogue_entry *catalogue_find(const char *id)
 {

@@ -54,6 +54,7 @@ typedef struct {
     const char *name;
     text_list parameters; // each "NAME=NUMBER"
     const device_profile *device;
+    LIST_OF(kernel_limit) limits; // of kernels that this device allows less than the others
     const char *secret; // for a hidden case, a digest of the file that lists it; else NULL
     unsigned line;
 } lab_case;
@@ -64,6 +65,8 @@ typedef struct {
     const char *name;
     const char *recipe;
     bool launches;
+    bool fails_calls;      // the host's calls are made to fail in turn
+    text_list same_groups; // kernels that the host must launch with one local size
     LIST_OF(lab_case) cases;
     const lab_case *timed; // a large launch to time on a real device, or NULL
     unsigned line;

@@ -30,6 +30,17 @@ static void read_lab_section(fields *s, lab *l)
     l->memory_mb = (unsigned)fields_number(s, "memory-mb", "1536", 256, 65536);
 }
 
+// "KERNEL:GROUP"
+static void read_kernel_limit(fields *s, lab_case *c, const char *value)
+{
+    const text_list parts = text_split(s->pool, value, ":");
+    uint64_t group = 0;
+    if (parts.count != 2 || !text_to_number(parts.items[1], &group) || group == 0)
+        fields_fail(s, c->line, "expected kernel-limit=KERNEL:GROUP, not 'kernel-limit=%s'", value);
+    else
+        LIST_APPEND(s->pool, c->limits, ((kernel_limit){parts.items[0], (size_t)group}));
+}
+
 static void read_parameter(fields *s, lab_case *c, const char *word)
 {
     const char *value = text_after(word, "=");
@@ -40,6 +51,8 @@ static void read_parameter(fields *s, lab_case *c, const char *word)
         c->device = lab_find_device(s->pool, value, &choices);
         if (!c->device)
             fields_fail(s, c->line, "unknown device '%s'; the devices are %s", value, choices);
+    } else if (value && text_equal(name, "kernel-limit") && !text_to_number(value, &number)) {
+        read_kernel_limit(s, c, value);
     } else if (value && text_to_number(value, &number)) {
         fields_check_name(s, c->line, "parameter", name);
         for (size_t i = 0; i < c->parameters.count; i++)
@@ -80,6 +93,23 @@ static const lab_case *read_timed_case(fields *s)
     return c;
 }
 
+// A misspelt kernel would leave a rule unchecked without a word.
+static void check_kernel_names(fields *s, const lab *l, const lab_suite *suite)
+{
+    for (size_t i = 0; i < suite->same_groups.count; i++)
+        if (!lab_find_suite(l, true, suite->same_groups.items[i]))
+            fields_fail(s, fields_line(s, "same-groups"), "there is no [kernel %s]",
+                        suite->same_groups.items[i]);
+    LIST_EACH(const lab_case, c, suite->cases) {
+        LIST_EACH(const kernel_limit, limit, c->limits) {
+            if (suite->is_kernel)
+                fields_fail(s, c->line, "only a task's case can have a kernel-limit");
+            else if (!lab_find_suite(l, true, limit->kernel))
+                fields_fail(s, c->line, "there is no [kernel %s]", limit->kernel);
+        }
+    }
+}
+
 static void read_suite(fields *s, lab *l)
 {
     const ini_section *section = s->section;
@@ -89,13 +119,17 @@ static void read_suite(fields *s, lab *l)
     fields_check_name(s, section->line, section->kind, suite.name);
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
-    fields_allow(s, suite.is_kernel ? "case recipe timed" : "case recipe launches");
+    fields_allow(s, suite.is_kernel ? "case recipe timed"
+                                    : "case recipe fail-calls same-groups launches");
     suite.recipe = fields_text(s, "recipe", suite.name);
     suite.launches = fields_yes(s, "launches", "yes");
+    suite.fails_calls = fields_yes(s, "fail-calls", "no");
+    suite.same_groups = fields_words(s, "same-groups", "");
     for (size_t i = 0; i < section->entries.count; i++)
         if (text_starts(section->entries.items[i].key, "case"))
             read_case(s, &suite, &section->entries.items[i]);
     suite.timed = read_timed_case(s);
+    check_kernel_names(s, l, &suite);
     if (suite.cases.count == 0)
         fields_fail(s, section->line, "this %s has no case", section->kind);
     LIST_APPEND(s->pool, l->suites, suite);
@@ -342,6 +376,7 @@ static void read_hidden_section(fields *s, lab *l, const char *secret)
         read_case(s, suite, &section->entries.items[i]);
         suite->cases.items[suite->cases.count - 1].secret = secret;
     }
+    check_kernel_names(s, l, suite);
 }
 
 const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f)

@@ -239,6 +239,9 @@ static diagnosis find_effect(const verdict *v, const case_run *r)
 static diagnosis find_cause(pool *p, const case_run *r, const diagnosis *effect,
                             const finding *call)
 {
+    const diagnosis mismatched = groups_that_differ(p, r);
+    if (mismatched.id && !call)
+        return mismatched;
     diagnosis miscounted = group_count_cause(p, r);
     if (miscounted.id && call && text_equal(call->id, ID_GRID_NOT_DIVISIBLE))
         return miscounted;

@@ -192,6 +192,8 @@ void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
         if (!run_succeeded(r) && !r->over_budget)
             verdict_skip(v, "The program did not run to its end.");
     }
+    if (rules & RULE_CALLS)
+        judge_trials(v, suite);
 }
 
 // ---- launch-shape ----
@@ -221,6 +223,32 @@ static void judge_launch(verdict *v, const case_run *r, const launch *l, unsigne
         l->limit >= 2 * (size_t)SMALLEST_GOOD_GROUP)
         fail_launch(v, r, l, ID_GROUP_TOO_SMALL,
                     text_format(v->pool, ", where a group may have %zu.", l->limit));
+}
+
+static bool has_launch_with_groups(const case_run *r, const char *kernel, size_t group)
+{
+    LIST_EACH(const launch, l, r->launches)
+        if (text_equal(l->kernel, kernel) && !l->refused && launch_group_size(l) == group)
+            return true;
+    return false;
+}
+
+diagnosis groups_that_differ(pool *p, const case_run *r)
+{
+    const text_list kernels = r->data->suite->same_groups;
+    const launch *first = kernels.count > 0 ? run_first_launch(r, kernels.items[0]) : NULL;
+    if (!first || first->refused || !first->has_local)
+        return (diagnosis){0};
+    LIST_EACH(const launch, l, r->launches) {
+        if (l->refused || !l->has_local || !text_list_has(kernels, l->kernel) ||
+            has_launch_with_groups(r, first->kernel, launch_group_size(l)))
+            continue;
+        const char *message =
+            text_format(p, "You launched %s in groups of %zu, and %s in groups of %zu.",
+                        first->kernel, launch_group_size(first), l->kernel, launch_group_size(l));
+        return diagnosis_at(ID_GROUPS_DIFFER, message, &l->place);
+    }
+    return (diagnosis){0};
 }
 
 static void judge_group_count(verdict *v, const case_run *r, const case_work *work)

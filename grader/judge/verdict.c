@@ -52,6 +52,8 @@ static const char *case_text(pool *p, const case_run *r)
     text_list parts = case_parameters(p, spec);
     if (spec->device != lab_default_device())
         text_list_format(p, &parts, "on %s", spec->device->description);
+    LIST_EACH(const kernel_limit, limit, spec->limits)
+        text_list_format(p, &parts, "%s limited to groups of %zu", limit->kernel, limit->group);
     // The student's own run may look right, and they should know why this one differs.
     if (r->simulated && !r->data->suite->is_kernel && !r->knocked_out)
         text_list_add(p, &parts, "in the simulator");

@@ -104,6 +104,13 @@ void explain_wrong_runs(verdict *v, run_list runs);
 // Those of the run's remarks that would have this effect.
 diagnosis_list remarks_explaining(pool *p, const case_run *r, const diagnosis *effect);
 
+// Fails the check for each call of the task that was made to fail, and that the program did not notice.
+void judge_trials(verdict *v, const lab_suite *task);
+
+// The launch that gave one of the task's `same-groups` other groups than the first had. Without one,
+// its id is NULL.
+diagnosis groups_that_differ(pool *p, const case_run *r);
+
 // The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
 diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal);
 

@@ -17,6 +17,10 @@ static location_list all_places(pool *p, run_list runs)
 {
     location_list places = {0};
     LIST_EACH(case_run, r, runs) {
+        if (r->failing_call > 0)
+            continue; // its one place of interest is known already
+        for (size_t i = 0; i < r->calls.count; i++)
+            LIST_APPEND(p, places, &r->calls.items[i].place);
         for (size_t i = 0; i < r->findings.count; i++)
             LIST_APPEND(p, places, &r->findings.items[i].place);
         for (size_t i = 0; i < r->findings.count; i++)
@@ -132,7 +136,13 @@ static bool write_case(const case_run *r, const char *folder, fault *f)
         data.launch.counted_on = *data.spec->device;
     if (has_profile(r)) {
         data.settings.profile = *data.spec->device;
+        data.settings.lists_calls = r->lists_calls;
+        data.settings.failing_call = r->failing_call;
         data.settings.knock_out = data.settings.knock_out || r->knocked_out;
+    }
+    if (has_profile(r) && data.spec->limits.count > 0) {
+        data.settings.kernel_limits = data.spec->limits.items;
+        data.settings.kernel_limit_count = data.spec->limits.count;
     }
     return case_data_write_inputs(&data, folder, f);
 }

@@ -136,6 +136,8 @@ static bool is_complete(const probe_event *e, const json_t *object)
         return e->id && e->message;
     case EVENT_LAUNCH: // a host can ask for any number of dimensions, and is then refused
         return has_grid(e) || e->status != 0;
+    case EVENT_CALL_SITE:
+        return e->call != NULL;
     case EVENT_COUNTS:
         return json_is_object(json_object_get(object, "counts"));
     default:
@@ -233,6 +235,9 @@ static bool add_event(pool *p, const probe_event *e, case_run *r)
         return true;
     case EVENT_CALL_FAILED:
         LIST_APPEND(p, r->failed_calls, event_as_finding(p, e));
+        return true;
+    case EVENT_CALL_SITE:
+        LIST_APPEND(p, r->calls, ((call_place){printable(p, e->call), place_of(e)}));
         return true;
     case EVENT_LAUNCH:
         add_launch(p, e, r);

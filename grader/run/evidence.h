@@ -113,6 +113,12 @@ typedef struct {
     code_location place;
 } transfer;
 
+// A place where the program calls OpenCL. It has a file only if the call is in the student's own code.
+typedef struct {
+    const char *call;
+    code_location place;
+} call_place;
+
 typedef struct {
     ocl_array values;
     const char *problem; // why there are none, or NULL
@@ -151,9 +157,14 @@ typedef struct {
     bool events_unreadable;   // some event could not be read, so a lack of findings proves nothing
     const char *device_lacks; // what the program asked of it that the simulator has, or NULL
     finding_list failed_calls;
-    finding_list advice; // the monitor's, with no ids
-    bool keeps_things;   // statics held objects or memory at its end
-    bool called_twice;   // the task ran twice in one process, to see whether they are reused
+    finding_list advice;    // the monitor's, with no ids
+    bool keeps_things;      // statics held objects or memory at its end
+    bool called_twice;      // the task ran twice in one process, to see whether they are reused
+    const char *stopped_by; // the id of the fault at which a sanitizer ended it; not for abort()
+    bool lists_calls;       // the monitor is asked for `calls`
+    size_t failing_call;    // or to fail the one of them with this number, from 1
+    LIST_OF(call_place) calls;
+    const char *printed; // with either of those two, the end of its standard output
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
     measurement_list measurements; // the monitor's for a program, and the simulator's for a kernel
@@ -169,6 +180,13 @@ typedef struct {
     const char *kernel;
     case_run run;
 } kernel_fault;
+
+// A run that was right, and the same case again with one of the student's calls failing.
+typedef struct {
+    call_place failed;
+    const char *usual_errors, *usually_printed; // in the right run
+    case_run run;
+} call_trial;
 
 size_t launch_items(const launch *l);
 size_t launch_group_size(const launch *l); // 0 without a local size
@@ -261,6 +279,7 @@ typedef struct {
     const char *device_fault;      // where PoCL failed on right code, and so was not believed
     const char *fault;             // why some runs could not be made
     run_list runs;                 // for each suite, smallest case first
+    LIST_OF(call_trial) trials;    // of the tasks that have `fail-calls`
     bool has_stand_ins;    // so a task's failure that is not in `kernel_faults` is the host's
     text_list tasks_apart; // those that are judged with stand-ins, in the simulator alone
     LIST_OF(kernel_fault) kernel_faults;

@@ -16,6 +16,7 @@ typedef struct {
     evidence *e;
     const char *simulator_cache; // or NULL
     stand_in_set stand_ins;
+    batch simulated_program; // how the tasks were simulated, if they were
     build device_build;
     enum { BUILD_NOT_STARTED, BUILD_IN_THREAD, BUILD_DONE } device_build_state;
     pthread_t builder;
@@ -124,6 +125,7 @@ static void add_run(job *j, run_list *runs, const case_data *data, bool knocked_
 {
     case_run r = {.data = data, .knocked_out = knocked_out};
     r.counted = lab_counts_case(j->set->lab, data->spec);
+    r.lists_calls = data->suite->fails_calls && !knocked_out && !data->spec->secret;
     LIST_APPEND(j->pool, *runs, r);
 }
 
@@ -209,12 +211,12 @@ static void simulate_program(job *j)
     plan_knock_outs(j, &runs);
     // The device will not run a kernel that hangs, so the simulator must go far enough to see it.
     const uint64_t budget = some_kernel_hung(j->e) ? KERNEL_BUDGET : TASK_BUDGET;
-    make_runs(j,
-              (batch){.backend = ON_SIMULATOR,
-                      .simulation.budget = budget,
-                      .program = j->e->host.product,
-                      .cache = j->simulator_cache},
-              runs);
+    j->simulated_program = (batch){.backend = ON_SIMULATOR,
+                                   .simulation.budget = budget,
+                                   .program = j->e->host.product,
+                                   .cache = j->simulator_cache,
+                                   .stand_ins = &j->stand_ins};
+    make_runs(j, j->simulated_program, runs);
 }
 
 static bool task_is_unsafe(const evidence *e, const lab_suite *task)
@@ -263,18 +265,18 @@ static run_list plan_device_runs(job *j, bool *needs_kernel)
 
 static void run_program_on_device(job *j)
 {
-    const evidence *e = j->e;
+    evidence *e = j->e;
     bool needs_kernel = false;
     run_list runs = plan_device_runs(j, &needs_kernel);
     if (needs_kernel) {
         heed_device_build(j);
         runs = plan_device_runs(j, &needs_kernel);
     }
-    make_runs(j,
-              (batch){.backend = ON_DEVICE,
-                      .program = e->host.product,
-                      .cache = needs_kernel ? j->device_build.product : NULL},
-              runs);
+    const batch b = {.backend = ON_DEVICE,
+                     .program = e->host.product,
+                     .cache = needs_kernel ? j->device_build.product : NULL};
+    make_runs(j, b, runs);
+    trials_run(j->pool, j->set, b, e);
 }
 
 static void void_lucky_runs(evidence *e)
@@ -334,6 +336,9 @@ static bool run_program(job *j)
     stand_ins_settle(j->pool, j->set, e, &j->stand_ins);
     if (e->host.fault || has_enough(j))
         return false;
+    e->trials.count = 0; // those of an earlier round had other stand-ins
+    if (j->simulated_program.program)
+        trials_run(j->pool, j->set, j->simulated_program, e);
     run_program_on_device(j);
     LIST_SORT(e->runs, smaller_case_first);
     return true;

@@ -129,6 +129,8 @@ void run_read_sanitizer_report(pool *p, const char *errors, case_run *r)
         return;
     finding found = address_error ? read_address_error(p, address_error)
                                   : read_undefined_behaviour(p, errors, undefined);
+    if (!text_starts(address_error ? address_error : "", "ABRT"))
+        r->stopped_by = found.id;
     // The monitor has said more about this one: which transfer it was.
     if (!run_find(r, found.id))
         LIST_APPEND(p, r->findings, found);
@@ -138,6 +140,7 @@ void run_read_sanitizer_report(pool *p, const char *errors, case_run *r)
 
 #define LARGEST_RUN_FILE (64 * MIB)
 
+enum { KEPT_PRINTED_BYTES = 8192 };
 enum { KEPT_ERROR_LINES = 8, KEPT_ERROR_BYTES = 1500, SEARCHED_ERROR_BYTES = 256 * 1024 };
 
 // Sizes are checked before reading, and the text is dropped after use, so that a flood of output
@@ -225,6 +228,10 @@ bool run_read(pool *p, const char *folder, const char *name, case_run *r)
     if (!run_succeeded(r))
         run_read_sanitizer_report(p, errors, r);
     r->errors = own_errors(p, errors);
+    if (r->lists_calls || r->failing_call > 0) {
+        const bytes printed = read_part(scratch, folder, name, "stdout.txt");
+        r->printed = text_format(p, "%s", last_bytes(printed, KEPT_PRINTED_BYTES));
+    }
     r->recording = r->traced ? read_part(p, folder, name, "trace.json").data : NULL;
     r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
     for (size_t i = 0; i < r->data->answers.count; i++)

@@ -83,6 +83,12 @@ bool stand_ins_reconsider(pool *p, const case_set *set, evidence *e, stand_in_se
 
 void stand_ins_remove(pool *p, const stand_in_set *s);
 
+// ---- Failing the host's calls (trials.c) ----
+
+// Adds to the evidence a trial of each call in host.c that a sound run on the batch's backend listed.
+// `b` is the batch that made those runs.
+void trials_run(pool *p, const case_set *set, batch b, evidence *e);
+
 // ---- Whose fault a failure is (control.c, overrule.c) ----
 
 // Turns a failed build into a fault of the machine if the control fails too, and says if it did.

@@ -216,7 +216,10 @@ static void run_pick(lab_run *run)
 
 int main(int argc, char **argv)
 {
-    static const lab_task tasks[] = {
-        {"list", run_list}, {"describe", run_describe}, {"broken", run_broken}, {"pick", run_pick}};
+    static const lab_task tasks[] = {{"list", run_list},
+                                     {"describe", run_describe},
+                                     {"dimensions", run_describe},
+                                     {"broken", run_broken},
+                                     {"pick", run_pick}};
     return lab_main(argc, argv, tasks, sizeof tasks / sizeof tasks[0]);
 }

@@ -96,6 +96,7 @@ static void add_device(ref_case *c, machine *m, char letter, size_t platform)
                  d->type, d->units, d->group, d->items[0], d->items[1], d->items[2],
                  d->global_bytes, d->local_bytes, d->dedicated ? MEMORY_LOCAL : MEMORY_GLOBAL,
                  d->name);
+    ref_simulate(c, "dimensions %zu", ref_param_or(c, "dimensions", 3));
 }
 
 static void make_machine(ref_case *c, machine *m)
@@ -331,6 +332,7 @@ int main(int argc, char **argv)
 {
     static const ref_recipe recipes[] = {{"list", make_list},
                                          {"describe", make_describe},
+                                         {"dimensions", make_describe},
                                          {"broken", make_broken},
                                          {"pick", make_pick}};
     return ref_main(argc, argv, recipes, sizeof recipes / sizeof recipes[0]);

@@ -31,7 +31,6 @@ static const struct {
     cl_uint first, last;
     cl_ulong value;
 } numbers[] = {
-    {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, 0, 3},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, 1},
     {CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 1},
     {CL_DEVICE_MAX_CLOCK_FREQUENCY, 0, 1000},
@@ -74,20 +73,19 @@ static const made_up_platform *find_platform(const void *handle)
     return NULL;
 }
 
-static bool check_list(cl_uint room, const void *list, const cl_uint *count)
+// A call that fails may still store its count, as it does here. Its list is left alone.
+static void check_list(cl_uint room, const void *list, const cl_uint *count)
 {
     if (list && room == 0)
         call_fail(CL_INVALID_VALUE, "The list has room for 0 entries.");
     if (!list && !count)
         call_fail(CL_INVALID_VALUE, "The list and the count are both NULL.");
-    return call_ok();
 }
 
 static void machine_list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
-    if (!check_list(room, (void *)platforms, count))
-        return;
-    for (size_t i = 0; platforms && i < smaller(room, settings.platform_count); i++)
+    check_list(room, (void *)platforms, count);
+    for (size_t i = 0; call_ok() && platforms && i < smaller(room, settings.platform_count); i++)
         platforms[i] = (cl_platform_id)&settings.platforms[i];
     if (count)
         *count = (cl_uint)settings.platform_count;
@@ -111,8 +109,9 @@ static void machine_list_devices(cl_platform_id platform, cl_device_type type, c
                                  cl_device_id *devices, cl_uint *count)
 {
     const made_up_platform *owner = find_platform(platform);
-    if (!check_list(room, (void *)devices, count))
+    if (!owner)
         return;
+    check_list(room, (void *)devices, count);
     size_t index = (size_t)(owner - settings.platforms);
     const made_up_device *usual = type & CL_DEVICE_TYPE_DEFAULT ? default_device(index) : NULL;
     cl_uint found = 0;
@@ -120,7 +119,7 @@ static void machine_list_devices(cl_platform_id platform, cl_device_type type, c
         made_up_device *device = &settings.devices[i];
         if (device->platform != index || (!(device->type & type) && device != usual))
             continue;
-        if (devices && found < room)
+        if (call_ok() && devices && found < room)
             devices[found] = (cl_device_id)device;
         found++;
     }
@@ -155,6 +154,8 @@ static cl_ulong device_number(const made_up_device *device, cl_uint name)
         return device->units;
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return device->group;
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
+        return device->dimensions;
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return device->global_bytes;
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
@@ -183,12 +184,25 @@ cl_int machine_broken_status(const query *asked)
     return CL_SUCCESS;
 }
 
+static void answer_item_sizes(const query *asked, const made_up_device *device)
+{
+    size_t items[CASE_MOST_DIMENSIONS];
+    for (size_t i = 0; i < device->dimensions; i++)
+        items[i] = i < COUNT_OF(device->items) ? device->items[i] : 1;
+    const size_t bytes = device->dimensions * sizeof *items;
+    if (asked->value && asked->size < bytes && device->dimensions > CASE_USUAL_DIMENSIONS)
+        call_fail_as(ID_QUERY_WRONG_SIZE, CL_INVALID_VALUE,
+                     "This device has %zu dimensions, so the value needs %zu bytes, but got room "
+                     "for %zu.",
+                     (size_t)device->dimensions, bytes, asked->size);
+    query_answer(asked, items, bytes);
+}
+
 static void machine_describe_device(const query *asked)
 {
     const made_up_device *device = asked->subject;
     call_fail(machine_broken_status(asked), "The device could not answer.");
     const parameter *known = parameter_numbered(asked->name);
-    const size_t items[] = {device->items[0], device->items[1], device->items[2]};
     const cl_device_partition_property no_partition = 0;
     if (!known || asked->name < CL_DEVICE_TYPE || asked->name > CL_DEVICE_PRINTF_BUFFER_SIZE)
         call_fail(CL_INVALID_VALUE, "The device has no such parameter.");
@@ -197,7 +211,7 @@ static void machine_describe_device(const query *asked)
     else if (known->shape == SHAPE_FIXED)
         query_answer_number(asked, device_number(device, asked->name));
     else if (asked->name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
-        query_answer(asked, items, sizeof items);
+        answer_item_sizes(asked, device);
     else
         query_answer(asked, &no_partition, sizeof no_partition);
 }

@@ -168,12 +168,21 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return call_end();
 }
 
+size_t kernel_profile_limit(const kernel_record *kernel)
+{
+    size_t limit = settings.profile.kernel_group;
+    for (size_t i = 0; i < settings.kernel_limit_count; i++)
+        if (strcmp(settings.kernel_limits[i].kernel, kernel->history->name) == 0)
+            limit = smaller(limit, settings.kernel_limits[i].group);
+    return limit;
+}
+
 size_t kernel_group_limit(const kernel_record *kernel, cl_device_id device)
 {
     size_t limit = SIZE_MAX;
     real.clGetKernelWorkGroupInfo(kernel->base.handle, device, CL_KERNEL_WORK_GROUP_SIZE,
                                   sizeof limit, &limit, NULL);
-    return smaller(limit, settings.profile.kernel_group);
+    return smaller(limit, kernel_profile_limit(kernel));
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

@@ -49,12 +49,12 @@ static void grid_explain(const grid *shape)
                      spell(local, shape->local, shape->dimensions));
 }
 
-static void check_group(const grid *shape, const device_limits *limits, size_t kernel_limit)
+static void check_group(const grid *shape, const device_limits *limits, size_t own_limit)
 {
     char local[SIZES_BYTES];
     spell(local, shape->local, shape->dimensions);
     size_t items = product(shape->local, shape->dimensions);
-    size_t limit = smaller(kernel_limit, limits->group);
+    size_t limit = smaller(own_limit, limits->group);
     if (items == 0)
         call_fail(CL_INVALID_WORK_GROUP_SIZE, "The local size is %s.", local);
     if (items > limit)
@@ -130,7 +130,7 @@ static void grid_check(grid *shape, const kernel_record *kernel, cl_device_id de
     // NVIDIA's driver names a limit of 256 for kernels that it runs in groups of 1024. Under a
     // profile, a real device is left to enforce its own.
     if (shape->has_local)
-        check_group(shape, &limits, is_strict ? settings.profile.kernel_group : limit);
+        check_group(shape, &limits, is_strict ? kernel_profile_limit(kernel) : limit);
     if (is_strict && !is_divisible(shape))
         call_take(CL_INVALID_WORK_GROUP_SIZE);
     check_local_memory(kernel, device, &limits);

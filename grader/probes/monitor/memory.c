@@ -137,7 +137,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     api_object *parent = object_use(KIND_CONTEXT, context);
     call_about("%zu bytes", size);
     // A right host may size a buffer by a count that no kernel stored.
-    if (settings.knock_out && size > MAX_KNOCKED_OUT_BYTES)
+    if ((settings.knock_out || settings.failing_call > 0) && size > MAX_KNOCKED_OUT_BYTES)
         call_fail(CL_INVALID_BUFFER_SIZE, "That is more than the device can hold.");
     region host = region_span((size_t)host_ptr, flags & DATA_FLAGS && host_ptr ? size : 0);
     pending_use_now(&host);

@@ -190,6 +190,7 @@ bool call_begin(const char *name)
         real_load();
     notice_new_process();
     journal_begin_call();
+    trial_begin_call();
     return true;
 }
 

@@ -143,6 +143,10 @@ const char *call_failure_id(void);
 // Lets other threads in until one of them ends a call.
 void call_wait(void);
 
+// trial.c: for the settings `list-calls` and `fail-call`. It may fail the call that has just begun.
+
+void trial_begin_call(void);
+
 // object.c: a record for each OpenCL object, found by its handle.
 //
 // The monitor counts references itself and owns one real reference. It keeps that one for a while
@@ -306,7 +310,10 @@ typedef struct {
 
 void kernel_describe(kernel_record *kernel);
 
-// The largest group that the kernel may have on the device.
+// The largest group that the settings allow the kernel.
+size_t kernel_profile_limit(const kernel_record *kernel);
+
+// The same, or the device's own limit for the kernel if that is lower.
 size_t kernel_group_limit(const kernel_record *kernel, cl_device_id device);
 
 // The argument's object, or NULL if it has none or that one has been released.

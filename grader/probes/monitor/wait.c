@@ -18,7 +18,7 @@ cl_int clFinish(cl_command_queue command_queue)
     const queue_record *queue = object_use(KIND_QUEUE, command_queue);
     FORWARD(real.clFinish(command_queue));
     report_count(HOST_WAITS, 1);
-    if (queue)
+    if (queue && call_ok())
         command_wait(&queue->all);
     return call_end();
 }

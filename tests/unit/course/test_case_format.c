@@ -23,8 +23,12 @@ static const char every_setting[] = "duration add 5 7\n"
                                     "device 2 8 64 61 62 63 8589934592 32768 1 First one\n"
                                     "broken-query 4131 -6\n"
                                     "device 4 1 2 3 4 5 6 7 2 Second\n"
+                                    "dimensions 5\n"
                                     "broken-query CL_DEVICE_NAME -5\n"
                                     "profile cpu 256 24 4096 64\n"
+                                    "kernel-limit add 16\n"
+                                    "list-calls\n"
+                                    "fail-call 3\n"
                                     "knock-out\n"
                                     "inspect /a folder\n";
 
@@ -99,6 +103,10 @@ static const struct {
     {settings_again, "\nprofile gpu 256 256 1 48\n", "2: expected profile"},
     {settings_again, "device 1 2 3 4 5 6 7 8 9 X\n", "after a platform"},
     {settings_again, "platform P\nbroken-query 1 -5\n", "after a device"},
+    {settings_again, "dimensions 4\n", "after a device"},
+    {settings_again, "platform P\ndevice 1 2 3 4 5 6 7 8 9 X\ndimensions 17\n", "from 3 to 16"},
+    {settings_again, "kernel-limit add 0\n", "expected kernel-limit KERNEL GROUP"},
+    {settings_again, "fail-call 0\n", "a number from 1"},
     {settings_again, "inspect here\n", "an absolute folder"},
     {settings_again, "slowly\n", "1: expected profile, knock-out"},
 };

@@ -166,6 +166,53 @@ START_TEST(a_leak_fails_only_the_safety_check)
 }
 END_TEST
 
+// How a program went on after a failed clCreateBuffer, and what it is told. NULL means that it noticed.
+static const struct {
+    int status;
+    bool is_right;
+    const char *errors, *printed, *stopped_by, *found, *told;
+} sequels[] = {
+    {1, false, "", "", NULL, NULL, NULL},
+    {1, false, "", "", NULL, ID_CRASH, NULL}, // an assertion
+    {1, false, "", "", NULL, ID_UNSET_VALUE, NULL},
+    {0, true, "", "y = 2", NULL, NULL, NULL},
+    {0, false, "-6", "y = 0", NULL, NULL, NULL},
+    {0, false, "", "error -6\ny = 0", NULL, NULL, NULL},
+    {1, false, "-6", "", ID_READ_NOT_WAITED, ID_READ_NOT_WAITED, NULL},
+    {0, false, "", "y = -nan 4.3e+08 0xcdcd", NULL, NULL, "status 0 and a wrong output"},
+    {1, false, "", "", ID_READ_NOT_WAITED, ID_READ_NOT_WAITED, "had not arrived"},
+    {1, false, "failed", "", ID_CRASH, ID_CRASH, "crashed"},
+    {0, false, "failed", "", NULL, ID_OUT_OF_RANGE_READ, "went on to launch twice"},
+};
+
+START_TEST(a_failed_call_must_be_noticed)
+{
+    call_trial trial = {.failed = {"clCreateBuffer", {.file = "host.c", .line = 2}},
+                        .usual_errors = "",
+                        .usually_printed = "y = 2",
+                        .run = faultless_run(runs[SIMULATED_TASK].data, true)};
+    case_run *r = &trial.run;
+    r->code = sequels[_i].status;
+    r->errors = sequels[_i].errors;
+    r->printed = sequels[_i].printed;
+    r->stopped_by = sequels[_i].stopped_by;
+    r->outputs->values = array_of(sequels[_i].is_right ? answer : wrong);
+    LIST_APPEND(p, r->failed_calls, (finding){.id = ID_CALL_FAILED});
+    if (sequels[_i].found)
+        LIST_APPEND(p, r->findings, ((finding){.id = sequels[_i].found, .kernel = "twice"}));
+    LIST_APPEND(p, e.trials, trial);
+    if (!sequels[_i].told) {
+        assert_judged("PPPPPPP", 100, "");
+        return;
+    }
+    assert_judged("PPPPFPP", 90, "error-not-checked");
+    const diagnosis *d = result_find_diagnosis(judged, ID_ERROR_NOT_CHECKED);
+    ck_assert_uint_eq(d->line, 2);
+    assert_has(d->message, "clCreateBuffer");
+    assert_has(d->message, sequels[_i].told);
+}
+END_TEST
+
 START_TEST(a_launch_without_a_local_size_fails)
 {
     runs[DEVICE_TASK].launches.items[0].has_local = false;
@@ -343,6 +390,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_wrong_program_fails_and_what_needs_it_is_skipped);
     tcase_add_test(tests, an_answer_without_the_device_fails);
     tcase_add_test(tests, a_leak_fails_only_the_safety_check);
+    tcase_add_loop_test(tests, a_failed_call_must_be_noticed, 0, COUNT_OF(sequels));
     tcase_add_test(tests, a_launch_without_a_local_size_fails);
     tcase_add_test(tests, too_many_waits_fail);
     tcase_add_test(tests, a_broken_file_fails_once_and_skips_the_rest);
