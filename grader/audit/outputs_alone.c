@@ -50,11 +50,9 @@ static run_list plan_runs(pool *p, const case_set *set, const lab_suite *suite)
     run_list runs = {0};
     if (suite->is_kernel && some_task_launches(set, suite->name))
         return runs;
-    for (size_t i = 0; i < set->cases.count; i++) {
-        case_run r = {.data = &set->cases.items[i]};
-        if (r.data->suite == suite)
-            LIST_APPEND(p, runs, r);
-    }
+    LIST_EACH(const case_data, data, set->cases)
+        if (data->suite == suite)
+            LIST_APPEND(p, runs, ((case_run){.data = data}));
     return runs;
 }
 

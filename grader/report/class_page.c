@@ -201,7 +201,7 @@ void class_page_add(class_page *page, const result *r, const char *feedback)
 // Rounded, but 0 only for none and 100 only for all.
 static size_t percent_of(size_t part, size_t whole)
 {
-    if (part == 0 || part == whole)
+    if (part == 0 || part >= whole)
         return part == 0 ? 0 : 100;
     size_t percent = (100 * part + whole / 2) / whole;
     return percent < 1 ? 1 : percent > 99 ? 99 : percent;

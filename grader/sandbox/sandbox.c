@@ -125,8 +125,8 @@ static bool choose_layers(sandbox_job *job)
     }
     job->broker = job->broker && job->landlock_abi == 0 && broker_works();
     const bool judges_by_names = job->broker || job->landlock_abi == 1;
-    job->namespaces = job->namespaces && namespaces_available() &&
-                      (!judges_by_names || namespaces_keep_names());
+    job->namespaces =
+        job->namespaces && namespaces_available() && (!judges_by_names || namespaces_keep_names());
     return understood;
 }
 

@@ -21,6 +21,7 @@ static ocl_array array_of(int *values)
 
 static case_run faultless_run(const case_data *data, bool simulated)
 {
+    ck_assert_ptr_nonnull(data);
     case_run r = {.data = data,
                   .simulated = simulated,
                   .ending = RUN_EXITED,
