@@ -25,6 +25,8 @@ static bool list_all(pool *p, listed_diagnoses *all, fault *f)
         if (!l)
             return false;
         LIST_EACH(const lab_diagnosis, own, l->diagnoses) {
+            if (!own->why)
+                continue;
             listed_diagnosis item = {text_format(p, "Lab %s", l->name),
                                      {.id = own->id, .why = own->why, .advice = own->advice}};
             LIST_APPEND(p, *all, item);

@@ -1,7 +1,8 @@
-// clkit hint: one more hint for the check that holds the root cause.
+// clkit hint: one more hint for the leading cause.
 #include "base/encoding.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
+#include "course/hints.h"
 #include "judge/judge.h"
 #include "report/report.h"
 #include "result/progress.h"
@@ -9,15 +10,15 @@
 
 // Counts one more hint as given, and returns how many are due. Where the count cannot be kept, the
 // later hints would never come, so all are due.
-static size_t count_hint(FILE *out, pool *p, const course *c, const lab *l, const lab_check *check)
+static size_t count_hint(FILE *out, pool *p, const course *c, const lab *l, hint_series hints)
 {
     fault f = {0};
-    size_t due = progress_count_hint(p, c->root, l->name, check->name, check->hints.count, &f);
+    size_t due = progress_count_hint(p, c->root, l->name, hints.topic, hints.texts.count, &f);
     if (due > 0)
         return due;
     fprintf(out, "Hints cannot be counted, so here are all of them: %s.\n\n",
             encoding_printable(p, f.message, sizeof f.message));
-    return check->hints.count;
+    return hints.texts.count;
 }
 
 static void print_failure(FILE *out, pool *p, const lab *l, const check_result *failed)
@@ -44,14 +45,15 @@ void hint_print(FILE *out, pool *p, const course *c, const lab *l, const result 
         fputs("No hint can help with that. Try 'clkit doctor'.\n", out);
         return;
     }
-    size_t total = check->hints.count;
-    size_t due = total > 0 ? count_hint(out, p, c, l, check) : 0;
+    const diagnosis *cause = result_check_cause(failed);
+    const hint_series hints = hints_for(p, l, check, cause ? cause->id : NULL);
+    size_t total = hints.texts.count;
+    size_t due = total > 0 ? count_hint(out, p, c, l, hints) : 0;
     for (size_t i = 0; i < due; i++) {
         report_paragraph(out, 0, text_format(p, "Hint %zu of %zu: ", i + 1, total),
-                         check->hints.items[i]);
+                         hints.texts.items[i]);
         fputc('\n', out);
     }
-    const diagnosis *cause = result_check_cause(failed);
     if (due < total)
         fputs("Ask again for the next hint.\n", out);
     else
@@ -111,5 +113,5 @@ static const cli_option options[] = {
     {0},
 };
 
-const cli_command hint_command = {"hint",  "[LAB]", 1, "Get the next hint for the check that fails",
+const cli_command hint_command = {"hint",  "[LAB]", 1, "Get the next hint for the leading mistake",
                                   options, run_hint};

@@ -9,7 +9,9 @@ const size_t catalogue_size = COUNT_OF(catalogue);
 
 // A lab's own diagnoses are guesses from values, so a fault that was seen to happen comes first.
 const catalogue_entry catalogue_lab_diagnosis = {
-    .role = ROLE_CAUSE, .follows = "race- divergent-barrier image-misuse groups-differ"};
+    .role = ROLE_CAUSE,
+    .follows =
+        "race- divergent-barrier image-misuse groups-differ axes-swapped failed-call-ignored"};
 
 const catalogue_entry *catalogue_find(const char *id)
 {

@@ -92,8 +92,9 @@ typedef struct {
 
 typedef struct {
     const char *id;
-    const char *why;
+    const char *why; // this and the next may be NULL for a built-in id, which then keeps its own
     const char *advice;
+    text_list hints;
 } lab_diagnosis;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/event.h"
+#include "course/catalogue.h"
 #include "course/fields.h"
 #include "course/lab.h"
 
@@ -253,9 +254,14 @@ static void read_diagnosis(fields *s, lab *l)
     fields_check_name(s, s->section->line, "diagnosis", diagnosis.id);
     if (lab_find_diagnosis(l, diagnosis.id))
         fields_fail(s, s->section->line, "there is already a diagnosis '%s'", diagnosis.id);
-    fields_allow(s, "why try");
-    diagnosis.why = fields_text(s, "why", NULL);
-    diagnosis.advice = fields_text(s, "try", NULL);
+    fields_allow(s, "why try hint");
+    diagnosis.hints = fields_all(s, "hint");
+    const bool only_hints = catalogue_find(diagnosis.id) && diagnosis.hints.count > 0 &&
+                            fields_all(s, "why").count + fields_all(s, "try").count == 0;
+    if (!only_hints) {
+        diagnosis.why = fields_text(s, "why", NULL);
+        diagnosis.advice = fields_text(s, "try", NULL);
+    }
     LIST_APPEND(s->pool, l->diagnoses, diagnosis);
 }
 

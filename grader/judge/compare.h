@@ -16,12 +16,28 @@ typedef struct {
     const unsigned char *cells; // a cell_state for each element
     size_t wrong;
     size_t unwritten;
+    // Those of the unwritten that only hold their input value. A store may have put it there.
+    size_t unchanged;
     size_t first_bad; // wrong or unwritten; `count` if there is none
     size_t last_bad;
+    const cell_store *stores; // or NULL, if they were not watched
 } cell_comparison;
 
 // The two must have the same type and number of elements.
 cell_comparison compare(pool *p, const case_answer *answer, const ocl_array *actual);
+
+// The same for one of a run's outputs, which must be comparable. A cell counts as unwritten only
+// if that agrees with what the simulator saw.
+cell_comparison compare_output(pool *p, const evidence *e, const case_run *r, size_t index);
+
+// Whether a kernel read unset memory or out of range in any run of the suite. Both give the poison.
+bool compare_saw_stray_reads(const evidence *e, const lab_suite *suite);
+
+// Whether the element is unwritten, or would be right without being written.
+bool compare_may_be_untouched(const cell_comparison *c, size_t index);
+
+// Whether the element holds the bytes with which new memory is filled.
+bool compare_is_poison(const ocl_array *array, size_t index);
 
 // Whether actual[index] could stand for `model`[model_index], within that element's tolerance.
 bool compare_matches(const cell_comparison *c, size_t index, const ocl_array *model,
@@ -36,6 +52,11 @@ void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d);
 
 // Sets the id and the message. `l` is the launch that made the output, or NULL if none is known.
 void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis *d);
+
+// The mistake that the lab expects to leave this wrong output of `r`, or NULL. `runs` are all those
+// of its suite.
+const case_suspect *pattern_find_suspect(pool *p, const cell_comparison *c, const case_run *r,
+                                         run_list runs);
 
 // ---- remarks.c ----
 

@@ -34,10 +34,7 @@ static diagnosis of_exit(pool *p, const case_run *r)
                                                   r->code, strsignal(r->code)),
                            .log = log};
     return (diagnosis){.id = ID_EXIT_STATUS,
-                       .message = text_format(p,
-                                              "The program stopped with status %d before it "
-                                              "had saved its outputs.",
-                                              r->code),
+                       .message = text_format(p, "The program stopped with status %d.", r->code),
                        .log = log};
 }
 
@@ -85,36 +82,76 @@ static const finding *fatal_call(const case_run *r)
             continue;
         if (ignored)
             return call;
-        last = call;
+        // A program that ended well may have handled a failure that was none of its making.
+        if (gave_up || !last || !text_equal(call->id, ID_CALL_FAILED))
+            last = call;
     }
     return gave_up || run_succeeded(r) ? last : NULL;
 }
 
-static bool is_size_of_an_array(const case_data *data, size_t size, bool in_bytes)
+static bool is_byte_size_of_an_array(const case_data *data, size_t size)
 {
-    for (size_t i = 0; i < data->inputs.count + data->answers.count; i++) {
-        const ocl_array *array = i < data->inputs.count
-                                     ? &data->inputs.items[i].values
-                                     : &data->answers.items[i - data->inputs.count].values;
-        if (array->rank > 0 && size == (in_bytes ? ocl_array_bytes(array) : array->count))
+    LIST_EACH(const case_input, input, data->inputs)
+        if (input->values.rank > 0 && size == ocl_array_bytes(&input->values))
+            return true;
+    LIST_EACH(const case_answer, answer, data->answers)
+        if (answer->values.rank > 0 && size == ocl_array_bytes(&answer->values))
+            return true;
+    return false;
+}
+
+// Whether an output has as many elements as the read has bytes, and nothing beyond them.
+static bool output_is_cut_short(const verdict *v, const case_run *r, size_t bytes)
+{
+    for (size_t n = 0; run_succeeded(r) && n < r->data->answers.count; n++) {
+        const case_answer *answer = &r->data->answers.items[n];
+        if (answer->values.rank == 0 || answer->values.count != bytes ||
+            !output_is_comparable(answer, &r->outputs[n]))
+            continue;
+        const cell_comparison c = compare(v->pool, answer, &r->outputs[n].values);
+        const size_t size = ocl_type_size(answer->values.type);
+        size_t next = (bytes + size - 1) / size;
+        while (next < c.count && compare_may_be_untouched(&c, next))
+            next++;
+        if (next == c.count && c.unwritten > 0)
             return true;
     }
     return false;
 }
 
-static diagnosis transfer_cause(pool *p, const case_run *r)
+// Whether an input has as many elements as the write has bytes, and kernels then missed some data.
+static bool input_is_cut_short(const verdict *v, const case_run *r, size_t bytes)
+{
+    size_t missing = 0;
+    bool fits = false;
+    LIST_EACH(const case_input, input, r->data->inputs) {
+        if (input->values.rank == 0)
+            continue;
+        missing += ocl_array_bytes(&input->values);
+        fits = fits || input->values.count == bytes;
+    }
+    LIST_EACH(const transfer, t, r->transfers)
+        if (!t->to_host)
+            missing -= t->bytes < missing ? t->bytes : missing;
+    const bool was_felt =
+        compare_saw_stray_reads(v->evidence, r->data->suite) || r->failed_calls.count > 0;
+    return fits && missing > 0 && was_felt;
+}
+
+static diagnosis transfer_cause(const verdict *v, const case_run *r)
 {
     LIST_EACH(const transfer, t, r->transfers) {
-        if (t->bytes == 0 || !is_size_of_an_array(r->data, t->bytes, false) ||
-            is_size_of_an_array(r->data, t->bytes, true))
+        if (t->bytes == 0 || is_byte_size_of_an_array(r->data, t->bytes))
             continue;
-        return diagnosis_at(ID_BYTES_FOR_ELEMENTS,
-                            text_format(p,
-                                        "This call copies %zu byte%s %s the device, and the "
-                                        "array has %zu element%s of several bytes each.",
-                                        t->bytes, text_plural(t->bytes), t->to_host ? "from" : "to",
-                                        t->bytes, text_plural(t->bytes)),
-                            &t->place);
+        if (t->to_host ? output_is_cut_short(v, r, t->bytes) : input_is_cut_short(v, r, t->bytes))
+            return diagnosis_at(ID_BYTES_FOR_ELEMENTS,
+                                text_format(v->pool,
+                                            "This call copies %zu byte%s %s the device, and the "
+                                            "array has %zu element%s of several bytes each.",
+                                            t->bytes, text_plural(t->bytes),
+                                            t->to_host ? "from" : "to", t->bytes,
+                                            text_plural(t->bytes)),
+                                &t->place);
     }
     return (diagnosis){0};
 }
@@ -137,26 +174,66 @@ static diagnosis group_count_cause(pool *p, const case_run *r)
     return (diagnosis){0};
 }
 
-static diagnosis grid_cause(pool *p, const case_run *r)
+// Whether the kernel's launches, all together, have fewer work-items than the work.
+static bool grid_is_short(const case_run *r, const case_work *work)
+{
+    const launch *first = run_first_launch(r, work->kernel);
+    if (!first || (first->global[0] >= work->items[0] && first->global[1] >= work->items[1]))
+        return false;
+    // Launches of one size are pieces of the work. Those of shrinking sizes are passes over it.
+    size_t alike = 0;
+    LIST_EACH(const launch, l, r->launches)
+        alike += !l->refused && text_equal(l->kernel, work->kernel) &&
+                 launch_items(l) == launch_items(first);
+    return alike < 2 || work->items[1] > 0 || first->global[0] < work->items[0] / (alike + 1);
+}
+
+// A small grid is right for a kernel that loops, and a right run with one shows that this does.
+static bool small_grid_can_work(run_list runs, const char *kernel)
+{
+    LIST_EACH(const case_run, r, runs)
+        LIST_EACH(const case_work, work, r->data->work)
+            if (!r->knocked_out && text_equal(work->kernel, kernel) && grid_is_short(r, work) &&
+                r->data->answers.count > 0 && r->data->answers.items[0].values.count > 1 &&
+                run_is_right(r))
+                return true;
+    return false;
+}
+
+static diagnosis grid_cause(pool *p, const case_run *r, run_list runs)
 {
     LIST_EACH(const case_work, work, r->data->work) {
+        if (!grid_is_short(r, work) || small_grid_can_work(runs, work->kernel))
+            continue;
         const launch *l = run_first_launch(r, work->kernel);
         size_t columns = work->items[0];
         size_t rows = work->items[1];
-        if (!l || (l->global[0] >= columns && l->global[1] >= rows))
-            continue;
         bool swapped =
             rows > 0 && l->dimensions == 2 && l->global[0] >= rows && l->global[1] >= columns;
+        bool rounded = l->has_local && l->global[0] + l->local[0] > columns &&
+                       l->global[1] + l->local[1] > rows;
         const char *needed =
             rows > 0 ? text_format(p, "%zu x %zu", columns, rows) : text_format(p, "%zu", columns);
         return diagnosis_at(swapped ? ID_AXES_SWAPPED : ID_GRID_ROUNDED_DOWN,
-                            text_format(p, "You launched %s, and the work needs %s. %s",
+                            text_format(p, "You launched %s, and the work needs %s.%s",
                                         launch_text(p, l), needed,
-                                        swapped ? "The two sizes have changed places."
-                                                : "The grid was rounded down."),
+                                        swapped   ? " The two sizes have changed places."
+                                        : rounded ? " The grid was rounded down."
+                                                  : ""),
                             &l->place);
     }
     return (diagnosis){0};
+}
+
+// The shape of the launch that made the outputs. With launches of several shapes, it is unknown.
+static const launch *only_shape(const case_run *r)
+{
+    const launch *first = run_first_launch(r, NULL);
+    LIST_EACH(const launch, l, r->launches)
+        if (!l->refused && (memcmp(l->global, first->global, sizeof l->global) != 0 ||
+                            launch_group_size(l) != launch_group_size(first)))
+            return NULL;
+    return first;
 }
 
 static bool read_anything_back(const case_run *r)
@@ -182,23 +259,27 @@ static diagnosis unusable_output(pool *p, const case_answer *answer, const run_o
                                        text_plural(output->values.count), answer->values.count)};
 }
 
-static diagnosis wrong_output(pool *p, const case_run *r, size_t index)
+static diagnosis wrong_output(const verdict *v, const case_run *r, size_t index, run_list runs)
 {
+    pool *p = v->pool;
     const case_answer *answer = &r->data->answers.items[index];
     if (!output_is_comparable(answer, &r->outputs[index]))
         return unusable_output(p, answer, &r->outputs[index]);
     diagnosis d = {0};
-    cell_comparison c = compare(p, answer, &r->outputs[index].values);
+    cell_comparison c = compare_output(p, v->evidence, r, index);
     if (c.first_bad == c.count)
         return d;
     const launch *l = run_first_launch(r, NULL);
-    pattern_name(p, &c, l, &d);
+    const case_suspect *suspect = pattern_find_suspect(p, &c, r, runs);
+    if (suspect)
+        d = (diagnosis){.id = suspect->diagnosis, .message = suspect->message};
+    else
+        pattern_name(p, &c, only_shape(r), &d);
     compare_add_samples(p, &c, &d);
     if (r->data->suite->is_kernel) {
         d.file = LAB_KERNEL_FILE;
         remarks_place_output(p, r, &c, r->outputs[index].stores, &d);
-    } else if (text_equal(d.id, ID_OUTPUT_NEVER_WRITTEN) && l && !l->refused &&
-               !read_anything_back(r)) {
+    } else if (!suspect && c.unwritten == c.count && l && !l->refused && !read_anything_back(r)) {
         d.id = ID_OUTPUT_NOT_READ_BACK;
         d.message =
             text_format(p, "%s ran, but nothing was read back into %s.", l->kernel, answer->name);
@@ -212,7 +293,10 @@ static int clarity(const diagnosis *d)
     const catalogue_entry *entry = d->id ? catalogue_find(d->id) : NULL;
     if (!entry || entry->role != ROLE_SYMPTOM)
         return d->id ? 3 : 0;
-    return text_equal(d->id, ID_WRONG_VALUES) || text_equal(d->id, ID_OUTPUT_NEVER_WRITTEN) ? 1 : 2;
+    const bool is_vague = text_equal(d->id, ID_WRONG_VALUES) ||
+                          text_equal(d->id, ID_OUTPUT_NEVER_WRITTEN) ||
+                          text_equal(d->id, ID_OUTPUT_UNCHANGED);
+    return is_vague ? 1 : 2;
 }
 
 typedef struct {
@@ -222,13 +306,13 @@ typedef struct {
 } explanation;
 
 // What is seen to be wrong: how the run ended, or else its most telling wrong output.
-static diagnosis find_effect(const verdict *v, const case_run *r)
+static diagnosis find_effect(const verdict *v, const case_run *r, run_list runs)
 {
     if (!run_succeeded(r))
         return explain_ending(v->pool, v->lab, r);
     diagnosis effect = {0};
     for (size_t i = 0; i < r->data->answers.count; i++) {
-        diagnosis d = wrong_output(v->pool, r, i);
+        diagnosis d = wrong_output(v, r, i, runs);
         if (clarity(&d) > clarity(&effect))
             effect = d;
     }
@@ -236,9 +320,10 @@ static diagnosis find_effect(const verdict *v, const case_run *r)
 }
 
 // What in the host's calls would have that effect.
-static diagnosis find_cause(pool *p, const case_run *r, const diagnosis *effect,
-                            const finding *call)
+static diagnosis find_cause(const verdict *v, const case_run *r, run_list runs,
+                            const diagnosis *effect, const finding *call)
 {
+    pool *p = v->pool;
     const diagnosis mismatched = groups_that_differ(p, r);
     if (mismatched.id && !call)
         return mismatched;
@@ -247,22 +332,23 @@ static diagnosis find_cause(pool *p, const case_run *r, const diagnosis *effect,
         return miscounted;
     bool call_says_why =
         call && !text_equal(call->id, ID_EMPTY_LAUNCH) && !text_equal(call->id, ID_CALL_FAILED);
-    diagnosis cause = call_says_why ? diagnosis_of_finding(call) : transfer_cause(p, r);
+    diagnosis cause = call_says_why ? diagnosis_of_finding(call) : transfer_cause(v, r);
     // A small grid is right for a kernel that loops, so it is blamed only for wrong values.
     if (!cause.id && (call || effect->samples.count > 0))
-        cause = miscounted.id ? miscounted : grid_cause(p, r);
+        cause = miscounted.id ? miscounted : grid_cause(p, r, runs);
     return cause.id || !call ? cause : diagnosis_of_finding(call);
 }
 
-static explanation explain_run(const verdict *v, const case_run *r)
+static explanation explain_run(const verdict *v, const case_run *r, run_list runs)
 {
     const finding *found = obstacle(r);
-    explanation e = {.run = r, .effect = found ? diagnosis_of_finding(found) : find_effect(v, r)};
+    explanation e = {.run = r,
+                     .effect = found ? diagnosis_of_finding(found) : find_effect(v, r, runs)};
     if (found || r->data->suite->is_kernel)
         return e;
     // The lab's own reading of the values beats a guess from a call that was handled.
-    const finding *call = lab_find_diagnosis(v->lab, e.effect.id) ? NULL : fatal_call(r);
-    e.cause = find_cause(v->pool, r, &e.effect, call);
+    const finding *call = e.effect.id && !catalogue_find(e.effect.id) ? NULL : fatal_call(r);
+    e.cause = find_cause(v, r, runs, &e.effect, call);
     if (call && text_equal(e.effect.id, ID_EXIT_STATUS))
         e.effect = text_equal(e.cause.id, ID_GROUPS_FOR_WORK_ITEMS) ? diagnosis_of_finding(call)
                                                                     : (diagnosis){0};
@@ -308,7 +394,7 @@ void explain_wrong_runs(verdict *v, run_list runs)
             continue;
         if (smallest.run && !smallest.run->data->spec->secret && r->data->spec->secret)
             break;
-        explanation e = explain_run(v, r);
+        explanation e = explain_run(v, r, runs);
         if (!smallest.run)
             smallest = e;
         if (!clearest.run || explanation_clarity(&e) > explanation_clarity(&clearest) ||

@@ -1,118 +1,250 @@
 // One mistake shows in many ways: a missing barrier as a race, an unset value, and wrong outputs in
 // the kernel's checks and again in the program's. Folding keeps the student's eye on the cause.
+//
+// Each diagnosis is linked to at most one other that explains it, by the first rule that finds
+// one. A link that would close a circle is never made, so every chain ends at a root.
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
-static const catalogue_entry *entry_of(const open_diagnosis *d)
+typedef struct node {
+    open_diagnosis *d;
+    verdict *check;
+    const struct node *cause; // NULL for a root
+    bool is_repeat;           // of its cause
+} node;
+
+typedef LIST_OF(node) node_list;
+
+// A lab's diagnosis that comes from a count is about cost, and makes no output wrong.
+static const catalogue_entry *entry_of(const node *n)
 {
-    const catalogue_entry *entry = catalogue_find(d->told.id);
-    return entry ? entry : &catalogue_lab_diagnosis;
+    static const catalogue_entry from_a_count = {.role = ROLE_HARMLESS, .follows = ""};
+    const catalogue_entry *entry = catalogue_find(n->d->told.id);
+    return entry ? entry : n->d->shows_values ? &catalogue_lab_diagnosis : &from_a_count;
+}
+
+static bool has_id(const node *n, const char *id)
+{
+    return text_equal(n->d->told.id, id);
 }
 
 // Whether the catalogue says that `effect` can follow from `cause`.
-static bool can_follow(pool *p, const open_diagnosis *cause, const open_diagnosis *effect)
+static bool can_follow(const node *cause, const node *effect)
 {
-    text_list words = text_split(p, entry_of(effect)->follows, " ");
+    text_list words = text_split(effect->check->pool, entry_of(effect)->follows, " ");
     for (size_t i = 0; i < words.count; i++)
-        if (catalogue_word_names(words.items[i], cause->told.id))
+        if (catalogue_word_names(words.items[i], cause->d->told.id))
             return true;
     return false;
 }
 
+static bool both_are(subject_kind kind, const node *a, const node *b)
+{
+    return a->d->about.kind == kind && b->d->about.kind == kind;
+}
+
+// What a kernel was seen to do, as opposed to what the host did.
+static bool is_inside_kernel(const node *n)
+{
+    return (entry_of(n)->rule & KERNEL_RULES) != 0 && n->d->told.line > 0;
+}
+
+// An output that nothing touched is work not yet begun, and no sign of a shared mistake.
+static bool shows_wrong_work(const node *n)
+{
+    return n->d->shows_values && !has_id(n, ID_OUTPUT_NEVER_WRITTEN) &&
+           !has_id(n, ID_OUTPUT_UNCHANGED) && !has_id(n, ID_OUTPUT_NOT_READ_BACK);
+}
+
+// ---- The rules: whether `cause` explains `effect` ----
+
+static bool is_same_place(const node *cause, const node *effect)
+{
+    return cause->check < effect->check && effect->d->told.line > 0 &&
+           draft_is_repeat(cause->d, effect->d);
+}
+
+// One fault of the host shows in every task that reaches it. A line is better than none.
+static bool is_same_in_tasks(const node *cause, const node *effect)
+{
+    return both_are(ABOUT_TASK, cause, effect) && has_id(cause, effect->d->told.id) &&
+           entry_of(effect)->role == ROLE_CAUSE && !effect->check->tells_all &&
+           effect->d->told.line == 0 && (cause < effect || cause->d->told.line > 0);
+}
+
+static bool is_known_cause(const node *cause, const node *effect)
+{
+    return effect->d->known_cause && has_id(cause, effect->d->known_cause);
+}
+
+// An access out of range leaves values unset, but an unset index is also out of range. The order
+// in which the simulator saw the two tells which it is.
+static bool is_unset_index(const node *cause, const node *effect)
+{
+    const case_run *r = effect->d->run;
+    if (!r || !has_id(cause, ID_UNSET_VALUE) || !subject_equal(cause->d->about, effect->d->about) ||
+        !(has_id(effect, ID_OUT_OF_RANGE_READ) || has_id(effect, ID_OUT_OF_RANGE_WRITE)))
+        return false;
+    const unsigned line = effect->d->told.line;
+    LIST_EACH(const finding, found, r->findings) {
+        if (text_equal(found->id, effect->d->told.id))
+            return false;
+        if (text_equal(found->id, ID_UNSET_VALUE) &&
+            (found->place.line == line || found->other_line == line))
+            return true;
+    }
+    return false;
+}
+
 // Whether `cause` is about a kernel that the task of `effect` launches.
-static bool is_upstream(const evidence *e, const open_diagnosis *cause,
-                        const open_diagnosis *effect)
+static bool is_upstream(const node *cause, const node *effect)
 {
-    return cause->about.kind == ABOUT_KERNEL && effect->about.kind == ABOUT_TASK &&
-           !task_replaces(e, effect->about.name, cause->about.name) &&
-           task_launches(e, effect->about.name, cause->about.name);
+    return cause->d->about.kind == ABOUT_KERNEL && effect->d->about.kind == ABOUT_TASK &&
+           !task_replaces(effect->check->evidence, effect->d->about.name, cause->d->about.name) &&
+           task_launches(effect->check->evidence, effect->d->about.name, cause->d->about.name);
 }
 
-static bool explains(pool *p, const evidence *e, const open_diagnosis *cause,
-                     const open_diagnosis *effect)
+static bool spoils_task(const node *cause, const node *effect)
 {
-    if (cause == effect || cause->about.kind == ABOUT_A_FILE || effect->about.kind == ABOUT_A_FILE)
+    if (!is_upstream(cause, effect))
         return false;
-    // Only the first of two repeats is kept, so it must not be folded under the second.
-    if (effect->told.line > 0 && draft_is_repeat(cause, effect))
-        return false;
-    const bool upstream = is_upstream(e, cause, effect);
-    if (!upstream && !subject_equal(cause->about, effect->about))
-        return false;
-    if (can_follow(p, cause, effect))
+    if (can_follow(cause, effect))
         return true;
-    const diagnosis_role role = entry_of(cause)->role;
-    if (role == ROLE_HARMLESS)
+    if (entry_of(cause)->role == ROLE_HARMLESS)
         return false;
-    const bool is_symptom = entry_of(effect)->role == ROLE_SYMPTOM;
     // A crash in host code has a line of its own, which no kernel explains.
-    if (upstream)
-        return effect->told.samples.count > 0 || text_equal(cause->told.id, effect->told.id) ||
-               (is_symptom && effect->told.line == 0);
-    return is_symptom && role == ROLE_CAUSE;
+    return effect->d->shows_values || has_id(cause, effect->d->told.id) ||
+           (entry_of(effect)->role == ROLE_SYMPTOM && effect->d->told.line == 0) ||
+           (shows_wrong_work(cause) && is_inside_kernel(effect));
 }
 
-static const open_diagnosis *find_cause(pool *p, const evidence *e, verdict_list verdicts,
-                                        const open_diagnosis *effect)
+static bool explains_in_subject(const node *cause, const node *effect)
 {
-    for (size_t n = 0; n < verdicts.count; n++)
-        for (size_t i = 0; i < verdicts.items[n].drafts.count; i++)
-            if (explains(p, e, &verdicts.items[n].drafts.items[i], effect))
-                return &verdicts.items[n].drafts.items[i];
-    return NULL;
+    return cause->d->about.kind != ABOUT_A_FILE &&
+           subject_equal(cause->d->about, effect->d->about) &&
+           (can_follow(cause, effect) ||
+            (entry_of(effect)->role == ROLE_SYMPTOM && entry_of(cause)->role == ROLE_CAUSE));
 }
 
-// The id at the end of the chain of causes, or NULL. `longest` ends a chain that goes round.
-static const char *root_cause(pool *p, const evidence *e, verdict_list verdicts,
-                              const open_diagnosis *d, size_t longest)
+static bool explains_directly(const node *cause, const node *effect)
 {
-    const char *root = NULL;
-    for (size_t depth = 0; d && depth < longest; depth++) {
-        if (d->known_cause)
-            return d->known_cause;
-        d = find_cause(p, e, verdicts, d);
-        root = d ? d->told.id : root;
+    return spoils_task(cause, effect) || explains_in_subject(cause, effect);
+}
+
+// An earlier kernel gives wrong values for no reason that is seen in its own lines, and this one is
+// built on all of the same functions.
+static bool shares_functions(const node *cause, const node *effect)
+{
+    const student_file *file = &effect->check->evidence->kernel_file;
+    pool *p = effect->check->pool;
+    return both_are(ABOUT_KERNEL, cause, effect) && cause < effect && file->text &&
+           !subject_equal(cause->d->about, effect->d->about) && shows_wrong_work(cause) &&
+           shows_wrong_work(effect) && (!cause->cause || cause->cause->d->shows_values) &&
+           calls_include(p, source_listing(p, file), effect->d->about.name, cause->d->about.name);
+}
+
+static bool launches_from(const case_run *r, const code_location *place)
+{
+    LIST_EACH(const launch, l, r->launches)
+        if (place->line > 0 && l->place.line == place->line)
+            return true;
+    return false;
+}
+
+// An earlier task gives the values of a known mistake, and this one makes all the same launches.
+static bool shares_launches(const node *cause, const node *effect)
+{
+    const bool is_vague = shows_wrong_work(effect) && entry_of(effect)->role == ROLE_SYMPTOM;
+    if (!both_are(ABOUT_TASK, cause, effect) || cause >= effect || !shows_wrong_work(cause) ||
+        entry_of(cause)->role != ROLE_CAUSE || subject_equal(cause->d->about, effect->d->about) ||
+        !effect->d->run || !(is_vague || is_inside_kernel(effect)))
+        return false;
+    const case_run *model = cause->d->run;
+    LIST_EACH(const launch, l, model->launches) {
+        if (!launches_from(effect->d->run, &l->place))
+            return false;
+        // A fault inside a kernel is explained only by wrong values that this task feeds it.
+        if (!is_vague && !run_first_launch(effect->d->run, l->kernel))
+            return false;
     }
-    return root;
+    return model->launches.count > 0;
 }
 
-static const verdict *reported_before(verdict_list verdicts, size_t index, const open_diagnosis *d)
+// From the surest to the least sure.
+static const struct {
+    bool (*explains)(const node *cause, const node *effect);
+    bool finds_repeats;
+} rules[] = {
+    {is_same_place, true},    {is_same_in_tasks, true},   {is_known_cause, false},
+    {is_unset_index, false},  {explains_directly, false}, {shares_functions, false},
+    {shares_launches, false},
+};
+
+// ---- Linking ----
+
+static const node *root_of(const node *n)
 {
-    for (size_t n = 0; d->told.line > 0 && n < index; n++)
-        for (size_t i = 0; i < verdicts.items[n].drafts.count; i++)
-            if (draft_is_repeat(&verdicts.items[n].drafts.items[i], d))
-                return &verdicts.items[n];
-    return NULL;
+    while (n->cause)
+        n = n->cause;
+    return n;
 }
 
-static void drop_repeats(pool *p, verdict_list verdicts, size_t index)
+static void link_causes(node_list all)
 {
-    verdict *v = &verdicts.items[index];
-    size_t kept = 0;
-    const verdict *source = NULL;
-    for (size_t i = 0; i < v->drafts.count; i++) {
-        const verdict *earlier = reported_before(verdicts, index, &v->drafts.items[i]);
-        if (earlier)
-            source = earlier;
-        else
-            v->drafts.items[kept++] = v->drafts.items[i];
-    }
-    v->drafts.count = kept;
-    if (source && kept == 0)
-        v->result.reason = text_format(p, "The same cause as in %s.", source->result.name);
-}
-
-void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts)
-{
-    size_t total = 0;
-    for (size_t n = 0; n < verdicts.count; n++)
-        total += verdicts.items[n].drafts.count;
-    for (size_t n = 0; n < verdicts.count; n++) {
-        for (size_t i = 0; i < verdicts.items[n].drafts.count; i++) {
-            open_diagnosis *d = &verdicts.items[n].drafts.items[i];
-            d->told.follows_from = root_cause(p, e, verdicts, d, total);
+    for (size_t rule = 0; rule < COUNT_OF(rules); rule++) {
+        LIST_EACH(node, effect, all) {
+            for (size_t i = 0; i < all.count && !effect->cause; i++) {
+                const node *cause = &all.items[i];
+                if (root_of(cause) == effect || !rules[rule].explains(cause, effect))
+                    continue;
+                effect->cause = cause;
+                effect->is_repeat = rules[rule].finds_repeats;
+            }
         }
     }
-    for (size_t n = 0; n < verdicts.count; n++)
-        drop_repeats(p, verdicts, n);
+}
+
+// Why a check failed whose diagnoses were all told elsewhere.
+static const char *told_elsewhere(pool *p, const node *dropped)
+{
+    const node *told = dropped->cause;
+    while (told->is_repeat)
+        told = told->cause;
+    if (!dropped->is_repeat)
+        told = root_of(told);
+    if (dropped->d->told.line > 0 && draft_is_repeat(told->d, dropped->d))
+        return text_format(p, "The same cause as in %s.", told->check->result.name);
+    return text_format(p, "This shows %s too, as %s does.", dropped->d->told.id,
+                       told->check->result.name);
+}
+
+// A repeat says nothing new, and nor does a diagnosis that would follow from its own id.
+static draft_list drafts_to_keep(pool *p, node_list all, verdict *v)
+{
+    draft_list kept = {0};
+    const node *dropped = NULL;
+    LIST_EACH(const node, n, all) {
+        if (n->check != v)
+            continue;
+        open_diagnosis d = *n->d;
+        d.told.follows_from = n->cause ? root_of(n)->d->told.id : NULL;
+        if (n->is_repeat || text_equal(d.told.follows_from, d.told.id))
+            dropped = n;
+        else
+            LIST_APPEND(p, kept, d);
+    }
+    if (dropped && kept.count == 0 && !v->result.reason)
+        v->result.reason = told_elsewhere(p, dropped);
+    return kept;
+}
+
+void fold_diagnoses(pool *p, verdict_list verdicts)
+{
+    node_list all = {0};
+    LIST_EACH(verdict, v, verdicts)
+        LIST_EACH(open_diagnosis, d, v->drafts)
+            LIST_APPEND(p, all, ((node){.d = d, .check = v}));
+    link_causes(all);
+    LIST_EACH(verdict, v, verdicts)
+        v->drafts = drafts_to_keep(p, all, v);
 }

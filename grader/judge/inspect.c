@@ -183,7 +183,7 @@ result *judge_inspection(pool *p, const evidence *e)
     add_ending(&v, seen);
     // Folding takes the first cause that fits, and then changes the ranks.
     put_causes_first(&v);
-    fold_diagnoses(p, e, (verdict_list){&v, 1});
+    fold_diagnoses(p, (verdict_list){&v, 1});
     put_causes_first(&v);
 
     check_result check = verdict_finish(&v);

@@ -286,7 +286,7 @@ result *judge_checks(pool *p, const evidence *e, const replay_options *replay, b
         add_commands(&v, replay, offers_traces);
         LIST_APPEND(p, verdicts, v);
     }
-    fold_diagnoses(p, e, verdicts);
+    fold_diagnoses(p, verdicts);
     result *r = result_without_checks(p, e);
     for (size_t i = 0; i < verdicts.count; i++)
         LIST_APPEND(p, r->checks, verdict_finish(&verdicts.items[i]));

@@ -14,13 +14,23 @@ typedef struct {
     size_t global[2]; // likewise
 } output_shape;
 
+// What is known of a cell that looks written: that it was, or only that it changed.
+static const char *written(const output_shape *v)
+{
+    return v->c->unchanged > 0 ? "changed" : "written";
+}
+
+static const char *never_written(const output_shape *v)
+{
+    return v->c->unchanged > 0 ? "left unchanged" : "never written";
+}
+
 // Whether the unwritten elements are exactly those outside the top-left corner of this size.
 static bool only_corner_written(const output_shape *v, size_t columns, size_t rows)
 {
     for (size_t i = 0; i < v->c->count; i++) {
         bool inside = i % v->columns < columns && i / v->columns < rows;
-        // Outside, an element may be right by chance, as when it was to stay unchanged.
-        if (v->c->cells[i] == (inside ? CELL_UNWRITTEN : CELL_WRONG))
+        if (inside ? v->c->cells[i] == CELL_UNWRITTEN : !compare_may_be_untouched(v->c, i))
             return false;
     }
     size_t corner =
@@ -33,9 +43,9 @@ static const char *nothing_written(const output_shape *v)
     if (v->c->unwritten != v->c->count)
         return NULL;
     if (v->c->count == 1)
-        return text_format(v->pool, "%s was never written.", v->name);
-    return text_format(v->pool, "None of the %zu elements of %s was written.", v->c->count,
-                       v->name);
+        return text_format(v->pool, "%s was %s.", v->name, never_written(v));
+    return text_format(v->pool, "None of the %zu elements of %s was %s.", v->c->count, v->name,
+                       written(v));
 }
 
 static const char *first_group_only(const output_shape *v)
@@ -48,13 +58,14 @@ static const char *first_group_only(const output_shape *v)
         return NULL;
     if (v->rows > 1)
         return text_format(v->pool,
-                           "Only the top-left %zu x %zu of the %zu x %zu cells of %s were written. "
+                           "Only the top-left %zu x %zu of the %zu x %zu cells of %s were %s. "
                            "That is the size of one group, and %zu groups ran.",
-                           v->group[0], v->group[1], v->columns, v->rows, v->name, items / group);
+                           v->group[0], v->group[1], v->columns, v->rows, v->name, written(v),
+                           items / group);
     return text_format(v->pool,
-                       "Only the first %zu of %zu cells of %s were written. That is the size of "
+                       "Only the first %zu of %zu cells of %s were %s. That is the size of "
                        "one group, and %zu groups ran.",
-                       group, v->c->count, v->name, items / group);
+                       group, v->c->count, v->name, written(v), items / group);
 }
 
 static bool is_transposed(const output_shape *v, size_t rows, size_t columns)
@@ -76,9 +87,10 @@ static const char *axes_swapped(const output_shape *v)
                            v->name);
     if (v->global[0] != v->global[1] && only_corner_written(v, v->global[1], v->global[0]))
         return text_format(v->pool,
-                           "The grid is %zu wide and %zu high, but the part of %s that was written "
+                           "The grid is %zu wide and %zu high, but the part of %s that was %s "
                            "fits a grid %zu wide and %zu high.",
-                           v->global[0], v->global[1], v->name, v->global[1], v->global[0]);
+                           v->global[0], v->global[1], v->name, written(v), v->global[1],
+                           v->global[0]);
     return NULL;
 }
 
@@ -89,14 +101,19 @@ static const char *tail_unwritten(const output_shape *v)
     if (c->wrong > 0 || c->first_bad == 0 || c->last_bad + 1 != c->count ||
         10 * c->unwritten < 9 * tail)
         return NULL;
+    for (size_t i = c->first_bad; i < c->count; i++)
+        if (!compare_may_be_untouched(c, i))
+            return NULL;
     if (tail == 1)
-        return text_format(v->pool, "%s was never written: the last of %zu elements.",
-                           compare_element_name(v->pool, c, c->first_bad), c->count);
+        return text_format(v->pool, "%s was %s: the last of %zu elements.",
+                           compare_element_name(v->pool, c, c->first_bad), never_written(v),
+                           c->count);
     if (v->rows > 1)
-        return text_format(v->pool, "The last %zu of %zu elements were never written, from %s on.",
-                           tail, c->count, compare_element_name(v->pool, c, c->first_bad));
-    return text_format(v->pool, "%s[%zu..%zu] were never written: the last %zu of %zu elements.",
-                       v->name, c->first_bad, c->last_bad, tail, c->count);
+        return text_format(v->pool, "The last %zu of %zu elements were %s, from %s on.", tail,
+                           c->count, never_written(v),
+                           compare_element_name(v->pool, c, c->first_bad));
+    return text_format(v->pool, "%s[%zu..%zu] were %s: the last %zu of %zu elements.", v->name,
+                       c->first_bad, c->last_bad, never_written(v), tail, c->count);
 }
 
 static bool is_shifted(const output_shape *v, size_t from, size_t to)
@@ -126,10 +143,9 @@ static const char *cells_unwritten(const output_shape *v)
     size_t first = c->first_bad;
     while (c->cells[first] != CELL_UNWRITTEN)
         first++;
-    return text_format(v->pool,
-                       "%zu of the %zu elements of %s %s never written. The first is %s.%s",
+    return text_format(v->pool, "%zu of the %zu elements of %s %s %s. The first is %s.%s",
                        c->unwritten, c->count, v->name, c->unwritten == 1 ? "was" : "were",
-                       compare_element_name(v->pool, c, first),
+                       never_written(v), compare_element_name(v->pool, c, first),
                        c->wrong ? text_format(v->pool, " Of the others, %zu %s wrong.", c->wrong,
                                               c->wrong == 1 ? "is" : "are")
                                 : "");
@@ -148,14 +164,14 @@ static const char *last_group_wrong(const output_shape *v)
 {
     const cell_comparison *c = v->c;
     size_t groups = v->group[0] ? v->global[0] / v->group[0] : 0;
-    if (v->rows > 1 || groups < 2)
+    if (v->rows > 1 || groups < 2 || v->global[1] > 1)
         return NULL;
     bool one_cell_a_group = c->count == groups && v->group[0] > 1;
     size_t start = one_cell_a_group ? groups - 1 : (groups - 1) * v->group[0];
     if (c->first_bad < start || (!one_cell_a_group && c->count > v->global[0]))
         return NULL;
-    return text_format(v->pool, "%s is right for the first %zu group%s and wrong for the last.",
-                       v->name, groups - 1, text_plural(groups - 1));
+    return text_format(v->pool, "%s is right for the first %s and wrong for the last.", v->name,
+                       groups == 2 ? "group" : text_format(v->pool, "%zu groups", groups - 1));
 }
 
 static const char *group_edges_wrong(const output_shape *v)
@@ -201,7 +217,7 @@ static const char *imprecise(const output_shape *v)
 static const char *wrong_values(const output_shape *v)
 {
     size_t bad = v->c->wrong + v->c->unwritten;
-    if (v->c->count == 1 || v->c->actual->type == OCL_CHAR)
+    if (v->c->count == 1)
         return text_format(v->pool, "%s is wrong.", v->name);
     return text_format(v->pool, "%zu of the %zu elements of %s %s wrong.", bad, v->c->count,
                        v->name, bad == 1 ? "is" : "are");
@@ -225,26 +241,8 @@ static const struct {
     {ID_WRONG_VALUES, wrong_values},
 };
 
-static const case_suspect *matching_suspect(const cell_comparison *c)
-{
-    LIST_EACH(const case_suspect, suspect, c->answer->suspects) {
-        size_t same = 0;
-        while (same < c->count && compare_matches(c, same, &suspect->values, same))
-            same++;
-        if (same == c->count)
-            return suspect;
-    }
-    return NULL;
-}
-
 void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis *d)
 {
-    const case_suspect *suspect = matching_suspect(c);
-    if (suspect) {
-        d->id = suspect->diagnosis;
-        d->message = suspect->message;
-        return;
-    }
     const ocl_array *shape = &c->answer->values;
     output_shape v = {.pool = p, .c = c, .name = c->answer->name, .rows = 1, .columns = c->count};
     if (shape->rank == 2) {
@@ -261,4 +259,75 @@ void pattern_name(pool *p, const cell_comparison *c, const launch *l, diagnosis 
         d->id = patterns[i].id;
         d->message = patterns[i].find(&v);
     }
+    if (c->unchanged > 0 &&
+        (text_equal(d->id, ID_OUTPUT_NEVER_WRITTEN) || text_equal(d->id, ID_CELLS_NEVER_WRITTEN)))
+        d->id = ID_OUTPUT_UNCHANGED;
+}
+
+// ---- The mistakes that a lab expects ----
+
+// A suspect that holds the poison says that those cells were never written.
+static bool shows_suspect(const cell_comparison *c, const case_suspect *suspect, bool lost_stores)
+{
+    for (size_t i = 0; i < c->count; i++) {
+        if (!compare_matches(c, i, &suspect->values, i))
+            return false;
+        const bool left_out = c->cells[i] != CELL_RIGHT && compare_is_poison(&suspect->values, i) &&
+                              ocl_type_size(c->actual->type) > 1;
+        if (left_out && (lost_stores || c->cells[i] != CELL_UNWRITTEN))
+            return false;
+    }
+    return true;
+}
+
+typedef enum { SILENT, CONFIRMS, CONTRADICTS } testimony;
+
+// What another case says of the idea that this mistake spoilt the output of that name.
+static testimony ask_run(pool *p, const case_run *r, const char *output, const char *id)
+{
+    testimony said = SILENT;
+    for (size_t n = 0; run_succeeded(r) && !r->knocked_out && n < r->data->answers.count; n++) {
+        const case_answer *answer = &r->data->answers.items[n];
+        if (!text_equal(answer->name, output) || !output_is_comparable(answer, &r->outputs[n]))
+            continue;
+        const cell_comparison c = compare(p, answer, &r->outputs[n].values);
+        LIST_EACH(const case_suspect, suspect, answer->suspects) {
+            if (c.first_bad == c.count || !text_equal(suspect->diagnosis, id))
+                continue;
+            if (shows_suspect(&c, suspect, false))
+                return CONFIRMS;
+            said = CONTRADICTS;
+        }
+    }
+    return said;
+}
+
+// A few wrong values can match by luck. They did, if the other wrong cases all look different.
+static bool matches_by_chance(pool *p, const cell_comparison *c, const case_suspect *suspect,
+                              const case_run *r, run_list runs)
+{
+    enum { TELLING_VALUES = 4, TELLING_RUNS = 2 };
+    if (c->wrong + c->unwritten >= TELLING_VALUES)
+        return false;
+    size_t against = 0;
+    LIST_EACH(const case_run, other, runs) {
+        if (other->data == r->data)
+            continue;
+        const testimony said = ask_run(p, other, c->answer->name, suspect->diagnosis);
+        if (said == CONFIRMS)
+            return false;
+        against += said == CONTRADICTS;
+    }
+    return against >= TELLING_RUNS;
+}
+
+const case_suspect *pattern_find_suspect(pool *p, const cell_comparison *c, const case_run *r,
+                                         run_list runs)
+{
+    // The simulator drops all of a store that is partly out of range.
+    const bool lost_stores = run_find(r, ID_OUT_OF_RANGE_WRITE) != NULL;
+    LIST_EACH(const case_suspect, suspect, c->answer->suspects)
+        if (shows_suspect(c, suspect, lost_stores) && !matches_by_chance(p, c, suspect, r, runs))
+            return suspect;
+    return NULL;
 }

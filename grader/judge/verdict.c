@@ -71,8 +71,8 @@ static void complete(const verdict *v, open_diagnosis *whole)
     diagnosis *d = &whole->told;
     const lab_diagnosis *own = lab_find_diagnosis(v->lab, d->id);
     const catalogue_entry *entry = catalogue_find(d->id);
-    d->why = own ? own->why : entry ? entry->why : NULL;
-    d->advice = own ? own->advice : entry ? entry->advice : NULL;
+    d->why = own && own->why ? own->why : entry ? entry->why : NULL;
+    d->advice = own && own->advice ? own->advice : entry ? entry->advice : NULL;
     d->message = encoding_printable(v->pool, d->message, 2000);
     if (!d->source && !d->log)
         d->source = source_line(v, d->file, d->line);
@@ -138,7 +138,7 @@ void verdict_add(verdict *v, open_diagnosis d)
 
 static void add(verdict *v, const case_run *r, diagnosis told)
 {
-    open_diagnosis d = {.told = told};
+    open_diagnosis d = {.told = told, .run = r, .shows_values = told.samples.count > 0};
     if (r) {
         const lab_suite *suite = r->data->suite;
         d.about = (diagnosis_subject){suite->is_kernel ? ABOUT_KERNEL : ABOUT_TASK, suite->name};

@@ -17,6 +17,8 @@ typedef struct {
     diagnosis_subject about;
     // The id of what was seen to cause it, or NULL to leave that to folding.
     const char *known_cause;
+    const case_run *run; // that showed it, or NULL
+    bool shows_values;   // it was read off a wrong output
 } open_diagnosis;
 
 typedef LIST_OF(open_diagnosis) draft_list;
@@ -95,7 +97,11 @@ const char *stand_ins_note(pool *p, const evidence *e); // NULL if none was laun
 result *judge_checks(pool *p, const evidence *e, const replay_options *replay, bool offers_traces);
 
 // Marks the diagnoses that another explains, and drops those that an earlier check has given.
-void fold_diagnoses(pool *p, const evidence *e, verdict_list verdicts);
+void fold_diagnoses(pool *p, verdict_list verdicts);
+
+// Whether kernel `user` calls, directly or not, every function that `kernel` calls among those that
+// `source` defines, and there is one.
+bool calls_include(pool *p, const char *source, const char *user, const char *kernel);
 
 // Fails the check if any of the runs is wrong. It reports the smallest wrong case and, if a larger
 // one shows the cause more clearly, that one too.

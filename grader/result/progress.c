@@ -93,7 +93,7 @@ bool progress_record(pool *p, const char *root, const result *r, const char *dig
     return hints && store(p, path, (progress){r, digest}, hints, f);
 }
 
-size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *check,
+size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *topic,
                            size_t most, fault *f)
 {
     const char *path = file_of(p, root, lab);
@@ -101,8 +101,8 @@ size_t progress_count_hint(pool *p, const char *root, const char *lab, const cha
     json_t *hints = load(p, path, &saved, f);
     if (!hints)
         return 0;
-    size_t given = (size_t)json_integer_value(json_object_get(hints, check));
+    size_t given = (size_t)json_integer_value(json_object_get(hints, topic));
     given = given < most ? given + 1 : most;
-    json_object_set_new(hints, check, json_integer((json_int_t)given));
+    json_object_set_new(hints, topic, json_integer((json_int_t)given));
     return store(p, path, saved, hints, f) ? given : 0;
 }

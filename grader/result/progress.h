@@ -1,6 +1,6 @@
 // What a student's course remembers of one lab, in .clkit/progress/LAB.json under its root.
 //
-//     {"format": 1, "digest": "...", "hints": {"CHECK": 2}, "result": {the record}}
+//     {"format": 1, "digest": "...", "hints": {"TOPIC": 2}, "result": {the record}}
 #ifndef RESULT_PROGRESS_H
 #define RESULT_PROGRESS_H
 
@@ -19,8 +19,8 @@ bool progress_load(pool *p, const char *root, const char *lab, progress *saved, 
 // Replaces the lab's last check, and keeps its hints.
 bool progress_record(pool *p, const char *root, const result *r, const char *digest, fault *f);
 
-// Counts one more of a check's `most` hints as given. Returns how many are, or 0 after a fault.
-size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *check,
+// Counts one more of a topic's `most` hints as given. Returns how many are, or 0 after a fault.
+size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *topic,
                            size_t most, fault *f);
 
 #endif

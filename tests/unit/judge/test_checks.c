@@ -42,6 +42,9 @@ static const char *pattern(void)
 {
     cell_comparison c = compare(p, &answer, &output);
     diagnosis d = {0};
+    const case_suspect *suspect = pattern_find_suspect(p, &c, &(case_run){0}, (run_list){0});
+    if (suspect)
+        return text_format(p, "%s: %s", suspect->diagnosis, suspect->message);
     pattern_name(p, &c, &grid, &d);
     ck_assert_msg(catalogue_find(d.id) && d.message, "%s", d.id);
     return text_format(p, "%s: %s", d.id, d.message);
@@ -195,6 +198,68 @@ START_TEST(each_element_has_its_own_tolerance)
 }
 END_TEST
 
+START_TEST(an_input_value_is_only_said_to_be_unchanged)
+{
+    start();
+    float before[COUNT] = {0};
+    answer.before = &(ocl_array){OCL_FLOAT, 1, {COUNT}, COUNT, before};
+    actual[62] = actual[63] = 0;
+    assert_has(pattern(), "y[62..63] were left unchanged");
+    memset(actual, 0, sizeof actual);
+    assert_has(pattern(), "output-unchanged: None of the 64 elements of y was changed.");
+}
+END_TEST
+
+START_TEST(a_right_cell_is_no_part_of_an_unwritten_tail)
+{
+    start();
+    unwrite(20, COUNT);
+    actual[40] = expected[40];
+    assert_has(pattern(), "cells-never-written: 43 of the 64");
+}
+END_TEST
+
+START_TEST(small_integers_are_numbers_and_may_equal_the_poison)
+{
+    int8_t right[8] = {65, 66};
+    int8_t got[8] = {-3, (int8_t)DEVICE_POISON};
+    answer = (case_answer){.name = "y", .values = {OCL_CHAR, 1, {8}, 8, right}};
+    output = (ocl_array){OCL_CHAR, 1, {8}, 8, got};
+    const cell_comparison c = compare(p, &answer, &output);
+    diagnosis d = {0};
+    compare_add_samples(p, &c, &d);
+    const wrong_value *s = d.samples.items;
+    ck_assert_str_eq(text_format(p, "%s %s %s", s[0].expected, s[0].actual, s[1].actual),
+                     "65 -3 -66");
+    memset(got + 3, DEVICE_POISON, 5);
+    ck_assert_uint_eq(compare(p, &answer, &output).unwritten, 5);
+}
+END_TEST
+
+START_TEST(one_value_that_other_cases_contradict_names_no_mistake)
+{
+    int right = 5;
+    int feared = 0;
+    int values[] = {0, 9, 9};
+    answer = (case_answer){.name = "y", .values = {OCL_INT, 0, {0}, 1, &right}};
+    LIST_APPEND(p, answer.suspects,
+                ((case_suspect){"lost", "Lost.", {OCL_INT, 0, {0}, 1, &feared}}));
+    case_data data[COUNT_OF(values)];
+    run_output outputs[COUNT_OF(values)];
+    case_run runs[COUNT_OF(values)];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        data[i] = (case_data){.answers = {&answer, 1}};
+        outputs[i] = (run_output){.values = {OCL_INT, 0, {0}, 1, &values[i]}};
+        runs[i] = (case_run){.data = &data[i], .ending = RUN_EXITED, .outputs = &outputs[i]};
+    }
+    const run_list all = {runs, COUNT_OF(runs)};
+    const cell_comparison c = compare(p, &answer, &outputs[0].values);
+    ck_assert_ptr_null(pattern_find_suspect(p, &c, runs, all));
+    values[2] = feared;
+    ck_assert_ptr_nonnull(pattern_find_suspect(p, &c, runs, all));
+}
+END_TEST
+
 START_TEST(long_integers_are_compared_exactly)
 {
     uint64_t right = UINT64_MAX;
@@ -263,6 +328,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, imprecise);
     tcase_add_test(tests, a_known_mistake_comes_first);
     tcase_add_test(tests, each_element_has_its_own_tolerance);
+    tcase_add_test(tests, an_input_value_is_only_said_to_be_unchanged);
+    tcase_add_test(tests, a_right_cell_is_no_part_of_an_unwritten_tail);
+    tcase_add_test(tests, small_integers_are_numbers_and_may_equal_the_poison);
+    tcase_add_test(tests, one_value_that_other_cases_contradict_names_no_mistake);
     tcase_add_test(tests, long_integers_are_compared_exactly);
     tcase_add_test(tests, any_wrong_output_and_launch_gets_a_name);
     tcase_add_test(tests, the_catalogue_is_complete_and_consistent);

@@ -311,7 +311,61 @@ START_TEST(the_deadline_is_an_error_beside_which_a_failure_stands)
 }
 END_TEST
 
+// ---- True claims ----
+
+START_TEST(poison_that_a_kernel_stored_was_written)
+{
+    int poison[COUNT];
+    memset(poison, DEVICE_POISON, sizeof poison);
+    cell_store stores[COUNT] = {0};
+    runs[KERNEL_RUN].outputs[0] = (run_output){.values = array_of(poison), .stores = stores};
+    assert_judged("FPSPPPP", 70, "output-never-written");
+    for (size_t i = 0; i < COUNT; i++)
+        stores[i].is_stored = true;
+    assert_judged("FPSPPPP", 70, "wrong-values");
+    ck_assert_str_ne(result_find_diagnosis(judged, "wrong-values")->samples.items->actual,
+                     "never written");
+}
+END_TEST
+
+START_TEST(a_short_read_is_blamed_only_if_it_leaves_the_output_short)
+{
+    int start_only[COUNT];
+    memset(start_only, HOST_POISON, sizeof start_only);
+    start_only[0] = answer[0];
+    spoil_task();
+    for (size_t i = SIMULATED_TASK; i <= DEVICE_TASK; i++)
+        LIST_APPEND(p, runs[i].transfers, ((transfer){.to_host = true, .bytes = COUNT}));
+    assert_judged("PPPFSPS", 50, "wrong-values");
+    for (size_t i = SIMULATED_TASK; i <= DEVICE_TASK; i++)
+        runs[i].outputs->values = array_of(start_only);
+    assert_judged("PPPFSPS", 50, "bytes-for-elements tail-never-written<bytes-for-elements");
+}
+END_TEST
+
 // ---- Folding ----
+
+START_TEST(nothing_follows_from_itself)
+{
+    spoil_output(KERNEL_RUN);
+    spoil_task();
+    assert_judged("FPSFSPS", 20, "wrong-values");
+    ck_assert_str_eq(judged->checks.items[3].reason,
+                     "This shows wrong-values too, as kernel-output does.");
+}
+END_TEST
+
+START_TEST(an_unset_index_comes_before_its_access)
+{
+    find(KERNEL_RUN, "unset-value", "kernel.cl", 2);
+    find(KERNEL_RUN, "out-of-range-read", "kernel.cl", 2);
+    assert_judged("PFSPPPP", 80, "unset-value out-of-range-read<unset-value");
+    runs[KERNEL_RUN].findings.count = 0;
+    find(KERNEL_RUN, "out-of-range-write", "kernel.cl", 1);
+    find(KERNEL_RUN, "unset-value", "kernel.cl", 1);
+    assert_judged("PFSPPPP", 80, "out-of-range-write unset-value<out-of-range-write");
+}
+END_TEST
 
 START_TEST(symptoms_fold_under_the_root_cause)
 {
@@ -403,6 +457,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_simulator_that_crashes_is_an_error);
     tcase_add_test(tests, silence_is_an_error_but_excuses_no_finding);
     tcase_add_test(tests, the_deadline_is_an_error_beside_which_a_failure_stands);
+    tcase_add_test(tests, poison_that_a_kernel_stored_was_written);
+    tcase_add_test(tests, a_short_read_is_blamed_only_if_it_leaves_the_output_short);
+    tcase_add_test(tests, nothing_follows_from_itself);
+    tcase_add_test(tests, an_unset_index_comes_before_its_access);
     tcase_add_test(tests, symptoms_fold_under_the_root_cause);
     tcase_add_test(tests, a_kernel_explains_only_the_tasks_that_launch_it);
     tcase_add_test(tests, a_leak_explains_nothing);
