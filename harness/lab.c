@@ -222,6 +222,15 @@ static int print_usage(const lab_task *tasks, size_t task_count)
     return 2;
 }
 
+// The grader asks for a second run, to tell what a static variable keeps from what it loses.
+static bool is_called_twice(const lab_run *run)
+{
+    char path[PATH_BYTES];
+    struct stat about;
+    return snprintf(path, sizeof path, "%s/call-twice", run->folder) < PATH_BYTES &&
+           stat(path, &about) == 0;
+}
+
 int lab_main(int argc, char **argv, const lab_task *tasks, size_t task_count)
 {
     const char *device_spec = ocl_take_device_flag(&argc, argv);
@@ -235,6 +244,11 @@ int lab_main(int argc, char **argv, const lab_task *tasks, size_t task_count)
 
     lab_run run = {.folder = argv[2], .device_spec = device_spec};
     make_output_folder(&run);
+    if (is_called_twice(&run)) {
+        task->run(&run);
+        free_arrays(run.outputs);
+        run.outputs = NULL;
+    }
     task->run(&run);
     // Nothing waits for the queue here: having the results in place is the task's job.
     save_outputs(&run);

@@ -237,6 +237,11 @@ static edit drop_release(const source_code *c, size_t i)
     return replace_call(c, i, text_starts(word(c, i), "clRelease"), "CL_SUCCESS");
 }
 
+static edit drop_free(const source_code *c, size_t i)
+{
+    return replace_call(c, i, is(c, i, "free"), "(void)0");
+}
+
 static edit move_boundary(const source_code *c, size_t i)
 {
     static const swap swaps[] = {{"<", "<="}, {"<=", "<"}, {">", ">="}, {">=", ">"}, {0}};
@@ -329,7 +334,7 @@ static const struct {
     {"move-boundary", move_boundary}, {"off-by-one", off_by_one},
     {"next-element", next_element},   {"swap-id", swap_id},
     {"swap-size", swap_size},         {"swap-dimension", swap_dimension},
-    {"plain-atomic", plain_atomic},
+    {"plain-atomic", plain_atomic},   {"drop-free", drop_free},
 };
 
 // ---- From edits to mutants ----

@@ -202,5 +202,7 @@ result *judge_inspection(pool *p, const evidence *e)
     r->device = e->conditions.device;
     r->exit_status = &seen->exit_status;
     LIST_APPEND(p, r->checks, check);
+    LIST_EACH(const traced_finding, advice, seen->advice)
+        result_advise(p, r, (warning){advice->file, advice->line, advice->message});
     return r;
 }

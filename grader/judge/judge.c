@@ -253,6 +253,17 @@ static void add_warnings(pool *p, const char *file, const build *b, result *r)
     }
 }
 
+// The program can make up advice, so none comes from a hidden case. A wrong run's may be an effect.
+static void add_advice(pool *p, const evidence *e, result *r)
+{
+    LIST_EACH(const case_run, run, e->runs) {
+        if (run->advice.count == 0 || run->data->spec->secret || !run_is_right(run))
+            continue;
+        LIST_EACH(const finding, advice, run->advice)
+            result_advise(p, r, (warning){advice->place.file, advice->place.line, advice->message});
+    }
+}
+
 static result *result_without_checks(pool *p, const evidence *e)
 {
     const run_conditions *on = &e->conditions;
@@ -272,6 +283,7 @@ static result *result_without_checks(pool *p, const evidence *e)
         r->incomplete = "The time for grading ran out before every case had run.";
     add_warnings(p, LAB_KERNEL_FILE, &e->kernel, r);
     add_warnings(p, LAB_HOST_FILE, &e->host, r);
+    add_advice(p, e, r);
     return r;
 }
 

@@ -3,7 +3,7 @@
 #include "base/encoding.h"
 #include "course/catalogue.h"
 
-enum { MOST_DIAGNOSES = 8 };
+enum { MOST_DIAGNOSES = 8, MOST_WARNINGS = 60 };
 
 diagnosis diagnosis_at(const char *id, const char *message, const code_location *where)
 {
@@ -207,4 +207,14 @@ check_result verdict_finish(const verdict *v)
     for (size_t i = 0; i < v->drafts.count; i++)
         LIST_APPEND(v->pool, finished.diagnoses, v->drafts.items[i].told);
     return finished;
+}
+
+void result_advise(pool *p, result *r, warning advice)
+{
+    LIST_EACH(const warning, w, r->warnings)
+        if (w->line == advice.line && text_equal(w->file, advice.file) &&
+            text_equal(w->message, advice.message))
+            return;
+    if (advice.file && r->warnings.count < MOST_WARNINGS)
+        LIST_APPEND(p, r->warnings, advice);
 }

@@ -68,6 +68,9 @@ void verdict_add(verdict *v, open_diagnosis d);
 
 check_result verdict_finish(const verdict *v);
 
+// Adds the monitor's advice to the warnings, unless it is a repeat or has no place.
+void result_advise(pool *p, result *r, warning advice);
+
 // The same mistake in another case, or a race seen from its other side.
 bool draft_is_repeat(const open_diagnosis *a, const open_diagnosis *b);
 bool subject_equal(diagnosis_subject a, diagnosis_subject b);

@@ -177,8 +177,7 @@ static void put_warnings(const html_writer *g, const result *r)
 {
     if (r->warnings.count == 0)
         return;
-    fputs("<section id=\"warnings\">\n<h2>Advice from the compilers (costs no points)</h2>\n",
-          g->out);
+    fputs("<section id=\"warnings\">\n<h2>Advice (costs no points)</h2>\n", g->out);
     LIST_EACH(const warning, w, r->warnings)
         html_put(g->out, "<p><code>%s:%u</code> %s</p>\n", w->file, w->line, w->message);
     fputs("</section>\n", g->out);

@@ -139,7 +139,7 @@ static void add_warnings(pool *p, annotation_list *warnings, const result *r, si
                         .lab = lab,
                         .path = find_path(paths, w->file),
                         .line = w->line,
-                        .title = "Advice from the compiler (costs no points)",
+                        .title = "Advice (costs no points)",
                         .message = w->message};
         if (a.path)
             LIST_APPEND(p, *warnings, a);

@@ -234,10 +234,11 @@ const check_result *report_first_problem(const result *r)
 static void put_warnings(const text_writer *g, const result *r)
 {
     if (r->warnings.count > 0)
-        fprintf(g->out, "\n%s\n", styled(g, YELLOW, "Advice from the compilers (costs no points)"));
+        fprintf(g->out, "\n%s\n", styled(g, YELLOW, "Advice (costs no points)"));
     LIST_EACH(const warning, w, r->warnings)
         report_paragraph(g->out, INDENT, "",
-                         text_format(g->pool, "%s:%u: %s", w->file, w->line, w->message));
+                         w->line ? text_format(g->pool, "%s:%u: %s", w->file, w->line, w->message)
+                                 : w->message);
 }
 
 static void put_timings(const text_writer *g, const result *r)
@@ -369,12 +370,7 @@ void report_inspection(FILE *out, const result *r, bool colour)
             fputc('\n', out);
         put_diagnoses(&g, check);
     }
-    if (r->warnings.count > 0)
-        fprintf(out, "\n%s\n", styled(&g, YELLOW, "Legal, but worth a look if a result is wrong"));
-    LIST_EACH(const warning, w, r->warnings)
-        report_paragraph(out, INDENT, "",
-                         w->line ? text_format(g.pool, "%s:%u: %s", w->file, w->line, w->message)
-                                 : w->message);
+    put_warnings(&g, r);
     pool_free(g.pool);
 }
 

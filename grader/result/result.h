@@ -74,7 +74,7 @@ typedef struct {
     check_count count;
 } check_result;
 
-// A compiler's warning. It costs no points.
+// A compiler's warning, or the monitor's advice. It costs no points.
 typedef struct {
     const char *file;
     unsigned line;

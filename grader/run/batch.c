@@ -27,6 +27,8 @@ static location_list all_places(pool *p, run_list runs)
             LIST_APPEND(p, places, &r->findings.items[i].launch);
         for (size_t i = 0; i < r->failed_calls.count; i++)
             LIST_APPEND(p, places, &r->failed_calls.items[i].place);
+        for (size_t i = 0; i < r->advice.count; i++)
+            LIST_APPEND(p, places, &r->advice.items[i].place);
         for (size_t i = 0; i < r->launches.count; i++)
             LIST_APPEND(p, places, &r->launches.items[i].place);
         for (size_t i = 0; i < r->transfers.count; i++)
@@ -154,6 +156,9 @@ static bool lay_out(pool *p, const batch *b, run_list runs, const char *folder, 
         const case_run *r = &runs.items[i];
         const char *name = run_name(p, i);
         if (!write_case(r, path_join(p, folder, name), f))
+            return false;
+        if (r->called_twice &&
+            !file_write(text_format(p, "%s/%s/call-twice", folder, name), bytes_of(""), f))
             return false;
         text_list_format(p, &plan, "%s %s\n", r->data->suite->name, name);
     }
@@ -364,7 +369,8 @@ bool batch_run(pool *p, const case_set *set, const batch *asked, run_list runs, 
         left = run_succeeded(last) ? (run_list){last + 1, left.count - settled}
                                    : others_after(last, left.items + left.count);
     }
-    if (b->program)
-        locate_runs(p, set->machine, b->program, runs);
-    return true;
+    if (!b->program)
+        return true;
+    locate_runs(p, set->machine, b->program, runs);
+    return leaks_settle(p, set, b, runs, f);
 }

@@ -134,6 +134,8 @@ static bool is_complete(const probe_event *e, const json_t *object)
     case EVENT_BUILD_FAILED:
     case EVENT_STUCK:
         return e->id && e->message;
+    case EVENT_ADVICE:
+        return e->message != NULL;
     case EVENT_LAUNCH: // a host can ask for any number of dimensions, and is then refused
         return has_grid(e) || e->status != 0;
     case EVENT_CALL_SITE:
@@ -238,6 +240,12 @@ static bool add_event(pool *p, const probe_event *e, case_run *r)
         return true;
     case EVENT_CALL_SITE:
         LIST_APPEND(p, r->calls, ((call_place){printable(p, e->call), place_of(e)}));
+        return true;
+    case EVENT_ADVICE:
+        LIST_APPEND(p, r->advice, event_as_finding(p, e));
+        return true;
+    case EVENT_KEPT:
+        r->keeps_things = true;
         return true;
     case EVENT_LAUNCH:
         add_launch(p, e, r);

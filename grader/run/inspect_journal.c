@@ -40,7 +40,7 @@ typedef struct {
     text_list argv;
     inspection *seen;
     LIST_OF(sighting) findings, remarks, failed_builds; // in the order of events
-    finding_list failed_calls;
+    finding_list failed_calls, advice;
     LIST_OF(last_failure) last_failures;
     LIST_OF(kernel_source) running;
     text_list kernels; // those that ran
@@ -101,6 +101,8 @@ static void add_event(journal *j, const probe_event *e)
         add_finding(j, e);
     } else if (e->kind == EVENT_CALL_FAILED) {
         LIST_APPEND(j->pool, j->failed_calls, event_as_finding(j->pool, e));
+    } else if (e->kind == EVENT_ADVICE) {
+        LIST_APPEND(j->pool, j->advice, event_as_finding(j->pool, e));
     } else if (e->kind == EVENT_BUILD_FAILED) {
         sighting seen = {event_as_finding(j->pool, e), saved_text(j, e->source),
                          saved_text(j, e->log)};
@@ -163,8 +165,9 @@ static bool read_sanitizer_reports(journal *j, fault *f)
         if (r.findings.count == 0)
             continue;
         sighting seen = {.finding = r.findings.items[0]};
-        // The monitor has said more about this one: which transfer it was.
-        if (!text_equal(seen.finding.id, ID_READ_NOT_WAITED) || !has_finding(j, seen.finding.id))
+        // The monitor has said more about memory that it guards: which transfer or map it was.
+        if (!text_equal(seen.finding.id, ID_READ_NOT_WAITED) ||
+            !(has_finding(j, ID_READ_NOT_WAITED) || has_finding(j, ID_USE_AFTER_UNMAP)))
             LIST_APPEND(j->pool, j->findings, seen);
     }
     return ok;
@@ -486,6 +489,8 @@ const inspection *inspection_read(pool *p, const char *folder, text_list argv, i
         LIST_APPEND(p, seen->findings, trace_finding(p, j, &j->findings.items[i]));
     for (size_t i = 0; i < j->remarks.count; i++)
         LIST_APPEND(p, seen->remarks, trace_finding(p, j, &j->remarks.items[i]));
+    for (size_t i = 0; i < j->advice.count; i++)
+        LIST_APPEND(p, seen->advice, trace_in_host(p, j, &j->advice.items[i]));
     LIST_EACH(const last_failure, last, j->last_failures) {
         if (!last->call.id || has_finding_at(j, &last->call.place))
             continue;

@@ -129,10 +129,12 @@ void run_read_sanitizer_report(pool *p, const char *errors, case_run *r)
         return;
     finding found = address_error ? read_address_error(p, address_error)
                                   : read_undefined_behaviour(p, errors, undefined);
+    // The monitor has said more about memory that it guards: which transfer or map it was.
+    const bool was_unmapped =
+        text_equal(found.id, ID_READ_NOT_WAITED) && run_find(r, ID_USE_AFTER_UNMAP);
     if (!text_starts(address_error ? address_error : "", "ABRT"))
-        r->stopped_by = found.id;
-    // The monitor has said more about this one: which transfer it was.
-    if (!run_find(r, found.id))
+        r->stopped_by = was_unmapped ? ID_USE_AFTER_UNMAP : found.id;
+    if (!run_find(r, found.id) && !was_unmapped)
         LIST_APPEND(p, r->findings, found);
 }
 

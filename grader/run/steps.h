@@ -62,6 +62,9 @@ typedef struct {
 // the rest is filled in. A fault is never the student's.
 bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f);
 
+// leaks.c: follows a batch of the program. It may run a task again, and add the leaks that shows.
+bool leaks_settle(pool *p, const case_set *set, const batch *b, run_list runs, fault *f);
+
 // Reads what a run left in `folder`/`name`. Returns false if it never ended.
 bool run_read(pool *p, const char *folder, const char *name, case_run *r);
 

@@ -43,10 +43,10 @@ ids() {
     sed -n "s/^{\"event\": *\"$1\", *\"id\": *\"\([a-z-]*\)\".*/\1/p" "$2.jsonl"
 }
 
-# The sanitizer ends a scene with status 1 when it touches memory that a read has not delivered.
+# The sanitizer ends a scene with status 1 when it touches memory that the monitor guards.
 ends_well() {
     case "$(cat "$1.status") $1 $2" in
-    "0 "* | "1 life_is_cut_short_by_an_error " | "1 "*" read-not-waited") ;;
+    "0 "* | "1 life_is_cut_short_by_an_error " | "1 "*" read-not-waited" | "1 "*" use-after-unmap") ;;
     *) return 1 ;;
     esac
 }
@@ -67,7 +67,7 @@ check_scenes() {
 
 @test "findings and right controls on PoCL" {
     echo 'profile gpu 256 256 32768' >settings.txt
-    on_pocl wait order map life failed query sizes api
+    on_pocl wait order map life heap failed query sizes api
     check_scenes
 }
 
@@ -118,6 +118,15 @@ check_scenes() {
     place=$(addr2line -e "$PROBES/sanitized" "$(printf %x "$offset")")
     line=${place##*:}
     sed -n "${line%% *}p" "$BATS_TEST_DIRNAME/monitor/memory.c" | grep clEnqueueMarkerWithWaitList
+}
+
+@test "later calls and empty transfers get advice, and count as those of 1.2" {
+    on_simulator api_of_later life_of_a_misaligned
+    [ "$(jq -r 'select(.event == "advice").message | split(" ")[0]' api_of*.jsonl | xargs)" = \
+        "clCreateCommandQueueWithProperties clCreateSamplerWithProperties \
+clCreateBufferWithProperties clCloneKernel clEnqueueReadBuffer" ]
+    [ "$(jq 'select(.event == "counts").counts.clCreateBuffer' api_of*.jsonl)" -eq 3 ]
+    [ "$(ids call-failed life_of_a_misaligned_sub_buffer_never_starts)" = sub-buffer-misaligned ]
 }
 
 @test "a profile sets the limits, and each refusal names its cause" {

@@ -126,6 +126,8 @@ void access_read(const command *by, const area *part)
     memory *root = part->memory->root;
     const char *call = by->base.site.call;
     access_note(by, root, &(byte_touch){.bytes = part->bytes});
+    map_check_command(by, part, false);
+    map_check_read(root, &part->bytes, call);
     root->is_unfetched = false;
 
     failure_close(FAILED_READ, root->base.serial, ANY);
@@ -136,10 +138,23 @@ void access_read(const command *by, const area *part)
     failure_ignored(failure_find(FAILED_READ, ANY, ANY), "fetched other results with %s", call);
 }
 
+// What the host did to these bytes before, rightly or not, no longer matters.
+static void note_replaced(memory *root, const region *written)
+{
+    if (region_bytes(written) > 0)
+        snapshot_drop(&root->first_contents);
+    if (region_overlaps(&root->lost_write, written))
+        root->lost_write = (region){0};
+}
+
 void access_write(const command *by, const area *part, bool is_from_host)
 {
     memory *root = part->memory->root;
     access_note(by, root, &(byte_touch){.bytes = part->bytes, .is_write = true});
+    // Two maps that overlap have been reported when the second was made.
+    if (by->asked.type != CL_COMMAND_UNMAP_MEM_OBJECT)
+        map_check_command(by, part, true);
+    note_replaced(root, &part->bytes);
     root->may_hold_data = true;
     if (!is_from_host) {
         root->is_unfetched = true;
@@ -164,6 +179,7 @@ enum { MAX_COMPARED_BYTES = 64 << 20 };
 
 typedef struct {
     memory *memory;
+    cl_uint argument;
     unsigned char *before;
     byte_touch read, written;
     bool may_be_written; // though no write was seen
@@ -175,7 +191,7 @@ struct footprint {
     memory_use usages[];
 };
 
-static unsigned char *snapshot(const command *launch, memory *used)
+static unsigned char *contents_of(const command *launch, memory *used)
 {
     area whole = area_of_whole(used);
     unsigned char *bytes = allocate(used->size);
@@ -205,8 +221,9 @@ footprint *footprint_begin(const command *launch, const argument *arguments, cl_
             continue;
         memory_use *added = &self->usages[self->count++];
         added->memory = used;
+        added->argument = i;
         if (!real.is_simulated && is_worth_comparing(launch, used))
-            added->before = snapshot(launch, used);
+            added->before = contents_of(launch, used);
     }
     return self;
 }
@@ -260,7 +277,7 @@ static void measure(const command *launch, memory_use *use)
         return;
     }
     use->read = (byte_touch){.bytes = memory_region(used), .is_vague = true};
-    unsigned char *after = use->before ? snapshot(launch, use->memory) : NULL;
+    unsigned char *after = use->before ? contents_of(launch, use->memory) : NULL;
     if (after)
         use->written.bytes = changes(use, after);
     else
@@ -298,6 +315,92 @@ static void check_failures(const memory_use *use, const char *kernel)
         failure_close(FAILED_WRITE, root->base.serial, ANY);
 }
 
+static bool touches(const byte_touch *made, size_t byte)
+{
+    return !made->is_vague && made->bytes.start <= byte && byte < region_end(&made->bytes) &&
+           is_marked(made, byte);
+}
+
+// What became of the host's array since the buffer was made, where the kernel read it, or NULL.
+static const char *fate_of_host_pointer(const memory_use *use)
+{
+    const snapshot *first = use->memory->root->first_contents;
+    if (snapshot_is_lost(first))
+        return "freed, or had gone out of scope";
+    for (size_t byte = snapshot_next_change(first, use->read.bytes.start);
+         byte < region_end(&use->read.bytes); byte = snapshot_next_change(first, byte + 1))
+        if (touches(&use->read, byte))
+            return "changed without a map";
+    return NULL;
+}
+
+static void check_input(const memory_use *use, const char *kernel)
+{
+    memory *root = use->memory->root;
+    if (use->read.is_vague || region_bytes(&use->read.bytes) == 0)
+        return;
+    char reader[NAME_BYTES];
+    snprintf(reader, sizeof reader, "Kernel %.100s", kernel);
+    map_check_read(root, &use->read.bytes, reader);
+    const char *fate = fate_of_host_pointer(use);
+    if (fate)
+        report_finding(ID_HOST_POINTER_CHANGED, &root->base.site,
+                       "%s read this buffer, made with CL_MEM_USE_HOST_PTR, after its array had "
+                       "been %s.",
+                       reader, fate);
+}
+
+static bool writes_into_array_of(const memory_use *writer, const memory *other)
+{
+    const memory *root = writer->memory->root;
+    const region written = region_span((size_t)root->host_pointer + writer->written.bytes.start,
+                                       region_bytes(&writer->written.bytes));
+    const region array = region_span((size_t)other->host_pointer, other->size);
+    return root->host_pointer && other->host_pointer && !root->pixel_bytes && !other->pixel_bytes &&
+           region_overlaps(&written, &array);
+}
+
+// Sub-buffers may overlap, as long as the kernel does not both read and write what they share.
+static bool updates_shared_byte(const memory_use *a, const memory_use *b)
+{
+    const size_t begin =
+        a->read.bytes.start > b->written.bytes.start ? a->read.bytes.start : b->written.bytes.start;
+    const size_t end = smaller(region_end(&a->read.bytes), region_end(&b->written.bytes));
+    for (size_t byte = begin; !a->read.is_vague && byte < end; byte++)
+        if (touches(&a->read, byte) && touches(&b->written, byte))
+            return true;
+    return false;
+}
+
+// How two arguments share memory that the kernel wrote, or NULL if they do not.
+static const char *overlap_of(const memory_use *a, const memory_use *b)
+{
+    if (a->memory->root != b->memory->root)
+        return writes_into_array_of(a, b->memory) || writes_into_array_of(b, a->memory)
+                   ? "were made with CL_MEM_USE_HOST_PTR on the same host memory"
+                   : NULL;
+    if (a->memory != b->memory)
+        return updates_shared_byte(a, b) ? "cover the same bytes of one buffer" : NULL;
+    const bool is_read = !a->read.is_vague && region_bytes(&a->read.bytes) > 0;
+    return a->memory->pixel_bytes && is_read && region_bytes(&a->written.bytes) > 0
+               ? "are the same image"
+               : NULL;
+}
+
+static void check_arguments(const footprint *self, const char *kernel)
+{
+    for (const memory_use *a = self->usages; a < self->usages + self->count; a++) {
+        check_input(a, kernel);
+        for (const memory_use *b = self->usages; b < a; b++) {
+            const char *how = overlap_of(a, b);
+            if (how)
+                report_finding(ID_ARGUMENTS_OVERLAP, &self->launch->base.site,
+                               "Arguments %u and %u of kernel %s %s, and the kernel wrote there.",
+                               b->argument, a->argument, kernel, how);
+        }
+    }
+}
+
 static void note_usage(const command *launch, memory_use *use, const char *kernel)
 {
     memory *root = use->memory->root;
@@ -307,6 +410,7 @@ static void note_usage(const command *launch, memory_use *use, const char *kerne
     access_note(launch, root, &use->written);
     access_note(launch, root, &use->read);
     map_check_launch(launch, kernel, use->memory, &use->written.bytes);
+    note_replaced(root, &use->written.bytes);
     root->may_hold_data |= is_written(use);
     if (region_bytes(&use->read.bytes) > 0)
         root->is_unfetched = false;
@@ -318,6 +422,7 @@ static void check_launch(footprint *self, const char *kernel)
         measure(self->launch, &self->usages[i]);
         make_good(&self->usages[i]);
     }
+    check_arguments(self, kernel);
     for (size_t i = 0; i < self->count; i++)
         note_usage(self->launch, &self->usages[i], kernel);
     // Last, since one buffer may be both an input and an output.

@@ -10,6 +10,7 @@ enum { MOST_LANES = 256 };
 
 static past newest; // the last command of each lane
 static past known;  // what the host has waited for
+static uint64_t last_number;
 
 static void widen(past *set, size_t lanes)
 {
@@ -52,7 +53,6 @@ static size_t choose_lane(const past *before, bool may_share)
 // unrelated commands share lanes, which adds order that the program did not ask for.
 static moment order_place(past *before, bool may_share)
 {
-    static uint64_t last_number;
     size_t lane = choose_lane(before, may_share);
     widen(&newest, lane + 1);
     widen(before, lane + 1);
@@ -70,6 +70,11 @@ void order_learn(const past *complete)
 bool order_is_known(moment placed)
 {
     return past_holds(&known, placed);
+}
+
+uint64_t order_latest_number(void)
+{
+    return last_number;
 }
 
 bool order_is_before(moment placed, const past *later)
@@ -179,6 +184,7 @@ void queue_describe(queue_record *queue)
     real.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof queue->properties,
                                &queue->properties, NULL);
     queue->base.at_death = at_queue_death;
+    queue->flushed_up_to = last_number; // its handle may have been an older queue's
     living_queues++;
 }
 
@@ -230,6 +236,7 @@ command *command_new(const enqueuing *asked, const void *details, size_t bytes)
     self->base.at_death = at_event_death;
     self->asked = *asked;
     self->queue = queue;
+    self->thread = pthread_self();
     self->status = CL_QUEUED;
     self->duration = USUAL_DURATION_NS;
     self->details = duplicate(details, bytes);
@@ -266,6 +273,7 @@ bool command_must_wait(const command *self)
 
 void command_wait(const past *commands)
 {
+    flush_check_wait(commands);
     // Other threads may add to a queue's set while this one sleeps.
     past awaited = {0};
     past_join(&awaited, commands);
@@ -273,6 +281,16 @@ void command_wait(const past *commands)
         call_wait();
     order_learn(&awaited);
     past_free(&awaited);
+}
+
+void command_count_wait(void)
+{
+    report_count(HOST_WAITS, 1);
+    if (call_is_from_callback())
+        report_advice(call_site(),
+                      "%s blocks inside a callback, which OpenCL leaves undefined. Some drivers "
+                      "hang there.",
+                      call_site()->call);
 }
 
 void command_notify(command *self)
@@ -341,6 +359,7 @@ static void enter_queue(command *self)
     past_join(&queue->all, &self->past);
     if (!is_out_of_order(queue) || self->asked.type == CL_COMMAND_BARRIER)
         past_join(&queue->gate, &self->past);
+    flush_note_command(self);
     if (self->asked.event)
         give_event(self);
 }
@@ -370,7 +389,8 @@ void command_submit(command *self, command_action *action)
     else
         retire(self);
     if (self->asked.is_blocking) {
-        report_count(HOST_WAITS, 1);
+        command_count_wait();
+        flush_queue(self->asked.queue);
         command_wait(&self->past);
         call_take(self->status);
     }

@@ -2,6 +2,8 @@
 #ifndef MONITOR_COMMAND_H
 #define MONITOR_COMMAND_H
 
+#include <pthread.h>
+
 #include "monitor.h"
 
 // command.c: which commands OpenCL promises to have finished before which, and which of them the
@@ -26,6 +28,7 @@ typedef struct {
 void order_learn(const past *complete);
 
 bool order_is_known(moment placed);
+uint64_t order_latest_number(void);
 
 // Whether the command is sure to be complete before one with this past starts.
 bool order_is_before(moment placed, const past *later);
@@ -40,8 +43,9 @@ typedef struct {
     cl_context context;
     cl_device_id device;
     cl_command_queue_properties properties;
-    past all;  // everything enqueued so far
-    past gate; // what every new command must follow
+    past all;               // everything enqueued so far
+    past gate;              // what every new command must follow
+    uint64_t flushed_up_to; // the number of the latest command, of any queue, at its last flush
 } queue_record;
 
 typedef struct command command;
@@ -71,6 +75,7 @@ struct command {
     api_object base;
     enqueuing asked;     // its pointers are valid only during the call
     queue_record *queue; // until it has run
+    pthread_t thread;    // that enqueued it
     bool is_profiled;
     bool has_waited; // for a user event
     cl_int status;
@@ -116,6 +121,22 @@ void command_notify(command *self);
 // Blocks until these commands have finished, and lets the host know that they have.
 void command_wait(const past *commands);
 
+// The current call is one that blocks.
+void command_count_wait(void);
+
+// flush.c: which commands a driver may still be holding back.
+
+void flush_note_command(const command *added);
+
+// By clFlush, or by a call that implies it. Accepts any handle.
+void flush_queue(cl_command_queue handle);
+
+// The host is about to wait for these commands.
+void flush_check_wait(const past *awaited);
+
+// The program asks for the command's status. Says whether it is to look as if it had not begun.
+bool flush_keeps_queued(const command *polled);
+
 // area.c: a box of bytes, which is rows of equal width, in slices. It starts at an offset in device
 // memory, or at an address in host memory.
 
@@ -149,6 +170,23 @@ bool region_covers(const region *outer, const region *inner);
 void region_gather(const region *host, unsigned char *packed);
 void region_scatter(const region *host, const unsigned char *packed);
 
+// snapshot.c: host memory as it was when the program had to stop changing it. All accept NULL.
+
+typedef struct snapshot snapshot;
+
+// Returns NULL for very much memory.
+snapshot *snapshot_new(const region *host, const void *packed);
+void snapshot_drop(snapshot **dropped);
+
+// A command replaces this memory, so its snapshots will show no change.
+void snapshot_excuse(const region *replaced);
+
+// Whether the memory has been freed or has gone out of scope. Then it must not be searched.
+bool snapshot_is_lost(const snapshot *self);
+
+// The first byte from `from` on that has changed, counted without gaps, or SIZE_MAX.
+size_t snapshot_next_change(const snapshot *self, size_t from);
+
 // memory.c: buffers and images. As on a GPU with memory of its own, none of them shares memory with
 // the host.
 
@@ -177,6 +215,9 @@ typedef struct memory {
     struct mapping *mappings;
     bool is_unfetched; // the device wrote it, and nothing has read it since
     site writer;
+    snapshot *first_contents; // of a buffer's host pointer, until the device's bytes change
+    region lost_write;        // what the host changed through a map for reading
+    site lost_write_map;
 } memory;
 
 void memory_describe(memory *self);
@@ -270,6 +311,12 @@ void pending_report_at_exit(void);
 // Memory that can be guarded to its last byte, for free(). `guarded` gets the size to guard.
 void *guard_allocate(size_t bytes, size_t *guarded);
 
+// Frees that memory in a while. Until then, a touch is reported as use-after-unmap.
+void guard_retire(const region *guarded, const char *map_call);
+
+// Whether the program's memory is still there, as far as can be told.
+bool guard_is_alive(const region *host);
+
 // map.c: mapped memory. A map is a read into host memory, and undoing a map for writing is a write
 // back.
 
@@ -278,6 +325,12 @@ size_t map_count(const memory *self);
 // Checks a launch that has `used` as an argument and wrote these bytes of its root.
 void map_check_launch(const command *launch, const char *kernel, const memory *used,
                       const region *written);
+
+// The same for a transfer, a copy, a fill or a map.
+void map_check_command(const command *by, const area *part, bool is_write);
+
+// A command or a kernel is sure to read these bytes.
+void map_check_read(memory *root, const region *read, const char *reader);
 
 void map_report_open(const memory *self);
 void map_forget(memory *self);

@@ -168,6 +168,23 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return call_end();
 }
 
+// The simulated device has OpenCL 1.2, so a clone is made as a program for that would make it.
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
+{
+    ENTER(clCloneKernel, source_kernel, errcode_ret);
+    const kernel_record *source = object_use(KIND_KERNEL, source_kernel);
+    api_object *program = source ? source->base.parent : NULL;
+    cl_kernel handle = real.is_simulated && program
+                           ? CREATE(clCreateKernel, program->handle, source->history->name)
+                           : CREATE(clCloneKernel, source_kernel);
+    kernel_record *clone = object_create(KIND_KERNEL, handle, program);
+    if (source && clone) {
+        arguments_free(clone->arguments, clone->argument_count);
+        clone->arguments = arguments_copy(source->arguments, source->argument_count);
+    }
+    return call_end_with(handle, errcode_ret);
+}
+
 size_t kernel_profile_limit(const kernel_record *kernel)
 {
     size_t limit = settings.profile.kernel_group;

@@ -1,4 +1,4 @@
-// Wraps maps and unmaps, and finds launch-while-mapped and map-not-undone.
+// Wraps maps and unmaps, and finds what is done to memory while it is mapped, and map-not-undone.
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +11,8 @@ typedef struct mapping {
     region host, guarded;
     cl_map_flags flags;
     site site;
+    moment moment;
+    snapshot *shown; // if it is only for reading
     bool has_run;
     bool is_closing; // its unmap is enqueued
     struct mapping *next;
@@ -50,6 +52,50 @@ void map_check_launch(const command *launch, const char *kernel, const memory *u
     }
 }
 
+void map_check_command(const command *by, const area *part, bool is_write)
+{
+    for (const mapping *map = part->memory->root->mappings; map; map = map->next) {
+        bool is_for_writing = map->flags & WRITING_FLAGS;
+        if (map->has_run && (is_for_writing || is_write) &&
+            region_overlaps(&map->device.bytes, &part->bytes))
+            report_finding(ID_USED_WHILE_MAPPED, &by->base.site,
+                           "%s was enqueued on bytes of %s that an earlier %s still had mapped for "
+                           "%s.",
+                           by->base.site.call, part->memory->pixel_bytes ? "an image" : "a buffer",
+                           map->site.call, is_for_writing ? "writing" : "reading");
+    }
+}
+
+void map_check_read(memory *root, const region *read, const char *reader)
+{
+    if (!region_overlaps(&root->lost_write, read))
+        return;
+    report_finding(ID_WROTE_THROUGH_READ_MAP, &root->lost_write_map,
+                   "%s mapped this %s only for reading, but the program wrote through the pointer. "
+                   "%s then read the %s's old contents.",
+                   root->lost_write_map.call, root->base.noun, reader, root->base.noun);
+    root->lost_write = (region){0};
+}
+
+// A change does harm only if something reads the buffer afterwards, so it is just noted here.
+static void note_lost_write(const mapping *self)
+{
+    if (!order_is_known(self->moment) || snapshot_is_lost(self->shown))
+        return;
+    const size_t first = snapshot_next_change(self->shown, 0);
+    if (first == SIZE_MAX)
+        return;
+    size_t last = first;
+    for (size_t next = first; next != SIZE_MAX; next = snapshot_next_change(self->shown, next + 1))
+        last = next;
+    const region *box = &self->device.bytes;
+    const size_t start = region_row_start(box, first / box->width) + first % box->width;
+    const size_t end = region_row_start(box, last / box->width) + last % box->width + 1;
+    memory *root = self->device.memory->root;
+    root->lost_write = region_span(start, end - start);
+    root->lost_write_map = self->site;
+}
+
 void map_report_open(const memory *self)
 {
     for (const mapping *map = self->root->mappings; map; map = map->next)
@@ -66,6 +112,7 @@ static void remove_mapping(mapping *self)
     while (*slot != self)
         slot = &(*slot)->next;
     *slot = self->next;
+    snapshot_drop(&self->shown);
     free(self);
 }
 
@@ -107,6 +154,12 @@ static cl_int run_map(command *self, cl_command_queue queue, cl_event *event)
     }
     if (discards)
         memset(packed, DEVICE_POISON, bytes);
+    snapshot_excuse(&map->host);
+    map->moment = self->moment;
+    if (map->flags & WRITING_FLAGS)
+        map_check_command(self, &map->device, true);
+    else
+        map->shown = snapshot_new(&map->host, packed);
     if (map->flags & CL_MAP_READ) {
         access_read(self, &map->device);
         simulated_host_read(&map->device);
@@ -229,7 +282,9 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
 static cl_int run_unmap(command *self, cl_command_queue queue, cl_event *event)
 {
     mapping *map = *(mapping **)self->details;
+    const bool was_open = map->has_run;
     cl_int status;
+    map->has_run = false; // its own bytes may now be written
     if (map->flags & WRITING_FLAGS) {
         unsigned char *packed = pending_take(self, &map->host);
         status = area_write(&map->device, queue, packed, event);
@@ -237,16 +292,17 @@ static cl_int run_unmap(command *self, cl_command_queue queue, cl_event *event)
         access_write(self, &map->device, true);
         simulated_host_wrote(&map->device);
     } else {
+        note_lost_write(map);
         status = command_do_nothing(self, queue, event);
     }
     if (status != CL_SUCCESS)
         return status;
     if (!map->device.memory->host_pointer)
         pending_settle(self, &map->host);
-    if (map->has_run) {
-        free_host_memory(map);
+    if (was_open && !map->device.memory->host_pointer)
+        guard_retire(&map->guarded, map->site.call);
+    if (was_open)
         remove_mapping(map);
-    }
     return CL_SUCCESS;
 }
 

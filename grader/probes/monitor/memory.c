@@ -1,4 +1,5 @@
 // Wraps the calls that make and describe buffers and images.
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
     ((cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
 
 enum { MAX_MARKED_BYTES = 256 << 20, MAX_KNOCKED_OUT_BYTES = 1 << 30, WIDEST_PIXEL_BYTES = 16 };
-enum { MOST_FORMATS = 512 };
+enum { MOST_FORMATS = 512, MOST_DEVICES = 64 };
 
 // How an object is made below.
 typedef struct {
@@ -26,7 +27,13 @@ region memory_region(const memory *self)
 
 void memory_report_at_end(const memory *self)
 {
-    map_report_open(self);
+    if (self->base.keepers == 0) // a buffer that is kept may stay mapped
+        map_report_open(self);
+    if (region_bytes(&self->lost_write) > 0)
+        report_advice(&self->lost_write_map,
+                      "The program changed memory that %s had mapped only for reading. Whether "
+                      "that changes the %s depends on the device.",
+                      self->lost_write_map.call, self->base.noun);
     if (self->is_unfetched && self->host_pointer)
         report_finding(
             ID_HOST_POINTER_NOT_MAPPED, &self->base.site,
@@ -42,6 +49,7 @@ static void at_death(api_object *base)
         memory_report_at_end(self);
     map_forget(self);
     access_forget(self);
+    snapshot_drop(&self->first_contents);
     sim_memory_free(&self->simulated);
     failure_close(FAILED_READ, base->serial, ANY);
     callback_schedule(&self->destructors);
@@ -112,6 +120,10 @@ static void add_root(cl_mem handle, api_object *context, cl_mem_flags flags, voi
     self->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
     self->may_hold_data = host_ptr != NULL;
     simulated_add_memory(self, host_ptr != NULL);
+    if (self->host_pointer && !self->pixel_bytes && real.is_simulated) {
+        const region host = region_span((size_t)host_ptr, self->size);
+        self->first_contents = snapshot_new(&host, host_ptr);
+    }
     if (flags & CL_MEM_COPY_HOST_PTR)
         report_transfer(call_site(), false, 0, self->size, self->size);
 }
@@ -166,16 +178,38 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     return call_end_with(buffer, errcode_ret);
 }
 
+// Some drivers refuse the offset only when a command uses the sub-buffer, and the simulator would not.
+static void check_alignment(const memory *whole, size_t origin)
+{
+    const api_object *context = whole->root->base.parent;
+    cl_device_id devices[MOST_DEVICES];
+    size_t bytes = 0, least = SIZE_MAX;
+    if (!context || real.clGetContextInfo(context->handle, CL_CONTEXT_DEVICES, sizeof devices,
+                                          (void *)devices, &bytes) != CL_SUCCESS)
+        return;
+    for (size_t i = 0; i < bytes / sizeof(cl_device_id); i++) {
+        cl_uint bits = 0;
+        real.clGetDeviceInfo(devices[i], CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+        least = smaller(least, bits / CHAR_BIT);
+    }
+    if (least > 0 && origin % least != 0)
+        call_fail_as(ID_SUB_BUFFER_MISALIGNED, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                     "The origin is byte %zu, and this device needs a multiple of %zu.", origin,
+                     least);
+}
+
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,
                          cl_buffer_create_type buffer_create_type, const void *buffer_create_info,
                          cl_int *errcode_ret)
 {
     ENTER(clCreateSubBuffer, buffer, flags, buffer_create_type, buffer_create_info, errcode_ret);
     memory *parent = object_use(KIND_MEMORY, buffer);
+    const cl_buffer_region *range = buffer_create_info;
+    if (parent && range && buffer_create_type == CL_BUFFER_CREATE_TYPE_REGION)
+        check_alignment(parent, range->origin);
     cl_mem part = CREATE(clCreateSubBuffer, buffer, flags & ~HOST_ACCESS_FLAGS, buffer_create_type,
                          buffer_create_info);
-    const cl_buffer_region *range = buffer_create_info;
-    add_view(part, parent, flags, part ? range->origin : 0);
+    add_view(part, parent, flags, part && range ? range->origin : 0);
     return call_end_with(part, errcode_ret);
 }
 

@@ -12,7 +12,8 @@
 //   keeps the order that OpenCL promises, and what the host knows to be complete (command.c).
 //   Commands that share bytes are judged by that order alone (access.c).
 // - A read's data arrives only once the host has waited for it (pending.c), and device memory is
-//   never host memory (map.c).
+//   never host memory (map.c). A command looks queued until its queue is flushed (flush.c).
+// - At the end, an object or a block that no static variable leads to has leaked (heap.c).
 // - The settings change what the device looks like (device.c). With CLKIT_SIMULATE, simulated/
 //   replaces the functions below for devices, programs and kernels, and runs launches itself.
 // - What it sees goes to a file as events (report.c). The monitor gives no points.
@@ -76,6 +77,7 @@ static pid_t process;
 
 static _Thread_local struct {
     bool is_inside;
+    bool is_from_callback;
     site site;
     cl_int status;
     const char *id;
@@ -129,12 +131,14 @@ static void *run_all(void *unused)
         callback *next = due;
         due = next->next;
         monitor_unlock();
+        call.is_from_callback = true;
         if (next->on_event)
             next->on_event(next->handle, next->status, next->user_data);
         else if (next->on_memory)
             next->on_memory(next->handle, next->user_data);
         else
             next->on_program(next->handle, next->user_data);
+        call.is_from_callback = false;
         monitor_lock();
         object_drop(next->held);
         free(next);
@@ -198,6 +202,8 @@ cl_int call_end(void)
 {
     cl_int status = call.status;
     if (status == CL_SUCCESS)
+        versions_note_call();
+    if (status == CL_SUCCESS)
         report_successful_call(call.site.call);
     else
         report_failed_call(call.id ? call.id : ID_CALL_FAILED, &call.site, call_failure());
@@ -217,6 +223,16 @@ void *call_end_with(void *result, cl_int *errcode_ret)
         *errcode_ret = call.status;
     call_end();
     return result;
+}
+
+bool call_is_inside(void)
+{
+    return call.is_inside;
+}
+
+bool call_is_from_callback(void)
+{
+    return call.is_from_callback;
 }
 
 bool call_ok(void)

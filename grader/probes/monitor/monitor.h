@@ -42,6 +42,9 @@ void report_start(void);
 // faults may call it.
 void report_finding(const char *id, const site *where, const char *format, ...) PRINTF_LIKE(3, 4);
 
+// The same for what is no fault, but may not work everywhere.
+void report_advice(const site *where, const char *format, ...) PRINTF_LIKE(2, 3);
+
 void report_failed_call(const char *id, const site *where, const char *message);
 
 // Adds this process's id to the event, and the frames of `where` unless that is NULL.
@@ -116,6 +119,10 @@ bool call_begin(const char *name);
 cl_int call_end(void);
 void *call_end_with(void *result, cl_int *errcode_ret);
 
+// Whether this thread is in a wrapper, and whether it runs the program's callbacks.
+bool call_is_inside(void);
+bool call_is_from_callback(void);
+
 bool call_ok(void);
 cl_int call_status(void);
 cl_int *call_errcode(void);
@@ -174,6 +181,7 @@ struct api_object {
     const char *noun;
     size_t references;                  // the program's
     size_t holders;                     // objects, commands and callbacks that keep it alive
+    size_t keepers;                     // at the end: the places in static variables that hold it
     size_t bytes;                       // of device memory
     bool is_foreign;                    // made by a function that the monitor does not wrap
     bool is_inherited;                  // made before a fork
@@ -208,6 +216,15 @@ void object_drop(api_object *self);
 
 void object_disown_all(void);
 void object_report_at_exit(void);
+
+// heap.c: the program's own memory.
+
+// Visits each word that its static variables hold or lead to, and reports the blocks that they do
+// not lead to. Says whether they led to any.
+bool heap_report_at_exit(void (*visit)(const void *value));
+
+// versions.c: follows each call that succeeded.
+void versions_note_call(void);
 
 // monitor.c: the program's callbacks. The monitor runs them itself, once it has let go of its lock.
 

@@ -231,6 +231,8 @@ void object_release(object_kind kind, void *handle)
     api_object *self = look_up(kind, handle);
     if (!self)
         return;
+    if (kind == KIND_QUEUE)
+        flush_queue(handle);
     if (self->is_foreign) {
         call_take(count_below(kind, handle, false));
     } else if (self->references == 0) {
@@ -274,13 +276,29 @@ static int compare_ages(const void *a, const void *b)
     return (*(api_object *const *)a)->serial < (*(api_object *const *)b)->serial ? -1 : 1;
 }
 
+// An object that static variables hold is kept for reuse, unless it has more references than they
+// can answer for. So is the program or context that it belongs to, which it can be asked for.
+static void note_keeper(const void *value)
+{
+    api_object *self = *slot_of(value);
+    if (!self || self->references == 0)
+        return;
+    for (; self; self = self->parent)
+        self->keepers++;
+}
+
+static bool has_leaked(const api_object *self)
+{
+    return self && self->references > self->keepers;
+}
+
 // Reports the first object with all the others from its site, and takes those off the list.
 static void report_leak(api_object **list, size_t count)
 {
     const api_object *first = list[0];
     size_t leaked = 1;
     for (size_t i = 1; i < count; i++) {
-        if (list[i] && list[i]->references && site_equals(&list[i]->site, &first->site)) {
+        if (has_leaked(list[i]) && site_equals(&list[i]->site, &first->site)) {
             list[i] = NULL;
             leaked++;
         }
@@ -292,6 +310,7 @@ static void report_leak(api_object **list, size_t count)
 
 void object_report_at_exit(void)
 {
+    bool keeps_things = heap_report_at_exit(note_keeper);
     pool *p = pool_new();
     LIST_OF(api_object *) own = {0}; // the living objects that this process answers for
     for (size_t i = 0; i < BUCKETS; i++)
@@ -299,11 +318,15 @@ void object_report_at_exit(void)
             if (!self->is_inherited && !self->is_foreign && object_is_alive(self))
                 LIST_APPEND(p, own, self);
     LIST_SORT(own, compare_ages);
-    for (size_t i = 0; i < own.count; i++)
+    for (size_t i = 0; i < own.count; i++) {
+        keeps_things |= own.items[i]->keepers > 0;
         if (own.items[i]->kind == KIND_MEMORY)
             memory_report_at_end((const memory *)own.items[i]);
+    }
+    if (keeps_things)
+        report_note((probe_event){.kind = EVENT_KEPT}, NULL);
     for (size_t i = 0; i < own.count; i++)
-        if (own.items[i] && own.items[i]->references)
+        if (has_leaked(own.items[i]))
             report_leak(own.items + i, own.count - i);
     pool_free(p);
 }

@@ -1,4 +1,5 @@
-// Finds read-not-waited and write-not-waited, by watching the host memory of unfinished transfers.
+// Finds read-not-waited, write-not-waited and use-after-unmap, by watching the host memory of
+// unfinished transfers and of maps that were undone.
 #include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -14,23 +15,11 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "sanitizer.h"
 #include "settings.h"
 
 // A guard catches the program touching or freeing host memory: with AddressSanitizer if the program
 // has it, and otherwise by protecting whole pages.
-
-// These are NULL in a program that was built without the sanitizer.
-#define SANITIZER(name) __asm__(#name) __attribute__((weak))
-void asan_poison(const void *start, size_t bytes) SANITIZER(__asan_poison_memory_region);
-void asan_unpoison(const void *start, size_t bytes) SANITIZER(__asan_unpoison_memory_region);
-void *asan_find_poison(void *start, size_t bytes) SANITIZER(__asan_region_is_poisoned);
-void *asan_report_address(void) SANITIZER(__asan_get_report_address);
-void asan_on_report(void (*callback)(const char *)) SANITIZER(__asan_set_error_report_callback);
-int asan_owns(const volatile void *block) SANITIZER(__sanitizer_get_ownership);
-size_t asan_size_of(const volatile void *block) SANITIZER(__sanitizer_get_allocated_size);
-int asan_add_hooks(void (*on_malloc)(const volatile void *, size_t),
-                   void (*on_free)(const volatile void *))
-    SANITIZER(__sanitizer_install_malloc_and_free_hooks);
 
 enum { WIDEST_TYPE_BYTES = 128, STACK_REACH = 8 << 20 };
 
@@ -128,6 +117,11 @@ static bool guard_is_mapped(const region *host)
 {
     size_t first = host->start - host->start % page_bytes();
     return msync((void *)first, region_end(host) - first, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
+bool guard_is_alive(const region *host)
+{
+    return guard_is_mapped(host) && !guard_is_dead(host);
 }
 
 void *guard_allocate(size_t bytes, size_t *guarded)
@@ -277,11 +271,54 @@ static void report(const open_transfer *self, const char *what)
                    self->site.call, region_bytes(&self->host), what);
 }
 
+// The memory of the latest maps that were undone. It stays guarded, so that nothing reuses it.
+
+enum { MAX_RETIRED = 8, MAX_RETIRED_BYTES = 16 << 20 };
+
+static struct {
+    region guarded;
+    const char *map_call;
+} retired[MAX_RETIRED];
+
+void guard_retire(const region *guarded, const char *map_call)
+{
+    static size_t count;
+    if (guarded->width > MAX_RETIRED_BYTES) {
+        free(region_host_row(guarded, 0));
+        return;
+    }
+    guard_start();
+    pthread_mutex_lock(&lock);
+    const size_t oldest = count++ % MAX_RETIRED;
+    if (retired[oldest].map_call) {
+        guard_set(&retired[oldest].guarded, false);
+        free(region_host_row(&retired[oldest].guarded, 0));
+    }
+    retired[oldest].guarded = *guarded;
+    retired[oldest].map_call = map_call;
+    guard_set(guarded, true);
+    pthread_mutex_unlock(&lock);
+}
+
+static bool touches_retired(const region *byte)
+{
+    for (size_t i = 0; i < MAX_RETIRED; i++) {
+        if (!region_overlaps(&retired[i].guarded, byte))
+            continue;
+        const site touch = site_here(retired[i].map_call);
+        report_finding(ID_USE_AFTER_UNMAP, &touch,
+                       "The program used the pointer from %s after it had unmapped it.",
+                       touch.call);
+        return true;
+    }
+    return false;
+}
+
 static bool on_touch(size_t address)
 {
     region byte = region_span(address, 1);
-    bool is_guarded = false;
     pthread_mutex_lock(&lock);
+    bool is_guarded = touches_retired(&byte);
     for (const open_transfer *self = transfers; self; self = self->next) {
         if (self->is_read && region_overlaps(&self->guarded, &byte)) {
             report(self, "its host memory was used");

@@ -262,13 +262,6 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
     WRAP_LATER_CALL(clSetProgramSpecializationConstant, program, spec_id, spec_size, spec_value);
 }
 
-cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
-{
-    ENTER(clCloneKernel, source_kernel, errcode_ret);
-    refuse_if_simulated();
-    return call_end_with(CREATE(clCloneKernel, source_kernel), errcode_ret);
-}
-
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
 {
     WRAP_LATER_CALL(clSetKernelArgSVMPointer, kernel, arg_index, arg_value);

@@ -15,12 +15,13 @@
 #include "command.h"
 #include "settings.h"
 
-enum { MAX_FINDINGS = 200, MAX_FUNCTIONS = 128 };
+enum { MAX_FINDINGS = 200, MAX_ADVICE = 20, MAX_FUNCTIONS = 128 };
 
 static struct {
     char path[2 * PATH_MAX];
     char executable[PATH_MAX];
     _Atomic uint64_t findings[MAX_FINDINGS];
+    _Atomic uint64_t advice[MAX_ADVICE];
     _Atomic unsigned findings_written;
     unsigned failed_calls, launch_events[2], transfer_events[2];
     size_t counts[HOST_MEASURE_COUNT];
@@ -36,9 +37,10 @@ extern const char library_end[] __asm__("__etext") __attribute__((visibility("hi
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
 {
     uintptr_t **next = data;
-    uintptr_t address = _Unwind_GetIP(context);
+    int is_exact = 0; // as after a signal, and not the address that a call returns to
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     if (address && (address < (uintptr_t)library_start || address >= (uintptr_t)library_end))
-        *next[0]++ = address - 1;
+        *next[0]++ = is_exact ? address : address - 1;
     return next[0] == next[1] ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
@@ -87,12 +89,12 @@ static void write_event(probe_event e, const site *where)
         event_append(state.path, &e);
 }
 
-static bool is_new_finding(const char *id, const site *where)
+static bool is_new(_Atomic uint64_t *seen, size_t room, const char *id, const site *where)
 {
     uint64_t key = hash_bytes(hash_text(id), where->frames, sizeof where->frames) | 1;
-    for (size_t i = 0; i < MAX_FINDINGS; i++) {
+    for (size_t i = 0; i < room; i++) {
         uint64_t found = 0;
-        if (atomic_compare_exchange_strong(&state.findings[i], &found, key))
+        if (atomic_compare_exchange_strong(&seen[i], &found, key))
             return true;
         if (found == key)
             break;
@@ -102,7 +104,7 @@ static bool is_new_finding(const char *id, const site *where)
 
 void report_finding(const char *id, const site *where, const char *format, ...)
 {
-    if (!is_new_finding(id, where))
+    if (!is_new(state.findings, MAX_FINDINGS, id, where))
         return;
     char message[2 * MESSAGE_BYTES];
     va_list arguments;
@@ -111,6 +113,18 @@ void report_finding(const char *id, const site *where, const char *format, ...)
     va_end(arguments);
     write_event((probe_event){.kind = EVENT_FINDING, .id = id, .message = message}, where);
     state.findings_written++;
+}
+
+void report_advice(const site *where, const char *format, ...)
+{
+    if (!is_new(state.advice, MAX_ADVICE, format, where))
+        return;
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    write_event((probe_event){.kind = EVENT_ADVICE, .message = message}, where);
 }
 
 static bool has_room(unsigned *events)

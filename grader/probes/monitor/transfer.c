@@ -22,6 +22,7 @@ static cl_int run_read(command *self, cl_command_queue queue, cl_event *event)
     }
     access_read(self, &details->device);
     simulated_host_read(&details->device);
+    snapshot_excuse(&details->host);
     pending_add_read(self, &details->host, &details->host, packed);
     return CL_SUCCESS;
 }
@@ -41,16 +42,26 @@ static cl_int run_write(command *self, cl_command_queue queue, cl_event *event)
     return CL_SUCCESS;
 }
 
+// The current specification allows a command on no bytes.
+static void advise_if_empty(const area *part)
+{
+    if (call_ok() && region_bytes(&part->bytes) == 0)
+        report_advice(call_site(),
+                      "%s was given a size of 0. Some drivers refuse that with CL_INVALID_VALUE, "
+                      "so skip the call when there is nothing to move.",
+                      call_site()->call);
+}
+
 static cl_int transfer(const enqueuing *asked, bool is_read, area device, region host)
 {
     command *self = command_new(asked, &(transfer_details){device, host}, sizeof(transfer_details));
     area_check_host_access(&device, is_read, !is_read);
     command_hold(self, (api_object *)device.memory);
     object_hold((api_object *)device.memory);
-    // The current specification allows a transfer of no bytes, though some releases refuse it.
     command_submit(self, region_bytes(&host) == 0 ? command_do_nothing
                          : is_read                ? run_read
                                                   : run_write);
+    advise_if_empty(&device);
     area_note_transfer(&device, is_read);
     object_drop((api_object *)device.memory);
     return call_end();
@@ -223,6 +234,7 @@ static cl_int copy(const enqueuing *asked, const copy_details *details)
     command_hold(self, (api_object *)details->from.memory);
     command_hold(self, (api_object *)details->to.memory);
     command_submit(self, region_bytes(&details->to.bytes) == 0 ? command_do_nothing : run_copy);
+    advise_if_empty(&details->to);
     if (!call_ok())
         area_note_transfer(&details->to, false);
     return call_end();

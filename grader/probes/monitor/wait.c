@@ -9,6 +9,7 @@ cl_int clFlush(cl_command_queue command_queue)
     ENTER(clFlush, command_queue);
     object_use(KIND_QUEUE, command_queue);
     FORWARD(real.clFlush(command_queue));
+    flush_queue(command_queue);
     return call_end();
 }
 
@@ -17,7 +18,8 @@ cl_int clFinish(cl_command_queue command_queue)
     ENTER(clFinish, command_queue);
     const queue_record *queue = object_use(KIND_QUEUE, command_queue);
     FORWARD(real.clFinish(command_queue));
-    report_count(HOST_WAITS, 1);
+    command_count_wait();
+    flush_queue(command_queue);
     if (queue && call_ok())
         command_wait(&queue->all);
     return call_end();
@@ -41,9 +43,12 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
         call_fail(CL_INVALID_VALUE, "The list of events is empty.");
         return call_end();
     }
-    for (cl_uint i = 0; i < num_events; i++)
-        object_use(KIND_EVENT, event_list[i]);
-    report_count(HOST_WAITS, 1);
+    for (cl_uint i = 0; i < num_events; i++) {
+        const command *awaited = object_use(KIND_EVENT, event_list[i]);
+        if (awaited)
+            flush_queue(awaited->asked.queue);
+    }
+    command_count_wait();
     bool is_sound = call_ok();
     for (cl_uint i = 0; is_sound && i < num_events; i++) {
         command *awaited = object_use(KIND_EVENT, event_list[i]);
@@ -97,6 +102,15 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
     return call_end();
 }
 
+static void answer_status(const command *self, const query *asked)
+{
+    const bool is_complete = asked->value && self->status == CL_COMPLETE;
+    const cl_int status = is_complete && flush_keeps_queued(self) ? CL_QUEUED : self->status;
+    query_answer(asked, &status, sizeof status);
+    if (call_ok() && asked->value && status == CL_COMPLETE)
+        command_wait(&self->past);
+}
+
 static bool answer_about_event(const command *self, const query *asked)
 {
     switch (asked->name) {
@@ -110,9 +124,7 @@ static bool answer_about_event(const command *self, const query *asked)
         query_answer_number(asked, object_reference_count(&self->base));
         return true;
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        query_answer(asked, &self->status, sizeof self->status);
-        if (call_ok() && asked->value && self->status == CL_COMPLETE)
-            command_wait(&self->past);
+        answer_status(self, asked);
         return true;
     default:
         return false;

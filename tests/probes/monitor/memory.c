@@ -129,12 +129,14 @@ SCENE(life_never_ends_for_events, "leaked-object")
 
 SCENE(life_never_ends_after_a_retain, "leaked-object")
 {
-    OK(clRetainMemObject(in));
+    cl_mem buffer = clCreateBuffer(context, 0, BYTES, NULL, NULL);
+    OK(clRetainMemObject(buffer));
+    OK(clReleaseMemObject(buffer));
 }
 
 SCENE(life_is_cut_short_by_an_error, RIGHT)
 {
-    OK(clRetainMemObject(in));
+    EXPECT(clCreateBuffer(context, 0, BYTES, NULL, NULL) && strdup("lost"));
     exit(1);
 }
 

@@ -48,6 +48,7 @@ SCENE(order_by_events_markers_and_barriers, RIGHT)
     launch_after(loose, forth, NULL, NULL);
     OK(clEnqueueMarker(loose, marker));
     launch_after(loose, back, marker, last);
+    OK(clFlush(loose));
     OK(clEnqueueWaitForEvents(queue, 1, last));
     fetch(queue, in);
     EXPECT(holds_multiples(results, 16));

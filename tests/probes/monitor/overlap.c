@@ -43,5 +43,6 @@ SCENE(overlap_behind_a_shared_transfer_queue, RIGHT)
     cl_command_queue work = new_queue(0);
     for (size_t i = 0; i < CHUNKS; i++)
         enqueue_chunk(queue, work, CL_FALSE, i);
+    OK(clFlush(work));
     OK(clFinish(queue));
 }

@@ -151,7 +151,6 @@ SCENE(simulated_objects_reach_no_later_call, RIGHT)
     cl_int status;
     size_t size;
     cl_kernel kernel = twice(in, out);
-    EXPECT(!clCloneKernel(kernel, &status) && status == CL_INVALID_OPERATION);
     EXPECT(!clCreateProgramWithIL(context, "il", 2, &status) && status == CL_INVALID_OPERATION);
     EXPECT(clSetKernelArgSVMPointer(kernel, 0, NULL) == CL_INVALID_OPERATION);
     EXPECT(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL) ==

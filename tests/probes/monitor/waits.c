@@ -90,6 +90,7 @@ SCENE(wait_in_each_way, RIGHT)
     EXPECT(holds_multiples(copies[1], 1));
 
     start_read(queue, in, copies[2], third);
+    OK(clFlush(queue));
     for (cl_int status = CL_QUEUED; status != CL_COMPLETE;)
         OK(clGetEventInfo(*third, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
     EXPECT(holds_multiples(copies[2], 1));
@@ -105,6 +106,7 @@ SCENE(wait_through_another_queue, RIGHT)
     cl_event *read = new_event();
     start_read(queue, in, results, read);
     OK(clEnqueueBarrierWithWaitList(other, 1, read, NULL));
+    OK(clFlush(queue));
     OK(clFinish(other));
     EXPECT(holds_multiples(results, 1));
 }
@@ -166,6 +168,7 @@ SCENE(wait_for_a_callback_under_a_mutex, RIGHT)
     pthread_mutex_lock(&mutex);
     start_read(queue, in, results, &read);
     OK(clSetEventCallback(read, CL_COMPLETE, finish, results));
+    OK(clFlush(queue));
     while (!is_done)
         pthread_cond_wait(&changed, &mutex);
     pthread_mutex_unlock(&mutex);

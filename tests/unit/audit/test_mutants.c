@@ -31,6 +31,7 @@ static const struct {
     {"drop-wait:1", "CHECK(clFinish(q));", "CHECK(CL_SUCCESS);"},
     {"drop-wait:1", "read(q, CL_TRUE);", "read(q, CL_FALSE);"},
     {"drop-unmap:1", "clEnqueueUnmapMemObject(q,\n g(b));", "CL_SUCCESS;"},
+    {"drop-free:1", "free(p);", "(void)0;"},
     {"drop-release:1", "clReleaseEvent(e);", "CL_SUCCESS;"},
     {"move-boundary:1", "x = a->b << 1 < n;", "x = a->b << 1 <= n;"},
     {"move-boundary:2", "x = a < b || a >= n;", "x = a < b || a > n;"},
