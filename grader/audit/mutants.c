@@ -237,9 +237,10 @@ static edit drop_release(const source_code *c, size_t i)
     return replace_call(c, i, text_starts(word(c, i), "clRelease"), "CL_SUCCESS");
 }
 
+// One under an `if` is for a failure, which no case may reach.
 static edit drop_free(const source_code *c, size_t i)
 {
-    return replace_call(c, i, is(c, i, "free"), "(void)0");
+    return replace_call(c, i, is(c, i, "free") && !is(c, i - 1, ")"), "(void)0");
 }
 
 static edit move_boundary(const source_code *c, size_t i)

@@ -19,8 +19,8 @@ static void forgive_course_memory(case_run *r)
 
 static bool is_in_doubt(const case_run *r)
 {
-    return r->keeps_things && !r->called_twice && !r->knocked_out && run_is_right(r) &&
-           !run_find(r, ID_LEAKED_OBJECT) && !run_find(r, ID_LEAKED_MEMORY);
+    return r->keeps_things && !r->called_twice && !r->knocked_out && r->failing_call == 0 &&
+           run_is_right(r) && !run_find(r, ID_LEAKED_OBJECT) && !run_find(r, ID_LEAKED_MEMORY);
 }
 
 // No lab promises a second call, so nothing else that goes wrong in it counts.

@@ -62,6 +62,7 @@ static const char *const untouched[] = {
     "g('<', '\\'', '?');",
     "#define A(i) \\\n i < n",
     "assert(g(i) < n);",
+    "while (0) free(p);",
     "// SOLUTION END\nif (i < n) x();\n// SOLUTION BEGIN",
 };
 
