@@ -360,6 +360,14 @@ static int explanation_clarity(const explanation *e)
     return text_equal(e->cause.id, ID_CALL_FAILED) ? 2 : clarity(&e->cause) + clarity(&e->effect);
 }
 
+// The lab's words for a mistake fit its task better than the general ones.
+static bool is_labs_own_word(const explanation *e, const explanation *than)
+{
+    return explanation_clarity(e) == explanation_clarity(than) && !than->cause.id && e->effect.id &&
+           !catalogue_find(e->effect.id) && than->effect.samples.count > 0 &&
+           catalogue_find(than->effect.id);
+}
+
 // A picture of a few pixels shows nothing, so a larger case with the same diagnosis is better.
 static bool draws_better(const explanation *e, const explanation *than)
 {
@@ -398,7 +406,7 @@ void explain_wrong_runs(verdict *v, run_list runs)
         if (!smallest.run)
             smallest = e;
         if (!clearest.run || explanation_clarity(&e) > explanation_clarity(&clearest) ||
-            draws_better(&e, &clearest))
+            is_labs_own_word(&e, &clearest) || draws_better(&e, &clearest))
             clearest = e;
     }
     if (clearest.run)

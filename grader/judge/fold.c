@@ -118,11 +118,18 @@ static bool spoils_task(const node *cause, const node *effect)
            (shows_wrong_work(cause) && is_inside_kernel(effect));
 }
 
+// The lab has recognised the values in one case, and the general patterns have read them in another.
+static bool is_labs_reading(const node *cause, const node *effect)
+{
+    return entry_of(cause) == &catalogue_lab_diagnosis && effect->d->shows_values &&
+           entry_of(effect) != &catalogue_lab_diagnosis;
+}
+
 static bool explains_in_subject(const node *cause, const node *effect)
 {
     return cause->d->about.kind != ABOUT_A_FILE &&
            subject_equal(cause->d->about, effect->d->about) &&
-           (can_follow(cause, effect) ||
+           (can_follow(cause, effect) || is_labs_reading(cause, effect) ||
             (entry_of(effect)->role == ROLE_SYMPTOM && entry_of(cause)->role == ROLE_CAUSE));
 }
 
