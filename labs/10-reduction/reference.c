@@ -103,10 +103,30 @@ static void suspect_too_few_passes(ref_case *c, const int32_t *in, size_t n)
     }
 }
 
+// A host that takes the limit as it is gives the tree a size that it cannot halve. The case must be
+// short enough for two passes.
+static void suspect_limit_as_size(ref_case *c, const int32_t *in, size_t n)
+{
+    const size_t local = ref_param_or(c, "max_group", 1);
+    if ((local & (local - 1)) == 0 || local > LARGEST_GROUP || n > local * local)
+        return;
+    const layout first = {.n = n, .local = local, .groups = ref_round_up(n, local) / local};
+    int32_t partial[LARGEST_GROUP] = {0};
+    for (size_t group = 0; group < first.groups; group++)
+        partial[group] = faulty_tree(in, first, group, 0);
+    char message[128];
+    snprintf(message, sizeof message, "The result is what a halving tree gives in groups of %zu.",
+             local);
+    *(int32_t *)ref_suspect(c, "result", "group-not-power-of-two", message) =
+        faulty_tree(partial, (layout){.n = first.groups, .local = local}, 0, 0);
+}
+
 static void make_sum(ref_case *c)
 {
     const layout shape = task_layout(c);
-    suspect_too_few_passes(c, make_int_sums(c, shape), shape.n);
+    const int32_t *in = make_int_sums(c, shape);
+    suspect_too_few_passes(c, in, shape.n);
+    suspect_limit_as_size(c, in, shape.n);
     ref_work(c, "reduce_sum", shape.n, 0);
 }
 

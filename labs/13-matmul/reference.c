@@ -97,6 +97,18 @@ static void suspect_lost_steps(ref_case *c, product p, size_t tile)
     fill_partial_sums(p, out, (p.k - 1) / tile * tile, p.k);
 }
 
+// Cells beyond k that repeat the last one inside add the last term again.
+static void suspect_clamped_cells(ref_case *c, product p, size_t tile)
+{
+    const size_t beyond = ref_round_up(p.k, tile) - p.k;
+    float *out = ref_suspect(c, "c", "padding-added",
+                             "Each sum has its last term again for every cell of a tile beyond k.");
+    for (size_t row = 0; row < p.m; row++)
+        for (size_t column = 0; column < p.n; column++)
+            out[row * p.n + column] +=
+                (float)beyond * p.a[row * p.k + p.k - 1] * p.b[(p.k - 1) * p.n + column];
+}
+
 // One element of c, if each tile of b were mirrored in its diagonal.
 static float sum_with_transposed_tiles(product p, size_t tile, size_t row, size_t column)
 {
@@ -130,6 +142,7 @@ static product make_product(ref_case *c, size_t tile)
     expect_product(c, p);
     if (p.m * p.n * p.k <= MOST_SUSPECT_TERMS) {
         suspect_lost_steps(c, p, tile);
+        suspect_clamped_cells(c, p, tile);
         suspect_transposed_tile(c, p, tile);
     }
     return p;

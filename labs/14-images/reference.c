@@ -102,8 +102,12 @@ static void to_grey(const uint8_t *picture, extent size, double white, uint16_t 
     }
 }
 
-// With `wraps`, a negative slope is taken as a huge unsigned one.
-static void to_edges(const uint16_t *grey, extent size, outside rule, bool wraps, uint16_t *edges)
+// How the slopes become a strength: rightly, with a negative one taken as a huge unsigned one, or
+// rounded to the nearest.
+typedef enum { EXACT, WRAPPED, ROUNDED } arithmetic;
+
+static void to_edges(const uint16_t *grey, extent size, outside rule, arithmetic how,
+                     uint16_t *edges)
 {
     for (size_t i = 0; i < pixels_in(size); i++) {
         int gx = 0;
@@ -116,18 +120,19 @@ static void to_edges(const uint16_t *grey, extent size, outside rule, bool wraps
             gx += dx * (2 - abs(dy)) * value;
             gy += dy * (2 - abs(dx)) * value;
         }
-        const uint32_t strength = (uint32_t)(wraps ? gx + gy : abs(gx) + abs(gy)) / 6;
+        const int sum = how == WRAPPED ? gx + gy : abs(gx) + abs(gy);
+        const uint32_t strength = (uint32_t)(how == ROUNDED ? sum + 3 : sum) / 6;
         edges[i] = (uint16_t)(strength < WHITE ? strength : WHITE);
     }
 }
 
 static void expect_edges(ref_case *c, const char *name, const uint16_t *grey, extent size)
 {
-    to_edges(grey, size, NEAREST_PIXEL, false,
+    to_edges(grey, size, NEAREST_PIXEL, EXACT,
              ref_expect_2d(c, name, OCL_USHORT, size.height, size.width));
     ref_picture(c, name);
-    to_edges(grey, size, ZERO, false, ref_suspect(c, name, "wrong-address-mode", dark_border));
-    to_edges(grey, size, NEAREST_PIXEL, true,
+    to_edges(grey, size, ZERO, EXACT, ref_suspect(c, name, "wrong-address-mode", dark_border));
+    to_edges(grey, size, NEAREST_PIXEL, WRAPPED,
              ref_suspect(c, name, "unsigned-slope",
                          "A pixel is right only where neither gx nor gy is negative."));
 }
@@ -160,6 +165,9 @@ static void make_edges(ref_case *c)
     for (size_t i = 0; ref_param_or(c, "stark", 0) && i < pixels_in(size); i++)
         in[i] = (uint16_t)(ref_random_int(c, 0, 1) * WHITE);
     expect_edges(c, "out", in, size);
+    to_edges(in, size, NEAREST_PIXEL, ROUNDED,
+             ref_suspect(c, "out", "strength-rounded",
+                         "Each strength is rounded to the nearest whole number."));
     ref_image(c, "in", REF_PLAIN);
     ref_image(c, "out", REF_PLAIN);
     launch(c, "in out", size);
@@ -239,6 +247,18 @@ static void suspect_blurs(ref_case *c, const char *name, const uint8_t *in, exte
              ref_suspect(c, name, mistakes[i].diagnosis, mistakes[i].message));
 }
 
+static void suspect_alpha(ref_case *c, const char *name, const uint8_t *in, extent size)
+{
+    uint8_t *opaque = ref_suspect(c, name, "alpha-not-blurred",
+                                  "The colours are right, but alpha is 255 everywhere.");
+    uint8_t *kept = ref_suspect(c, name, "alpha-not-blurred",
+                                "The colours are right, but alpha is as it was in the input.");
+    for (size_t alpha = RGBA - 1; alpha < pixels_in(size) * RGBA; alpha += RGBA) {
+        opaque[alpha] = UINT8_MAX;
+        kept[alpha] = in[alpha];
+    }
+}
+
 static void expect_blur(ref_case *c, const char *name, const uint8_t *in, extent size,
                         size_t passes)
 {
@@ -247,8 +267,10 @@ static void expect_blur(ref_case *c, const char *name, const uint8_t *in, extent
     // A pass may be off by a level, and a mean does not enlarge the error of earlier passes.
     allow(c, name, pixels_in(size) * RGBA, (double)passes);
     ref_picture(c, name);
-    if (pixels_in(size) <= MOST_PIXELS_WITH_SUSPECTS)
+    if (pixels_in(size) <= MOST_PIXELS_WITH_SUSPECTS) {
         suspect_blurs(c, name, in, size, passes);
+        suspect_alpha(c, name, in, size);
+    }
 }
 
 static void make_blur(ref_case *c)

@@ -229,6 +229,12 @@ static void make_scatter(ref_case *c)
     make_starts(c, p, by);
     expect_order(c, p, out, by);
 
+    int32_t *distances =
+        ref_suspect(c, out.keys, "keys-changed",
+                    "The keys are in their places, but each has its top bit flipped.");
+    for (size_t i = 0; i < p.n; i++)
+        distances[i] ^= INT32_MIN;
+
     ordering no_sign = by;
     no_sign.as_unsigned = true;
     suspect_order(c, p, out, no_sign, "sign-ignored", "The negative keys come after the others.");

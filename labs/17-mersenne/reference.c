@@ -145,6 +145,14 @@ static void make_sieve(ref_case *c)
 
 // ---- Compaction ----
 
+static void suspect_one_word_each(ref_case *c, const uint32_t *mask, size_t words, size_t local)
+{
+    uint32_t *count = ref_suspect(c, "count", "words-beyond-group",
+                                  "The count is that of one word for each work-item.");
+    for (size_t i = 32 * local; i < 32 * words; i++)
+        *count -= mask[i / 32] >> i % 32 & 1;
+}
+
 // About `eighths` bits in 8 are set. Unless that is none, the first and the last are among them.
 static void make_compact(ref_case *c)
 {
@@ -164,6 +172,7 @@ static void make_compact(ref_case *c)
             *list++ = i;
 
     const size_t local = ref_param(c, "local");
+    suspect_one_word_each(c, mask, words, local);
     ref_uint(c, "words", (uint32_t)words);
     ref_local(c, "scratch", 2 * local * sizeof(uint32_t));
     ref_launch(c, "mask list count scratch words", (ref_grid){.global = {local}, .local = {local}});
