@@ -300,6 +300,26 @@ static bool read_kernel_limit(line_reader *r, case_settings *s)
     return true;
 }
 
+static bool read_intake(line_reader *r, case_settings *s)
+{
+    s->follows_intake = true;
+    return !*r->line;
+}
+
+static bool read_wipe(line_reader *r, case_settings *s)
+{
+    s->wipe = (store_wipe){.is_on = true, .kernel = take_word(r)};
+    return *s->wipe.kernel && !*r->line;
+}
+
+static bool read_wipe_beyond(line_reader *r, case_settings *s)
+{
+    uint64_t allowance = 0;
+    const bool is_number = take_numbers(r, &allowance, 1);
+    s->wipe = (store_wipe){.is_on = true, .allowance = allowance};
+    return is_number && !*r->line;
+}
+
 static bool read_inspect(line_reader *r, case_settings *s)
 {
     s->journal = r->line;
@@ -369,6 +389,9 @@ static const char *read_setting(line_reader *r, case_settings *s)
     } forms[] = {
         {"profile", read_profile, "profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES [WARP]"},
         {"knock-out", read_knock_out, "knock-out alone"},
+        {"intake", read_intake, "intake alone"},
+        {"wipe", read_wipe, "wipe KERNEL"},
+        {"wipe-beyond", read_wipe_beyond, "wipe-beyond BYTES"},
         {"inspect", read_inspect, "inspect and an absolute folder"},
         {"duration", read_duration, "duration KERNEL NS NS"},
         {"platform", read_platform, "platform NAME"},
@@ -384,7 +407,7 @@ static const char *read_setting(line_reader *r, case_settings *s)
         if (strcmp(keyword, forms[i].keyword) == 0)
             return forms[i].read(r, s) ? NULL : forms[i].form;
     return "profile, knock-out, inspect, duration, platform, device, dimensions, "
-           "kernel-limit, list-calls, fail-call or broken-query";
+           "kernel-limit, intake, wipe, wipe-beyond, list-calls, fail-call or broken-query";
 }
 
 // One block holds the lists, each with room for every line of the text.
@@ -475,6 +498,12 @@ void case_settings_write(const case_settings *settings, FILE *file)
         fprintf(file, "fail-call %zu\n", settings->failing_call);
     if (settings->knock_out)
         fputs("knock-out\n", file);
+    if (settings->follows_intake)
+        fputs("intake\n", file);
+    if (settings->wipe.kernel)
+        fprintf(file, "wipe %s\n", settings->wipe.kernel);
+    else if (settings->wipe.is_on)
+        fprintf(file, "wipe-beyond %zu\n", settings->wipe.allowance);
     if (settings->journal)
         fprintf(file, "inspect %s\n", settings->journal);
 }
@@ -488,5 +517,6 @@ bool case_settings_are_empty(const case_settings *settings)
 {
     return !case_settings_change_answer(settings) && settings->profile.type == 0 &&
            settings->kernel_limit_count == 0 && !settings->lists_calls &&
-           settings->failing_call == 0 && !settings->knock_out;
+           settings->failing_call == 0 && !settings->knock_out && !settings->follows_intake &&
+           !settings->wipe.is_on;
 }

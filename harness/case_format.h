@@ -121,6 +121,13 @@ typedef struct {
     unsigned line;
 } broken_query;
 
+// Launches that run, and then have their stores set to zero. It needs `intake`.
+typedef struct {
+    bool is_on;
+    const char *kernel; // wipe KERNEL
+    size_t allowance;   // wipe-beyond BYTES   all but those that together take in less than this
+} store_wipe;
+
 typedef struct {
     device_profile profile; // profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES [WARP]
     bool knock_out;         // knock-out
@@ -129,6 +136,8 @@ typedef struct {
     size_t failing_call;    // fail-call NUMBER   among those that it lists, from 1; or 0
     kernel_limit *kernel_limits;
     size_t kernel_limit_count;
+    bool follows_intake; // intake
+    store_wipe wipe;
     kernel_duration *durations;
     made_up_platform *platforms;
     made_up_device *devices;

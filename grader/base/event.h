@@ -106,6 +106,12 @@ extern const char *const event_kind_names[EVENT_KIND_COUNT];
 // The monitor counts every launch, transfer and failed call, and writes this many of each sort.
 enum { MOST_REPEATED_EVENTS = 300 };
 
+// A run's intake is what its launches took from the host: their scalar arguments, and each byte that
+// the host put on the device and a kernel read. It is kept beside the events, in words that hold 0
+// for every other byte. There is no file if it would be larger than this.
+#define INTAKE_SUFFIX ".intake"
+enum { INTAKE_WORD = 8, MOST_INTAKE_BYTES = 8 << 20 };
+
 // A transfer's direction.
 static const char DIRECTION_READ[] = "read";
 static const char DIRECTION_WRITE[] = "write";

@@ -67,6 +67,10 @@ typedef struct {
     bool launches;
     bool fails_calls;      // the host's calls are made to fail in turn
     text_list same_groups; // kernels that the host must launch with one local size
+    text_list required_kernels;
+    bool names_inputs;     // that its kernels must read; or else any large one will do
+    text_list read_inputs; // those
+    size_t host_tail;      // the last elements, which the host may do itself
     LIST_OF(lab_case) cases;
     const lab_case *timed; // a large launch to time on a real device, or NULL
     unsigned line;

@@ -111,6 +111,23 @@ static void check_kernel_names(fields *s, const lab *l, const lab_suite *suite)
     }
 }
 
+static void read_origin(fields *s, const lab *l, lab_suite *task)
+{
+    task->required_kernels = fields_words(s, "requires", "");
+    for (size_t i = 0; i < task->required_kernels.count; i++)
+        if (!lab_find_suite(l, true, task->required_kernels.items[i]))
+            fields_fail(s, fields_line(s, "requires"), "there is no [kernel %s]",
+                        task->required_kernels.items[i]);
+    const text_list inputs = fields_words(s, "reads", "");
+    task->names_inputs = inputs.count > 0;
+    if (inputs.count != 1 || !text_equal(text_lower(s->pool, inputs.items[0]), "none"))
+        task->read_inputs = inputs;
+    task->host_tail = fields_number(s, "host-tail", "0", 0, UINT32_MAX);
+    if (!task->launches && task->required_kernels.count + task->read_inputs.count > 0)
+        fields_fail(s, fields_line(s, "launches"),
+                    "a task that launches nothing cannot have 'requires' or 'reads'");
+}
+
 static void read_suite(fields *s, lab *l)
 {
     const ini_section *section = s->section;
@@ -121,7 +138,8 @@ static void read_suite(fields *s, lab *l)
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
     fields_allow(s, suite.is_kernel ? "case recipe timed"
-                                    : "case recipe fail-calls same-groups launches");
+                                    : "case recipe fail-calls same-groups launches "
+                                      "requires reads host-tail");
     suite.recipe = fields_text(s, "recipe", suite.name);
     suite.launches = fields_yes(s, "launches", "yes");
     suite.fails_calls = fields_yes(s, "fail-calls", "no");
@@ -131,6 +149,7 @@ static void read_suite(fields *s, lab *l)
             read_case(s, &suite, &section->entries.items[i]);
     suite.timed = read_timed_case(s);
     check_kernel_names(s, l, &suite);
+    read_origin(s, l, &suite);
     if (suite.cases.count == 0)
         fields_fail(s, section->line, "this %s has no case", section->kind);
     LIST_APPEND(s->pool, l->suites, suite);

@@ -1,76 +1,8 @@
 // The kinds of check that judge the whole program.
 #include <inttypes.h>
-#include <math.h>
 
 #include "course/catalogue.h"
-#include "judge/compare.h"
 #include "judge/verdict.h"
-
-// ---- Runs whose launches did nothing ----
-
-// Without the device, a right element proves nothing if the host only put it there: a zero, a fill
-// value, a copy of an input. Several different right values that are in no input were computed.
-
-enum { SMALLEST_ARRAY = 16, TELLING_VALUES = 4, MOST_SEARCHES = 64 };
-
-static bool is_in_inputs(const case_data *data, long double value)
-{
-    for (size_t n = 0; n < data->inputs.count; n++) {
-        const ocl_array *input = &data->inputs.items[n].values;
-        for (size_t i = 0; i < input->count; i++)
-            if (ocl_array_get(input, i) == value)
-                return true;
-    }
-    return false;
-}
-
-static bool is_among(const long double *values, size_t count, long double value)
-{
-    for (size_t i = 0; i < count; i++)
-        if (values[i] == value)
-            return true;
-    return false;
-}
-
-// The first element of several that the host computed, or the count if there are not so many.
-static size_t first_computed(const case_data *data, const cell_comparison *c)
-{
-    long double searched[MOST_SEARCHES];
-    size_t searches = 0;
-    size_t computed = 0;
-    size_t first = c->count;
-    for (size_t i = 0; i < c->count && searches < MOST_SEARCHES; i++) {
-        long double value = ocl_array_get(c->actual, i);
-        bool anything_goes = c->answer->tolerance && isinf(c->answer->tolerance[i]);
-        if (c->cells[i] != CELL_RIGHT || anything_goes || is_among(searched, searches, value))
-            continue;
-        searched[searches++] = value;
-        if (value == 0 || is_in_inputs(data, value))
-            continue;
-        first = computed == 0 ? i : first;
-        if (++computed == TELLING_VALUES)
-            return first;
-    }
-    return c->count;
-}
-
-// What the host computed by itself, in words, or NULL if nothing.
-static const char *knock_out_host_work(pool *p, const case_run *r)
-{
-    if (run_is_right(r))
-        return "the program still gave the right answer";
-    for (size_t n = 0; run_succeeded(r) && n < r->data->answers.count; n++) {
-        const case_answer *answer = &r->data->answers.items[n];
-        if (answer->values.count < SMALLEST_ARRAY || !output_is_comparable(answer, &r->outputs[n]))
-            continue;
-        cell_comparison c = compare(p, answer, &r->outputs[n].values);
-        size_t first = first_computed(r->data, &c);
-        if (first < c.count)
-            return text_format(p, "part of %s was still right, from %s on", answer->name,
-                               compare_element_name(p, &c, first));
-    }
-    return NULL;
-}
 
 // ---- program-output ----
 
@@ -130,15 +62,8 @@ void judge_program_output(verdict *v, const lab_suite *suite, run_list runs)
     size_t judged = 0;
     LIST_EACH(const case_run, r, runs) {
         judged += !r->knocked_out && !simulator_gave_up(v->evidence, r);
-        const char *host_work = r->knocked_out ? knock_out_host_work(v->pool, r) : NULL;
-        if (host_work) {
-            const char *message =
-                text_format(v->pool, "The grader made every launch do nothing, and %s.", host_work);
-            verdict_fail(
-                v, r,
-                (diagnosis){.id = ID_ANSWER_FROM_HOST, .message = message, .file = LAB_HOST_FILE});
-        }
     }
+    judge_origin(v, suite, runs);
     if (judged == 0)
         verdict_skip(v, "It cannot be judged until the kernel is safe to run.");
 }

@@ -120,6 +120,9 @@ void judge_trials(verdict *v, const lab_suite *task);
 // its id is NULL.
 diagnosis groups_that_differ(pool *p, const case_run *r);
 
+// Fails the check if the task's answer does not come from its kernels.
+void judge_origin(verdict *v, const lab_suite *task, run_list runs);
+
 // The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
 diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal);
 

@@ -140,7 +140,9 @@ static bool write_case(const case_run *r, const char *folder, fault *f)
         data.settings.profile = *data.spec->device;
         data.settings.lists_calls = r->lists_calls;
         data.settings.failing_call = r->failing_call;
-        data.settings.knock_out = data.settings.knock_out || r->knocked_out;
+        data.settings.knock_out = data.settings.knock_out || (r->knocked_out && !r->wipe.is_on);
+        data.settings.follows_intake = r->simulated && !data.settings.knock_out;
+        data.settings.wipe = r->wipe;
     }
     if (has_profile(r) && data.spec->limits.count > 0) {
         data.settings.kernel_limits = data.spec->limits.items;

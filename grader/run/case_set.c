@@ -147,6 +147,14 @@ static bool make_all_cases(pool *p, const case_set *set, const char *folder)
     return false;
 }
 
+static bool has_input(const case_data *data, const char *name)
+{
+    LIST_EACH(const case_input, input, data->inputs)
+        if (text_equal(input->name, name))
+            return true;
+    return false;
+}
+
 // `ready` is the folder that holds the case already, or NULL.
 static bool generate_case(pool *p, const case_set *set, const char *folder, const char *ready,
                           case_data *data, fault *f)
@@ -164,6 +172,11 @@ static bool generate_case(pool *p, const case_set *set, const char *folder, cons
         return fault_input(f, "%s expects no output of this case", doing);
     if (ok && data->suite->is_kernel && data->launch.dimensions == 0)
         return fault_input(f, "%s does not call ref_launch for this case", doing);
+    for (size_t i = 0; ok && i < data->suite->read_inputs.count; i++)
+        if (!has_input(data, data->suite->read_inputs.items[i]))
+            return fault_input(f,
+                               "%s gives this case no input '%s', which its task's 'reads' names",
+                               doing, data->suite->read_inputs.items[i]);
     return ok;
 }
 

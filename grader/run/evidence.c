@@ -196,6 +196,32 @@ bool task_launches(const evidence *e, const char *task, const char *kernel)
     return e->inspection != NULL;
 }
 
+static bool wipes_all(const case_run *r)
+{
+    return r->wipe.is_on && !r->wipe.kernel && r->wipe.allowance == 0;
+}
+
+wipe_outcome wipe_outcome_of(const evidence *e, const lab_suite *task, const char *kernel)
+{
+    size_t runs = 0, right = 0;
+    LIST_EACH(const case_run, r, e->runs) {
+        if (r->data->suite != task || !r->wipe.is_on || wipes_all(r) ||
+            !text_equal(r->wipe.kernel, kernel))
+            continue;
+        runs++;
+        right += run_is_right(r);
+    }
+    return (wipe_outcome){runs, runs > 0 && right == runs};
+}
+
+const case_run *run_with_all_wiped(const evidence *e, const lab_suite *task)
+{
+    LIST_EACH(const case_run, r, e->runs)
+        if (r->data->suite == task && wipes_all(r))
+            return r;
+    return NULL;
+}
+
 static bool device_ran_well(const evidence *e, const case_data *data)
 {
     LIST_EACH(const case_run, r, e->runs)

@@ -142,11 +142,12 @@ typedef struct {
     bool simulated;
     bool counted;        // the simulator is asked for the kernel's costs
     bool traced;         // and to record the launch, for `clkit trace`
-    bool knocked_out;    // its launches did nothing
+    bool knocked_out;    // its launches did nothing, or `wipe` undid some
     bool void_result;    // it ran natively and proves nothing: a kernel was unsafe, or PoCL failed
     bool over_budget;    // the simulator left off, which is no fault; its findings stand
     bool cut_short;      // the machine's deadline came first, so it counts as not made
     text_list stand_ins; // the kernels that were replaced in it
+    store_wipe wipe;
     run_ending ending;
     int code;           // the exit status or the signal
     const char *errors; // the end of what it printed to standard error
@@ -167,6 +168,7 @@ typedef struct {
     const char *printed; // with either of those two, the end of its standard output
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
+    bytes intake; // what its launches took from the host (base/event.h); no data if unknown
     measurement_list measurements; // the monitor's for a program, and the simulator's for a kernel
     line_measurements_list lines;
     run_output *outputs;   // one for each of data->answers
@@ -208,6 +210,18 @@ uint64_t run_measurement(const case_run *r, const char *measure);
 
 // The run's first launch of that kernel, or of any if `kernel` is NULL. NULL if it made none.
 const launch *run_first_launch(const case_run *r, const char *kernel);
+
+// A host may finish a handful of values itself, but not this many.
+enum { WORTH_A_LAUNCH = 100, SMALLEST_TELLING_ARRAY = 16 };
+
+// How many of the input's elements are in the run's intake, in any order.
+size_t intake_elements_of(const case_run *r, const ocl_array *input);
+
+// Whether the intake has enough besides the inputs to be the other elements in another form.
+bool intake_may_hold_rest_of(const case_run *r, const ocl_array *input);
+
+// An output of the run `right` that is whole in the intake of `r`, and is no input. Or NULL.
+const case_answer *intake_output_of(const case_run *r, const case_run *right);
 
 // One large launch on the device, at its full speed.
 typedef struct {
@@ -301,6 +315,17 @@ bool task_is_apart(const evidence *e, const lab_suite *task);
 bool task_replaces(const evidence *e, const char *task, const char *kernel);
 
 bool task_launches(const evidence *e, const char *task, const char *kernel);
+
+typedef struct {
+    size_t runs;
+    bool changed_nothing; // there were some, and all were right
+} wipe_outcome;
+
+// Of the task's runs that wiped this kernel's stores, or with NULL those beyond an allowance.
+wipe_outcome wipe_outcome_of(const evidence *e, const lab_suite *task, const char *kernel);
+
+// The task's run in which every store was wiped, or NULL.
+const case_run *run_with_all_wiped(const evidence *e, const lab_suite *task);
 
 // Whether the simulator, and not the code under test, stopped this run.
 bool simulator_gave_up(const evidence *e, const case_run *r);

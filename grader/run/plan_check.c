@@ -121,11 +121,11 @@ static void make_runs(job *j, batch b, run_list runs)
     }
 }
 
-static void add_run(job *j, run_list *runs, const case_data *data, bool knocked_out)
+static void add_run(job *j, run_list *runs, const case_data *data)
 {
-    case_run r = {.data = data, .knocked_out = knocked_out};
+    case_run r = {.data = data};
     r.counted = lab_counts_case(j->set->lab, data->spec);
-    r.lists_calls = data->suite->fails_calls && !knocked_out && !data->spec->secret;
+    r.lists_calls = data->suite->fails_calls && !data->spec->secret;
     LIST_APPEND(j->pool, *runs, r);
 }
 
@@ -136,7 +136,7 @@ static void run_kernels(job *j, size_t first, size_t end)
     run_list runs = {0};
     for (size_t i = first; i < end; i++)
         if (set->cases.items[i].suite->is_kernel)
-            add_run(j, &runs, &set->cases.items[i], false);
+            add_run(j, &runs, &set->cases.items[i]);
     make_runs(j,
               (batch){.backend = ON_SIMULATOR,
                       .simulation.budget = KERNEL_BUDGET,
@@ -160,38 +160,6 @@ static void finish_kernels_on_device(job *j)
         heed_device_build(j);
 }
 
-// A host may finish a handful of values itself, but not this many.
-enum { WORTH_A_LAUNCH = 100 };
-
-// On a task's largest case, and on its smallest that is worth a launch. A simulated clock would give
-// the right time even for a launch that does nothing, so such cases are left out.
-static void plan_knock_outs_of(job *j, const lab_suite *task, run_list *runs)
-{
-    const case_set *set = j->set;
-    const case_data *smallest = NULL;
-    const case_data *largest = NULL;
-    LIST_EACH(const case_data, data, set->cases) {
-        if (data->suite != task || !case_settings_are_empty(&data->settings) ||
-            data->spec->secret || data->size < 2)
-            continue;
-        largest = data;
-        if (!smallest && data->size >= WORTH_A_LAUNCH)
-            smallest = data;
-    }
-    if (smallest && smallest != largest)
-        add_run(j, runs, smallest, true);
-    if (largest)
-        add_run(j, runs, largest, true);
-}
-
-static void plan_knock_outs(job *j, run_list *runs)
-{
-    const lab *l = j->set->lab;
-    for (size_t i = 0; i < l->suites.count; i++)
-        if (!l->suites.items[i].is_kernel && l->suites.items[i].launches)
-            plan_knock_outs_of(j, &l->suites.items[i], runs);
-}
-
 static bool some_kernel_hung(const evidence *e)
 {
     for (size_t i = 0; i < e->runs.count; i++)
@@ -207,8 +175,8 @@ static void simulate_program(job *j)
     // A task whose answer does not come from a kernel may launch one all the same.
     LIST_EACH(const case_data, data, set->cases)
         if (!data->suite->is_kernel && (data->suite->launches || j->stand_ins.kernels.count > 0))
-            add_run(j, &runs, data, false);
-    plan_knock_outs(j, &runs);
+            add_run(j, &runs, data);
+    plan_knock_outs(j->pool, set, &runs);
     // The device will not run a kernel that hangs, so the simulator must go far enough to see it.
     const uint64_t budget = some_kernel_hung(j->e) ? KERNEL_BUDGET : TASK_BUDGET;
     j->simulated_program = (batch){.backend = ON_SIMULATOR,
@@ -217,6 +185,8 @@ static void simulate_program(job *j)
                                    .cache = j->simulator_cache,
                                    .stand_ins = &j->stand_ins};
     make_runs(j, j->simulated_program, runs);
+    for (unsigned round = 0; round < WIPE_ROUNDS; round++)
+        make_runs(j, j->simulated_program, plan_wipes(j->pool, j->e));
 }
 
 static bool task_is_unsafe(const evidence *e, const lab_suite *task)
@@ -255,11 +225,11 @@ static run_list plan_device_runs(job *j, bool *needs_kernel)
             (suite->launches && (!kernel_is_usable(j) || j->device_cannot_build)) ||
             task_is_stuck(j->e, suite) || task_is_unsafe(j->e, suite))
             continue;
-        add_run(j, &runs, &set->cases.items[i], false);
+        add_run(j, &runs, &set->cases.items[i]);
         *needs_kernel = *needs_kernel || suite->launches;
     }
     if (*needs_kernel && !can_simulate(j))
-        plan_knock_outs(j, &runs);
+        plan_knock_outs(j->pool, set, &runs);
     return runs;
 }
 

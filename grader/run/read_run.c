@@ -235,6 +235,9 @@ bool run_read(pool *p, const char *folder, const char *name, case_run *r)
         r->printed = text_format(p, "%s", last_bytes(printed, KEPT_PRINTED_BYTES));
     }
     r->recording = r->traced ? read_part(p, folder, name, "trace.json").data : NULL;
+    if (r->simulated)
+        file_read_beneath(p, folder, path_join(p, name, "events.jsonl" INTAKE_SUFFIX),
+                          MOST_INTAKE_BYTES, &r->intake, NULL);
     r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
     for (size_t i = 0; i < r->data->answers.count; i++)
         r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);

@@ -58,7 +58,7 @@ typedef struct {
     const stand_in_set *stand_ins; // or NULL
 } batch;
 
-// Each run comes with its case and what is asked of it (`counted`, `traced`, `knocked_out`), and
+// Each run comes with its case and what is asked of it (`counted`, `traced`, `knocked_out`, `wipe`), and
 // the rest is filled in. A fault is never the student's.
 bool batch_run(pool *p, const case_set *set, const batch *b, run_list runs, fault *f);
 
@@ -91,6 +91,16 @@ void stand_ins_remove(pool *p, const stand_in_set *s);
 // Adds to the evidence a trial of each call in host.c that a sound run on the batch's backend listed.
 // `b` is the batch that made those runs.
 void trials_run(pool *p, const case_set *set, batch b, evidence *e);
+
+// ---- Where an answer comes from (plan_origin.c) ----
+
+// Adds the runs whose launches do nothing.
+void plan_knock_outs(pool *p, const case_set *set, run_list *runs);
+
+// The wiped runs that the simulated runs so far call for. The first round tries one case of each
+// wipe, and the second the other cases of those that changed nothing.
+enum { WIPE_ROUNDS = 2 };
+run_list plan_wipes(pool *p, const evidence *e);
 
 // ---- Whose fault a failure is (control.c, overrule.c) ----
 

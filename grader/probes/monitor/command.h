@@ -210,6 +210,7 @@ typedef struct memory {
 
     // Roots only.
     sim_memory simulated; // has its data only during a launch
+    struct host_bytes *host_bytes;
     bool may_hold_data;
     struct access *accesses;
     struct mapping *mappings;
@@ -372,6 +373,8 @@ void simulated_add_memory(memory *root, bool is_set);
 void simulated_host_read(const area *part);
 void simulated_host_wrote(const area *part);
 void simulated_host_copied(const area *to, const area *from);
+
+void intake_forget(memory *root);
 
 // Gives the status that creating an image of this format has.
 cl_int format_check(cl_image_format given, size_t *pixel_bytes);

@@ -51,6 +51,7 @@ static void at_death(api_object *base)
     access_forget(self);
     snapshot_drop(&self->first_contents);
     sim_memory_free(&self->simulated);
+    intake_forget(self);
     failure_close(FAILED_READ, base->serial, ANY);
     callback_schedule(&self->destructors);
 }

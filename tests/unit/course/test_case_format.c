@@ -30,6 +30,8 @@ static const char every_setting[] = "duration add 5 7\n"
                                     "list-calls\n"
                                     "fail-call 3\n"
                                     "knock-out\n"
+                                    "intake\n"
+                                    "wipe-beyond 64\n"
                                     "inspect /a folder\n";
 
 static case_launch launch;

@@ -272,8 +272,12 @@ cl_int simulated_launch(command *self, const kernel_record *record, const argume
         launch.local[i] = shape->local[i];
     }
     cl_int status = bind_arguments(self->asked.queue, code, arguments, bound);
-    if (status == CL_SUCCESS)
+    if (status == CL_SUCCESS) {
+        intake_begin_launch(&launch, arguments);
         status = run(self, &launch);
+    }
+    if (status == CL_SUCCESS)
+        intake_end_launch(&launch, arguments);
     const cl_int returned = unbind_arguments(self->asked.queue, code, arguments);
     free(bound);
     return status ? status : returned;
@@ -286,6 +290,8 @@ void simulated_add_memory(memory *root, bool is_set)
 {
     if (real.is_simulated)
         root->simulated = sim_memory_new(root->size, is_set);
+    if (real.is_simulated && is_set)
+        intake_host_wrote(root, 0, root->size);
 }
 
 static sim_memory *marks_of(const area *part)
@@ -302,8 +308,11 @@ void simulated_host_read(const area *part)
 
 void simulated_host_wrote(const area *part)
 {
-    for (size_t row = 0; real.is_simulated && row < region_row_count(&part->bytes); row++)
-        sim_host_wrote(marks_of(part), region_row_start(&part->bytes, row), part->bytes.width);
+    for (size_t row = 0; real.is_simulated && row < region_row_count(&part->bytes); row++) {
+        const size_t start = region_row_start(&part->bytes, row);
+        sim_host_wrote(marks_of(part), start, part->bytes.width);
+        intake_host_wrote(part->memory->root, start, part->bytes.width);
+    }
 }
 
 static size_t place_of(const region *box, size_t byte)
@@ -315,7 +324,9 @@ static size_t place_of(const region *box, size_t byte)
 void simulated_host_copied(const area *to, const area *from)
 {
     const size_t width = smaller(to->bytes.width, from->bytes.width);
-    for (size_t done = 0; real.is_simulated && done < region_bytes(&to->bytes); done += width)
-        sim_host_copied(marks_of(to), place_of(&to->bytes, done), marks_of(from),
-                        place_of(&from->bytes, done), width);
+    for (size_t done = 0; real.is_simulated && done < region_bytes(&to->bytes); done += width) {
+        const size_t target = place_of(&to->bytes, done), source = place_of(&from->bytes, done);
+        sim_host_copied(marks_of(to), target, marks_of(from), source, width);
+        intake_host_copied(to->memory->root, target, from->memory->root, source, width);
+    }
 }

@@ -26,6 +26,13 @@ cl_device_id the_device(void);
 
 cl_int reply_with_text(const query *to, const char *text);
 
+// intake.c is told what the host does to a root's bytes, and of each launch while its memory is bound.
+void intake_host_wrote(memory *root, size_t offset, size_t size);
+void intake_host_copied(memory *to, size_t to_offset, const memory *from, size_t from_offset,
+                        size_t size);
+void intake_begin_launch(const sim_launch *launch, const argument *given);
+void intake_end_launch(const sim_launch *launch, const argument *given);
+
 // Programs and kernels. A handle is the address of one of these.
 
 // One compiled source. It keeps the text, so that a finding can show its line.
