@@ -13,6 +13,7 @@ enum { SAVED_DEVICES = 8, NAME_BYTES = 6000, MESSAGE_BYTES = 200 };
 enum { TYPE_DEFAULT = 1, TYPE_CPU = 2, TYPE_GPU = 4, TYPE_ACCELERATOR = 8, TYPE_CUSTOM = 16 };
 enum { MEMORY_LOCAL = 1, MEMORY_GLOBAL = 2 };
 enum { DEVICE_NOT_AVAILABLE = -2, OUT_OF_RESOURCES = -5, OUT_OF_HOST_MEMORY = -6 };
+enum { INVALID_VALUE = -30 };
 
 // As in host.h.
 enum { KIND_OTHER, KIND_CPU, KIND_GPU, KIND_ACCELERATOR };
@@ -27,6 +28,7 @@ static const char *const layouts[] = {
     "g|gc",       // 4: no accelerator, and no default
     "|",          // 5: no device
     "xc",         // 6: a device of none of the three kinds
+    "cGagg",      // 7: the first GPU, the first that is not the default, and the last all differ
 };
 
 typedef struct {
@@ -202,6 +204,15 @@ static void expect_kinds(ref_case *c, const machine *m)
     for (size_t i = 0; i < m->count; i++)
         if (m->devices[i].type & TYPE_DEFAULT)
             compared[i] = KIND_OTHER;
+
+    for (uint64_t guess = KIND_CPU; guess <= KIND_ACCELERATOR; guess++) {
+        uint64_t *guessed = ref_suspect(c, "kind", "kind-guessed",
+                                        "A device that is not a CPU, a GPU or an accelerator was "
+                                        "reported as one of them.");
+        for (size_t i = 0; i < m->count; i++)
+            if (m->devices[i].type == TYPE_CUSTOM)
+                guessed[i] = guess;
+    }
 }
 
 static void expect_limits(ref_case *c, const machine *m)
@@ -259,6 +270,19 @@ static const struct {
     {0x102B, "CL_DEVICE_NAME"},
 };
 
+// Tries the numbers that people return for any failure.
+static void suspect_other_codes(ref_case *c, const char *output, const char *query, int32_t code)
+{
+    static const int32_t others[] = {-1, 1, INVALID_VALUE};
+    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
+        char message[MESSAGE_BYTES];
+        snprintf(message, sizeof message,
+                 "The query for %s failed with code %d, but describe_device returned %d.", query,
+                 code, others[i]);
+        suspect_int(c, output, others[i], "error-code-changed", message);
+    }
+}
+
 // One device for each query, which fails on that device alone.
 static void make_broken(ref_case *c)
 {
@@ -282,6 +306,7 @@ static void make_broken(ref_case *c)
                  queries[query].name, code);
         expect_int(c, output, code);
         suspect_int(c, output, 0, "error-not-returned", message);
+        suspect_other_codes(c, output, queries[query].name, code);
     }
 }
 
@@ -294,6 +319,15 @@ static int32_t first_of_type(const machine *m, unsigned wanted, unsigned ignored
         if ((m->devices[i].type & ~ignored) == wanted)
             return (int32_t)i;
     return -1;
+}
+
+static int32_t last_of_type(const machine *m, unsigned wanted)
+{
+    int32_t last = -1;
+    for (size_t i = 0; i < m->count; i++)
+        if (m->devices[i].type & wanted)
+            last = (int32_t)i;
+    return last;
 }
 
 static void expect_pick(ref_case *c, const machine *m, const char *output, unsigned wanted)
@@ -316,6 +350,10 @@ static void expect_pick(ref_case *c, const machine *m, const char *output, unsig
             suspect_int(c, output, exact, "type-is-a-bit-mask",
                         "pick_device passed over a device of the wanted type that also has the "
                         "bit CL_DEVICE_TYPE_DEFAULT.");
+        const int32_t last = last_of_type(m, wanted);
+        if (last > match)
+            suspect_int(c, output, last, "not-the-first-match",
+                        "pick_device picked the last device of the wanted type.");
     }
 }
 

@@ -98,9 +98,24 @@ static void make_ids_1d_launch(ref_case *c)
                (ref_grid){.global = {grid.width}, .local = {grid.group_width}});
 }
 
+// Given no local size, a simulated device takes the largest that divides the grid.
+static void suspect_chosen_groups(ref_case *c, id_grid grid)
+{
+    grid.group_width = ref_param_or(c, "max_group", grid.group_width);
+    while (grid.width % grid.group_width != 0)
+        grid.group_width--;
+
+    char message[MESSAGE_BYTES];
+    snprintf(message, sizeof message,
+             "The local ids are those of groups of %zu, and record_ids_1d was asked for %zu.",
+             grid.group_width, ref_param(c, "local"));
+    fill_ids(ref_suspect(c, "local_ids", "local-size-not-as-given", message), LOCAL_ID, grid);
+}
+
 static void make_ids_1d_task(ref_case *c)
 {
     const id_grid grid = expect_ids_1d(c);
+    suspect_chosen_groups(c, grid);
     ref_uint(c, "n", (uint32_t)grid.width);
     ref_uint(c, "local", (uint32_t)grid.group_width);
     ref_work(c, "ids_1d", grid.width, 0);

@@ -1,6 +1,7 @@
 // Lab 04, grid rounding: the inputs and the right answer of every case in lab.ini.
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "reference.h"
@@ -156,6 +157,10 @@ static void expect_saxpy(ref_case *c, const char *name, saxpy_inputs in)
         answer[i] = (float)(product + in.y[i]);
         tolerance[i] = 3 * FLT_EPSILON * (fabs(product) + fabsf(in.y[i]));
     }
+
+    float *twice = ref_suspect(c, name, "saxpy-applied-twice", "alpha * x was added to y twice.");
+    for (size_t i = 0; i < in.n; i++)
+        twice[i] = (float)((double)in.alpha * in.x[i] + answer[i]);
 }
 
 // Parameters: n, and for a kernel's case `local` and `global`. With no `local` the device chooses.
@@ -182,19 +187,27 @@ static void suspect_times(ref_case *c, double exact, double rounded, const char 
 }
 
 // Real times differ from run to run, so the grader sets the device's clock to times drawn here.
+// No clock of the host's can come near a kernel that takes days by the device's.
 static void expect_times(ref_case *c)
 {
-    const int32_t exact_ns = ref_random_int(c, 20000000, 90000000);
-    const int32_t rounded_ns = ref_random_int(c, 1000000, 9000000);
+    const bool takes_days = ref_param_or(c, "days", 0) != 0;
+    const double exact_ns = ref_random_int(c, 20000000, 90000000) * (takes_days ? 2e8 : 1);
+    const double rounded_ns = ref_random_int(c, 1000000, 9000000) * (takes_days ? 2e8 : 1);
     const double exact = exact_ns / 1e6;
     const double rounded = rounded_ns / 1e6;
     double *ms = ref_expect(c, "ms", OCL_DOUBLE, 2);
     double *tolerance = ref_tolerance(c, "ms");
 
-    ref_simulate(c, "duration saxpy %d %d", rounded_ns, exact_ns);
+    ref_simulate(c, "duration saxpy %.0f %.0f", rounded_ns, exact_ns);
     ms[0] = exact;
     ms[1] = rounded;
     tolerance[0] = tolerance[1] = 1e-4; // room for a time that passed through a float
+    if (takes_days) {
+        tolerance[0] = tolerance[1] = 30000;
+        suspect_times(c, 0, 0, "launch-not-timed",
+                      "The grader made the kernel run for days by the device's clock, and the "
+                      "times are under half a minute.");
+    }
     suspect_times(c, rounded, rounded, "wrong-grid-timed",
                   "The launch for EXACT_GRID gave a local size.");
     suspect_times(c, exact, exact, "wrong-grid-timed",
@@ -204,7 +217,7 @@ static void expect_times(ref_case *c)
     suspect_times(c, exact / 1e3, rounded / 1e3, "time-in-wrong-unit", "The times are in seconds.");
 }
 
-// Parameters: n, and `repeats`, how often each style of grid is timed.
+// Parameters: n; `repeats`, how often each style of grid is timed; and days=1 for long times.
 static void make_cliff(ref_case *c)
 {
     const saxpy_inputs in = draw_inputs(c);

@@ -1,6 +1,6 @@
 // Lab 05, shift semantics: the functions that you write in host.c.
 //
-// Each is handed a kernel, which the caller releases. n is at least 1. Each makes one launch, with
+// Each is handed a kernel, which the caller releases. n is at least 1. Each launches it with
 // a local size within the kernel's limit and the fewest groups that cover n.
 #ifndef HOST_H
 #define HOST_H

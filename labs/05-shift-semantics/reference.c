@@ -259,16 +259,18 @@ static void make_mask(ref_case *c)
 }
 
 // Real times differ from run to run, so the grader sets the device's clock to times drawn here.
+// No clock of the host's can come near a kernel that takes days by the device's.
 static void expect_times(ref_case *c)
 {
+    const bool takes_days = ref_param_or(c, "days", 0) != 0;
     double *ms = ref_expect(c, "ms", OCL_DOUBLE, LENGTH(sieve_kernels));
     double *tolerance = ref_tolerance(c, "ms");
 
     for (size_t way = 0; way < LENGTH(sieve_kernels); way++) {
-        const int32_t ns = ref_random_int(c, 1000000, 9000000);
-        ref_simulate(c, "duration %s %d %d", sieve_kernels[way], ns, ns);
+        const double ns = ref_random_int(c, 1000000, 9000000) * (takes_days ? 2e8 : 1);
+        ref_simulate(c, "duration %s %.0f %.0f", sieve_kernels[way], ns, ns);
         ms[way] = ns / 1e6;
-        tolerance[way] = 1e-5; // room for a time that passed through a float
+        tolerance[way] = takes_days ? 30000 : 1e-5; // room for a time that passed through a float
     }
     double *in_ns = ref_suspect(c, "ms", "time-in-wrong-unit", "The times are in nanoseconds.");
     double *in_s = ref_suspect(c, "ms", "time-in-wrong-unit", "The times are in seconds.");
@@ -276,9 +278,16 @@ static void expect_times(ref_case *c)
         in_ns[way] *= 1e6;
         in_s[way] /= 1e3;
     }
+    if (takes_days) {
+        double *brief = ref_suspect(c, "ms", "launch-not-timed",
+                                    "The grader made the kernels run for days by the device's "
+                                    "clock, and the times are under half a minute.");
+        for (size_t way = 0; way < LENGTH(sieve_kernels); way++)
+            brief[way] = 0;
+    }
 }
 
-// A further parameter: `repeats`, how often each kernel is timed.
+// Further parameters: `repeats`, how often each kernel is timed, and days=1 for long times.
 static void make_sieve(ref_case *c)
 {
     const size_t n = ref_param(c, "n");

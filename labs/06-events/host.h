@@ -42,11 +42,12 @@ launch_times time_launch(const ocl_session *session, cl_kernel kernel, slot buff
 
 // Enqueues three commands, each in its own queue: a write of in[0 .. n - 1] to the slot, a launch,
 // and a read of the results into out[0 .. n - 1]. Nothing else uses the slot. It never waits.
-// Returns an event that completes once `out` is filled, which the caller releases.
+// Returns an event that completes once `out` is filled, which the caller releases. It may add
+// markers and barriers.
 cl_event enqueue_job(const ocl_session *session, cl_kernel kernel, stage_queues queues,
                      slot buffers, const cl_uint *in, cl_uint *out, size_t n);
 
-// Scrambles in[0 .. n - 1] into `out`, in chunks of `capacity` values; the last may be shorter.
+// Scrambles in[0 .. n - 1] into `out`, in chunks of at most `capacity` values.
 // Each buffer of the slots holds `capacity` values, and you may create no other. Writes and reads
 // must be free to overlap with launches. Returns once `out` is filled.
 void run_pipeline(const ocl_session *session, cl_kernel kernel, const slot slots[SLOTS],

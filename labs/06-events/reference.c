@@ -33,11 +33,20 @@ static const uint32_t *make_values(ref_case *c, size_t n)
     return out;
 }
 
+static void suspect_extra_round(ref_case *c, size_t n)
+{
+    uint32_t *out =
+        ref_suspect(c, "out", "rounds-miscounted", "Every value was stirred once too often.");
+    for (size_t i = 0; i < n; i++)
+        out[i] = stir(out[i]);
+}
+
 static void make_scramble(ref_case *c)
 {
     const size_t n = ref_param(c, "n");
     const size_t local = ref_param(c, "local");
     make_values(c, n);
+    suspect_extra_round(c, n);
     ref_uint(c, "n", (uint32_t)n);
     ref_launch(c, "in out n rounds",
                (ref_grid){.global = {ref_round_up(n, local)}, .local = {local}});
