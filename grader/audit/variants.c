@@ -311,6 +311,9 @@ const char *variants_blame_complaint(pool *p, const case_set *set, const variant
     const bool in_host = is_mistake_in(p, v, LAB_HOST_FILE);
     if (!in_host && !is_mistake_in(p, v, LAB_KERNEL_FILE) && v->kind != VARIANT_STAND_INS)
         return NULL;
+    // Both files decide how much local memory a launch needs, and the task pays if it is too much.
+    if (!in_host && text_list_has(v->diagnoses, ID_LOCAL_MEMORY_TOO_LARGE))
+        return NULL;
     const char *right_file = in_host ? LAB_KERNEL_FILE : LAB_HOST_FILE;
     for (size_t i = 0; i < r->checks.count; i++) {
         const check_result *check = &r->checks.items[i];

@@ -265,6 +265,17 @@ static text_list without(pool *p, text_list all, text_list some)
     return rest;
 }
 
+// A stand-in needs no local memory and takes any group, so it fits where a right kernel may not.
+// That the device would not take the kernel therefore does not tell which file should change.
+static bool was_only_refused(const kernel_fault *found)
+{
+    bool refused = false;
+    LIST_EACH(const launch, l, found->run.launches)
+        if (text_equal(l->kernel, found->kernel))
+            refused = l->refused; // a host may try again with other sizes
+    return refused && !run_has_unsafe_kernel(&found->run);
+}
+
 // Adds to the evidence each kernel that is shown to cause this failure.
 static void find_culprits(pool *p, const case_set *set, evidence *e, stand_in_set *s,
                           const case_run *failed)
@@ -286,7 +297,8 @@ static void find_culprits(pool *p, const case_set *set, evidence *e, stand_in_se
     for (size_t i = 0; i < suspects.count; i++) {
         kernel_fault found = {suspects.items[i], {.data = failed->data}};
         trial.kernels = without(p, all, words_of(p, found.kernel, NULL));
-        if (simulate(p, set, e, &trial, &found.run) && run_shows_fault(e, &found.run))
+        if (simulate(p, set, e, &trial, &found.run) && run_shows_fault(e, &found.run) &&
+            !was_only_refused(&found))
             LIST_APPEND(p, e->kernel_faults, found);
     }
 }
