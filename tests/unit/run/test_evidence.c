@@ -157,7 +157,8 @@ END_TEST
 
 START_TEST(a_run_cannot_link_to_a_file_outside)
 {
-    case_data data = {0};
+    const lab_suite task = {0};
+    case_data data = {.suite = &task};
     case_run r = {.data = &data};
     put_file("job/run/ending.txt", BYTES("exit 3\n"));
     ck_assert_int_eq(symlink(put_file("secret", BYTES("secret")), in_scratch("job/run/stderr.txt")),
