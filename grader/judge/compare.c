@@ -126,7 +126,7 @@ const char *compare_element_name(pool *p, const cell_comparison *c, size_t index
     return text_format(p, "%s%s", c->answer->name, subscripts);
 }
 
-static const char *value_text(pool *p, const ocl_array *array, size_t index)
+const char *compare_value_text(pool *p, const ocl_array *array, size_t index)
 {
     long double value = ocl_array_get(array, index);
     if (array->type == OCL_FLOAT || array->type == OCL_DOUBLE)
@@ -138,7 +138,7 @@ static const char *actual_text(pool *p, const cell_comparison *c, size_t index)
 {
     if (c->cells[index] == CELL_UNWRITTEN && !is_unchanged(c, index))
         return "never written";
-    const char *value = value_text(p, c->actual, index);
+    const char *value = compare_value_text(p, c->actual, index);
     return is_unchanged(c, index) ? text_format(p, "%s (unchanged)", value) : value;
 }
 
@@ -147,8 +147,8 @@ void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d)
     for (size_t i = c->first_bad; i < c->count && d->samples.count < MOST_SAMPLES; i++) {
         if (c->cells[i] == CELL_RIGHT)
             continue;
-        wrong_value s = {compare_element_name(p, c, i), value_text(p, &c->answer->values, i),
-                         actual_text(p, c, i)};
+        wrong_value s = {compare_element_name(p, c, i),
+                         compare_value_text(p, &c->answer->values, i), actual_text(p, c, i)};
         LIST_APPEND(p, d->samples, s);
     }
 }

@@ -44,6 +44,7 @@ bool compare_matches(const cell_comparison *c, size_t index, const ocl_array *mo
                      size_t model_index);
 
 const char *compare_element_name(pool *p, const cell_comparison *c, size_t index);
+const char *compare_value_text(pool *p, const ocl_array *array, size_t index);
 
 // Adds the first few bad elements to a diagnosis, expected beside actual.
 void compare_add_samples(pool *p, const cell_comparison *c, diagnosis *d);

@@ -382,9 +382,23 @@ static bool draws_better(const explanation *e, const explanation *than)
     return false;
 }
 
-static void report(verdict *v, const explanation *e)
+// A wrong output has no place of its own in a task, and a bare one gives little to go on.
+static void narrow_down(const verdict *v, const explanation *e, run_list runs, diagnosis *effect)
+{
+    const catalogue_entry *entry = catalogue_find(effect->id);
+    const bool is_bare =
+        entry && entry->role == ROLE_SYMPTOM && !e->cause.id && !run_has_unsafe_kernel(e->run);
+    const char *note = is_bare ? failing_cases_note(v->pool, v->evidence, runs) : NULL;
+    if (note)
+        effect->message = text_format(v->pool, "%s %s", effect->message, note);
+    blame_host(v, e->run, is_bare, effect);
+}
+
+static void report(verdict *v, const explanation *e, run_list runs)
 {
     diagnosis effect = e->effect;
+    if (effect.samples.count > 0 || text_equal(effect.id, ID_WRONG_VALUES))
+        narrow_down(v, e, runs, &effect);
     if (effect.samples.count > 0 && !e->run->data->spec->secret)
         effect.pictures = pictures_of_run(v->pool, e->run);
     if (e->cause.id)
@@ -410,7 +424,7 @@ void explain_wrong_runs(verdict *v, run_list runs)
             clearest = e;
     }
     if (clearest.run)
-        report(v, &clearest);
+        report(v, &clearest, runs);
     if (smallest.run && smallest.run != clearest.run)
-        report(v, &smallest);
+        report(v, &smallest, runs);
 }

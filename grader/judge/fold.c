@@ -3,6 +3,8 @@
 //
 // Each diagnosis is linked to at most one other that explains it, by the first rule that finds
 // one. A link that would close a circle is never made, so every chain ends at a root.
+#include <string.h>
+
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
@@ -138,6 +140,62 @@ static bool explains_directly(const node *cause, const node *effect)
     return spoils_task(cause, effect) || explains_in_subject(cause, effect);
 }
 
+// A user's own program has no known task, and so all that happens in it is told.
+static bool in_one_graded_subject(const node *a, const node *b)
+{
+    return !b->check->tells_all && subject_equal(a->d->about, b->d->about);
+}
+
+static bool in_one_array(const node *a, const node *b)
+{
+    return a->d->array && text_equal(a->d->array, b->d->array);
+}
+
+static bool on_one_line(const node *a, const node *b)
+{
+    return a->d->told.line > 0 && a->d->told.line == b->d->told.line &&
+           text_equal(a->d->told.file, b->d->told.file);
+}
+
+// A store that leaves its array has a wrong index or too small an array. That also sends the reads
+// of the array astray, and makes the store's work-items collide.
+static bool has_wrong_index(const node *cause, const node *effect)
+{
+    const case_run *r = effect->d->run;
+    if (!r || !has_id(cause, ID_OUT_OF_RANGE_WRITE) || !in_one_graded_subject(cause, effect))
+        return false;
+    const bool in_one_run = run_find(r, ID_OUT_OF_RANGE_WRITE) != NULL;
+    if (has_id(effect, ID_OUT_OF_RANGE_READ))
+        return in_one_run && in_one_array(cause, effect);
+    if (!(has_id(effect, ID_RACE_IN_GROUP) || has_id(effect, ID_RACE_BETWEEN_GROUPS)) ||
+        !on_one_line(cause, effect) || strstr(effect->d->told.message, " reads "))
+        return false;
+    // The line is that of a launch which has given a sound kernel the wrong sizes.
+    const bool is_at_launch =
+        in_one_run && text_equal(effect->d->told.file, LAB_HOST_FILE) && r->stand_ins.count == 0;
+    return is_at_launch || in_one_array(cause, effect);
+}
+
+// Work-items that miss one barrier miss the next, and one barrier orders many pairs of accesses.
+static bool is_same_barrier(const node *cause, const node *effect)
+{
+    if (cause >= effect || !has_id(cause, effect->d->told.id) ||
+        !in_one_graded_subject(cause, effect))
+        return false;
+    const unsigned other_line = effect->d->told.other_line;
+    return has_id(effect, ID_DIVERGENT_BARRIER) ||
+           (entry_of(effect)->rule == RULE_RACES &&
+            (in_one_array(cause, effect) ||
+             (other_line > 0 && other_line == cause->d->told.other_line)));
+}
+
+// The sanitizer cannot name an access of which only a part is in memory that a read has yet to fill.
+static bool is_unnamed_early_use(const node *cause, const node *effect)
+{
+    return has_id(cause, ID_READ_NOT_WAITED) && has_id(effect, ID_HOST_MEMORY_ERROR) &&
+           effect->d->told.line == 0 && in_one_graded_subject(cause, effect);
+}
+
 // An earlier kernel gives wrong values for no reason that is seen in its own lines, and this one is
 // built on all of the same functions.
 static bool shares_functions(const node *cause, const node *effect)
@@ -177,14 +235,37 @@ static bool shares_launches(const node *cause, const node *effect)
     return model->launches.count > 0;
 }
 
+static bool gives_local_size(const case_run *r)
+{
+    const text_list parameters = r->data->spec->parameters;
+    for (size_t i = 0; i < parameters.count; i++)
+        if (text_starts(parameters.items[i], "local="))
+            return true;
+    return false;
+}
+
+// An earlier task goes wrong where its launch drops the local size that it was given, and this one
+// launches from that line, with none as well.
+static bool shares_dropped_local_size(const node *cause, const node *effect)
+{
+    if (!both_are(ABOUT_TASK, cause, effect) || cause >= effect || !shows_wrong_work(cause) ||
+        !shows_wrong_work(effect) || entry_of(cause)->role != ROLE_CAUSE)
+        return false;
+    const launch *model = run_first_launch(cause->d->run, NULL);
+    const launch *own = run_first_launch(effect->d->run, NULL);
+    return model && own && !model->has_local && !own->has_local && model->place.line > 0 &&
+           model->place.line == own->place.line && gives_local_size(cause->d->run);
+}
+
 // From the surest to the least sure.
 static const struct {
     bool (*explains)(const node *cause, const node *effect);
     bool finds_repeats;
 } rules[] = {
-    {is_same_place, true},    {is_same_in_tasks, true},   {is_known_cause, false},
-    {is_unset_index, false},  {explains_directly, false}, {shares_functions, false},
-    {shares_launches, false},
+    {is_same_place, true},    {is_same_in_tasks, true},           {is_known_cause, false},
+    {is_unset_index, false},  {explains_directly, false},         {has_wrong_index, false},
+    {is_same_barrier, false}, {is_unnamed_early_use, false},      {shares_functions, false},
+    {shares_launches, false}, {shares_dropped_local_size, false},
 };
 
 // ---- Linking ----

@@ -214,11 +214,25 @@ static const char *imprecise(const output_shape *v)
     return text_format(v->pool, "%s is off by up to %.1Le of its value.", v->name, worst);
 }
 
+static const char *wrong_single_value(const output_shape *v)
+{
+    const ocl_array *actual = v->c->actual;
+    const ocl_array *expected = &v->c->answer->values;
+    const bool is_whole = actual->type != OCL_FLOAT && actual->type != OCL_DOUBLE;
+    const long double excess = is_whole ? ocl_array_get(actual, 0) - ocl_array_get(expected, 0) : 0;
+    return text_format(v->pool, "%s is %s, and should be %s.%s", v->name,
+                       compare_value_text(v->pool, actual, 0),
+                       compare_value_text(v->pool, expected, 0),
+                       excess == 1    ? " That is one too many."
+                       : excess == -1 ? " That is one too few."
+                                      : "");
+}
+
 static const char *wrong_values(const output_shape *v)
 {
     size_t bad = v->c->wrong + v->c->unwritten;
     if (v->c->count == 1)
-        return text_format(v->pool, "%s is wrong.", v->name);
+        return wrong_single_value(v);
     return text_format(v->pool, "%zu of the %zu elements of %s %s wrong.", bad, v->c->count,
                        v->name, bad == 1 ? "is" : "are");
 }

@@ -76,6 +76,44 @@ diagnosis diagnosis_of_launch(const verdict *v, const finding *found)
     return d;
 }
 
+static bool passes_own_cases(const evidence *e, const char *kernel)
+{
+    LIST_EACH(const kernel_fault, found, e->kernel_faults)
+        if (text_equal(found->kernel, kernel))
+            return false;
+    size_t passed = 0;
+    LIST_EACH(const case_run, r, e->runs) {
+        if (!r->data->suite->is_kernel || !text_equal(r->data->suite->name, kernel) ||
+            r->void_result || (r->over_budget && !run_has_unsafe_kernel(r)))
+            continue;
+        if (!run_is_sound(r))
+            return false;
+        passed++;
+    }
+    return passed > 0 && !e->only_case;
+}
+
+void blame_host(const verdict *v, const case_run *r, bool says_why, diagnosis *d)
+{
+    pool *p = v->pool;
+    if (r->data->suite->is_kernel || (r->data->suite->launches && r->launches.count == 0))
+        return;
+    text_list sound = {0};
+    LIST_EACH(const launch, l, r->launches)
+        if (!text_list_has(r->stand_ins, l->kernel))
+            text_list_add_once(p, &sound, l->kernel);
+    // A kernel that the student has added has no cases, and so stays a suspect.
+    for (size_t i = 0; i < sound.count; i++)
+        if (!passes_own_cases(v->evidence, sound.items[i]))
+            return;
+    d->file = LAB_HOST_FILE;
+    if (says_why && sound.count > 0)
+        d->message = text_format(
+            p, "%s Your %s %s own cases, so look for the fault in what host.c does.", d->message,
+            text_format(p, "kernel%s %s", text_plural(sound.count), text_join(p, sound, ", ")),
+            sound.count == 1 ? "passes its" : "pass their");
+}
+
 // ---- Saying that they were used ----
 
 const char *stand_ins_note(pool *p, const evidence *e)

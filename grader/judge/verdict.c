@@ -1,5 +1,8 @@
 // Forms one check's verdict: its status, and its diagnoses in the words that the student reads.
 #include "judge/verdict.h"
+
+#include <ctype.h>
+
 #include "base/encoding.h"
 #include "course/catalogue.h"
 
@@ -66,6 +69,18 @@ static const char *source_line(const verdict *v, const char *file, unsigned line
     return source ? source_excerpt(v->pool, source->text, line) : NULL;
 }
 
+// The simulator names an element as "tile[3]", or as "tile at index -1".
+static const char *array_named_in(pool *p, const char *message)
+{
+    const char *end = message;
+    while (*end && *end != '[' && !text_starts(end, " at index "))
+        end++;
+    const char *start = end;
+    while (start > message && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
+        start--;
+    return *end && start < end ? text_copy(p, start, (size_t)(end - start)) : NULL;
+}
+
 static void complete(const verdict *v, open_diagnosis *whole)
 {
     diagnosis *d = &whole->told;
@@ -74,6 +89,7 @@ static void complete(const verdict *v, open_diagnosis *whole)
     d->why = own && own->why ? own->why : entry ? entry->why : NULL;
     d->advice = own && own->advice ? own->advice : entry ? entry->advice : NULL;
     d->message = encoding_printable(v->pool, d->message, 2000);
+    whole->array = array_named_in(v->pool, d->message);
     if (!d->source && !d->log)
         d->source = source_line(v, d->file, d->line);
     if (!d->other_source)

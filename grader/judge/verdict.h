@@ -19,6 +19,7 @@ typedef struct {
     const char *known_cause;
     const case_run *run; // that showed it, or NULL
     bool shows_values;   // it was read off a wrong output
+    const char *array;   // the first that its message names, or NULL
 } open_diagnosis;
 
 typedef LIST_OF(open_diagnosis) draft_list;
@@ -92,6 +93,10 @@ void judge_kernel_faults(verdict *v);
 // For what a task's run found inside a kernel that is safe on its own cases.
 diagnosis diagnosis_of_launch(const verdict *v, const finding *found);
 
+// Gives a task's wrong output to host.c, if no kernel can be at fault. `says_why` adds the reason to
+// the message.
+void blame_host(const verdict *v, const case_run *r, bool says_why, diagnosis *d);
+
 const char *stand_ins_note(pool *p, const evidence *e); // NULL if none was launched
 
 // ---- One for each of the other files ----
@@ -109,6 +114,9 @@ bool calls_include(pool *p, const char *source, const char *user, const char *ke
 // Fails the check if any of the runs is wrong. It reports the smallest wrong case and, if a larger
 // one shows the cause more clearly, that one too.
 void explain_wrong_runs(verdict *v, run_list runs);
+
+// A sentence on what sets one suite's failing cases apart from those that pass, or NULL.
+const char *failing_cases_note(pool *p, const evidence *e, run_list runs);
 
 // Those of the run's remarks that would have this effect.
 diagnosis_list remarks_explaining(pool *p, const case_run *r, const diagnosis *effect);

@@ -23,8 +23,9 @@ static verdict_list verdicts;
 static void start(void)
 {
     static launch of_a = {.kernel = "a", .place = {.file = "host.c", .line = 3}};
+    static const lab_case without_parameters = {.name = "case"};
     for (size_t i = 0; i < COUNT_OF(tasks); i++) {
-        data[i] = (case_data){.suite = &tasks[i]};
+        data[i] = (case_data){.suite = &tasks[i], .spec = &without_parameters};
         runs[i] = (case_run){.data = &data[i], .launches = {&of_a, 1}};
     }
     e = (evidence){.kernel_file = {.name = "kernel.cl", .text = source},
@@ -41,7 +42,8 @@ static void add_check(void)
 // The subjects are numbered: the kernels, and then the tasks.
 static void add(size_t subject, const char *id, unsigned line, bool shows_values)
 {
-    open_diagnosis d = {.told = {.id = id, .line = line}, .shows_values = shows_values};
+    open_diagnosis d = {.told = {.id = id, .message = "", .line = line},
+                        .shows_values = shows_values};
     if (subject < COUNT_OF(kernels)) {
         d.about = (diagnosis_subject){ABOUT_KERNEL, kernels[subject]};
     } else {
@@ -107,6 +109,27 @@ START_TEST(one_mistake_in_two_tasks_is_told_once)
     add_in_new_check(ONE, "too-few-passes", 0, true);
     add_in_new_check(TWO, "wrong-values", 0, true);
     ck_assert_str_eq(folded(), "too-few-passes wrong-values<too-few-passes");
+}
+END_TEST
+
+START_TEST(a_dropped_local_size_explains_the_tasks_that_share_its_launch)
+{
+    add_in_new_check(ONE, "local-size-lost", 0, true);
+    add_in_new_check(TWO, "ids-mixed-up", 0, true);
+    ck_assert_str_eq(folded(), "local-size-lost ids-mixed-up");
+    const lab_case with_local = {.parameters = words_of(p, "local=8", NULL)};
+    data[0].spec = &with_local;
+    ck_assert_str_eq(folded(), "local-size-lost ids-mixed-up<local-size-lost");
+}
+END_TEST
+
+START_TEST(an_early_use_explains_only_a_memory_error_without_a_line)
+{
+    add_in_new_check(ONE, "read-not-waited", 4, false);
+    add(ONE, "host-memory-error", 0, false);
+    ck_assert_str_eq(folded(), "read-not-waited host-memory-error<read-not-waited");
+    verdicts.items[0].drafts.items[1].told.line = 9;
+    ck_assert_str_eq(folded(), "read-not-waited host-memory-error");
 }
 END_TEST
 
@@ -177,6 +200,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_fault_in_a_kernels_own_lines_explains_no_other_kernel);
     tcase_add_test(tests, wrong_values_explain_the_next_kernels_faults);
     tcase_add_test(tests, one_mistake_in_two_tasks_is_told_once);
+    tcase_add_test(tests, a_dropped_local_size_explains_the_tasks_that_share_its_launch);
+    tcase_add_test(tests, an_early_use_explains_only_a_memory_error_without_a_line);
     tcase_add_test(tests, a_cost_explains_no_wrong_value);
     tcase_add_test(tests, every_consequence_names_another_id_that_is_shown_as_a_root);
     return suite;

@@ -1,6 +1,6 @@
 // The judge, on evidence that is made by hand. Each test spoils a faultless submission in one way.
 #include "base/fixture.h"
-#include "judge/judge.h"
+#include "judge/verdict.h"
 
 enum { COUNT = 4 };
 
@@ -343,7 +343,106 @@ START_TEST(a_short_read_is_blamed_only_if_it_leaves_the_output_short)
 }
 END_TEST
 
+START_TEST(a_wrong_task_is_the_hosts_only_if_its_kernels_pass)
+{
+    spoil_task();
+    assert_judged("PPPFSPS", 50, "wrong-values");
+    const diagnosis *d = judged->checks.items[3].diagnoses.items;
+    ck_assert_str_eq(d->file, "host.c");
+    assert_has(d->message, "Your kernel twice passes its own cases");
+    runs[SIMULATED_TASK].launches.items[0].kernel = "another";
+    assert_judged("PPPFSPS", 50, "wrong-values");
+    ck_assert_ptr_null(judged->checks.items[3].diagnoses.items->file);
+    runs[SIMULATED_TASK].launches.items[0].kernel = "twice";
+    find(KERNEL_RUN, "race-in-group", "kernel.cl", 2);
+    assert_judged("PFSFSPS", 30, "race-in-group wrong-values<race-in-group");
+    ck_assert_ptr_null(judged->checks.items[3].diagnoses.items->file);
+}
+END_TEST
+
+START_TEST(a_single_value_is_told_beside_its_answer)
+{
+    static const char *const told[] = {"y is 1, and should be 2. That is one too few.",
+                                       "y is 3, and should be 2. That is one too many.",
+                                       "y is 5, and should be 2."};
+    int actual = 1 + 2 * _i;
+    e.cases.items[0].answers.items[0].values = (ocl_array){OCL_INT, 1, {1}, 1, answer};
+    runs[KERNEL_RUN].outputs->values = (ocl_array){OCL_INT, 1, {1}, 1, &actual};
+    assert_judged("FPSPPPP", 70, "wrong-values");
+    ck_assert_str_eq(result_find_diagnosis(judged, "wrong-values")->message, told[_i]);
+}
+END_TEST
+
+// A case that fails and one that passes, in groups of COUNT, and what sets the first apart.
+static const struct {
+    const char *failing, *passing;
+    size_t failing_groups;
+    const char *trait;
+} contrasts[] = {
+    {"n=4 rounds=0", "n=4 rounds=3", 1, "rounds is 0"},
+    {"n=1", "n=4", 1, "n is 1 and n is no multiple of the local size"},
+    {"n=8", "n=4", 2, "there is more than one group"},
+    {"width=2 height=3", "width=2 height=2", 1, "width differs from height"},
+    {"n=3 rounds=0", "n=2 rounds=0", 1, NULL},
+    {"n=4 rounds=0", "n=4", 1, NULL}, // the default may be 0 too
+};
+
+START_TEST(what_sets_the_failing_cases_apart_is_told)
+{
+    lab_case specs[] = {
+        {"a", text_split(p, contrasts[_i].failing, " "), .device = lab_default_device()},
+        {"b", text_split(p, contrasts[_i].passing, " "), .device = lab_default_device()}};
+    case_data data[] = {e.cases.items[0], e.cases.items[0]};
+    case_run both[2];
+    for (size_t i = 0; i < 2; i++) {
+        data[i].spec = &specs[i];
+        both[i] = faultless_run(&data[i], true);
+    }
+    both[0].launches.items[0].global[0] *= contrasts[_i].failing_groups;
+    both[0].outputs->values = array_of(wrong);
+    const char *note = failing_cases_note(p, &e, (run_list){both, 2});
+    if (contrasts[_i].trait)
+        assert_has(note, text_format(p, "1 case where %s, and passes in 1", contrasts[_i].trait));
+    else
+        ck_assert_ptr_null(note);
+    specs[1].secret = "digest";
+    ck_assert_ptr_null(failing_cases_note(p, &e, (run_list){both, 2}));
+}
+END_TEST
+
 // ---- Folding ----
+
+// Two findings of one kernel. The first is on line 1.
+static const struct {
+    const char *first, *first_message, *second, *second_message;
+    unsigned second_line;
+    const char *folded;
+} pairs[] = {
+    {"race-between-groups", "0 writes y[6], and 1 writes it", "out-of-range-write", "writes y[9]",
+     1, "race-between-groups<out-of-range-write out-of-range-write"},
+    {"race-in-group", "0 reads y[6], and 1 writes it", "out-of-range-write", "writes y[9]", 1,
+     "race-in-group out-of-range-write"},
+    {"race-in-group", "0 writes x[6], and 1 writes it", "out-of-range-write", "writes y[9]", 1,
+     "race-in-group out-of-range-write"},
+    {"out-of-range-read", "reads y at index -1", "out-of-range-write", "writes y[9]", 2,
+     "out-of-range-read<out-of-range-write out-of-range-write"},
+    {"out-of-range-read", "reads x[9]", "out-of-range-write", "writes y[9]", 2,
+     "out-of-range-read out-of-range-write"},
+    {"race-wrong-fence", "writes y[0]", "race-wrong-fence", "writes y[2]", 2, "race-wrong-fence"},
+    {"race-in-group", "writes x[0]", "race-in-group", "writes y[2]", 2,
+     "race-in-group race-in-group"},
+    {"divergent-barrier", "", "divergent-barrier", "", 2, "divergent-barrier"},
+};
+
+START_TEST(two_findings_of_one_mistake_have_one_root)
+{
+    find(KERNEL_RUN, pairs[_i].first, "kernel.cl", 1);
+    find(KERNEL_RUN, pairs[_i].second, "kernel.cl", pairs[_i].second_line);
+    runs[KERNEL_RUN].findings.items[0].message = pairs[_i].first_message;
+    runs[KERNEL_RUN].findings.items[1].message = pairs[_i].second_message;
+    assert_judged("PFSPPPP", 80, pairs[_i].folded);
+}
+END_TEST
 
 START_TEST(nothing_follows_from_itself)
 {
@@ -459,6 +558,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_deadline_is_an_error_beside_which_a_failure_stands);
     tcase_add_test(tests, poison_that_a_kernel_stored_was_written);
     tcase_add_test(tests, a_short_read_is_blamed_only_if_it_leaves_the_output_short);
+    tcase_add_test(tests, a_wrong_task_is_the_hosts_only_if_its_kernels_pass);
+    tcase_add_loop_test(tests, a_single_value_is_told_beside_its_answer, 0, 3);
+    tcase_add_loop_test(tests, what_sets_the_failing_cases_apart_is_told, 0, COUNT_OF(contrasts));
+    tcase_add_loop_test(tests, two_findings_of_one_mistake_have_one_root, 0, COUNT_OF(pairs));
     tcase_add_test(tests, nothing_follows_from_itself);
     tcase_add_test(tests, an_unset_index_comes_before_its_access);
     tcase_add_test(tests, symptoms_fold_under_the_root_cause);
