@@ -295,8 +295,8 @@ static void link_causes(node_list all)
 // Why a check failed whose diagnoses were all told elsewhere.
 static const char *told_elsewhere(pool *p, const node *dropped)
 {
-    const node *told = dropped->cause;
-    while (told->is_repeat)
+    const node *told = dropped->cause ? dropped->cause : dropped;
+    while (told->is_repeat && told->cause)
         told = told->cause;
     if (!dropped->is_repeat)
         told = root_of(told);

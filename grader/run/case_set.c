@@ -65,7 +65,7 @@ static bool compile_course_files(pool *p, const case_set *set, const char *folde
 
 static bool list_stand_ins(pool *p, case_set *set, const char *folder, fault *f)
 {
-    job_command list = {.stage = "make-cases",
+    job_command list = {.stage = "list-stand-ins",
                         .argv = words_of(p, "./reference", "stand-ins", NULL),
                         .folder = folder};
     set->empty_kernels = command_must_run(p, set->machine, &list, "listing the stand-ins", f);

@@ -38,13 +38,14 @@ static const char *visitor(const run *r, size_t group, unsigned item)
 static const char *ending(const run *r, const race *found)
 {
     const object *o = found->sides.object;
+    const object *earlier = found->earlier_object ? found->earlier_object : o;
     switch (found->kind) {
     case RACE_SAME_BUFFER:
         return text_format(r->pool,
                            ". %s and %s %s one buffer in this launch, so that is one cell, and a "
                            "data race.",
-                           found->earlier_object->layout->name, o->layout->name,
-                           found->earlier_object->start == o->start ? "are" : "overlap in");
+                           earlier->layout->name, o->layout->name,
+                           earlier->start == o->start ? "are" : "overlap in");
     case RACE_LOST_UPDATE:
         return ". Both can read the old value, and then one update is lost.";
     case RACE_SHARED_TEMPORARY:

@@ -37,7 +37,8 @@ SCENE(heap_is_reached_from_a_static, RIGHT)
 {
     static char *volatile middle;
     cache = new_link(new_link(NULL));
-    middle = (char *)malloc(BYTES) + N;
+    char *block = malloc(BYTES);
+    middle = block + N;
     EXPECT(middle != NULL);
     free(realloc(strdup("grown"), BYTES));
 }
