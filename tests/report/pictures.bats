@@ -24,6 +24,7 @@ keep_only_edges() {
         '[check safety]' 'kind = kernel-safety' 'kernel = edges' 'points = 40' \
         '[diagnosis wrong-address-mode]' 'why = Zeros.' 'try = Look.' \
         '[diagnosis unsigned-slope]' 'why = Wraps.' 'try = Look.' \
+        '[diagnosis strength-rounded]' 'why = Rounds.' 'try = Look.' \
         >"$CLKIT_COURSE/labs/$LAB/lab.ini"
 }
 
