@@ -11,7 +11,7 @@ lab=$1 submission=$3 reference=$PWD/build/labs/$1/reference status=0
 task_cases() {
     awk '/^\[/ { in_task = $1 == "[task"; task = substr($2, 1, length($2) - 1); recipe = task }
          in_task && $1 == "recipe" { recipe = $3 }
-         in_task && $1 == "case" { $1 = $2 = $3 = ""; sub(/device=[a-z]*/, "")
+         in_task && $1 == "case" { $1 = $2 = $3 = ""; gsub(/(device|kernel-limit)=[^ ]*/, "")
                                    print task, recipe, $0 }' "labs/$lab/lab.ini"
 }
 

@@ -50,7 +50,7 @@ function print_case(i,    words, word_count, w, profile, rest) {
     for (w = 1; w <= word_count; w++) {
         if (words[w] ~ /^device=/)
             profile = substr(words[w], length("device=") + 1)
-        else if (words[w] != "")
+        else if (words[w] != "" && words[w] !~ /^kernel-limit=/)
             rest = rest " " words[w]
     }
     print sections[i], recipes[sections[i]], names[i], profile rest

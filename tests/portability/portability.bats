@@ -116,7 +116,7 @@ add_fault() {
 
 @test "lab.ini's continued lines, commas, comments, late recipes and CRLF are understood" {
     printf '%s\r\n' $'\xef\xbb\xbf[lab]' '[kernel k]' 'case a = n=1, m=2 ; why' \
-        '    device=small z=3' 'recipe = r' '[task t]' 'case b =' '[check c]' 'case = a' 'hint = x' \
+        '    device=small kernel-limit=k:8 z=3' 'recipe = r' '[task t]' 'case b =' '[check c]' 'case = a' 'hint = x' \
         '    case d = [4]' >cases.ini
     [ "$(awk -f tests/portability/cases.awk cases.ini | tr -s ' ')" = "task t t b medium
 kernel k r a small n=1 m=2 z=3" ]
