@@ -116,15 +116,16 @@ static bool has_case(run_list runs, const case_data *data)
 // Hidden cases are left out, since the answer would tell of their parameters.
 static bool is_witness(const evidence *e, const case_run *r)
 {
-    return !r->knocked_out && !r->data->spec->secret && !simulator_gave_up(e, r);
+    return !r->knocked_out && !r->over_budget && !r->data->spec->secret && !simulator_gave_up(e, r);
 }
 
-const char *failing_cases_note(pool *p, const evidence *e, run_list runs)
+static const char *contrast_note(pool *p, const evidence *e, run_list runs, const char *subject,
+                                 bool (*passes)(const case_run *r))
 {
     run_list failing = {0};
     run_list passing = {0};
     LIST_EACH(const case_run, r, runs)
-        if (is_witness(e, r) && !run_is_right(r) && !has_case(failing, r->data))
+        if (is_witness(e, r) && !passes(r) && !has_case(failing, r->data))
             LIST_APPEND(p, failing, *r);
     LIST_EACH(const case_run, r, runs)
         if (is_witness(e, r) && !has_case(failing, r->data) && !has_case(passing, r->data))
@@ -135,6 +136,16 @@ const char *failing_cases_note(pool *p, const evidence *e, run_list runs)
     if (traits.count == 0)
         return NULL;
     return text_format(
-        p, "This fails in %zu case%s where %s, and passes in %zu where that is not so.",
+        p, "%s fails in %zu case%s where %s, and passes in %zu where that is not so.", subject,
         failing.count, text_plural(failing.count), text_join(p, traits, " and "), passing.count);
+}
+
+const char *failing_cases_note(pool *p, const evidence *e, run_list runs)
+{
+    return contrast_note(p, e, runs, "This", run_is_right);
+}
+
+const char *unsound_cases_note(pool *p, const evidence *e, run_list runs)
+{
+    return contrast_note(p, e, runs, "The kernel", run_is_sound);
 }

@@ -212,11 +212,9 @@ static diagnosis grid_cause(pool *p, const case_run *r, run_list runs)
             rows > 0 && l->dimensions == 2 && l->global[0] >= rows && l->global[1] >= columns;
         bool rounded = l->has_local && l->global[0] + l->local[0] > columns &&
                        l->global[1] + l->local[1] > rows;
-        const char *needed =
-            rows > 0 ? text_format(p, "%zu x %zu", columns, rows) : text_format(p, "%zu", columns);
         return diagnosis_at(swapped ? ID_AXES_SWAPPED : ID_GRID_ROUNDED_DOWN,
                             text_format(p, "You launched %s, and the work needs %s.%s",
-                                        launch_text(p, l), needed,
+                                        launch_text(p, l), work_text(p, work),
                                         swapped   ? " The two sizes have changed places."
                                         : rounded ? " The grid was rounded down."
                                                   : ""),
@@ -259,6 +257,83 @@ static diagnosis unusable_output(pool *p, const case_answer *answer, const run_o
                                        text_plural(output->values.count), answer->values.count)};
 }
 
+// A task that launches nothing, and whose arrays are all of one length, tabulates a function. This
+// gives the arguments of one row, or none if the case is no such table.
+static text_list arguments_of_row(pool *p, const case_data *data, const cell_comparison *c,
+                                  text_list *names)
+{
+    text_list values = {0};
+    bool has_column = false;
+    if (data->suite->is_kernel || data->suite->launches || c->count < 2)
+        return values;
+    LIST_EACH(const case_input, input, data->inputs) {
+        const bool is_column = input->values.rank > 0;
+        if (is_column && input->values.count != c->count)
+            return (text_list){0};
+        has_column = has_column || is_column;
+        text_list_add(p, names, input->name);
+        text_list_add(p, &values,
+                      compare_value_text(p, &input->values, is_column ? c->first_bad : 0));
+    }
+    return has_column ? values : (text_list){0};
+}
+
+// Adds the inputs of a table's first wrong row, unless the lab's own message quotes them.
+static void tell_wrong_row(pool *p, const case_run *r, const cell_comparison *c, diagnosis *d)
+{
+    text_list names = {0};
+    const text_list values = arguments_of_row(p, r->data, c, &names);
+    text_list arguments = {0};
+    bool is_quoted = !catalogue_find(d->id);
+    for (size_t i = 0; i < values.count; i++) {
+        const char *joint = i + 1 == values.count ? " and " : ", ";
+        text_list_format(p, &arguments, "%s%s = %s", i > 0 ? joint : "", names.items[i],
+                         values.items[i]);
+        is_quoted = is_quoted && strstr(d->message, values.items[i]);
+    }
+    if (values.count == 0 || is_quoted)
+        return;
+    const wrong_value *first = d->samples.items;
+    d->message = text_format(p, "%s For %s, %s is %s, and should be %s.", d->message,
+                             text_join(p, arguments, ""), compare_element_name(p, c, c->first_bad),
+                             first->actual, first->expected);
+}
+
+// Whether a run of several groups, with a work-item for each cell, wrote more than one group could.
+static bool writes_beyond_one_group(pool *p, const case_run *r, size_t index)
+{
+    const launch *l = only_shape(r);
+    if (!l || !l->has_local || r->knocked_out || !run_succeeded(r) ||
+        index >= r->data->answers.count)
+        return false;
+    const case_answer *answer = &r->data->answers.items[index];
+    const run_output *output = &r->outputs[index];
+    if (!output_is_comparable(answer, output) || launch_items(l) < answer->values.count)
+        return false;
+    const cell_comparison c = compare(p, answer, &output->values);
+    size_t written = 0;
+    for (size_t i = 0; i < c.count; i++)
+        written += output->stores ? output->stores[i].is_stored : !compare_may_be_untouched(&c, i);
+    return written > launch_group_size(l);
+}
+
+// What was written can have the size of one group by chance, which the other cases then show.
+static void name_pattern(pool *p, const cell_comparison *c, const case_run *r, size_t index,
+                         run_list runs, diagnosis *d)
+{
+    const launch *shape = only_shape(r);
+    pattern_name(p, c, shape, d);
+    LIST_EACH(const case_run, other, runs) {
+        if (!shape || !text_equal(d->id, ID_ONLY_FIRST_GROUP_WRITTEN))
+            return;
+        if (other->data == r->data || !writes_beyond_one_group(p, other, index))
+            continue;
+        launch without_groups = *shape;
+        without_groups.has_local = false;
+        pattern_name(p, c, &without_groups, d);
+    }
+}
+
 static diagnosis wrong_output(const verdict *v, const case_run *r, size_t index, run_list runs)
 {
     pool *p = v->pool;
@@ -274,8 +349,9 @@ static diagnosis wrong_output(const verdict *v, const case_run *r, size_t index,
     if (suspect)
         d = (diagnosis){.id = suspect->diagnosis, .message = suspect->message};
     else
-        pattern_name(p, &c, only_shape(r), &d);
+        name_pattern(p, &c, r, index, runs, &d);
     compare_add_samples(p, &c, &d);
+    tell_wrong_row(p, r, &c, &d);
     if (r->data->suite->is_kernel) {
         d.file = LAB_KERNEL_FILE;
         remarks_place_output(p, r, &c, r->outputs[index].stores, &d);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "course/catalogue.h"
+#include "judge/compare.h"
 #include "judge/verdict.h"
 
 typedef struct node {
@@ -176,6 +177,67 @@ static bool has_wrong_index(const node *cause, const node *effect)
     return is_at_launch || in_one_array(cause, effect);
 }
 
+// The simulator's message opens with the work-item, which the verb follows.
+static const char *work_item_of(pool *p, const finding *found)
+{
+    static const char *const verbs[] = {" calls ", " reads ", " writes "};
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        const char *verb = strstr(found->message, verbs[i]);
+        if (verb)
+            return text_copy(p, found->message, (size_t)(verb - found->message));
+    }
+    return NULL;
+}
+
+static bool is_finding_of(const node *n, const finding *found)
+{
+    const bool is_at_launch = text_equal(n->d->told.file, LAB_HOST_FILE);
+    return has_id(n, found->id) && (found->place.line == n->d->told.line ||
+                                    (is_at_launch && found->launch.line == n->d->told.line));
+}
+
+// One work-item leaves two arrays in one statement, as in c[i] = a[i].
+static bool is_same_stray_item(const node *cause, const node *effect)
+{
+    const case_run *r = effect->d->run;
+    pool *p = effect->check->pool;
+    if (!r || !has_id(cause, ID_OUT_OF_RANGE_WRITE) || !has_id(effect, ID_OUT_OF_RANGE_READ) ||
+        !in_one_graded_subject(cause, effect) || !on_one_line(cause, effect))
+        return false;
+    LIST_EACH(const finding, read, r->findings) {
+        const char *item = is_finding_of(effect, read) ? work_item_of(p, read) : NULL;
+        LIST_EACH(const finding, write, r->findings)
+            if (item && is_finding_of(cause, write) && write->place.line == read->place.line &&
+                text_equal(item, work_item_of(p, write)))
+                return true;
+    }
+    return false;
+}
+
+static bool only_leaves_cells_out(const node *n)
+{
+    const case_run *r = n->d->run;
+    size_t unwritten = 0;
+    for (size_t i = 0; r && i < r->data->answers.count; i++) {
+        if (!output_is_comparable(&r->data->answers.items[i], &r->outputs[i]))
+            return false;
+        const cell_comparison c = compare_output(n->check->pool, n->check->evidence, r, i);
+        if (c.wrong > 0)
+            return false;
+        unwritten += c.unwritten;
+    }
+    return unwritten > 0;
+}
+
+// The lab has a name for the cells that were left out, and the host's sizes show why they were.
+static bool falls_short(const node *cause, const node *effect)
+{
+    return (has_id(cause, ID_GRID_ROUNDED_DOWN) || has_id(cause, ID_GROUPS_FOR_WORK_ITEMS) ||
+            has_id(cause, ID_BYTES_FOR_ELEMENTS)) &&
+           entry_of(effect) == &catalogue_lab_diagnosis && in_one_graded_subject(cause, effect) &&
+           only_leaves_cells_out(effect);
+}
+
 // Work-items that miss one barrier miss the next, and one barrier orders many pairs of accesses.
 static bool is_same_barrier(const node *cause, const node *effect)
 {
@@ -262,10 +324,19 @@ static const struct {
     bool (*explains)(const node *cause, const node *effect);
     bool finds_repeats;
 } rules[] = {
-    {is_same_place, true},    {is_same_in_tasks, true},           {is_known_cause, false},
-    {is_unset_index, false},  {explains_directly, false},         {has_wrong_index, false},
-    {is_same_barrier, false}, {is_unnamed_early_use, false},      {shares_functions, false},
-    {shares_launches, false}, {shares_dropped_local_size, false},
+    {is_same_place, true},
+    {is_same_in_tasks, true},
+    {is_known_cause, false},
+    {is_unset_index, false},
+    {explains_directly, false},
+    {has_wrong_index, false},
+    {is_same_stray_item, false},
+    {falls_short, false},
+    {is_same_barrier, false},
+    {is_unnamed_early_use, false},
+    {shares_functions, false},
+    {shares_launches, false},
+    {shares_dropped_local_size, false},
 };
 
 // ---- Linking ----

@@ -18,6 +18,19 @@ void judge_kernel_output(verdict *v, const lab_suite *suite, run_list runs)
 
 // ---- kernel-safety ----
 
+// An index is out of range only for some sizes, and those are a clue. It is given once for a run.
+static diagnosis diagnosis_among_cases(const verdict *v, const case_run *r, const finding *found,
+                                       run_list runs)
+{
+    diagnosis d = diagnosis_of_finding(found);
+    const finding *write = run_find(r, ID_OUT_OF_RANGE_WRITE);
+    const finding *first = write ? write : run_find(r, ID_OUT_OF_RANGE_READ);
+    const char *note = found == first ? unsound_cases_note(v->pool, v->evidence, runs) : NULL;
+    if (note)
+        d.message = text_format(v->pool, "%s %s", d.message, note);
+    return d;
+}
+
 // The simulator finds nothing undefined, whatever the outputs are.
 void judge_kernel_safety(verdict *v, const lab_suite *suite, run_list runs)
 {
@@ -27,7 +40,7 @@ void judge_kernel_safety(verdict *v, const lab_suite *suite, run_list runs)
     LIST_EACH(const case_run, r, runs) {
         for (size_t i = 0; i < r->findings.count; i++)
             if (catalogue_rule(r->findings.items[i].id) & rules)
-                verdict_fail(v, r, diagnosis_of_finding(&r->findings.items[i]));
+                verdict_fail(v, r, diagnosis_among_cases(v, r, &r->findings.items[i], runs));
         if (simulator_gave_up(v->evidence, r))
             verdict_simulator_failed(v, r);
         else if (!r->over_budget && (!run_succeeded(r) || r->outputs[0].problem))

@@ -179,16 +179,23 @@ diagnosis groups_that_differ(pool *p, const case_run *r)
 static void judge_group_count(verdict *v, const case_run *r, const case_work *work)
 {
     const launch *l = run_first_launch(r, work->kernel);
-    if (!l || l->refused || !l->has_local)
+    if (!l || l->refused || launch_group_size(l) == 0)
         return;
+    const size_t groups = launch_items(l) / launch_group_size(l);
+    size_t busy = groups;
+    bool has_spare = false;
     for (size_t axis = 0; axis < (work->items[1] > 0 ? 2U : 1U); axis++) {
         if (l->global[axis] < work->items[axis] + l->local[axis])
             continue;
-        bool several = l->global[axis] >= work->items[axis] + 2 * l->local[axis];
-        fail_launch(v, r, l, ID_GROUP_TOO_MANY,
-                    text_format(v->pool, ", for %zu. %s nothing to do.", work->items[axis],
-                                several ? "Several groups have" : "The last group has"));
+        const size_t needed = (work->items[axis] + l->local[axis] - 1) / l->local[axis];
+        busy = busy / (l->global[axis] / l->local[axis]) * needed;
+        has_spare = true;
     }
+    if (has_spare)
+        fail_launch(v, r, l, ID_GROUP_TOO_MANY,
+                    text_format(v->pool, ". The work needs %s, so %zu %s nothing to do.",
+                                work_text(v->pool, work), groups - busy,
+                                groups - busy == 1 ? "group has" : "groups have"));
 }
 
 void judge_launch_shape(verdict *v, const lab_suite *suite, run_list runs)

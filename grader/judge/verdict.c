@@ -40,6 +40,14 @@ const char *launch_text(pool *p, const launch *l)
                        sizes_text(p, l->local, l->dimensions));
 }
 
+const char *work_text(pool *p, const case_work *work)
+{
+    if (work->items[1] > 0)
+        return text_format(p, "%zu x %zu work-item%s", work->items[0], work->items[1],
+                           text_plural(work->items[0] * work->items[1]));
+    return text_format(p, "%zu work-item%s", work->items[0], text_plural(work->items[0]));
+}
+
 text_list case_parameters(pool *p, const lab_case *spec)
 {
     text_list parts = {0};

@@ -82,6 +82,9 @@ diagnosis diagnosis_of_finding(const finding *found);
 // "1024 work-items, 16 groups of 64"
 const char *launch_text(pool *p, const launch *l);
 
+// "96 x 64 work-items"
+const char *work_text(pool *p, const case_work *work);
+
 // "n = 1000" and so on.
 text_list case_parameters(pool *p, const lab_case *spec);
 
@@ -117,6 +120,9 @@ void explain_wrong_runs(verdict *v, run_list runs);
 
 // A sentence on what sets one suite's failing cases apart from those that pass, or NULL.
 const char *failing_cases_note(pool *p, const evidence *e, run_list runs);
+
+// The same for a kernel, which also fails a case by doing something undefined in it.
+const char *unsound_cases_note(pool *p, const evidence *e, run_list runs);
 
 // Those of the run's remarks that would have this effect.
 diagnosis_list remarks_explaining(pool *p, const case_run *r, const diagnosis *effect);

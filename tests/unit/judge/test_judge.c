@@ -1,5 +1,6 @@
 // The judge, on evidence that is made by hand. Each test spoils a faultless submission in one way.
 #include "base/fixture.h"
+#include "course/catalogue.h"
 #include "judge/verdict.h"
 
 enum { COUNT = 4 };
@@ -410,7 +411,95 @@ START_TEST(what_sets_the_failing_cases_apart_is_told)
 }
 END_TEST
 
+// The kernel's safety check, or its output check, of these runs alone.
+static const diagnosis *first_told(judge_function *judge, run_list some)
+{
+    verdict v = {p, &e, e.lab, .check = &e.lab->checks.items[judge == judge_kernel_safety]};
+    judge(&v, some.items->data->suite, some);
+    ck_assert_uint_gt(v.drafts.count, 0);
+    return &v.drafts.items->told;
+}
+
+START_TEST(an_index_out_of_range_is_told_with_the_cases_that_fail)
+{
+    lab_case specs[] = {
+        {"a", text_split(p, "width=2 height=3", " "), .device = lab_default_device()},
+        {"b", text_split(p, "width=2 height=2", " "), .device = lab_default_device()}};
+    case_data data[] = {e.cases.items[0], e.cases.items[0]};
+    for (size_t i = 0; i < 2; i++) {
+        data[i].spec = &specs[i];
+        runs[i] = faultless_run(&data[i], true);
+    }
+    find(0, "out-of-range-write", "kernel.cl", 2);
+    assert_has(first_told(judge_kernel_safety, (run_list){runs, 2})->message,
+               "It happened. The kernel fails in 1 case where width differs from height");
+}
+END_TEST
+
+START_TEST(one_groups_worth_of_cells_can_be_chance)
+{
+    int half[COUNT] = {2, 4};
+    memset(half + 2, DEVICE_POISON, 2 * sizeof *half);
+    case_data data[] = {e.cases.items[0], e.cases.items[0]};
+    for (size_t i = 0; i < 2; i++) {
+        runs[i] = faultless_run(&data[i], true);
+        runs[i].launches.items[0].local[0] = 2;
+        runs[i].outputs->values = array_of(half);
+    }
+    const run_list both = {runs, 2};
+    ck_assert_str_eq(first_told(judge_kernel_output, both)->id, "only-first-group-written");
+    spoil_output(1);
+    ck_assert_str_eq(first_told(judge_kernel_output, both)->id, "tail-never-written");
+}
+END_TEST
+
+START_TEST(a_wrong_row_of_a_table_is_told_with_its_inputs)
+{
+    int halves[COUNT] = {1, 2, 3, 4};
+    case_data *data = &e.cases.items[1];
+    LIST_APPEND(p, data->inputs, ((case_input){.name = "x", .values = array_of(halves)}));
+    spoil_task();
+    const run_list one = {&runs[DEVICE_TASK], 1};
+    ck_assert_ptr_null(strstr(first_told(judge_kernel_output, one)->message, "x = 4"));
+    e.lab->suites.items[1].launches = false;
+    assert_has(first_told(judge_kernel_output, one)->message,
+               "For x = 4, y[3] is 9, and should be 8.");
+    e.lab->suites.items[1].cases.items[0].secret = "digest";
+    ck_assert_ptr_null(strstr(first_told(judge_kernel_output, one)->message, "x = 4"));
+}
+END_TEST
+
+START_TEST(spare_groups_are_counted_in_both_dimensions)
+{
+    LIST_APPEND(p, e.cases.items[1].work, ((case_work){"twice", {96, 64}}));
+    runs[DEVICE_TASK].launches.items[0] =
+        (launch){"twice", 2, {112, 80, 1}, {16, 16, 1}, .has_local = true};
+    lab_check check = e.lab->checks.items[5];
+    check.rules = RULE_FEWEST_GROUPS;
+    verdict v = {p, &e, e.lab, .check = &check};
+    judge_launch_shape(&v, e.cases.items[1].suite, (run_list){&runs[DEVICE_TASK], 1});
+    ck_assert_uint_eq(v.drafts.count, 1);
+    assert_has(v.drafts.items->told.message,
+               "The work needs 96 x 64 work-items, so 11 groups have nothing to do.");
+}
+END_TEST
+
 // ---- Folding ----
+
+START_TEST(a_short_grid_explains_the_cells_that_the_lab_misses)
+{
+    int left[COUNT] = {2, 4, 6, 9};
+    if (_i == 0)
+        memset(left + 3, DEVICE_POISON, sizeof *left);
+    case_data *data = &e.cases.items[1];
+    LIST_APPEND(p, data->work, ((case_work){"twice", {COUNT + 1}}));
+    LIST_APPEND(p, data->answers.items[0].suspects, ((case_suspect){"last", "m", array_of(left)}));
+    for (size_t i = SIMULATED_TASK; i <= DEVICE_TASK; i++)
+        runs[i].outputs->values = array_of(left);
+    assert_judged("PPPFSPS", 50,
+                  _i == 0 ? "grid-rounded-down last<grid-rounded-down" : "grid-rounded-down last");
+}
+END_TEST
 
 // Two findings of one kernel. The first is on line 1.
 static const struct {
@@ -427,6 +516,10 @@ static const struct {
     {"out-of-range-read", "reads y at index -1", "out-of-range-write", "writes y[9]", 2,
      "out-of-range-read<out-of-range-write out-of-range-write"},
     {"out-of-range-read", "reads x[9]", "out-of-range-write", "writes y[9]", 2,
+     "out-of-range-read out-of-range-write"},
+    {"out-of-range-read", "Item 9 reads x[9]", "out-of-range-write", "Item 9 writes y[9]", 1,
+     "out-of-range-read<out-of-range-write out-of-range-write"},
+    {"out-of-range-read", "Item 0 reads x[9]", "out-of-range-write", "Item 9 writes y[9]", 1,
      "out-of-range-read out-of-range-write"},
     {"race-wrong-fence", "writes y[0]", "race-wrong-fence", "writes y[2]", 2, "race-wrong-fence"},
     {"race-in-group", "writes x[0]", "race-in-group", "writes y[2]", 2,
@@ -561,6 +654,11 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_wrong_task_is_the_hosts_only_if_its_kernels_pass);
     tcase_add_loop_test(tests, a_single_value_is_told_beside_its_answer, 0, 3);
     tcase_add_loop_test(tests, what_sets_the_failing_cases_apart_is_told, 0, COUNT_OF(contrasts));
+    tcase_add_test(tests, an_index_out_of_range_is_told_with_the_cases_that_fail);
+    tcase_add_test(tests, one_groups_worth_of_cells_can_be_chance);
+    tcase_add_test(tests, a_wrong_row_of_a_table_is_told_with_its_inputs);
+    tcase_add_test(tests, spare_groups_are_counted_in_both_dimensions);
+    tcase_add_loop_test(tests, a_short_grid_explains_the_cells_that_the_lab_misses, 0, 2);
     tcase_add_loop_test(tests, two_findings_of_one_mistake_have_one_root, 0, COUNT_OF(pairs));
     tcase_add_test(tests, nothing_follows_from_itself);
     tcase_add_test(tests, an_unset_index_comes_before_its_access);
