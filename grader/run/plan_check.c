@@ -340,7 +340,8 @@ const evidence *gather_check(pool *p, const case_set *set, const submission *fil
     }
     LIST_SORT(e->runs, smaller_case_first);
     if (can_simulate(&j) && set->machine->device.quirks.yields_to_simulator)
-        overrule_device(p, set, e, j.device_cannot_build ? &j.device_build : NULL);
+        overrule_device(p, set, e, j.device_cannot_build ? &j.device_build : NULL,
+                        j.device_build_state == BUILD_DONE ? j.device_build.product : NULL);
     void_lucky_runs(e);
     stand_ins_remove(p, &j.stand_ins);
     if (e->host.product)

@@ -115,8 +115,10 @@ bool driver_fails_build(const driver_quirks *quirks, const build *b);
 
 // Voids the runs on the device that the simulator overrules, and says so in the evidence. A case
 // that it had left unfinished is simulated again with a far larger budget. `failed_build` is one
-// that the driver is to blame for, or NULL. The runs must be in the order of their cases.
-void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build);
+// that the driver is to blame for, or NULL, and `device_cache` what a good one made, or NULL. The
+// runs must be in the order of their cases.
+void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build,
+                     const char *device_cache);
 
 // ---- Outside the sandbox (plan_inspect.c, inspect_journal.c) ----
 

@@ -72,6 +72,32 @@ causes_are() {
     matches '"device_fault": "PoCL crashed on case n3 of task twice'
 }
 
+@test "wrong values on PoCL are overruled only if the kernel gives some without the host" {
+    mine
+    add_case kernel 'n12 = n=12'
+    on_pocl_alone mine 'if (i == 9) y[i] = ~y[i];'
+    clkit 0 check 2 --from mine
+    says "Note: PoCL gave wrong values on case n12 of kernel twice without host.c, and on case n10"
+    # Now PoCL gets the kernel right, and the host spoils the answer there.
+    answer 2-on-device mine
+    edit mine/host.c '1i #include <stdlib.h>'
+    edit mine/host.c '/clEnqueueReadBuffer/a if (!getenv("CLKIT_SIMULATE")) y[0] = ~y[0];'
+    clkit 3 check 2 --from mine
+    says "ERROR outputs"
+    never_says Note:
+}
+
+@test "a kernel that PoCL gets wrong excuses no host that is wrong beyond the first budget" {
+    mine
+    add_case kernel 'n12 = n=12'
+    on_pocl_alone mine 'if (i == 9) y[i] = ~y[i];'
+    spin 'get_global_size(0) == 10 && i == 0' 10000000
+    edit mine/host.c '/clEnqueueReadBuffer/a if (n == 10) y[0] = ~y[0];'
+    clkit 1 check 2 --from mine
+    says "FAIL outputs"
+    never_says Note:
+}
+
 @test "a crash on PoCL excuses no case that is wrong in the simulator" {
     mine
     on_pocl_alone mine '*(volatile global int *)8 = 0;'
