@@ -167,7 +167,7 @@ static void take_parameter(translation *t, statement s, const value *given)
         return;
     value **home = &t->unit->homes[s[2]];
     if (!*home)
-        *home = new_object(t, v->type, d->name);
+        *home = new_object(t, v->type, d);
     copy_memory(t, (*home)->parts[0], v->parts[0], constant(t, v->type->element->size, true));
     define_value(t, s[2], *home);
 }

@@ -21,7 +21,7 @@ static void declare(translation *t, statement s)
         refuse_statement(t, s);
     value **home = &t->unit->homes[id];
     if (!*home && (d->escapes || !type_fits_registers(content))) {
-        *home = new_object(t, pointer_type, d->name);
+        *home = new_object(t, pointer_type, d);
     } else if (!*home) {
         *home = new_fresh_value(t, content);
         (*home)->kind = VALUE_VARIABLE;

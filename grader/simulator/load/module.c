@@ -144,6 +144,14 @@ static void name_operand(module *m, statement s, unsigned index, const char *nam
         m->definitions[s[index]].name = name;
 }
 
+static void describe_global(module *m, statement s)
+{
+    enum { VARIABLE = 12 };
+    name_operand(m, s, VARIABLE, debug_name(m, s));
+    if (operand_statement(m, s, VARIABLE))
+        m->definitions[s[VARIABLE]].declaration = s;
+}
+
 // The compiler's own names are made unique, as "i5" and "scan.tile". These are the source's.
 static void read_debug(module *m, statement s)
 {
@@ -151,7 +159,7 @@ static void read_debug(module *m, statement s)
     if (kind == OpenCLDebugInfo100DebugDeclare)
         name_operand(m, s, 6, debug_name(m, operand_statement(m, s, 5)));
     else if (kind == OpenCLDebugInfo100DebugGlobalVariable)
-        name_operand(m, s, 12, debug_name(m, s));
+        describe_global(m, s);
     else if (kind == OpenCLDebugInfo100DebugTypeMember && debug_name(m, s))
         text_list_add(m->loader->pool, &m->member_names, debug_name(m, s));
     else if (kind == OpenCLDebugInfo100DebugTypedef || kind == OpenCLDebugInfo100DebugTypeComposite)
@@ -195,6 +203,33 @@ bool module_type_holds_bool(const module *m, pool *p, const char *declared)
         if (text_equal(debug_name(m, m->named_types.items[i]), name))
             return holds_bool(m, m->named_types.items[i], &(unsigned){MOST_LOOKS});
     return text_equal(name, "bool");
+}
+
+size_t module_declared_extents(const module *m, pool *p, const definition *d, layout *l)
+{
+    enum { MOST_LOOKS = 100 };
+    size_t product = 1;
+    statement s = d->declaration ? operand_statement(m, d->declaration, 6) : NULL;
+    for (unsigned looks = 0; looks < MOST_LOOKS; looks++) {
+        if (!s || opcode_of(s) != SpvOpExtInst || length_of(s) < 6)
+            break;
+        const bool is_array = s[4] == OpenCLDebugInfo100DebugTypeArray;
+        const bool is_typedef = s[4] == OpenCLDebugInfo100DebugTypedef;
+        if (!is_array && !is_typedef && s[4] != OpenCLDebugInfo100DebugTypeQualifier)
+            break;
+        // Some translators follow the lengths with the lower bounds, which are 0.
+        for (unsigned i = 6; is_array && i < length_of(s); i++) {
+            const statement length = operand_statement(m, s, i);
+            if (!length || opcode_of(length) != SpvOpConstant || length_of(length) < 4 ||
+                length[3] == 0)
+                break;
+            if (__builtin_mul_overflow(product, length[3], &product))
+                return 0;
+            LIST_APPEND(p, l->extents, length[3]);
+        }
+        s = operand_statement(m, s, is_typedef ? 6 : 5);
+    }
+    return l->extents.count > 0 ? product : 0;
 }
 
 // A float3 is read through a pointer to float4, and a pointer through one to another pointer.

@@ -57,6 +57,7 @@ typedef struct {
     type *type;          // if the id is a type
     const char *name;
     const char *linked_name;
+    statement declaration; // the debug information of a variable outside functions
     bool is_in_function;
     bool is_packed, is_by_value, may_not_wrap, saturates;
     bool has_rounding, is_built_in;
@@ -103,6 +104,10 @@ bool module_is_import(const module *m, uint32_t id);
 // By the debug information, since SPIR-V stores a bool as a char. `declared` is as "struct cell*".
 bool module_type_holds_bool(const module *m, pool *p, const char *declared);
 
+// The lengths in the source, if the variable is an array outside functions. Returns their product,
+// or 0 if they are not known.
+size_t module_declared_extents(const module *m, pool *p, const definition *d, layout *l);
+
 // types.c
 void types_define(module *m, statement s);
 const type *type_by_id(const module *m, uint32_t id);
@@ -112,6 +117,7 @@ const type *type_scalar(const type *t);                      // a vector's eleme
 bool type_fits_registers(const type *t);                     // it is a scalar or a vector
 number_type type_as_number(const module *m, const type *t);
 layout type_layout(pool *p, const type *t, const char *name);
+layout type_declared_layout(const module *m, pool *p, const definition *d, const type *t);
 
 // One step into a vector, an array or a struct. It adds to `offset`.
 const type *type_step(const module *m, const type *t, uint64_t index, uint64_t *offset);

@@ -105,7 +105,7 @@ reg part_of(translation *t, const value *v, size_t index); // a scalar stands fo
 value *result_of(translation *t, statement s);             // new, and known by the statement's id
 size_t append_parts(reg *parts, size_t count, const value *v); // returns the new count
 void define_value(translation *t, uint32_t id, const value *v);
-value *new_object(translation *t, const type *pointer_type, const char *name);
+value *new_object(translation *t, const type *pointer_type, const definition *d);
 unit *find_linked(translation *t, uint32_t *id); // an import's definition, or the id itself
 
 // Each of these translates a statement if it is one of its own kinds.

@@ -238,3 +238,21 @@ layout type_layout(pool *p, const type *t, const char *name)
     l.is_struct = t->kind == TYPE_STRUCT;
     return l;
 }
+
+// The compiler turns an array that ends in zeros into a struct of the values and the zeros.
+layout type_declared_layout(const module *m, pool *p, const definition *d, const type *t)
+{
+    const char *name = d->name ? d->name : "a temporary";
+    layout declared = {0};
+    const size_t count = module_declared_extents(m, p, d, &declared);
+    const type *element = t;
+    while (count > 0 && (element->kind == TYPE_ARRAY ||
+                         (element->kind == TYPE_STRUCT && element->size > t->size / count)))
+        element = element->kind == TYPE_ARRAY ? element->element : element->members[0].type;
+    if (count == 0 || element->size * count != t->size)
+        return type_layout(p, t, name);
+    layout l = type_layout(p, element, name);
+    l.extents = declared.extents;
+    l.is_scalar = false;
+    return l;
+}

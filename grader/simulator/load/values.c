@@ -35,7 +35,7 @@ value *result_of(translation *t, statement s)
     return v;
 }
 
-value *new_object(translation *t, const type *pointer_type, const char *name)
+value *new_object(translation *t, const type *pointer_type, const definition *d)
 {
     const type *content = type_pointed_to(t->m, pointer_type);
     if (t->code->variables.count == MOST_OBJECTS)
@@ -43,7 +43,7 @@ value *new_object(translation *t, const type *pointer_type, const char *name)
     value *v = new_value(t, pointer_type);
     v->parts[0] = constant(t, pointer_to(t->code->variables.count), true);
     v->is_whole_variable = true;
-    const variable made = {.layout = type_layout(t->pool, content, name ? name : "a temporary"),
+    const variable made = {.layout = type_declared_layout(t->m, t->pool, d, content),
                            .space = pointer_type->space,
                            .size = content->size,
                            .may_be_written = pointer_type->space != SPACE_CONSTANT};
@@ -210,7 +210,7 @@ static const value *global_variable(translation *t, uint32_t id, const definitio
         return v;
     }
     const size_t number = t->code->variables.count;
-    const value *v = new_object(t, type_of_id(t->m, id), d->name);
+    const value *v = new_object(t, type_of_id(t->m, id), d);
     if (v->type->space == SPACE_GLOBAL)
         loader_refuse(t->loader, FAULT_MACHINE,
                       "it has a global variable outside its kernels, which OpenCL C 1.2 lacks");

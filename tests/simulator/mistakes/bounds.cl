@@ -123,3 +123,28 @@ kernel void constant_over_limit(global const int *in, global int *out, local int
     if (get_global_id(0) == 0)
         out[0] = too_many[n];
 }
+
+// The compiler stores an array that ends in zeros as a struct.
+typedef int short_row[20];
+constant int few_given[100] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+constant short_row few_rows[12] = {{1}, {2, 3}};
+constant tally few_tallies[10] = {{{1}, 2}};
+
+kernel void past_the_zeros(global const int *in, global int *out, local int *scratch, uint n)
+{
+    int mine[100] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    constant short inner[50] = {1, 2};
+    if (get_global_id(0) > 0)
+        return;
+    out[0] = few_given[n];
+    out[0] = few_rows[n - 88][3];
+    out[0] = few_tallies[n - 90].total;
+    out[0] = mine[n];
+    out[0] = inner[n];
+}
+
+kernel void into_a_row_of_zeros(global const int *in, global int *out, local int *scratch, uint n)
+{
+    if (get_global_id(0) == 0)
+        out[0] = few_rows[n - 99][n - 80];
+}

@@ -56,3 +56,20 @@ kernel void whole_members(global const int *in, global int *out, local int *scra
     if (i < n)
         out[i] = all[i / 4].counts[i % 3] + all[i / 4].total + ((global const int *)all)[i];
 }
+
+// The compiler stores these as structs of the given values and the zeros, which an index may cross.
+kernel void partly_initialised(global const int *in, global int *out, local int *scratch, uint n)
+{
+    constant int flat[40] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    constant int rows[12][20] = {{1}, {2, 3}};
+    constant struct {
+        int first, rest[20];
+    } records[12] = {{1, {2}}};
+    int mine[40] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    int my_rows[12][20] = {{1}, {2, 3}};
+    const uint i = get_global_id(0);
+    if (i < n)
+        out[i] = flat[i % 40] + flat[39] + (flat + 5)[i % 35] + rows[i % 12][i % 20] +
+                 rows[0][i % 20] + rows[1][i % 20] + records[i % 12].rest[i % 20] +
+                 records[0].rest[i % 20] + mine[i % 40] + my_rows[i % 12][i % 20];
+}
