@@ -1,9 +1,10 @@
 // Makes each of the student's OpenCL calls fail in turn. Every place in host.c gets one run, on the
 // smallest case that reached it and was right, however many cases and tasks share that place. It
-// gets a second only if the first leaves a doubt.
+// gets a second only if the first leaves a doubt. A task that launches nothing is cheap, so it gets
+// runs of its own: its function may drop a code that a shared one has passed on.
 #include "run/steps.h"
 
-// With a single element, a result can be right though nothing was computed.
+// With a single element, a kernel's result can be right though nothing was computed.
 enum { SMALLEST_TELLING_SIZE = 2 };
 
 enum { MOST_TRIALS = 200 };
@@ -32,6 +33,8 @@ static bool needs_trial(const evidence *e, const call_place *call, const case_da
         if (address_of(&trial->failed) != address_of(call))
             continue;
         const case_data *tried = trial->run.data;
+        if (tried->suite != data->suite && !data->suite->launches)
+            continue;
         if (again == NOT_AGAIN || ++earlier > 1 || tried == data || !is_doubtful(&trial->run) ||
             (again == IN_ANOTHER_TASK && tried->suite == data->suite))
             return false;
@@ -57,7 +60,7 @@ static void plan_trials(pool *p, const case_set *set, const batch *b, second_try
 {
     const bool simulated = b->backend == ON_SIMULATOR;
     LIST_EACH(const case_data, data, set->cases) {
-        if (data->size < SMALLEST_TELLING_SIZE)
+        if (data->suite->launches && data->size < SMALLEST_TELLING_SIZE)
             continue;
         LIST_EACH(const case_run, r, e->runs)
             if (r->data == data && r->lists_calls && r->simulated == simulated && run_is_sound(r))
