@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -181,4 +182,10 @@ bool event_append(const char *path, const probe_event *e)
         close(file);
     errno = saved_errno;
     return is_written;
+}
+
+bool remark_is_about_values(const char *id)
+{
+    return strcmp(id, ID_SHIFT_WRAPS_ROUND) == 0 || strcmp(id, ID_SELECT_GIVEN_ONE) == 0 ||
+           strcmp(id, ID_TRUE_TAKEN_FOR_ONE) == 0 || strcmp(id, ID_WIDENED_TOO_LATE) == 0;
 }

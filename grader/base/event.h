@@ -126,6 +126,9 @@ typedef struct {
 
 enum { MOST_STORES = 1 << 20, LAST_STORE_LINE = 0xffffff, MOST_STORE_REMARKS = 7 };
 
+// Right code does these things on purpose, so they are blamed only for the cells that they bear on.
+bool remark_is_about_values(const char *id);
+
 // One call in a stack, as addr2line takes it.
 typedef struct {
     const char *module;

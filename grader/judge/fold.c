@@ -196,22 +196,55 @@ static bool is_finding_of(const node *n, const finding *found)
                                     (is_at_launch && found->launch.line == n->d->told.line));
 }
 
-// One work-item leaves two arrays in one statement, as in c[i] = a[i].
+static bool is_out_of_range(const node *n)
+{
+    return has_id(n, ID_OUT_OF_RANGE_WRITE) || has_id(n, ID_OUT_OF_RANGE_READ);
+}
+
+// A work-item that a guard lets through is the first to leave each array that it touches. A write
+// leads, and else the earlier of the two.
 static bool is_same_stray_item(const node *cause, const node *effect)
 {
     const case_run *r = effect->d->run;
     pool *p = effect->check->pool;
-    if (!r || !has_id(cause, ID_OUT_OF_RANGE_WRITE) || !has_id(effect, ID_OUT_OF_RANGE_READ) ||
-        !in_one_graded_subject(cause, effect) || !on_one_line(cause, effect))
+    if (!r || !is_out_of_range(cause) || !is_out_of_range(effect) ||
+        !in_one_graded_subject(cause, effect) ||
+        !(has_id(cause, effect->d->told.id) ? cause < effect
+                                            : has_id(cause, ID_OUT_OF_RANGE_WRITE)))
         return false;
-    LIST_EACH(const finding, read, r->findings) {
-        const char *item = is_finding_of(effect, read) ? work_item_of(p, read) : NULL;
-        LIST_EACH(const finding, write, r->findings)
-            if (item && is_finding_of(cause, write) && write->place.line == read->place.line &&
-                text_equal(item, work_item_of(p, write)))
+    LIST_EACH(const finding, follower, r->findings) {
+        const char *item = is_finding_of(effect, follower) ? work_item_of(p, follower) : NULL;
+        LIST_EACH(const finding, leader, r->findings)
+            if (item && is_finding_of(cause, leader) &&
+                text_equal(leader->kernel, follower->kernel) &&
+                text_equal(item, work_item_of(p, leader)))
                 return true;
     }
     return false;
+}
+
+static bool is_leak(const node *n)
+{
+    return has_id(n, ID_LEAKED_OBJECT) || has_id(n, ID_LEAKED_MEMORY);
+}
+
+static bool other_case_leaks_nothing(const evidence *e, const case_run *leaky)
+{
+    LIST_EACH(const case_run, r, e->runs)
+        if (r->data->suite == leaky->data->suite && r->simulated == leaky->simulated &&
+            run_succeeded(r) && !run_find(r, ID_LEAKED_OBJECT) && !run_find(r, ID_LEAKED_MEMORY))
+            return true;
+    return false;
+}
+
+// One early return skips many releases. Memory goes with objects only if one path loses both.
+static bool leaks_on_same_path(const node *cause, const node *effect)
+{
+    const case_run *r = effect->d->run;
+    return r && cause->d->run == r && cause < effect && is_leak(cause) && is_leak(effect) &&
+           in_one_graded_subject(cause, effect) &&
+           (has_id(cause, effect->d->told.id) ||
+            other_case_leaks_nothing(effect->check->evidence, r));
 }
 
 static bool only_leaves_cells_out(const node *n)
@@ -324,19 +357,11 @@ static const struct {
     bool (*explains)(const node *cause, const node *effect);
     bool finds_repeats;
 } rules[] = {
-    {is_same_place, true},
-    {is_same_in_tasks, true},
-    {is_known_cause, false},
-    {is_unset_index, false},
-    {explains_directly, false},
-    {has_wrong_index, false},
-    {is_same_stray_item, false},
-    {falls_short, false},
-    {is_same_barrier, false},
-    {is_unnamed_early_use, false},
-    {shares_functions, false},
-    {shares_launches, false},
-    {shares_dropped_local_size, false},
+    {is_same_place, true},       {is_same_in_tasks, true},           {is_known_cause, false},
+    {is_unset_index, false},     {explains_directly, false},         {has_wrong_index, false},
+    {is_same_stray_item, false}, {leaks_on_same_path, false},        {falls_short, false},
+    {is_same_barrier, false},    {is_unnamed_early_use, false},      {shares_functions, false},
+    {shares_launches, false},    {shares_dropped_local_size, false},
 };
 
 // ---- Linking ----
@@ -377,6 +402,18 @@ static const char *told_elsewhere(pool *p, const node *dropped)
                        told->check->result.name);
 }
 
+// Each leak needs a release of its own, so the one that leads tells those that are dropped for it.
+static const char *with_further_leaks(pool *p, node_list all, const node *lead)
+{
+    const char *message = lead->d->told.message;
+    LIST_EACH(const node, n, all)
+        if (n != lead && !n->is_repeat && root_of(n) == lead && has_id(n, lead->d->told.id))
+            message = n->d->told.line > 0 ? text_format(p, "%s Also, on line %u: %s", message,
+                                                        n->d->told.line, n->d->told.message)
+                                          : text_format(p, "%s %s", message, n->d->told.message);
+    return message;
+}
+
 // A repeat says nothing new, and nor does a diagnosis that would follow from its own id.
 static draft_list drafts_to_keep(pool *p, node_list all, verdict *v)
 {
@@ -387,6 +424,8 @@ static draft_list drafts_to_keep(pool *p, node_list all, verdict *v)
             continue;
         open_diagnosis d = *n->d;
         d.told.follows_from = n->cause ? root_of(n)->d->told.id : NULL;
+        if (is_leak(n))
+            d.told.message = with_further_leaks(p, all, n);
         if (n->is_repeat || text_equal(d.told.follows_from, d.told.id))
             dropped = n;
         else

@@ -4,17 +4,10 @@
 #include "judge/compare.h"
 #include "judge/verdict.h"
 
-// Right code uses these on purpose, so they are blamed only for the cells that they bear on.
-static bool is_about_values(const finding *remark)
-{
-    return text_equal(remark->id, ID_SHIFT_WRAPS_ROUND) ||
-           text_equal(remark->id, ID_SELECT_GIVEN_ONE);
-}
-
 static bool can_explain(pool *p, const case_run *r, const finding *remark, const diagnosis *effect)
 {
     const catalogue_entry *entry = catalogue_find(effect->id);
-    if (!entry || !catalogue_find(remark->id) || is_about_values(remark))
+    if (!entry || !catalogue_find(remark->id) || remark_is_about_values(remark->id))
         return false;
     const text_list words = text_split(p, entry->follows, " ");
     if (text_list_has(words, remark->id))
@@ -70,9 +63,13 @@ void remarks_place_output(pool *p, const case_run *r, const cell_comparison *c,
         d->line = stores[c->first_bad].line;
     const catalogue_entry *entry = catalogue_find(d->id);
     const finding *cause = remark_on_wrong_cells(r, c, stores);
-    if (!cause || !entry || entry->role != ROLE_SYMPTOM)
+    if (!cause)
         return;
-    d->id = cause->id;
+    // A lab's own diagnosis keeps its name. Right code so rarely widens late that it gains the line.
+    if (entry ? entry->role != ROLE_SYMPTOM : !text_equal(cause->id, ID_WIDENED_TOO_LATE))
+        return;
+    if (entry)
+        d->id = cause->id;
     d->line = cause->place.line;
     d->message = text_format(p, "%s %s That is the likely cause.", d->message, cause->message);
 }

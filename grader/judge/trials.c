@@ -29,12 +29,23 @@ static bool has_new_word(pool *p, const char *text, const char *usual)
     return false;
 }
 
+// What main.c prints of a right answer in another case, such as "no device", is no message either.
+static const char *usually_printed(const verdict *v, const call_trial *trial)
+{
+    text_list all = {0};
+    text_list_add(v->pool, &all, trial->usually_printed);
+    LIST_EACH(const case_run, r, v->evidence->runs)
+        if (r->data->suite == trial->run.data->suite && r->printed && run_is_right(r))
+            text_list_add(v->pool, &all, r->printed);
+    return text_join(v->pool, all, "\n");
+}
+
 // A function that returns nothing can only say that it has failed.
-static bool reported_error(pool *p, const call_trial *trial)
+static bool reported_error(const verdict *v, const call_trial *trial)
 {
     const case_run *r = &trial->run;
     return (r->errors[0] && !text_equal(r->errors, trial->usual_errors)) ||
-           has_new_word(p, r->printed, trial->usually_printed);
+           has_new_word(v->pool, r->printed, usually_printed(v, trial));
 }
 
 // The run was sound before, so a kernel that now leaves its buffers was given the one that failed.
@@ -54,21 +65,22 @@ static bool stopped_at_unfinished_read(const case_run *r)
 }
 
 // What the program did in place of noticing, or NULL if it noticed or the run does not tell.
-static const char *oversight(pool *p, const call_trial *trial)
+static const char *oversight(const verdict *v, const call_trial *trial)
 {
     const case_run *r = &trial->run;
     if (r->failed_calls.count == 0 || r->over_budget || run_find(r, ID_SIMULATOR_FAILURE))
         return NULL;
     const char *kernel = kernel_without_buffer(trial);
     if (kernel)
-        return text_format(p, "went on to launch %s without what that call was to make", kernel);
+        return text_format(v->pool, "went on to launch %s without what that call was to make",
+                           kernel);
     if (r->ending == RUN_CPU_LIMIT || run_has_hung_kernel(r))
         return "went on, and did not finish";
     if (stopped_at_unfinished_read(r))
-        return reported_error(p, trial) ? NULL : "reported no error, and its data had not arrived";
+        return reported_error(v, trial) ? NULL : "reported no error, and its data had not arrived";
     if (r->stopped_by)
         return "went on, and crashed";
-    if (!run_succeeded(r) || run_is_right(r) || reported_error(p, trial))
+    if (!run_succeeded(r) || run_is_right(r) || reported_error(v, trial))
         return NULL;
     return "reported no error, and ended with status 0 and a wrong output";
 }
@@ -83,7 +95,7 @@ void judge_trials(verdict *v, const lab_suite *task)
             verdict_error(v, OUT_OF_TIME_REASON);
             continue;
         }
-        const char *sequel = oversight(v->pool, trial);
+        const char *sequel = oversight(v, trial);
         if (!sequel || told++ >= MOST_TOLD)
             continue;
         const char *message = text_format(

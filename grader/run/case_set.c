@@ -11,7 +11,8 @@ const host_recipe sanitized_host = {"-fsanitize=address,undefined", "libprogram.
 text_list case_set_compiler(pool *p, const case_set *set)
 {
     // 1 << 31 and memcpy(NULL, NULL, 0) are undefined on paper only, so they cost no points.
-    return words_of(p, MACHINE_CC, "-std=gnu11", "-g", set->host.sanitizers,
+    // With DWARF 5, addr2line can give a line of a header as that line of host.c.
+    return words_of(p, MACHINE_CC, "-std=gnu11", "-gdwarf-4", set->host.sanitizers,
                     "-fno-sanitize=shift-base,nonnull-attribute", "-fno-sanitize-recover=all",
                     "-fno-omit-frame-pointer", "-fdiagnostics-color=never", "-I", set->folder, "-I",
                     set->machine->scratch.tools, NULL);

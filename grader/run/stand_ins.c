@@ -276,6 +276,14 @@ static bool was_only_refused(const kernel_fault *found)
     return refused && !run_has_unsafe_kernel(&found->run);
 }
 
+// The kernel's own cases allow this access, so it is the host's flags that forbid it. A stand-in
+// that happens not to make the access does not clear them.
+static bool breaks_hosts_flags(const kernel_fault *found)
+{
+    return run_find(&found->run, ID_READ_FROM_WRITE_ONLY) ||
+           run_find(&found->run, ID_WRITE_TO_READ_ONLY);
+}
+
 // Adds to the evidence each kernel that is shown to cause this failure.
 static void find_culprits(pool *p, const case_set *set, evidence *e, stand_in_set *s,
                           const case_run *failed)
@@ -298,7 +306,7 @@ static void find_culprits(pool *p, const case_set *set, evidence *e, stand_in_se
         kernel_fault found = {suspects.items[i], {.data = failed->data}};
         trial.kernels = without(p, all, words_of(p, found.kernel, NULL));
         if (simulate(p, set, e, &trial, &found.run) && run_shows_fault(e, &found.run) &&
-            !was_only_refused(&found))
+            !was_only_refused(&found) && !breaks_hosts_flags(&found))
             LIST_APPEND(p, e->kernel_faults, found);
     }
 }

@@ -79,7 +79,7 @@ typedef struct {
             // For a check of an index: its array is this member, or a row if that is NULL.
             const char *member;
             access_kind use;
-            operation doubted; // for the check of a quirk: a shift, or OP_SELECT (run/quirks.c)
+            operation doubted; // for the check of a quirk: which one (run/quirks.c)
         } compute;
         struct {
             const builtin *function;

@@ -2,6 +2,7 @@
 //
 // Each reduces values[0 .. n - 1] to one value on the device and stores it in *result. n is at
 // least 1. Each builds kernel.cl from the current folder, and releases all that it made.
+// Each may launch a kernel of your own in place of the one that is named here.
 #ifndef HOST_H
 #define HOST_H
 

@@ -86,6 +86,15 @@ END
     STATUS=1 table <<<'shift 1 1 b4 i33|shift-wraps-round: *by 33*to 1.'
 }
 
+@test "a result that is widened too late and a vector's true in a sum are remarks" {
+    table <<'END'
+product 1 1 b8 i65535|nothing
+product 1 1 b8 i65536|remark 113: *it is 0x1, where 64 bits would give 0x100000001.
+count_below 1 1 b16 i0|nothing
+count_below 1 1 b16 i2|remark 121: *true is -1 and not 1.
+END
+}
+
 @test "each cell of an output has the line that stored it, and the remarks that bear on it" {
     printf '%s\n' "kernel void k($USUAL) { if (get_global_id(0) > 0) return;" \
         'out[0] = 1; out[1] = 1;' 'out[1] = 1 << n;' 'out[2] = (1 << n) & 0; }' >kernel.cl

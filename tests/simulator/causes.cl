@@ -106,3 +106,17 @@ kernel void group_total(global int *out)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[I] = total;
 }
+
+kernel void product(global ulong *out, uint a)
+{
+    out[I] = (ulong)a * a;
+    out[I] += a * a + 1;
+}
+
+kernel void count_below(global int4 *out, int limit)
+{
+    const int4 lanes = (int4)(0, 1, 2, 3);
+    const int4 is_below = lanes < limit;
+    out[I] = (lanes & is_below) - is_below;
+    out[I] += is_below;
+}

@@ -256,8 +256,7 @@ static void follow_remarks(pool *p, const sim_launch *run, const char *folder, c
     if (seen->has_finding || budget_spent() > MOST_STEPS_TO_REPEAT)
         return;
     for (size_t i = 0; i < seen->count; i++)
-        if (text_equal(seen->first[i].id, ID_SHIFT_WRAPS_ROUND) ||
-            text_equal(seen->first[i].id, ID_SELECT_GIVEN_ONE))
+        if (remark_is_about_values(seen->first[i].id))
             try_as_expected(p, *run, folder, seen, i);
 }
 

@@ -116,14 +116,6 @@ static void check_operands(translation *t, statement s, operation op, unsigned t
         check(t, OP_MULTIPLY_OVERFLOWS, a, b, ZERO);
 }
 
-void check_top_bit(translation *t, reg condition, reg truth)
-{
-    const reg operands[] = {condition, constant(t, 1, is_wide(t, condition)), ZERO, truth};
-    instruction *made = emit(t, DO_CHECK, NULL, 0, operands, COUNT_OF(operands));
-    made->compute.op = OP_EQUAL + is_wide(t, condition);
-    made->compute.doubted = OP_SELECT;
-}
-
 // The compiler tests the top bits for ?:, any and all with a comparison. It calls the source's own
 // comparisons "cmp".
 static bool tests_top_bit(const translation *t, statement s, const value *result)
@@ -141,13 +133,22 @@ static const value *whole_count(translation *t, statement shift)
     return is_cut ? operand(t, cut->statement, 3) : NULL;
 }
 
-static void check_count(translation *t, operation shift, unsigned bits, reg count, reg shifted,
-                        reg result)
+// To subtract a vector's truth, or to add a constant to it, shows that its -1 is known.
+static bool takes_truth_for_one(const translation *t, operation op, reg other)
 {
-    const reg operands[] = {constant(t, bits, is_wide(t, count)), count, shifted, result};
-    instruction *made = emit(t, DO_CHECK, NULL, 0, operands, COUNT_OF(operands));
-    made->compute.op = OP_AT_MOST + is_wide(t, count);
-    made->compute.doubted = shift;
+    return op == OP_MULTIPLY || (op == OP_ADD && !t->facts.items[other].is_constant);
+}
+
+static void note_origin(translation *t, statement s, operation op, reg a, reg b, reg result)
+{
+    fact *facts = t->facts.items;
+    if (op == OP_AND || op == OP_OR || op == OP_XOR)
+        facts[result].is_vector_truth = facts[a].is_vector_truth && facts[b].is_vector_truth;
+    const bool can_wrap =
+        op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_SHIFT_LEFT;
+    if (can_wrap && type_scalar(type_by_id(t->m, s[1]))->size == sizeof(uint32_t) &&
+        !module_find(t->m, s[2])->may_not_wrap)
+        facts[result] = (fact){.wrapping = op, .left = a, .right = b};
 }
 
 static void translate_binary(translation *t, statement s, const binary_rule *rule)
@@ -169,8 +170,13 @@ static void translate_binary(translation *t, statement s, const binary_rule *rul
             a = sign_extend(t, a, bits);
             b = sign_extend(t, b, bits);
         }
+        if (rule->op == OP_SHIFT_LEFT || takes_truth_for_one(t, rule->op, b))
+            a = checked_as_number(t, a, bits);
+        if (takes_truth_for_one(t, rule->op, a))
+            b = checked_as_number(t, b, bits);
         check_operands(t, s, rule->op, traits, a, b);
         const reg r = compute_sized(t, rule->op, a, b);
+        note_origin(t, s, rule->op, a, b, r);
         if ((traits & DIVIDES) && t->facts.items[b].constant == 0)
             check(t, OP_DIVIDES_BY_ZERO, a, b, r);
         if (count)
@@ -270,8 +276,13 @@ static void translate_select(translation *t, statement s)
     for (size_t i = 0; i < result->count; i++)
         result->parts[i] =
             choose(t, part_of(t, condition, i), part_of(t, yes, i), part_of(t, no, i));
-    if (!makes_number(t, yes, no))
+    if (!makes_number(t, yes, no)) {
         charge_for(t, result->count);
+        return;
+    }
+    for (size_t i = 0; i < result->count; i++)
+        t->facts.items[result->parts[i]].is_vector_truth =
+            result->count > 1 && !is_constant(t, yes->parts[0], 1);
 }
 
 // OP_MOVE if the conversion has no operation of its own.
@@ -303,8 +314,16 @@ static void translate_conversion(translation *t, statement s, bool from_signed, 
                                              : to.is_float   ? ROUND_TO_EVEN
                                                              : ROUND_TO_ZERO};
     if (!from.is_float && !to.is_float && !types.saturates) {
-        for (size_t i = 0; i < result->count; i++)
-            result->parts[i] = resize(t, part_of(t, a, i), from.bits, to.bits, from_signed);
+        // The compiler widens every index, in a value of this name.
+        const bool is_index = d->name && text_starts(d->name, "idx");
+        for (size_t i = 0; i < result->count; i++) {
+            const reg r = part_of(t, a, i);
+            const reg resized = resize(t, r, from.bits, to.bits, from_signed);
+            t->facts.items[resized].is_vector_truth = t->facts.items[r].is_vector_truth;
+            if (to.bits == 64 && !from_signed && !is_index)
+                check_widening(t, r, resized);
+            result->parts[i] = resized;
+        }
         return;
     }
     charge_for(t, result->count);
@@ -314,7 +333,7 @@ static void translate_conversion(translation *t, statement s, bool from_signed, 
         return;
     }
     for (size_t i = 0; i < result->count; i++) {
-        const reg r = part_of(t, a, i);
+        const reg r = checked_as_number(t, part_of(t, a, i), from.bits);
         result->parts[i] =
             compute(t, quick, from_signed ? sign_extend(t, r, from.bits) : r, ZERO, ZERO);
     }

@@ -106,6 +106,14 @@ void move(translation *t, reg to, reg from)
 {
     emit(t, DO_COMPUTE, &to, 1, (reg[]){from, ZERO, ZERO}, 3)->compute.op =
         OP_MOVE + is_wide(t, to);
+    t->facts.items[to].is_vector_truth = t->facts.items[from].is_vector_truth;
+}
+
+reg copy_of(translation *t, reg r)
+{
+    const reg copy = new_register(t, is_wide(t, r));
+    move(t, copy, r);
+    return copy;
 }
 
 instruction *check(translation *t, operation test, reg a, reg b, reg c)

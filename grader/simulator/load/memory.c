@@ -246,9 +246,8 @@ static void load(translation *t, statement s)
     }
     result->beyond = from->beyond;
     for (size_t i = 0; i < result->count && i < from->count; i++)
-        result->parts[i] = from->kind == VALUE_GRID_VARIABLE
-                               ? from->parts[i]
-                               : compute_sized(t, OP_MOVE, from->parts[i], ZERO);
+        result->parts[i] =
+            from->kind == VALUE_GRID_VARIABLE ? from->parts[i] : copy_of(t, from->parts[i]);
 }
 
 static void store(translation *t, statement s)

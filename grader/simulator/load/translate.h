@@ -43,7 +43,10 @@ typedef struct {
     uint64_t constant;
     reg narrow; // of which this is the widened copy, or ZERO
     bool is_narrow_signed;
-    size_t load; // 1 + the index of the load that made it, or 0
+    size_t load;        // 1 + the index of the load that made it, or 0
+    operation wrapping; // the unsigned operation on 32 bits that made it of these two, or OP_MOVE
+    reg left, right;
+    bool is_vector_truth; // for a variable, this goes by the store that was translated last
 } fact;
 
 // A module's state in one translation. All three go by id.
@@ -88,6 +91,7 @@ reg compute(translation *t, operation op, reg a, reg b, reg c);
 reg compute_sized(translation *t, operation op, reg a, reg b); // in the width of `a`
 reg choose(translation *t, reg condition, reg yes, reg no);
 void move(translation *t, reg to, reg from);
+reg copy_of(translation *t, reg r);
 instruction *check(translation *t, operation test, reg a, reg b, reg c);
 
 uint32_t new_label(translation *t);
@@ -115,8 +119,14 @@ bool translate_memory(translation *t, statement s);
 bool translate_images(translation *t, statement s);
 void translate_library(translation *t, statement s);
 
+// quirks.c: the checks that run/quirks.c answers. Each follows what it checks.
+void check_top_bit(translation *t, reg condition, reg truth);
+void check_count(translation *t, operation shift, unsigned bits, reg count, reg shifted,
+                 reg result);
+void check_widening(translation *t, reg narrow, reg wide);
+reg checked_as_number(translation *t, reg r, unsigned bits); // to be used in place of `r`
+
 // arithmetic.c
-void check_top_bit(translation *t, reg condition, reg truth); // after the test of that bit
 reg sign_extend(translation *t, reg r, unsigned bits);
 reg cut_to(translation *t, reg r, unsigned bits);
 reg resize(translation *t, reg r, unsigned from_bits, unsigned to_bits, bool is_signed);

@@ -1,15 +1,32 @@
-// A quirk is a result that OpenCL C defines and few expect: a shift whose count wraps round, or a
-// vector condition of 1, which is false. Right code uses both, so they get only a remark. A launch
-// can ask for the expected result on one line instead, to learn what depends on it.
+// A quirk is a result that OpenCL C defines and few expect. Right code uses each, so it gets only a
+// remark. A launch can ask for the expected result on one line instead, to learn what depends on it.
 //
-// The check of a shift has the operands width, count, value and result. That of a condition has the
-// condition first and its truth last.
+// A check's last operand is the result, and its `doubted` says which quirk it is about:
+//     a shift    a count that wraps round; the operands are width, count, value and result
+//     OP_SELECT  a vector condition of 1, which is false
+//     OP_EQUAL   a vector comparison's -1 in arithmetic
+//     OP_WIDEN   a result that wrapped before it was widened; the first operand is the whole one
 #include <inttypes.h>
 
 #include "simulator/run/execute.h"
 #include "simulator/run/findings.h"
 
 enum { WIDTH, COUNT, VALUE, RESULT };
+enum { WHOLE };
+
+static const char *id_of(const instruction *check)
+{
+    switch (check->compute.doubted) {
+    case OP_SELECT:
+        return ID_SELECT_GIVEN_ONE;
+    case OP_EQUAL:
+        return ID_TRUE_TAKEN_FOR_ONE;
+    case OP_WIDEN:
+        return ID_WIDENED_TOO_LATE;
+    default:
+        return ID_SHIFT_WRAPS_ROUND;
+    }
+}
 
 static int64_t as_signed(uint64_t bits, uint64_t width)
 {
@@ -29,8 +46,10 @@ static bool is_negative(const run *r, const instruction *check, uint64_t lane, i
 static uint64_t expected_result(const run *r, const instruction *check, uint64_t lane)
 {
     const operation op = check->compute.doubted;
-    if (op == OP_SELECT)
-        return true;
+    if (op == OP_SELECT || op == OP_EQUAL)
+        return 1;
+    if (op == OP_WIDEN)
+        return run_get(r, check->operands[WHOLE], lane);
     const uint64_t width = run_get(r, check->operands[WIDTH], lane);
     const uint64_t all = UINT64_MAX >> (64 - width);
     const uint64_t value = run_get(r, check->operands[VALUE], lane) & all;
@@ -42,7 +61,7 @@ static uint64_t expected_result(const run *r, const instruction *check, uint64_t
 
 static bool is_unexpected(const run *r, const instruction *check, uint64_t lane)
 {
-    if (check->compute.doubted == OP_SELECT)
+    if (!text_equal(id_of(check), ID_SHIFT_WRAPS_ROUND))
         return true;
     const uint64_t all = UINT64_MAX >> (64 - run_get(r, check->operands[WIDTH], lane));
     return (run_get(r, check->operands[RESULT], lane) & all) != expected_result(r, check, lane);
@@ -53,6 +72,14 @@ static const char *deed(const run *r, const instruction *check, uint64_t lane)
     if (check->compute.doubted == OP_SELECT)
         return "gives select, ?:, any or all a condition of 1 where only the top bit counts, so "
                "that it is false";
+    if (check->compute.doubted == OP_EQUAL)
+        return "computes with the result of a vector comparison, where true is -1 and not 1";
+    if (check->compute.doubted == OP_WIDEN)
+        return text_format(r->pool,
+                           "widens a result that has already wrapped round in 32 bits: it is "
+                           "0x%" PRIx64 ", where 64 bits would give 0x%" PRIx64,
+                           run_get(r, check->operands[RESULT], lane),
+                           expected_result(r, check, lane));
     const uint64_t width = run_get(r, check->operands[WIDTH], lane);
     const uint64_t bits = run_get(r, check->operands[COUNT], lane);
     int64_t count = 0;
@@ -69,8 +96,7 @@ static const char *deed(const run *r, const instruction *check, uint64_t lane)
 
 void quirks_meet(run *r, const instruction *check, lane_mask lanes_met)
 {
-    const char *id =
-        check->compute.doubted == OP_SELECT ? ID_SELECT_GIVEN_ONE : ID_SHIFT_WRAPS_ROUND;
+    const char *id = id_of(check);
     const sim_finding *chosen = r->launch.as_expected;
     if (chosen && chosen->line == check->line && text_equal(chosen->id, id)) {
         EACH_LANE(lane, lanes_met)

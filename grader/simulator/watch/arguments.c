@@ -178,9 +178,15 @@ static void doubt_elements(const run *r, size_t argument, const use *u)
                                    l->name));
 }
 
-static bool is_input(const use *u)
+// A small launch may happen not to read an input. But in a user's own program, a buffer that is not
+// read may only fill a place.
+static bool is_input(const arguments *self, size_t argument)
 {
-    return u->line != 0 && !u->is_written;
+    const sim_launch *launch = &self->run->launch;
+    const use *u = &self->uses[argument];
+    const char *qualifiers = launch->kernel->parameters.items[argument].qualifiers;
+    const bool is_const = qualifiers && strstr(qualifiers, "const");
+    return !u->is_written && (u->line != 0 || (is_const && !launch->wants_advice));
 }
 
 // To work in place is common, and is left to the watcher of races.
@@ -190,7 +196,7 @@ static void doubt_repeat(const arguments *self, size_t argument)
     const object *o = object_for(r, argument);
     for (size_t i = 0; o->memory && i < argument; i++) {
         const object *other = object_for(r, i);
-        if (is_input(&self->uses[i]) && other->memory == o->memory && other->start == o->start)
+        if (is_input(self, i) && other->memory == o->memory && other->start == o->start)
             finding_remark(r, ID_SAME_BUFFER_TWICE, 0, SIM_POSSIBLE,
                            text_format(r->pool, "The arguments %s and %s of %s are one buffer.",
                                        other->layout->name, o->layout->name,
@@ -243,7 +249,7 @@ static void end(void *pointer)
             doubt_elements(r, i, u);
         if (r->launch.doubts_arguments)
             doubt_number(r, i);
-        if (r->launch.doubts_arguments && is_input(u))
+        if (r->launch.doubts_arguments && is_input(self, i))
             doubt_repeat(self, i);
     }
 }

@@ -133,6 +133,37 @@ START_TEST(an_early_use_explains_only_a_memory_error_without_a_line)
 }
 END_TEST
 
+START_TEST(the_accesses_of_one_stray_work_item_are_one_mistake)
+{
+    finding found[] = {
+        {.id = "out-of-range-read", .message = "Work-item 0 reads a[-1]", .place.line = 4},
+        {.id = "out-of-range-read", .message = "Work-item 8 reads b[8]", .place.line = 5},
+        {.id = "out-of-range-write", .message = "Work-item 8 writes c[8]", .place.line = 6}};
+    for (size_t i = 0; i < COUNT_OF(found); i++) {
+        found[i].kernel = "a";
+        add_in_new_check(ONE, found[i].id, found[i].place.line, false);
+    }
+    runs[0].findings = (finding_list){.items = found, .count = COUNT_OF(found)};
+    ck_assert_str_eq(folded(),
+                     "out-of-range-read out-of-range-read<out-of-range-write out-of-range-write");
+}
+END_TEST
+
+START_TEST(the_leaks_of_one_run_are_told_as_one)
+{
+    add_in_new_check(ONE, "leaked-object", 4, false);
+    add(ONE, "leaked-object", 5, false);
+    add(ONE, "leaked-memory", 6, false);
+    add(TWO, "leaked-object", 7, false);
+    finding leak = {.id = "leaked-object"};
+    runs[0].findings = (finding_list){.items = &leak, .count = 1};
+    ck_assert_str_eq(folded(), "leaked-object leaked-memory leaked-object");
+    ck_assert_str_eq(verdicts.items[0].drafts.items[0].told.message, " Also, on line 5: ");
+    runs[1] = (case_run){.data = &data[0], .ending = RUN_EXITED};
+    ck_assert_str_eq(folded(), "leaked-object leaked-memory<leaked-object leaked-object");
+}
+END_TEST
+
 START_TEST(a_cost_explains_no_wrong_value)
 {
     add_in_new_check(A, "narrow-accesses", 6, false);
@@ -202,6 +233,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, one_mistake_in_two_tasks_is_told_once);
     tcase_add_test(tests, a_dropped_local_size_explains_the_tasks_that_share_its_launch);
     tcase_add_test(tests, an_early_use_explains_only_a_memory_error_without_a_line);
+    tcase_add_test(tests, the_accesses_of_one_stray_work_item_are_one_mistake);
+    tcase_add_test(tests, the_leaks_of_one_run_are_told_as_one);
     tcase_add_test(tests, a_cost_explains_no_wrong_value);
     tcase_add_test(tests, every_consequence_names_another_id_that_is_shown_as_a_root);
     return suite;
