@@ -72,7 +72,7 @@ kernel void choose(global int4 *out, int truth)
     out[I] = select((int4)2, (int4)3, condition);
     out[I] += condition ? (int4)2 : (int4)3;
     out[I] += any(condition);
-    out[I] += condition < 0;
+    out[I] -= condition < 0;
 }
 
 kernel void shared_pair(global int *out)
