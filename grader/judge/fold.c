@@ -80,20 +80,19 @@ static bool is_known_cause(const node *cause, const node *effect)
     return effect->d->known_cause && has_id(cause, effect->d->known_cause);
 }
 
-// An access out of range leaves values unset, but an unset index is also out of range. The order
-// in which the simulator saw the two tells which it is.
+// An access out of range leaves values unset, but an unset index or condition also leads out of
+// range. The order in which the simulator saw the two tells which it is.
 static bool is_unset_index(const node *cause, const node *effect)
 {
     const case_run *r = effect->d->run;
     if (!r || !has_id(cause, ID_UNSET_VALUE) || !subject_equal(cause->d->about, effect->d->about) ||
         !(has_id(effect, ID_OUT_OF_RANGE_READ) || has_id(effect, ID_OUT_OF_RANGE_WRITE)))
         return false;
-    const unsigned line = effect->d->told.line;
     LIST_EACH(const finding, found, r->findings) {
         if (text_equal(found->id, effect->d->told.id))
             return false;
         if (text_equal(found->id, ID_UNSET_VALUE) &&
-            (found->place.line == line || found->other_line == line))
+            (found->place.line == effect->d->told.line || found->other_line > 0))
             return true;
     }
     return false;

@@ -215,6 +215,10 @@ static void expect_times(ref_case *c)
     suspect_times(c, rounded, exact, "wrong-grid-timed", "The two styles of grid are swapped.");
     suspect_times(c, exact_ns, rounded_ns, "time-in-wrong-unit", "The times are in nanoseconds.");
     suspect_times(c, exact / 1e3, rounded / 1e3, "time-in-wrong-unit", "The times are in seconds.");
+    suspect_times(c, exact + 0.02, rounded + 0.02, "wrong-timestamps",
+                  "The times begin when the launch was submitted, not when it started.");
+    suspect_times(c, exact + 0.03, rounded + 0.03, "wrong-timestamps",
+                  "The times begin when the launch was enqueued, not when it started.");
 }
 
 // Parameters: n; `repeats`, how often each style of grid is timed; and days=1 for long times.

@@ -274,9 +274,15 @@ static void expect_times(ref_case *c)
     }
     double *in_ns = ref_suspect(c, "ms", "time-in-wrong-unit", "The times are in nanoseconds.");
     double *in_s = ref_suspect(c, "ms", "time-in-wrong-unit", "The times are in seconds.");
+    double *submitted = ref_suspect(c, "ms", "wrong-timestamps",
+                                    "The times begin when the launch was submitted, not started.");
+    double *enqueued = ref_suspect(c, "ms", "wrong-timestamps",
+                                   "The times begin when the launch was enqueued, not started.");
     for (size_t way = 0; way < LENGTH(sieve_kernels); way++) {
         in_ns[way] *= 1e6;
         in_s[way] /= 1e3;
+        submitted[way] += 0.02; // the simulated clock's waits, in milliseconds
+        enqueued[way] += 0.03;
     }
     if (takes_days) {
         double *brief = ref_suspect(c, "ms", "launch-not-timed",

@@ -1,11 +1,12 @@
 #include "simulator/watch/watchers.h"
 
-// Races come before unset values and arithmetic, since they explain some of those.
+// Races come before unset values and arithmetic, since they explain some of those. Unset values
+// come before bounds, since one may have led an access astray.
 const watcher *const all_watchers[] = {
-    &bounds_watcher,
     &barriers_watcher,
     &races_watcher,
     &unset_watcher,
+    &bounds_watcher,
     &arithmetic_watcher,
     &arguments_watcher,
     &stores_watcher,
