@@ -63,7 +63,8 @@ static void judge_count(verdict *v, const case_run *r)
 {
     const lab_check *check = v->check;
     uint64_t count = run_measurement(r, check->measure);
-    v->result.count = (check_count){check->measure, count, check->full, check->zero};
+    v->result.count = (check_count){
+        .measure = check->measure, .value = count, .full = check->full, .zero = check->zero};
     if (count <= check->full)
         return;
     diagnosis d = cost_explain(v->pool, r, check->measure, check->full);

@@ -62,6 +62,8 @@ typedef struct {
     uint64_t value;
     uint64_t full;
     uint64_t zero;
+    uint64_t solution; // what the lab's solution measures, or 0 if the lab does not say
+    uint64_t best;     // likewise for the best kernel that is known
 } check_count;
 
 typedef struct {
