@@ -19,7 +19,20 @@ enum {
 // The statuses of a process whose kernel the simulator does not finish.
 enum { EXIT_OVER_BUDGET = 96, EXIT_KERNEL_HANG = 97 };
 
-// What the simulator counts for a launch (docs/cost-model.md). `cost` is worked out from these.
+// How long a launch would take if one thing alone limited it. base/cost.h makes `cost` of these.
+#define KERNEL_LIMITS(X)                                                                           \
+    X(TIME_MEMORY, "time-memory")                                                                  \
+    X(TIME_CACHE, "time-cache")                                                                    \
+    X(TIME_LOCAL, "time-local")                                                                    \
+    X(TIME_ARITHMETIC, "time-arithmetic")                                                          \
+    X(TIME_SLOW_MATH, "time-slow-math")                                                            \
+    X(TIME_PRIVATE, "time-private")                                                                \
+    X(TIME_ATOMICS, "time-atomics")                                                                \
+    X(TIME_BARRIERS, "time-barriers")                                                              \
+    X(TIME_LATENCY, "time-latency")                                                                \
+    X(TIME_GROUPS, "time-groups")
+
+// What the simulator counts for a launch (docs/cost-model.md).
 #define KERNEL_MEASURES(X)                                                                         \
     X(LOAD_REQUESTS, "load-requests")                                                              \
     X(LOAD_SECTORS, "load-sectors")                                                                \
@@ -43,7 +56,9 @@ enum { EXIT_OVER_BUDGET = 96, EXIT_KERNEL_HANG = 97 };
     X(IDLE_LANES, "idle-lanes")                                                                    \
     X(LONGEST_CHAIN, "longest-chain")                                                              \
     X(WARP_WAITS, "warp-waits")                                                                    \
-    X(GROUPS, "groups")
+    X(GROUPS, "groups")                                                                            \
+    X(RESIDENT_GROUPS, "resident-groups")                                                          \
+    KERNEL_LIMITS(X)
 
 // What the monitor counts for a program, besides its calls of each OpenCL function. The last four
 // columns put a count into words: "The program" VERB, the number, ONE or MANY, and the REST.

@@ -1,14 +1,15 @@
 # The simulator is a library, for the driver and the monitor.
 
 SIMULATOR_SOURCES := $(wildcard grader/simulator/*/*.c)
-SIMULATOR_BASE := $(patsubst %,grader/base/%.c,fault pool text)
+SIMULATOR_BASE := $(patsubst %,grader/base/%.c,cost fault pool text)
 
 build/libsimulator.a: $(call objects,$(SIMULATOR_SOURCES) $(SIMULATOR_BASE))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
 # Results must not depend on whether the processor can fuse a product and a sum.
-$(call objects,$(SIMULATOR_SOURCES)) $(call sanitized_objects,$(SIMULATOR_SOURCES)): \
+EXACT_SOURCES := $(SIMULATOR_SOURCES) grader/base/cost.c
+$(call objects,$(EXACT_SOURCES)) $(call sanitized_objects,$(EXACT_SOURCES)): \
 	COMPILE += -ffp-contract=off -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-semantic-interposition
 
 # This test compiles a kernel of its own.
