@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing, and is silent when none is.
 #
-#     install-packages.sh GROUP...    GROUP is run, test, browser, slides, fuzz, slurm, portability or lint
+#     install-packages.sh GROUP...    GROUP is run, test, browser, slides, fuzz, slurm, portability, plot or lint
 set -fu
 
 # Stands for clang-N and llvm-spirv-N, until the package lists say which N there is.
@@ -45,6 +45,7 @@ libarchive-tools bsdtar
 tmux tmux
 tzdata zones
 libclblast-dev clblast_c.h
+python3-numpy python3
 gdb gdb"
         ;;
     browser)
@@ -73,19 +74,24 @@ iproute2 ip"
     portability)
         echo "mesa-opencl-icd icd"
         ;;
+    plot)
+        echo "python3-matplotlib python3"
+        ;;
     lint)
         echo "clang clang
 clang-format clang-format
 clang-tidy clang-tidy
 node-typescript tsc
-shellcheck shellcheck"
+shellcheck shellcheck
+flake8 flake8
+mypy mypy"
         ;;
     *) return 1 ;;
     esac
 }
 
 usage() {
-    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, slides, fuzz, slurm, portability or lint" >&2
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, slides, fuzz, slurm, portability, plot or lint" >&2
     exit 2
 }
 

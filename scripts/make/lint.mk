@@ -7,12 +7,15 @@ FILES = $(sort $(patsubst ./%,%,$(shell find . \
 	\( -path ./build -o -name .git -o -name node_modules -o -name mistakes -o -name .starter \
 	-o -path ./tests/sandbox/hostile/submissions \) -prune -o -type f \
 	\( -name '*.[ch]' -o -name '*.def' -o -name '*.cl' -o -name '*.js' -o -name '*.mjs' \
-	-o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
+	-o -name '*.py' -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
 LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl tests/helpers/fixtures/*.c*),$(FILES))
 FORMATTED = $(filter %.c %.h %.def %.cl %.js %.mjs,$(LINTED))
 COMPILED = $(filter %.c,$(LINTED))
 # The scripts of one page share a folder and a scope.
 PAGES = $(patsubst %/,%,$(sort $(dir $(filter grader/%.js,$(LINTED)))))
+PYTHON_SCRIPTS = $(filter %.py,$(LINTED))
+# The Python scripts of one folder import one another.
+PYTHON_FOLDERS = $(patsubst %/,%,$(sort $(dir $(PYTHON_SCRIPTS))))
 SHELL_SCRIPTS = $(filter %.sh %.bash %.bats .ci/run,$(LINTED))
 
 # How to parse the file $(1). A solution finds its host.h in the lab's folder.
@@ -26,13 +29,14 @@ ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
 LINT_JOBS ?= $(shell nproc)
 EACH = --no-print-directory --silent --keep-going --output-sync --jobs=$(LINT_JOBS)
 
-.PHONY: lint typecheck format lint-packages lint-format lint-shell lint-nothing lint-slide-tools
+.PHONY: lint typecheck format lint-packages lint-format lint-shell lint-python lint-nothing \
+	lint-slide-tools
 
-lint: lint-packages ## check formatting, and run clang-tidy and shellcheck
-	@$(MAKE) $(EACH) lint-format lint-shell $(COMPILED:%=lint-tidy/%)
+lint: lint-packages ## check formatting, and run clang-tidy, shellcheck and flake8
+	@$(MAKE) $(EACH) lint-format lint-shell lint-python $(COMPILED:%=lint-tidy/%)
 
-typecheck: lint-packages ## compile with gcc, clang and tsc, with strict warnings as errors
-	@$(MAKE) $(EACH) lint-nothing $(PAGES:%=lint-page/%) \
+typecheck: lint-packages ## compile with gcc, clang, tsc and mypy, with strict warnings as errors
+	@$(MAKE) $(EACH) lint-nothing $(PAGES:%=lint-page/%) $(PYTHON_FOLDERS:%=lint-types/%) \
 		$(if $(filter slides/%.mjs,$(LINTED)),lint-slide-tools) \
 		$(patsubst %,lint-strict/%,$(filter-out tests/%,$(COMPILED)))
 
@@ -50,6 +54,9 @@ lint-format:
 lint-shell:
 	$(if $(SHELL_SCRIPTS),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS))
 
+lint-python:
+	$(if $(PYTHON_SCRIPTS),flake8 --max-line-length=100 $(PYTHON_SCRIPTS))
+
 # Keeps an empty list of files from meaning the default target.
 lint-nothing:
 
@@ -58,6 +65,9 @@ lint-tidy/%:
 
 lint-page/%:
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 $*/*.js
+
+lint-types/%:
+	mypy --strict --no-error-summary --cache-dir=build/mypy/$* $*/*.py
 
 lint-slide-tools: marp
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --skipLibCheck \
