@@ -30,13 +30,13 @@ LINT_JOBS ?= $(shell nproc)
 EACH = --no-print-directory --silent --keep-going --output-sync --jobs=$(LINT_JOBS)
 
 .PHONY: lint typecheck format lint-packages lint-format lint-shell lint-python lint-nothing \
-	lint-slide-tools
+	lint-python-types lint-slide-tools
 
 lint: lint-packages ## check formatting, and run clang-tidy, shellcheck and flake8
 	@$(MAKE) $(EACH) lint-format lint-shell lint-python $(COMPILED:%=lint-tidy/%)
 
 typecheck: lint-packages ## compile with gcc, clang, tsc and mypy, with strict warnings as errors
-	@$(MAKE) $(EACH) lint-nothing $(PAGES:%=lint-page/%) $(PYTHON_FOLDERS:%=lint-types/%) \
+	@$(MAKE) $(EACH) lint-nothing $(PAGES:%=lint-page/%) lint-python-types \
 		$(if $(filter slides/%.mjs,$(LINTED)),lint-slide-tools) \
 		$(patsubst %,lint-strict/%,$(filter-out tests/%,$(COMPILED)))
 
@@ -66,8 +66,10 @@ lint-tidy/%:
 lint-page/%:
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 $*/*.js
 
-lint-types/%:
-	mypy --strict --no-error-summary --cache-dir=build/mypy/$* $*/*.py
+# Debian 12's matplotlib and PyOpenCL have no type annotations.
+lint-python-types:
+	$(if $(PYTHON_SCRIPTS),mypy --strict --ignore-missing-imports --no-error-summary \
+		--cache-dir=build/mypy $(PYTHON_FOLDERS:%=%/*.py))
 
 lint-slide-tools: marp
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --skipLibCheck \

@@ -14,7 +14,7 @@ kernel void shift(global int *cells)
 """
 
 
-def main():
+def main() -> None:
     queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
     numbers = numpy.arange(5000, dtype=numpy.int32)
     cells = pyopencl.array.to_device(queue, numbers)
