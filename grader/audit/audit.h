@@ -79,6 +79,18 @@ const char *variants_complaint(pool *p, const variant *v, const result *r);
 const char *variants_blame_complaint(pool *p, const case_set *set, const variant *v,
                                      const result *r, bool was_cut_short);
 
+// ---- The counts that lab.ini states: `solution`, and `best` for this variant ----
+
+#define FASTEST_VARIANT "alternatives/fastest"
+
+bool known_counts_have_variants(const lab *l, variant_list all, fault *f);
+
+// Which stated count this variant's result contradicts, or NULL.
+const char *known_counts_complaint(pool *p, const lab *l, const variant *v, const result *r);
+
+// Counts both variants, prints the numbers, and puts them in place of those in lab.ini.
+bool known_counts_write(pool *p, const machine *m, const lab *l, uint64_t seed, fault *f);
+
 // ---- A plain grader to measure this one against: it only compares outputs, on the device ----
 
 const case_set *outputs_alone_prepare(pool *p, const machine *m, const lab *l, uint64_t seed,

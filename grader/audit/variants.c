@@ -123,7 +123,8 @@ bool variants_list(pool *p, const course *c, const lab *l, variant_list *list, f
     LIST_APPEND(p, *list, starter);
     LIST_APPEND(p, *list, ((variant){.kind = VARIANT_STAND_INS, .name = "stand-ins"}));
     return list_patches(p, folder, "alternatives", VARIANT_ALTERNATIVE, list, f) &&
-           list_patches(p, folder, "mistakes", VARIANT_MISTAKE, list, f);
+           list_patches(p, folder, "mistakes", VARIANT_MISTAKE, list, f) &&
+           known_counts_have_variants(l, *list, f);
 }
 
 bool variants_add_mutants(pool *p, const course *c, const lab *l, variant_list *list,

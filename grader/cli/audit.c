@@ -82,7 +82,10 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
         return true;
     }
     LOCAL_POOL(p);
-    const char *complaint = is_only_counted(a, v) ? NULL : variants_complaint(p, v, r);
+    const char *complaint =
+        a->outputs_alone ? NULL : known_counts_complaint(p, a->case_set->lab, v, r);
+    if (!complaint && !is_only_counted(a, v))
+        complaint = variants_complaint(p, v, r);
     if (!complaint && !a->outputs_alone)
         complaint = variants_blame_complaint(p, a->case_set, v, r, may_stop(a, v));
     note(a, v->name, outcome_of(p, a, v, r), complaint);
@@ -195,7 +198,15 @@ static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
     return true;
 }
 
-// Without a machine there is nothing to grade, and the job is to write the starters.
+static bool visit_lab(pool *p, audit *a, const course *c, const lab *l, fault *f)
+{
+    if (!a->machine)
+        return write_starters(p, c, l, f);
+    if (cli_value(a->call, "write-counts"))
+        return known_counts_write(p, a->machine, l, a->seed, f);
+    return audit_lab(p, a, l, f);
+}
+
 static bool visit_labs(audit *a, const course *c)
 {
     fault *f = &a->call->fault;
@@ -204,7 +215,7 @@ static bool visit_labs(audit *a, const course *c)
     for (size_t i = 0; ok && i < names.count; i++) {
         LOCAL_POOL(p);
         const lab *l = course_load_whole_lab(p, c, names.items[i], f);
-        ok = l && (a->machine ? audit_lab(p, a, l, f) : write_starters(p, c, l, f));
+        ok = l && visit_lab(p, a, c, l, f);
     }
     return ok;
 }
@@ -218,16 +229,22 @@ static exit_status run_audit(cli_call *call)
     if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel) ||
         !cli_number(call, "sample", 1, UINT32_MAX, &a.sample))
         return cli_fail(call);
-    if (cli_value(call, "write-starters"))
-        return visit_labs(&a, c) ? EXIT_OK : cli_fail(call);
+    const bool writes_counts = cli_value(call, "write-counts") != NULL;
+    // Starters are written before there is a machine, since they need none.
+    if (cli_value(call, "write-starters") && !visit_labs(&a, c))
+        return cli_fail(call);
+    if (cli_value(call, "write-starters") && !writes_counts)
+        return EXIT_OK;
     a.machine = machine_open(call->pool, c, NULL, &call->fault);
     if (!a.machine)
         return cli_fail(call);
-    if (!a.only || text_equal(a.only, "mutants"))
+    if (!writes_counts && (!a.only || text_equal(a.only, "mutants")))
         machine_warm_compiler(call->pool, a.machine);
     bool ok = a.machine->toolchain ? visit_labs(&a, c)
                                    : fault_machine(&call->fault, "%s", a.machine->no_simulator);
     machine_close(a.machine);
+    if (ok && writes_counts)
+        return EXIT_OK;
     if (ok && a.passed + a.failed == 0)
         ok = fault_input(&call->fault, "nothing to audit%s%s", a.only ? " is called " : "",
                          a.only ? a.only : "");
@@ -247,6 +264,7 @@ static const cli_option options[] = {
     {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
     {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},
+    {"write-counts", NULL, "renew the values of 'solution' and 'best' in lab.ini"},
     {"jobs", "N", "how many to grade at once; by default one a processor"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},
     {0},

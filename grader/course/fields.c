@@ -86,6 +86,28 @@ uint64_t fields_number(fields *s, const char *key, const char *fallback, uint64_
     return lowest;
 }
 
+uint64_t fields_multiple(fields *s, const char *key)
+{
+    const char *text = fields_text(s, key, NULL);
+    const char *lower = text_lower(s->pool, text);
+    if (!text_ends(lower, "x") && !text_ends(lower, "×"))
+        return 0;
+    const size_t whole = strspn(lower, DIGITS);
+    const char *fraction = lower + whole + (lower[whole] == '.');
+    const size_t places = strspn(fraction, DIGITS);
+    const char *sign = text_trim(s->pool, fraction + places);
+    uint64_t hundredths = 0;
+    if (whole <= 3 && places <= 2 && (text_equal(sign, "x") || text_equal(sign, "×")))
+        text_to_number(text_format(s->pool, "%.*s%.*s%.*s", (int)whole, lower, (int)places,
+                                   fraction, (int)(2 - places), "00"),
+                       &hundredths);
+    if (hundredths == 0)
+        fields_fail(s, fields_line(s, key),
+                    "'%s' must be a multiple from 0.01x to 999.99x, such as 2.1x, not '%s'", key,
+                    text);
+    return hundredths;
+}
+
 bool fields_yes(fields *s, const char *key, const char *fallback)
 {
     const char *text = text_lower(s->pool, fields_text(s, key, fallback));

@@ -30,6 +30,10 @@ const char *fields_text(fields *s, const char *key, const char *fallback);
 text_list fields_words(fields *s, const char *key, const char *fallback);
 uint64_t fields_number(fields *s, const char *key, const char *fallback, uint64_t lowest,
                        uint64_t highest);
+
+// A multiple such as "2.1x", in hundredths. 0 if the value does not end with an x.
+uint64_t fields_multiple(fields *s, const char *key);
+
 bool fields_yes(fields *s, const char *key, const char *fallback);
 
 // The value's place among `names`, in any letter case. They end with NULL.

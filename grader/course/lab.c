@@ -11,7 +11,8 @@
 const kind_form kind_forms[CHECK_KIND_COUNT] = {
     [CHECK_KERNEL_OUTPUT] = {"kernel-output", true, RULE_NONE, ""},
     [CHECK_KERNEL_SAFETY] = {"kernel-safety", true, KERNEL_RULES, "rules"},
-    [CHECK_KERNEL_COUNT] = {"kernel-count", true, RULE_NONE, "case measure full zero diagnosis"},
+    [CHECK_KERNEL_COUNT] = {"kernel-count", true, RULE_NONE,
+                            "case measure solution best full zero diagnosis"},
     [CHECK_PROGRAM_OUTPUT] = {"program-output", false, RULE_NONE, ""},
     [CHECK_PROGRAM_SAFETY] = {"program-safety", false, HOST_RULES, "rules"},
     [CHECK_LAUNCH_SHAPE] = {"launch-shape", false, LAUNCH_RULES, "rules"},

@@ -88,9 +88,11 @@ typedef struct {
     uint64_t at_least;
     uint64_t at_most;
     const char *diagnosis;
-    const lab_case *counted; // in a kernel-count check, with the next two
+    const lab_case *counted; // in a kernel-count check, with the next four
     uint64_t full;           // at most this earns all the points
     uint64_t zero;           // at least this earns none
+    uint64_t solution;       // the solution's count, or 0 if the lab does not say
+    uint64_t best;           // likewise for the fastest alternative
     unsigned line;
 } lab_check;
 

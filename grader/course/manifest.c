@@ -229,11 +229,43 @@ static void read_counted_case(fields *s, const lab *l, lab_check *check)
                     kernel->name);
 }
 
+// 0 if the key is left out.
+static uint64_t read_known_count(fields *s, const char *key)
+{
+    return fields_all(s, key).count > 0 ? fields_number(s, key, NULL, 1, UINT32_MAX) : 0;
+}
+
+static uint64_t read_threshold(fields *s, const char *key, uint64_t solution)
+{
+    const uint64_t hundredths = fields_multiple(s, key);
+    const char *text = fields_text(s, key, NULL);
+    if (hundredths == 0 && solution > 0 && strchr(text, '.'))
+        fields_fail(s, fields_line(s, key),
+                    "'%s' must be a whole number, or a multiple with an x such as 2.1x, not '%s'",
+                    key, text);
+    if (hundredths == 0)
+        return fields_number(s, key, NULL, 0, UINT32_MAX);
+    if (solution == 0)
+        fields_fail(s, fields_line(s, key),
+                    "'%s' is a multiple of the solution's count, so this check needs 'solution'; "
+                    "write solution = 1, and run clkit audit --write-counts",
+                    key);
+    return (solution * hundredths + 99) / 100;
+}
+
 static void read_thresholds(fields *s, lab_check *check)
 {
     check->measure = kernel_measures[fields_choice(s, "measure", kernel_measures)];
-    check->full = fields_number(s, "full", NULL, 0, UINT32_MAX);
-    check->zero = fields_number(s, "zero", NULL, 0, UINT32_MAX);
+    check->solution = read_known_count(s, "solution");
+    check->best = read_known_count(s, "best");
+    if (check->best > 0 && check->solution == 0)
+        fields_fail(s, fields_line(s, "best"), "a check that has 'best' needs 'solution' too");
+    check->full = read_threshold(s, "full", check->solution);
+    check->zero = read_threshold(s, "zero", check->solution);
+    // Two multiples of a small count can round to the same number.
+    if (check->zero == check->full && fields_multiple(s, "full") > 0 &&
+        fields_multiple(s, "zero") > fields_multiple(s, "full"))
+        check->zero++;
     if (check->zero <= check->full)
         fields_fail(s, fields_line(s, "zero"),
                     "'zero' must be more than 'full', since a lower count is better");

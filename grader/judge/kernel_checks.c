@@ -59,21 +59,38 @@ static unsigned points_earned(const lab_check *check, uint64_t count)
     return (unsigned)(check->points * (check->zero - count) / (check->zero - check->full));
 }
 
+static const char *standing(pool *p, const check_count *c)
+{
+    if (c->solution == 0)
+        return text_format(p,
+                           "In all, %s is %" PRIu64 ". Up to %" PRIu64
+                           " earns all the points, and %" PRIu64 " or more earns none.",
+                           c->measure, c->value, c->full, c->zero);
+    const double solution = (double)c->solution;
+    return text_format(p,
+                       "In all, %s is %" PRIu64 ", or %.2f times the solution's. Up to %" PRIu64
+                       " (%.3g times) earns all the points, and %" PRIu64
+                       " (%.3g times) or more earns none.",
+                       c->measure, c->value, (double)c->value / solution, c->full,
+                       (double)c->full / solution, c->zero, (double)c->zero / solution);
+}
+
 static void judge_count(verdict *v, const case_run *r)
 {
     const lab_check *check = v->check;
     uint64_t count = run_measurement(r, check->measure);
-    v->result.count = (check_count){
-        .measure = check->measure, .value = count, .full = check->full, .zero = check->zero};
+    v->result.count = (check_count){.measure = check->measure,
+                                    .value = count,
+                                    .full = check->full,
+                                    .zero = check->zero,
+                                    .solution = check->solution,
+                                    .best = check->best};
     if (count <= check->full)
         return;
     diagnosis d = cost_explain(v->pool, r, check->measure, check->full);
     if (check->diagnosis)
         d.id = check->diagnosis;
-    d.message = text_format(v->pool,
-                            "%s In all, %s is %" PRIu64 ". Up to %" PRIu64
-                            " earns all the points, and %" PRIu64 " or more earns none.",
-                            d.message, check->measure, count, check->full, check->zero);
+    d.message = text_format(v->pool, "%s %s", d.message, standing(v->pool, &v->result.count));
     verdict_fail(v, r, d);
     v->result.score = points_earned(check, count);
 }

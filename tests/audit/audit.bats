@@ -148,3 +148,51 @@ call_equivalent() {
     says "ok mistakes/peek missed"
     says "| Total | 2 | 1 |"
 }
+
+# The tiny lab's kernel loads its ints twice, and its fastest alternative once.
+lab_with_known_counts() {
+    use_tiny_course
+    SOLUTION=$CLKIT_COURSE/solutions/2-on-device
+    edit "$DEVICE_LAB/lab.ini" 's/= 35/= 15/'
+    printf '%s\n' '[check loads]' 'kind = kernel-count' 'kernel = twice' 'case = n8' \
+        'measure = load-bytes' 'solution = 50' 'best = 40' 'full = 2.1x' 'zero = 5x' \
+        'needs = kernel-outputs' 'points = 20' >>"$DEVICE_LAB/lab.ini"
+    mkdir -p once "$SOLUTION/alternatives"
+    cp "$SOLUTION/kernel.cl" once/
+    edit "$SOLUTION/kernel.cl" 's/y\[i\] = .*/{ y[i] = x[i]; y[i] += y[i]; }/'
+    "$ROOT/scripts/make-patch.sh" "$SOLUTION" once >"$SOLUTION/alternatives/fastest.patch"
+}
+
+@test "counts that lab.ini misstates fail with the right ones, until they are renewed" {
+    lab_with_known_counts
+    clkit 1 audit 2 --only solution
+    says "[check loads] should say solution = 64, not 50"
+    clkit 1 audit 2 --only fastest
+    says "[check loads] should say best = 32, not 40"
+
+    sed 's/^solution = 50/solution = 64/; s/^best = 40/best = 32/' "$DEVICE_LAB/lab.ini" >wanted.ini
+    clkit 0 audit 2 --write-counts
+    cmp wanted.ini "$DEVICE_LAB/lab.ini"
+    clkit 0 audit 2 --only fastest
+}
+
+@test "the best count needs a right kernel that has it, and none that beats it" {
+    lab_with_known_counts
+    cp "$SOLUTION/alternatives/fastest.patch" "$SOLUTION/alternatives/rival.patch"
+    clkit 1 audit 2 --only rival
+    says "its load-bytes of 32 beats best = 40"
+
+    edit "$DEVICE_LAB/lab.ini" 's/^solution = 50/solution = 20/; s/^best = 40/best = 32/'
+    clkit 1 audit 2 --only fastest
+    says "the solution beats it in [check loads]"
+
+    cp "$DEVICE_LAB/lab.ini" before.ini
+    edit "$SOLUTION/alternatives/fastest.patch" '/^+/s/2 \* x/3 * x/'
+    clkit 2 audit 2 --write-counts
+    says "alternatives/fastest of 2-on-device is wrong on the case 'n8'"
+    cmp before.ini "$DEVICE_LAB/lab.ini"
+
+    rm "$SOLUTION/alternatives/fastest.patch"
+    clkit 2 audit 2
+    says "has no alternatives/fastest.patch to prove it"
+}

@@ -107,6 +107,15 @@ static const struct {
     {"= store-sectors", "= launches", "20: unknown measure 'launches'; the measures are load-"},
     {"full = 900", "full = -1", "21: 'full' must be a whole number"},
     {"zero = 3000", "zero = 900", "22: 'zero' must be more than 'full'"},
+    {"full = 900", "full = 2x", "21: 'full' is a multiple of the solution's count, so this check"},
+    {"full = 900", "full = 2,1x\nsolution = 9", "21: 'full' must be a multiple from 0.01x"},
+    {"full = 900", "full = 2.125x\nsolution = 9", "21: 'full' must be a multiple from 0.01x"},
+    {"full = 900", "full = 0x\nsolution = 9", "21: 'full' must be a multiple from 0.01x"},
+    {"full = 900", "full = x\nsolution = 9", "21: 'full' must be a multiple from 0.01x"},
+    {"full = 900", "full = 2.1\nsolution = 9", "21: 'full' must be a whole number, or a multiple"},
+    {"full = 900", "full = 4x\nsolution = 900", "23: 'zero' must be more than 'full'"},
+    {"full = 900", "solution = 0\nfull = 900", "21: 'solution' must be a whole number from 1"},
+    {"full = 900", "best = 5\nfull = 900", "21: a check that has 'best' needs 'solution' too"},
     {"needs = out", "needs = safe", "23: a kernel that does nothing has the lowest counts"},
     {"needs = out", "needs = nothing", "23: no check 'nothing'"},
 };
@@ -129,6 +138,43 @@ START_TEST(points_fall_in_proportion_and_round_down)
     ck_assert_uint_eq(outcome.score, scores[_i][1]);
     assert_has(outcome.diagnoses.items[0].message,
                "Up to 900 earns all the points, and 3000 or more earns none.");
+}
+END_TEST
+
+static const lab *with_multiples(const char *solution, const char *full)
+{
+    return parse(replaced(
+        manifest, "full = 900\nzero = 3000",
+        text_format(p, "solution = %s\nbest = 800\nfull = %s\nzero = 5x", solution, full)));
+}
+
+static const struct {
+    const char *solution;
+    const char *text;
+    uint64_t full;
+} multiples[] = {{"1000", "2.1x", 2100},   {"1000", "2X", 2000},
+                 {"1000", "1.05 x", 1050}, {"1000", "2.1×", 2100},
+                 {"1000", "1234", 1234},   {"7", "1.5x", 11},
+                 {"1", "4.5x", 5},         {"4294967295", "2x", 8589934590}};
+
+START_TEST(a_multiple_of_the_solution_is_rounded_up)
+{
+    const lab *l = with_multiples(multiples[_i].solution, multiples[_i].text);
+    ck_assert_msg(l, "%s", f.message);
+    ck_assert_uint_eq(l->checks.items[2].full, multiples[_i].full);
+}
+END_TEST
+
+START_TEST(a_count_is_compared_with_the_solutions)
+{
+    const lab *l = with_multiples("1000", "2.1x");
+    ck_assert_int_eq(judged(l, counted_run(l, "store-sectors=2100")).status, STATUS_PASS);
+    const check_result outcome = judged(l, counted_run(l, "store-sectors=3000"));
+    ck_assert_uint_eq(outcome.score, 10);
+    ck_assert(outcome.count.solution == 1000 && outcome.count.best == 800);
+    assert_has(outcome.diagnoses.items[0].message,
+               "is 3000, or 3.00 times the solution's. Up to 2100 (2.1 times) earns all the "
+               "points, and 5000 (5 times) or more earns none.");
 }
 END_TEST
 
@@ -243,6 +289,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_check_may_name_its_own_diagnosis);
     add_table_test(tests, a_faulty_key_is_named_with_its_line, mistakes);
     add_table_test(tests, points_fall_in_proportion_and_round_down, scores);
+    add_table_test(tests, a_multiple_of_the_solution_is_rounded_up, multiples);
+    tcase_add_test(tests, a_count_is_compared_with_the_solutions);
     tcase_add_test(tests, a_pass_keeps_its_count_through_json);
     tcase_add_test(tests, an_unsafe_kernel_is_skipped_and_no_counts_are_an_error);
     tcase_add_test(tests, a_counted_case_that_did_not_run_is_an_error);
