@@ -13,13 +13,13 @@ slow() {
 }
 
 @test "a stencil whose work-items take turns keeps its points for being right" {
-    slow 08-local-memory takes-turns 95
+    slow 08-local-memory takes-turns 88
 }
 
 @test "a sum whose work-items take turns keeps its points for being right" {
-    slow 10-reduction takes-turns 90
+    slow 10-reduction takes-turns 86
 }
 
 @test "a histogram with a pass for each bin keeps its points for being right" {
-    slow 11-histogram a-pass-for-each-bin 80
+    slow 11-histogram a-pass-for-each-bin 77
 }

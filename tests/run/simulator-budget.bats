@@ -151,7 +151,7 @@ causes_are() {
     edit mine/kernel.cl 's/kernel void reduce_sum(/kernel void unused(/'
     cat "$BATS_TEST_DIRNAME/fixtures/sum-in-turns.cl" >>mine/kernel.cl
     clkit 1 check 10 --from mine --format json
-    jq -e '[.checks[] | select(.status != "pass") | .name] == ["kernel-tree"]' <<<"$output"
+    jq -e '[.checks[] | select(.status != "pass") | .name] == ["kernel-tree", "speed"]' <<<"$output"
 }
 
 @test "a hang is named, and an unset counter comes before it" {
