@@ -20,7 +20,8 @@ typedef struct {
 
 static bool store(const autograding *a, const result *r, fault *f)
 {
-    const char *json = report_gradescope(a->call->pool, (result_list){&r, 1});
+    const char *json = report_gradescope(a->call->pool, (result_list){&r, 1},
+                                         cli_value(a->call, "leaderboard") != NULL);
     return file_store(cli_value(a->call, "out"), bytes_of(json), f);
 }
 
@@ -135,6 +136,7 @@ static const cli_option options[] = {
     {"deadline", "SECONDS",
      "end all runs after this long, and keep what is earned; by default 600"},
     {"memory", "MB", "the machine's memory; by default 768"},
+    {"leaderboard", NULL, "give Gradescope the kernel's cost for its leaderboard"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},
     {0},
 };

@@ -2,6 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "result/progress.h"
 #include "result/result.h"
 #include "ship/originals.h"
 
@@ -115,6 +116,7 @@ typedef struct {
     lab_state state;
     const result *last;  // the last full check, or NULL; the files may have changed since
     const char *problem; // why the lab's progress cannot be read, or NULL
+    lowest_costs costs;
 } lab_status;
 
 bool work_status(pool *p, const course *c, const char *name, lab_status *s, fault *f);

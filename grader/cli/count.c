@@ -1,11 +1,20 @@
-// clkit count: prints what the simulator counts for a lab's kernels. It gives no grade.
+// clkit count: says what limits the speed of a lab's kernels. It gives no grade.
 #include "cli/cli.h"
+#include "course/chosen_case.h"
 #include "judge/judge.h"
 #include "report/report.h"
 #include "run/plans.h"
 
 // Counts that depend on the inputs are then the same from one call to the next.
 enum { DEFAULT_SEED = 1 };
+
+static bool is_over_budget(run_list runs)
+{
+    LIST_EACH(const case_run, r, runs)
+        if (r->over_budget)
+            return true;
+    return false;
+}
 
 static const evidence *count(cli_call *call, const course *c, const lab *l, const submission *files)
 {
@@ -14,10 +23,12 @@ static const evidence *count(cli_call *call, const course *c, const lab *l, cons
     uint64_t seed = DEFAULT_SEED;
     if (!cli_number(call, "seed", 0, RESULT_LARGEST_SEED, &seed))
         return NULL;
-    const machine *m = machine_open_without_device(p, c, f);
+    const char *only_case = cli_value(call, "case");
+    l = lab_cut_down(p, l, cli_value(call, "kernel"), &only_case, f);
+    const machine *m = l ? machine_open_without_device(p, c, f) : NULL;
     if (!m)
         return NULL;
-    const evidence *e = gather_counts(p, m, l, seed, cli_value(call, "case"), files, f);
+    const evidence *e = gather_counts(p, m, l, seed, only_case, files, f);
     machine_close(m);
     if (e && e->kernel.refused)
         fault_input(
@@ -25,6 +36,10 @@ static const evidence *count(cli_call *call, const course *c, const lab *l, cons
             header_lines_in_text(p, e, LAB_KERNEL_FILE, e->kernel.log ? e->kernel.log : ""));
     else if (e && gap_in_runs(e->runs))
         fault_machine(f, "%s", gap_in_runs(e->runs));
+    else if (e && is_over_budget(e->runs))
+        fault_input(
+            f,
+            "the kernel does more work than the simulator will count; give --case a smaller case");
     else
         return e;
     return NULL;
@@ -46,6 +61,28 @@ static const lab *read_work(cli_call *call, const course *c, const lab *l, submi
     return kernel->text ? unedited : NULL;
 }
 
+static counted_line line_of(pool *p, const evidence *e, line_measurements line)
+{
+    const source_place place = evidence_place(e, LAB_KERNEL_FILE, line.line);
+    return (counted_line){text_equal(place.file, LAB_KERNEL_FILE) ? NULL : place.file, place.line,
+                          source_excerpt(p, place.text, place.line), line.measurements};
+}
+
+static void add_advice(pool *p, const evidence *e, const case_run *r, counted_case *c)
+{
+    const launch_counts counts = counts_of_run(r);
+    const advice_list all = advice_for(p, &counts);
+    LIST_EACH(const speed_advice, a, all) {
+        const counted_advice advice = {limit_measures[a->limit],
+                                       a->limit_name,
+                                       a->cause,
+                                       line_of(p, e, (line_measurements){.line = a->cause.line}),
+                                       a->gain,
+                                       a->cost_after};
+        LIST_APPEND(p, c->advice, advice);
+    }
+}
+
 static counted_case case_of(pool *p, const evidence *e, const case_run *r)
 {
     const lab_case *spec = r->data->spec;
@@ -55,19 +92,20 @@ static counted_case case_of(pool *p, const evidence *e, const case_run *r)
                       .warp_width = spec->device->warp_width,
                       .banks = spec->device->banks,
                       .is_right = run_is_sound(r),
+                      .is_given = spec->line == 0,
+                      .cost = run_measurement(r, MEASURE_COST),
                       .totals = r->measurements};
     LIST_EACH(const lab_check, check, e->lab->checks) {
-        check_count limits = {.measure = check->measure, .full = check->full, .zero = check->zero};
-        if (check->counted == spec)
-            LIST_APPEND(p, c.checks, ((check_result){.name = check->name, .count = limits}));
+        if (check->counted != spec)
+            continue;
+        const check_count count = {check->measure,  run_measurement(r, check->measure),
+                                   check->full,     check->zero,
+                                   check->solution, check->best};
+        LIST_APPEND(p, c.checks, ((check_result){.name = check->name, .count = count}));
     }
-    for (size_t i = 0; i < r->lines.count; i++) {
-        const source_place place = evidence_place(e, LAB_KERNEL_FILE, r->lines.items[i].line);
-        counted_line line = {text_equal(place.file, LAB_KERNEL_FILE) ? NULL : place.file,
-                             place.line, source_excerpt(p, place.text, place.line),
-                             r->lines.items[i].measurements};
-        LIST_APPEND(p, c.lines, line);
-    }
+    LIST_EACH(const line_measurements, line, r->lines)
+        LIST_APPEND(p, c.lines, line_of(p, e, *line));
+    add_advice(p, e, r, &c);
     return c;
 }
 
@@ -91,18 +129,21 @@ static exit_status run_count(cli_call *call)
     if (json)
         fputs(report_counts_json(call->pool, l->name, cases), stdout);
     else
-        report_counts(stdout, lab_number(call->pool, l), cases);
+        report_counts(stdout, lab_number(call->pool, l), cases,
+                      cli_value(call, "counters") != NULL);
     return all_right ? EXIT_OK : EXIT_FINDINGS;
 }
 
 static const cli_option options[] = {
     {"from", "DIR", "count the kernel.cl in DIR, not the one in the lab's folder"},
-    {"case", "NAME", "count the kernels' cases of that name, not those that the checks count"},
+    {"kernel", "NAME", "count only that kernel"},
+    {"case", "CASE", "count the cases of that name, or one such as 'n=4096 local=128'"},
+    {"counters", NULL, "also show every count, in all and line by line"},
     {"seed", "N", "draw the inputs from N and not from 1"},
     {"format", "F", "text (the default) or json"},
     {0},
 };
 
 const cli_command count_command = {
-    "count", "[LAB]",  1, "Count what your kernels would cost a GPU, line by line",
+    "count", "[LAB]",  1, "Show what limits your kernels on a GPU, and what to try",
     options, run_count};

@@ -1,4 +1,6 @@
 // clkit list: the labs, and where the student stands in each.
+#include <inttypes.h>
+
 #include "base/encoding.h"
 #include "cli/cli.h"
 
@@ -59,6 +61,28 @@ static void print_total(FILE *out, const lab_status *labs, size_t count)
             text_plural(count), points, count * LAB_POINTS);
 }
 
+// A cost from before the lab or the cost model changed is left out.
+static void print_costs(FILE *out, pool *p, const lab_status *labs, size_t count)
+{
+    enum { NAME_WIDTH = 36 };
+    bool has_heading = false;
+    for (const lab_status *s = labs; s < labs + count; s++) {
+        LIST_EACH(const lowest_cost, cost, s->costs) {
+            const lab_check *check = lab_find_check(s->lab, cost->check);
+            if (!check || check->solution != cost->solution)
+                continue;
+            if (!has_heading)
+                fprintf(out, "\n  %-*s %12s %12s %12s\n", NAME_WIDTH, "Lowest cost so far", "yours",
+                        "solution", "best known");
+            has_heading = true;
+            fprintf(out, "  %s %12" PRIu64 " %12" PRIu64 " %12s\n",
+                    fitted(p, text_format(p, "%s, %s", s->lab->name, check->name), NAME_WIDTH),
+                    cost->lowest, check->solution,
+                    check->best ? text_format(p, "%" PRIu64, check->best) : "-");
+        }
+    }
+}
+
 bool list_print(FILE *out, pool *p, const course *c, fault *f)
 {
     size_t count = c->labs.count;
@@ -71,6 +95,7 @@ bool list_print(FILE *out, pool *p, const course *c, fault *f)
             next = &labs[i];
     }
     print_rows(out, p, labs, count, next);
+    print_costs(out, p, labs, count);
     print_total(out, labs, count);
     if (c->is_installed)
         fputs("These are the installed labs. 'clkit handout DIR' makes a copy to work in.\n", out);

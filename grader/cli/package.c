@@ -23,7 +23,8 @@ static bool read_limits(cli_call *call, autograder_limits *limits)
     bool ok =
         cli_number(call, "timeout", AUTOGRADER_LEAST_SECONDS, AUTOGRADER_MOST_SECONDS, &seconds) &&
         cli_number(call, "memory", AUTOGRADER_LEAST_MB, AUTOGRADER_MOST_MB, &memory_mb);
-    *limits = (autograder_limits){(unsigned)seconds, (unsigned)memory_mb};
+    *limits = (autograder_limits){(unsigned)seconds, (unsigned)memory_mb,
+                                  cli_value(call, "leaderboard") != NULL};
     return ok;
 }
 
@@ -42,6 +43,8 @@ static void tell(cli_call *call, const course *c, const lab *l, autograder_limit
     printf("On Gradescope, give the assignment %d points, %u MB or more, and a time-out of\n"
            "%u seconds or more.\n",
            LAB_POINTS, limits.memory_mb, limits.timeout_seconds);
+    if (limits.has_leaderboard)
+        puts("Enable its leaderboard there too, which shows each student's cost to the class.");
 }
 
 static exit_status run_package(cli_call *call)
@@ -63,6 +66,7 @@ static exit_status run_package(cli_call *call)
 static const cli_option options[] = {
     {"timeout", "SECONDS", "the assignment's time-out on Gradescope; by default 600"},
     {"memory", "MB", "its container's memory; by default 768"},
+    {"leaderboard", NULL, "rank the kernels' costs on Gradescope's leaderboard"},
     {0},
 };
 

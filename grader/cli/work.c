@@ -44,6 +44,7 @@ bool work_status(pool *p, const course *c, const char *name, lab_status *s, faul
     fault unreadable = {0};
     if (!progress_load(p, c->root, name, &saved, &unreadable))
         s->problem = text_format(p, "%s.", unreadable.message);
+    s->costs = saved.costs;
     s->state = state_of(p, s->lab, &saved);
     s->last = s->state == LAB_NOT_STARTED ? NULL : saved.result;
     return true;

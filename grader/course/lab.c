@@ -121,6 +121,14 @@ const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id)
     return NULL;
 }
 
+const lab_check *lab_cost_check(const lab *l)
+{
+    LIST_EACH(const lab_check, check, l->checks)
+        if (text_equal(check->measure, MEASURE_COST) && check->solution > 0)
+            return check;
+    return NULL;
+}
+
 bool lab_counts_case(const lab *l, const lab_case *c)
 {
     for (size_t i = 0; i < l->checks.count; i++)

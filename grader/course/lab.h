@@ -129,6 +129,7 @@ bool lab_has_kernels(const lab *l);
 const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name);
 const lab_case *lab_find_case(const lab_suite *suite, const char *name);
 const lab_check *lab_find_check(const lab *l, const char *name);
+const lab_check *lab_cost_check(const lab *l); // the first on `cost` that has `solution`, or NULL
 const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id);
 
 bool lab_counts_case(const lab *l, const lab_case *c);

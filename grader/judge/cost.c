@@ -6,7 +6,7 @@
 
 typedef struct {
     pool *pool;
-    const case_run *run;
+    const launch_counts *counts;
     const char *measure;
     uint64_t goal;
     line_measurements line; // the one to blame
@@ -28,7 +28,7 @@ static const direction directions[] = {
 
 static uint64_t total(const question *q, const char *measure)
 {
-    return run_measurement(q->run, measure);
+    return measurement_of(q->counts->totals, measure);
 }
 
 static uint64_t on_line(const question *q, const char *measure)
@@ -44,10 +44,11 @@ static uint64_t excess(measurement_list measurements, const char *measure, const
 }
 
 // The first line with the most of `measure`, beyond `less` if that is not NULL.
-static line_measurements worst_line(const case_run *r, const char *measure, const char *less)
+static line_measurements worst_line(const launch_counts *counts, const char *measure,
+                                    const char *less)
 {
     line_measurements worst = {0};
-    LIST_EACH(const line_measurements, line, r->lines)
+    LIST_EACH(const line_measurements, line, counts->lines)
         if (excess(line->measurements, measure, less) > excess(worst.measurements, measure, less))
             worst = *line;
     return worst;
@@ -64,11 +65,6 @@ static const char *average(const question *q, uint64_t sum, uint64_t count)
     if (count == 0 || sum % count == 0)
         return text_format(q->pool, "%" PRIu64, count ? sum / count : 0);
     return text_format(q->pool, "%.1f", (double)sum / (double)count);
-}
-
-static size_t work_items(const question *q)
-{
-    return q->run->launches.count > 0 ? launch_items(&q->run->launches.items[0]) : 0;
 }
 
 #define BLAME(q, diagnosis_id, ...)                                                                \
@@ -95,7 +91,7 @@ static diagnosis explain_global(question *q, const direction *way)
 {
     const bool counts_sectors = text_equal(q->measure, way->sectors);
     if (counts_sectors && placing_is_to_blame(q, total(q, way->least))) {
-        q->line = worst_line(q->run, way->sectors, way->least);
+        q->line = worst_line(q->counts, way->sectors, way->least);
         return BLAME(q, way->scattered, "Each warp's %s touches %s sectors where %s would do.",
                      way->word, average(q, on_line(q, way->sectors), on_line(q, way->requests)),
                      average(q, on_line(q, way->least), on_line(q, way->requests)));
@@ -107,9 +103,9 @@ static diagnosis explain_global(question *q, const direction *way)
                      "pays for a sector of 32.",
                      way->word, average(q, bytes, on_line(q, way->requests)));
     const char *each =
-        text_format(q->pool, ", %s for each work-item", average(q, bytes, work_items(q)));
+        text_format(q->pool, ", %s for each work-item", average(q, bytes, q->counts->work_items));
     return BLAME(q, way->repeated, "This line %ss %s of global memory%s, in %s.", way->word,
-                 amount(q, bytes, "byte"), work_items(q) > 0 ? each : "",
+                 amount(q, bytes, "byte"), q->counts->work_items > 0 ? each : "",
                  amount(q, on_line(q, way->requests), "request"));
 }
 
@@ -125,9 +121,9 @@ static diagnosis explain_conflicts(const question *q)
 
 static diagnosis explain_local(const question *q)
 {
-    uint64_t least = excess(q->run->measurements, MEASURE_LOCAL_PASSES, MEASURE_BANK_CONFLICTS);
+    uint64_t least = excess(q->counts->totals, MEASURE_LOCAL_PASSES, MEASURE_BANK_CONFLICTS);
     if (text_equal(q->measure, MEASURE_LOCAL_PASSES) && placing_is_to_blame(q, least))
-        return cost_explain(q->pool, q->run, MEASURE_BANK_CONFLICTS, q->goal);
+        return counts_explain(q->pool, q->counts, MEASURE_BANK_CONFLICTS, q->goal);
     return BLAME(q, ID_TOO_MANY_LOCAL_ACCESSES, "This line makes %s to local memory.",
                  amount(q, on_line(q, MEASURE_LOCAL_REQUESTS), "request"));
 }
@@ -160,7 +156,7 @@ static diagnosis explain_image_reads(const question *q)
 {
     return BLAME(q, ID_TOO_MANY_IMAGE_READS, "The kernel makes %s, %s for each work-item.",
                  amount(q, total(q, q->measure), "image read"),
-                 average(q, total(q, q->measure), work_items(q)));
+                 average(q, total(q, q->measure), q->counts->work_items));
 }
 
 static diagnosis explain_barriers(const question *q)
@@ -173,14 +169,14 @@ static diagnosis explain_idle(const question *q)
 {
     return BLAME(q, ID_IDLE_LANES, "While a warp runs this line, %s of its %u lanes do nothing.",
                  average(q, on_line(q, q->measure), on_line(q, MEASURE_INSTRUCTIONS)),
-                 q->run->data->spec->device->warp_width);
+                 q->counts->warp_width);
 }
 
 static diagnosis explain_instructions(const question *q)
 {
-    uint64_t lanes = total(q, q->measure) * q->run->data->spec->device->warp_width;
+    uint64_t lanes = total(q, q->measure) * q->counts->warp_width;
     if (2 * total(q, MEASURE_IDLE_LANES) >= lanes)
-        return cost_explain(q->pool, q->run, MEASURE_IDLE_LANES, q->goal);
+        return counts_explain(q->pool, q->counts, MEASURE_IDLE_LANES, q->goal);
     return BLAME(q, ID_HIGH_COST, "Warps run %s on this line.",
                  amount(q, on_line(q, q->measure), "instruction"));
 }
@@ -188,7 +184,7 @@ static diagnosis explain_instructions(const question *q)
 static diagnosis explain_chain(const question *q)
 {
     if (!text_equal(q->measure, MEASURE_LONGEST_CHAIN))
-        return cost_explain(q->pool, q->run, MEASURE_LONGEST_CHAIN, q->goal);
+        return counts_explain(q->pool, q->counts, MEASURE_LONGEST_CHAIN, q->goal);
     bool queues =
         on_line(q, MEASURE_GLOBAL_COLLISIONS) > 0 || on_line(q, MEASURE_LOCAL_COLLISIONS) > 0;
     return BLAME(q, ID_SERIAL_WORK, "A group waits while this line makes %s one after another%s.",
@@ -205,24 +201,22 @@ static diagnosis explain_groups(const question *q)
     return d;
 }
 
-// The weights are the simulator's, so this names the largest count of memory work, each of which
-// is one turn of some part of the GPU.
-static diagnosis explain_cost(const question *q)
+// For `cost`, and for the times that it is made of.
+static diagnosis explain_time(const question *q)
 {
-    static const char *const parts[] = {MEASURE_LOAD_SECTORS,     MEASURE_STORE_SECTORS,
-                                        MEASURE_LOCAL_PASSES,     MEASURE_GLOBAL_ATOMICS,
-                                        MEASURE_LOCAL_COLLISIONS, MEASURE_BARRIERS};
-    const char *largest = parts[0];
-    for (size_t i = 1; i < COUNT_OF(parts); i++)
-        if (total(q, parts[i]) > total(q, largest))
-            largest = parts[i];
-    diagnosis d =
-        cost_explain(q->pool, q->run, total(q, largest) > 0 ? largest : MEASURE_INSTRUCTIONS, 0);
-    d.id = ID_HIGH_COST;
-    return d;
+    const advice_list all = advice_for(q->pool, q->counts);
+    if (all.count == 0)
+        return BLAME(q, ID_HIGH_COST, "The counts do not show what takes the time.");
+    speed_advice advice = all.items[0];
+    for (cost_limit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (text_equal(q->measure, limit_measures[limit]))
+            return advice_on_limit(q->pool, q->counts, limit).cause;
+    advice.cause.message = text_format(q->pool, "The kernel is limited by %s. %s %s",
+                                       advice.limit_name, advice.cause.message, advice.gain);
+    return advice.cause;
 }
 
-diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal)
+diagnosis counts_explain(pool *p, const launch_counts *counts, const char *measure, uint64_t goal)
 {
     static const struct {
         const char *measure;
@@ -244,7 +238,7 @@ diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t
         {MEASURE_WARP_WAITS, explain_chain},
         {MEASURE_GROUPS, explain_groups},
     };
-    question q = {p, r, measure, goal, worst_line(r, measure, NULL)};
+    question q = {p, counts, measure, goal, worst_line(counts, measure, NULL)};
     for (const direction *way = directions; way < directions + COUNT_OF(directions); way++)
         if (text_list_has(words_of(p, way->requests, way->sectors, way->least, way->bytes, NULL),
                           measure))
@@ -252,5 +246,17 @@ diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t
     for (size_t i = 0; i < COUNT_OF(explainers); i++)
         if (text_equal(measure, explainers[i].measure))
             return explainers[i].explain(&q);
-    return explain_cost(&q);
+    return explain_time(&q);
+}
+
+launch_counts counts_of_run(const case_run *r)
+{
+    return (launch_counts){r->measurements, r->lines, r->data->spec->device->warp_width,
+                           r->launches.count > 0 ? launch_items(&r->launches.items[0]) : 0};
+}
+
+diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal)
+{
+    const launch_counts counts = counts_of_run(r);
+    return counts_explain(p, &counts, measure, goal);
 }

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "judge/advice.h"
 #include "result/result.h"
 #include "run/evidence.h"
 
@@ -25,6 +26,9 @@ const char *gap_in_runs(run_list runs);
 // Rewrites "host.c:N" and "kernel.cl:N", and "line N" as a line of `file`, where they stand for
 // lines of a student's own headers. NULL stays NULL.
 const char *header_lines_in_text(pool *p, const evidence *e, const char *file, const char *text);
+
+// What the simulator counted in a kernel's run.
+launch_counts counts_of_run(const case_run *r);
 
 // ---- Real times, which are information and change no score ----
 

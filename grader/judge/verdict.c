@@ -95,7 +95,10 @@ static void complete(const verdict *v, open_diagnosis *whole)
     const lab_diagnosis *own = lab_find_diagnosis(v->lab, d->id);
     const catalogue_entry *entry = catalogue_find(d->id);
     d->why = own && own->why ? own->why : entry ? entry->why : NULL;
-    d->advice = own && own->advice ? own->advice : entry ? entry->advice : NULL;
+    if (own && own->advice)
+        d->advice = own->advice;
+    else if (!d->advice && entry)
+        d->advice = entry->advice;
     d->message = encoding_printable(v->pool, d->message, 2000);
     whole->array = array_named_in(v->pool, d->message);
     if (!d->source && !d->log)

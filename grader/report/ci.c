@@ -127,7 +127,7 @@ static bool finish_json(const graded_labs *labs, fault *f)
 static bool finish_gradescope(const graded_labs *labs, fault *f)
 {
     (void)f;
-    fputs(report_gradescope(labs->pool, labs->records), stdout);
+    fputs(report_gradescope(labs->pool, labs->records, false), stdout);
     return true;
 }
 

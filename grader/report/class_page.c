@@ -37,6 +37,7 @@ typedef struct lab_section {
     const char *title;
     size_t students;
     lab_totals totals;
+    ranked_costs costs;
     memory_file rows;
     memory_file ungraded;
 } lab_section;
@@ -192,7 +193,9 @@ void class_page_add(class_page *page, const result *r, const char *feedback)
     s->students++;
     add_to_totals(page->pool, &s->totals, r);
     put_row(scratch, s->rows.stream, r, link);
-    if (!result_is_grade(r))
+    if (result_is_grade(r))
+        report_keep_costs(page->pool, &s->costs, r, link);
+    else
         put_ungraded(s->ungraded.stream, r, link);
 }
 
@@ -325,6 +328,7 @@ static void put_section(FILE *out, lab_section *s)
         fputs("</div>\n", out);
     }
     put_causes(out, &s->totals);
+    report_cost_ranks(out, s->costs);
     put_table(out, s, memory_file_close(p, &s->rows));
     fputs("</section>\n", out);
     pool_free(p);

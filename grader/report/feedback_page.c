@@ -122,6 +122,8 @@ static void put_check(html_writer *g, const check_result *check)
         fprintf(g->out, " is %" PRIu64 "; up to %" PRIu64 " earns all the points.</p>\n",
                 check->count.value, check->count.full);
     }
+    if (check->count.solution > 0)
+        html_put(g->out, "<p>%s</p>\n", report_comparison(g->pool, &check->count));
     for (size_t i = 0; i < check->diagnoses.count; i++)
         if (!check->diagnoses.items[i].follows_from)
             put_cause(g, &check->diagnoses.items[i]);

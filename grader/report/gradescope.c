@@ -71,7 +71,23 @@ static const char *standing_of(result_list records)
     return "graded";
 }
 
-const char *report_gradescope(pool *p, result_list records)
+// A column for each check of cost. Work that has no cost, or no grade, has no entry.
+static json_t *leaderboard_of(pool *p, result_list records)
+{
+    json_t *columns = json_array();
+    for (size_t i = 0; i < records.count; i++) {
+        const result *r = records.items[i];
+        LIST_EACH(const check_result, check, r->checks)
+            if (result_is_grade(r) && result_check_has_cost(check))
+                json_array_append_new(columns,
+                                      json_pack("{ss sI ss}", "name",
+                                                text_format(p, "cost (%s)", check->name), "value",
+                                                (json_int_t)check->count.value, "order", "asc"));
+    }
+    return columns;
+}
+
+const char *report_gradescope(pool *p, result_list records, bool has_leaderboard)
 {
     memory_file overview;
     FILE *out = memory_file_open(&overview);
@@ -90,5 +106,7 @@ const char *report_gradescope(pool *p, result_list records)
         json_pack("{sI ss ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
                   "text", "test_name_format", "text", "stdout_visibility", "hidden", "extra_data",
                   "standing", standing_of(records), "tests", tests);
+    if (has_leaderboard)
+        json_object_set_new(root, "leaderboard", leaderboard_of(p, records));
     return result_value_text(p, root);
 }

@@ -94,8 +94,8 @@ const report_format *report_find_format(pool *p, const char *name, fault *f);
 // JUnit XML, with a suite for each lab and a case for each check.
 const char *report_junit(pool *p, result_list records);
 
-// Gradescope's results.json.
-const char *report_gradescope(pool *p, result_list records);
+// Gradescope's results.json. Its leaderboard, if it has one, ranks the costs of grades.
+const char *report_gradescope(pool *p, result_list records, bool has_leaderboard);
 
 // GitHub's workflow commands. `paths[i]` lists the files of record i, from the repository's root.
 void report_github_annotations(FILE *out, result_list records, const text_list *paths);
@@ -129,6 +129,27 @@ bool report_classroom50_prepare(pool *p, fault *f);
 // Prints the result and writes it to ./result.json.
 bool report_classroom50_finish(const graded_labs *labs, fault *f);
 
+// ---- Costs side by side (costs.c) ----
+
+// A sentence that sets a count beside the solution's and the best known. It must have a `solution`.
+const char *report_comparison(pool *p, const check_count *count);
+
+// One student's place in a class.
+typedef struct {
+    const char *check;
+    const char *student;
+    const char *link;
+    check_count count;
+} ranked_cost;
+
+typedef LIST_OF(ranked_cost) ranked_costs;
+
+// Adds copies of the record's costs.
+void report_keep_costs(pool *p, ranked_costs *costs, const result *r, const char *link);
+
+// A card of the class's page for each check, lowest cost first. It sorts `costs`.
+void report_cost_ranks(FILE *out, ranked_costs costs);
+
 // ---- What `clkit count` prints (counts.c) ----
 
 typedef struct {
@@ -139,20 +160,32 @@ typedef struct {
 } counted_line;
 
 typedef struct {
+    const char *limit;      // its measure
+    const char *limit_name; // in words
+    diagnosis cause;
+    counted_line line; // its `line` is 0 if none is to blame
+    const char *gain;
+    uint64_t cost_after;
+} counted_advice;
+
+typedef struct {
     const char *kernel;
     const char *name;
     text_list parameters;
     unsigned warp_width;
     unsigned banks;
     bool is_right;
+    bool is_given; // on the command line, so it may break the kernel's contract
+    uint64_t cost;
+    LIST_OF(counted_advice) advice; // the main limit first
     measurement_list totals;
-    LIST_OF(check_result) checks; // those that count this case: their names and thresholds
+    LIST_OF(check_result) checks; // those that count this case: their names and counts
     LIST_OF(counted_line) lines;
 } counted_case;
 
 typedef LIST_OF(counted_case) counted_cases;
 
-void report_counts(FILE *out, const char *lab_number, counted_cases cases);
+void report_counts(FILE *out, const char *lab_number, counted_cases cases, bool with_counters);
 const char *report_counts_json(pool *p, const char *lab, counted_cases cases);
 
 // ---- Pictures as files (pictures.c) ----

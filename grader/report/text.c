@@ -171,6 +171,8 @@ static void put_details(text_writer *g, const check_result *check)
                            text_format(g->pool,
                                        "%s is %" PRIu64 "; up to %" PRIu64 " earns all the points.",
                                        count->measure, count->value, count->full)));
+    if (count->solution > 0)
+        report_paragraph(g->out, INDENT, "", report_comparison(g->pool, count));
     put_diagnoses(g, check);
 }
 

@@ -5,7 +5,16 @@
 #include "base/encoding.h"
 #include "result/result.h"
 
-typedef enum { TEXT, REQUIRED_TEXT, LINE, POINTS, COUNT, FLAG, TEXTS } json_field_type;
+typedef enum {
+    TEXT,
+    REQUIRED_TEXT,
+    LINE,
+    POINTS,
+    COUNT,
+    OPTIONAL_COUNT,
+    FLAG,
+    TEXTS
+} json_field_type;
 
 typedef struct {
     const char *key;
@@ -61,6 +70,8 @@ static const json_field count_fields[] = {
     {"value", COUNT, offsetof(check_count, value)},
     {"full", COUNT, offsetof(check_count, full)},
     {"zero", COUNT, offsetof(check_count, zero)},
+    {"solution", OPTIONAL_COUNT, offsetof(check_count, solution)},
+    {"best", OPTIONAL_COUNT, offsetof(check_count, best)},
     {0},
 };
 
@@ -130,9 +141,10 @@ static json_t *put_fields(json_t *object, const json_field *fields, const void *
             const char *text = *(const char *const *)member;
             if (text)
                 json_object_set_new(object, f->key, text_to_json(text));
-        } else if (f->type == COUNT) {
+        } else if (f->type == COUNT || f->type == OPTIONAL_COUNT) {
             const uint64_t count = *(const uint64_t *)member;
-            json_object_set_new(object, f->key, json_integer((json_int_t)count));
+            if (count > 0 || f->type == COUNT)
+                json_object_set_new(object, f->key, json_integer((json_int_t)count));
         } else if (f->type == FLAG) {
             if (*(const bool *)member)
                 json_object_set_new(object, f->key, json_true());
@@ -254,9 +266,10 @@ static void get_fields(record_reader *in, const json_t *object, const json_field
         const json_t *value = json_object_get(object, f->key);
         json_int_t number = json_integer_value(value);
         bool wants_text = f->type == TEXT || f->type == REQUIRED_TEXT;
+        bool wants_count = f->type == COUNT || f->type == OPTIONAL_COUNT;
         if (wants_text && json_is_string(value))
             *(const char **)member = encoding_printable(in->pool, json_string_value(value), MIB);
-        else if (f->type == COUNT && json_is_integer(value) && number >= 0)
+        else if (wants_count && json_is_integer(value) && number >= 0)
             *(uint64_t *)member = (uint64_t)number;
         else if (f->type == FLAG && json_is_boolean(value))
             *(bool *)member = json_is_true(value);

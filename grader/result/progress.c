@@ -38,6 +38,45 @@ static bool read_result(pool *p, const json_t *object, progress *saved)
     return saved->result != NULL;
 }
 
+static bool read_costs(pool *p, json_t *costs, progress *saved)
+{
+    for (void *at = json_object_iter(costs); at; at = json_object_iter_next(costs, at)) {
+        json_int_t lowest = 0;
+        json_int_t solution = 0;
+        if (json_unpack(json_object_iter_value(at), "{s:I, s:I}", "lowest", &lowest, "solution",
+                        &solution) != 0 ||
+            lowest < 0 || solution <= 0)
+            return false;
+        const lowest_cost cost = {text_keep(p, json_object_iter_key(at)), (uint64_t)lowest,
+                                  (uint64_t)solution};
+        LIST_APPEND(p, saved->costs, cost);
+    }
+    return !costs || json_is_object(costs);
+}
+
+static json_t *costs_to_json(lowest_costs costs)
+{
+    json_t *object = costs.count > 0 ? json_object() : NULL;
+    LIST_EACH(const lowest_cost, cost, costs)
+        json_object_set_new(object, cost->check,
+                            json_pack("{s:I, s:I}", "lowest", (json_int_t)cost->lowest, "solution",
+                                      (json_int_t)cost->solution));
+    return object;
+}
+
+static void note_cost(pool *p, lowest_costs *costs, const check_result *check)
+{
+    const lowest_cost now = {check->name, check->count.value, check->count.solution};
+    LIST_EACH(lowest_cost, cost, *costs) {
+        if (!text_equal(cost->check, now.check))
+            continue;
+        if (now.lowest < cost->lowest || now.solution != cost->solution)
+            *cost = now;
+        return;
+    }
+    LIST_APPEND(p, *costs, now);
+}
+
 static json_int_t format_of(const json_t *object)
 {
     return json_integer_value(json_object_get(object, "format"));
@@ -59,7 +98,8 @@ static json_t *load(pool *p, const char *path, progress *saved, fault *f)
         format_of(json_object_get(object, "result")) > RESULT_FORMAT)
         fault_input(f, "%s needs a newer clkit, and is left as it is", path);
     else if (format_of(object) >= 1 && are_counts(json_object_get(object, "hints")) &&
-             read_result(p, object, saved))
+             read_result(p, object, saved) &&
+             read_costs(p, json_object_get(object, "costs"), saved))
         hints = json_incref(json_object_get(object, "hints"));
     else
         fault_input(f, "%s is damaged, and is left as it is. Move it away and check the lab again",
@@ -72,8 +112,9 @@ static json_t *load(pool *p, const char *path, progress *saved, fault *f)
 static bool store(pool *p, const char *path, progress saved, json_t *hints, fault *f)
 {
     json_t *record = saved.result ? result_to_value(saved.result) : NULL;
-    json_t *object = json_pack("{s:i, s:s*, s:o, s:o*}", "format", PROGRESS_FORMAT, "digest",
-                               saved.digest, "hints", hints, "result", record);
+    json_t *object =
+        json_pack("{s:i, s:s*, s:o, s:o*, s:o*}", "format", PROGRESS_FORMAT, "digest", saved.digest,
+                  "hints", hints, "result", record, "costs", costs_to_json(saved.costs));
     const char *text = result_value_text(p, object);
     return folder_make(path_parent(p, path), f) && file_store(path, bytes_of(text), f);
 }
@@ -89,8 +130,12 @@ bool progress_load(pool *p, const char *root, const char *lab, progress *saved, 
 bool progress_record(pool *p, const char *root, const result *r, const char *digest, fault *f)
 {
     const char *path = file_of(p, root, r->lab);
-    json_t *hints = load(p, path, &(progress){0}, f);
-    return hints && store(p, path, (progress){r, digest}, hints, f);
+    progress saved = {0};
+    json_t *hints = load(p, path, &saved, f);
+    LIST_EACH(const check_result, check, r->checks)
+        if (result_check_has_cost(check))
+            note_cost(p, &saved.costs, check);
+    return hints && store(p, path, (progress){r, digest, saved.costs}, hints, f);
 }
 
 size_t progress_count_hint(pool *p, const char *root, const char *lab, const char *topic,

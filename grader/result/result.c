@@ -1,6 +1,8 @@
 // Questions about a record.
 #include "result/result.h"
 
+#include "base/event.h"
+
 void result_list_add(pool *p, result_list *list, const result *r)
 {
     list->items = pool_make_room(p, list->items, list->count, sizeof(void *));
@@ -38,6 +40,12 @@ const diagnosis *result_find_diagnosis(const result *r, const char *id)
             if (text_equal(d->id, id))
                 return d;
     return NULL;
+}
+
+bool result_check_has_cost(const check_result *check)
+{
+    return (check->status == STATUS_PASS || check->status == STATUS_FAIL) &&
+           text_equal(check->count.measure, MEASURE_COST) && check->count.solution > 0;
 }
 
 const char *result_status_name(check_status status)

@@ -141,6 +141,9 @@ text_list result_causes(pool *p, const result *r);
 // The check's first diagnosis that no other explains, or NULL.
 const diagnosis *result_check_cause(const check_result *check);
 
+// Whether the check has a cost to set beside the solution's. Only a right and safe kernel is counted.
+bool result_check_has_cost(const check_result *check);
+
 const char *result_status_name(check_status status);
 
 // Whether every check was judged.

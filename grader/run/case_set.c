@@ -163,8 +163,10 @@ static bool generate_case(pool *p, const case_set *set, const char *folder, cons
     job_command make = {
         .stage = "make-cases", .argv = reference_call(p, set, data, "case"), .folder = folder};
     const char *doing =
-        text_format(p, "%s:%u: the reference",
-                    data->spec->secret ? "hidden.ini" : set->lab->manifest, data->spec->line);
+        data->spec->line == 0
+            ? "with the parameters of --case, the lab's reference"
+            : text_format(p, "%s:%u: the reference",
+                          data->spec->secret ? "hidden.ini" : set->lab->manifest, data->spec->line);
     const char *made = path_join(p, folder, ready ? ready : "case");
     bool ok = (ready || command_must_run(p, set->machine, &make, doing, f)) &&
               case_data_read(p, made, data, f);

@@ -17,8 +17,23 @@ static bool plan_counted_runs(pool *p, const case_set *set, run_list *runs, faul
         return fault_input(f,
                            "'%s' is a case of the whole program; only a kernel's cases are counted",
                            set->only_case);
-    return fault_input(f, "no check of %s counts a case; name a kernel's case with --case",
-                       set->lab->name);
+    return fault_input(f, "no check of %s counts a case%s; name a kernel's case with --case",
+                       set->lab->name, set->lab->suites.count == 1 ? " of that kernel" : "");
+}
+
+// A case from the command line can ask for a group that no device would launch.
+static bool groups_fit(run_list runs, fault *f)
+{
+    LIST_EACH(const case_run, r, runs) {
+        const device_profile *device = r->data->spec->device;
+        size_t group = 1;
+        for (size_t i = 0; i < r->data->launch.dimensions; i++)
+            group *= r->data->launch.local[i];
+        if (r->data->spec->line == 0 && group > device->kernel_group)
+            return fault_input(f, "that case has groups of %zu, and the device allows at most %zu",
+                               group, device->kernel_group);
+    }
+    return true;
 }
 
 const evidence *gather_counts(pool *p, const machine *m, const lab *l, uint64_t seed,
@@ -29,7 +44,7 @@ const evidence *gather_counts(pool *p, const machine *m, const lab *l, uint64_t 
     const bool can_simulate = m->toolchain || fault_machine(f, "%s", m->no_simulator);
     const case_set *set = can_simulate ? case_set_make(p, wanted, f) : NULL;
     run_list runs = {0};
-    if (!set || !plan_counted_runs(p, set, &runs, f))
+    if (!set || !plan_counted_runs(p, set, &runs, f) || !groups_fit(runs, f))
         return NULL;
     evidence *e = evidence_begin(p, set, files);
     e->kernel = compile_kernel_for_simulator(p, set, &e->kernel_file);
@@ -40,6 +55,7 @@ const evidence *gather_counts(pool *p, const machine *m, const lab *l, uint64_t 
     if (e->kernel.refused)
         return e;
     const batch b = {.backend = ON_SIMULATOR,
+                     .simulation.budget = KERNEL_BUDGET,
                      .simulation.has_doubles = e->kernel.has_doubles,
                      .kernel = &e->kernel_file,
                      .cache = e->kernel.product};

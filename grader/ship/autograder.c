@@ -40,8 +40,21 @@ static const char *settings(pool *p, const lab *l, autograder_limits limits)
 {
     return text_format(p,
                        "# Written by clkit package, format 1.\n"
-                       "LAB=%s\nTIMEOUT_SECONDS=%u\nMEMORY_MB=%u\n",
-                       text_shell_word(p, l->name), limits.timeout_seconds, limits.memory_mb);
+                       "LAB=%s\nTIMEOUT_SECONDS=%u\nMEMORY_MB=%u\n%s",
+                       text_shell_word(p, l->name), limits.timeout_seconds, limits.memory_mb,
+                       limits.has_leaderboard ? "LEADERBOARD=yes\n" : "");
+}
+
+static bool can_rank(const lab *l, contents files, fault *f)
+{
+    if (!text_after(contents_find(files, "run_autograder")->data.data, "--leaderboard"))
+        return fault_input(f, "the course's own run_autograder.sh does not pass --leaderboard to "
+                              "clkit autograde, so there can be no leaderboard");
+    return lab_cost_check(l) ||
+           fault_input(f,
+                       "%s has nothing for a leaderboard to rank: it needs a check with "
+                       "'measure = cost' and 'solution'",
+                       l->name);
 }
 
 static const char *hidden_path(pool *p, const lab *l)
@@ -67,7 +80,8 @@ bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limi
     const course grader = contents_source_of(p, c, "grader");
     contents sources = {0};
     if (!add_templates(p, c, files, f) || !contents_add_grader(p, &grader, &sources, f) ||
-        !contents_add_lab(p, c, l, &sources, f))
+        !contents_add_lab(p, c, l, &sources, f) ||
+        (limits.has_leaderboard && !can_rank(l, *files, f)))
         return false;
     add_file(p, files, "settings.sh", settings(p, l, limits), false);
     for (size_t i = 0; i < sources.count; i++) {

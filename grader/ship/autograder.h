@@ -22,6 +22,7 @@ enum {
 typedef struct {
     unsigned timeout_seconds;
     unsigned memory_mb;
+    bool has_leaderboard;
 } autograder_limits;
 
 bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limits limits,

@@ -54,6 +54,9 @@ sectors() { jq -cS ".checks[] | select(.name == \"sectors\") | $1" <<<"$output";
 @test "clkit count shows totals, thresholds and lines" {
     count_sectors
     clkit 0 count 2 --from mine
+    says "sectors load-sectors 8 8 28"
+    never_says load-requests
+    clkit 0 count 2 --from mine --counters
     says "kernel twice, case n64 (n=64), warps of 64, 32 banks"
     says "load-sectors 8 sectors: full 8, zero 28"
     says "4 | y[i] = 2 * x[i]; load-requests=1 load-sectors=8"
@@ -70,6 +73,52 @@ sectors() { jq -cS ".checks[] | select(.name == \"sectors\") | $1" <<<"$output";
     edit "$DEVICE_LAB/lab.ini" 's/= load-sectors/= speed/'
     clkit 2 count 2 --from mine
     [[ $output == *"the measures are $measures" ]]
+}
+
+@test "clkit count takes one kernel, and a case's parameters as feedback writes them" {
+    answer 10-reduction mine
+    clkit 0 count 10 --from mine --kernel reduce_min --format json
+    [ "$(jq -c '[.cases[].kernel] | unique' <<<"$output")" = '["reduce_min"]' ]
+    clkit 0 count 10 --from mine --case 'N = 4096, local=128' --format json
+    [ "$(jq -c '.cases[] | [.kernel, .right, .totals.groups]' <<<"$output")" = \
+        '["reduce_sum",true,32]' ]
+}
+
+@test "clkit count names what is wrong with a kernel's name or with parameters" {
+    local row
+    for row in "n=64 locl=8|no parameter 'locl'. They have: n, local" "n=64|must also set 'local'" \
+        "n=64 n=8|sets 'n' twice" "n=64 local|expects NAME=NUMBER" "n=64 local=0|from 1 to" \
+        "n=99999999999999999999999 local=8|n must be a whole number" "n=-1 local=8|not '-1'" \
+        "n=16000000 local=1000000|too large to count" "n=8 local=8 device=x|unknown device" \
+        "n=64 local=2048|groups of 2048, and the device allows at most"; do
+        clkit 2 count 10 --from "$ROOT/solutions/10-reduction" --case "${row%|*}"
+        says "${row#*|}"
+    done
+    clkit 2 count 10 --kernel sum
+    says "Its kernels are: reduce_sum, reduce_float"
+    clkit 2 count 10 --kernel reduce_min --case local2
+    says "reduce_min has no case 'local2'"
+}
+
+# The tiny lab's count becomes one of cost, which any kernel passes.
+count_cost() {
+    count_sectors
+    edit "$DEVICE_LAB/lab.ini" 's/= load-sectors/= cost\nsolution = 5000\nbest = 4000/
+        s/^full = 8/full = 9000000/; s/^zero = 28/zero = 9900000/'
+}
+
+@test "a check shows the cost beside the solution's, and list keeps the lowest of a right kernel" {
+    local cost
+    count_cost
+    mkdir "$DEVICE_LAB/.starter"
+    cp mine/kernel.cl "$DEVICE_LAB"
+    clkit 1 check 2
+    matches "Your cost, ([0-9]+), is [0-9.]+ times the solution's 5000, and .* best known, 4000."
+    cost=${BASH_REMATCH[1]}
+    edit "$DEVICE_LAB/kernel.cl" 's/y\[i\] = .*/;/'
+    clkit 1 check 2
+    clkit 0 list
+    says "yours solution best known 2-on-device, sectors $cost 5000 4000"
 }
 
 @test "clkit count says what it cannot count" {

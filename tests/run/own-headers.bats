@@ -62,7 +62,7 @@ use_handout() {
 @test "a mistake in a kernel's header is told by its file and line, in every command" {
     use_tiny_course
     answer_with_headers work
-    clkit 0 count 2 --from work --case n8
+    clkit 0 count 2 --from work --case n8 --counters
     says "util/steps.cl:4 | y[i] = FACTOR * x;"
     edit work/util/steps.cl 's/y\[i\]/y[i + 1]/'
     clkit 1 check 2 --from work --case n8

@@ -21,12 +21,16 @@ use_shippable_course() {
 lay_out_autograder() {
     use_shippable_course
     clkit 0 package gradescope 1 lab.zip
+    unpack_autograder
+}
+
+unpack_autograder() {
     export AUTOGRADER="$PWD/auto grader"
     mkdir -p "$AUTOGRADER"/{source,submission}
     bsdtar -xf lab.zip -C "$AUTOGRADER/source"
     mkdir "$AUTOGRADER/source/kit/build"
     ln -s "$CLKIT" "$AUTOGRADER/source/kit/build/clkit"
-    CLKIT_COURSE=$AUTOGRADER/source/kit
+    export CLKIT_COURSE=$AUTOGRADER/source/kit
 }
 
 run_autograder() {
@@ -44,6 +48,18 @@ run_autograder() {
         "outputs 0/70,safety 0/30" ]
     results '[., .tests[]] | all(.output_format == "text")'
     results '.tests[0].output | contains("exit-status") and contains("<b>?[31m?\"")'
+}
+
+@test "a package has a leaderboard only on request, and only for a lab with a cost" {
+    clkit 2 package gradescope 02 lab.zip --leaderboard
+    says "nothing for a leaderboard to rank"
+    clkit 0 package gradescope 09 lab.zip
+    [[ $(bsdtar -xOf lab.zip settings.sh) != *LEADERBOARD* ]]
+    clkit 0 package gradescope 09 lab.zip --leaderboard
+    unpack_autograder
+    cp "$ROOT/solutions/09-transpose/kernel.cl" "$AUTOGRADER/submission"
+    run_autograder
+    results '.leaderboard | length == 1 and .[0].value > 0 and .[0].order == "asc"'
 }
 
 @test "a package holds the hidden cases and no solution, and comes out the same twice" {

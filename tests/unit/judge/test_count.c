@@ -246,8 +246,9 @@ static const struct {
      "serial-work: A group waits while this line makes 64 accesses one after another."},
     {"longest-chain", "longest-chain=64 local-collisions=62", "on one cell take turns"},
     {"warp-waits", "longest-chain=64 warp-waits=512", "serial-work: A group waits while"},
-    {"cost", "cost=500 load-sectors=8 local-requests=2 local-passes=64 bank-conflicts=62",
-     "high-cost: Each warp's access to local memory takes 32 passes"},
+    {"cost", "cost=500 time-local=500 local-requests=2 local-passes=64 bank-conflicts=62",
+     "bank-conflicts: The kernel is limited by local memory. Each warp's access to local memory"},
+    {"time-private", "time-local=500 time-private=20", "private-array-in-memory: This line uses"},
 };
 
 START_TEST(the_counts_choose_the_cause)

@@ -27,6 +27,7 @@ END
 
 write_fallback
 close_folder || exit 0
+LEADERBOARD=
 # shellcheck source=/dev/null
 . "$AUTOGRADER/source/settings.sh"
 
@@ -36,6 +37,7 @@ margin=$((TIMEOUT_SECONDS / 10))
 [ "$margin" -ge 20 ] || margin=20
 timeout --signal=KILL $((TIMEOUT_SECONDS - margin / 2)) \
     "$AUTOGRADER/source/kit/build/clkit" autograde "$LAB" "$AUTOGRADER/submission" \
-    --out "$RESULTS" --deadline $((TIMEOUT_SECONDS - margin)) --memory "$MEMORY_MB" ||
+    --out "$RESULTS" --deadline $((TIMEOUT_SECONDS - margin)) --memory "$MEMORY_MB" \
+    ${LEADERBOARD:+--leaderboard} ||
     echo "The grader ended with status $?, so this result is not a grade."
 exit 0
