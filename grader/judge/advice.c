@@ -80,7 +80,9 @@ static diagnosis explained(const place *at, const char *measure)
     launch_counts alone = *at->counts;
     alone.totals = line.measurements;
     alone.lines = (line_measurements_list){&line, 1};
-    return counts_explain(at->pool, &alone, measure, 0);
+    diagnosis d = counts_explain(at->pool, &alone, measure, 0);
+    d.line = line.line;
+    return d;
 }
 
 #define SAID(at, diagnosis_id, ...)                                                                \

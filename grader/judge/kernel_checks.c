@@ -88,8 +88,10 @@ static void judge_count(verdict *v, const case_run *r)
     if (count <= check->full)
         return;
     diagnosis d = cost_explain(v->pool, r, check->measure, check->full);
-    if (check->diagnosis)
+    if (check->diagnosis) {
         d.id = check->diagnosis;
+        d.advice = NULL;
+    }
     d.message = text_format(v->pool, "%s %s", d.message, standing(v->pool, &v->result.count));
     verdict_fail(v, r, d);
     v->result.score = points_earned(check, count);
