@@ -10,6 +10,7 @@ include scripts/make/fuzz.mk
 include scripts/make/lint.mk
 include scripts/make/kernels.mk
 include scripts/make/calibrate.mk
+include scripts/make/microbenchmarks.mk
 include scripts/make/portability.mk
 include scripts/make/conformance.mk
 include scripts/make/install.mk

@@ -141,8 +141,8 @@ static void print_heading(const bench *bench)
 static void follow(bench *bench, const char *line, const char *wanted)
 {
     benchmark run;
-    const int fields = sscanf(line, "%63s %63s %u %u %u", run.kernel, run.shape, &run.group_size,
-                              &run.a, &run.b);
+    const int fields =
+        sscanf(line, "%63s %63s %u %u %u", run.kernel, run.shape, &run.group_size, &run.a, &run.b);
     if (fields < 1 || run.kernel[0] == '#')
         return;
     if (fields == 1)
