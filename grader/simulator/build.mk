@@ -12,9 +12,10 @@ EXACT_SOURCES := $(SIMULATOR_SOURCES) grader/base/cost.c
 $(call objects,$(EXACT_SOURCES)) $(call sanitized_objects,$(EXACT_SOURCES)): \
 	COMPILE += -ffp-contract=off -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-semantic-interposition
 
-# This test compiles a kernel of its own.
-build/tests/simulator/test_races: $(call sanitized_objects,tests/unit/simulator/test_races.c \
-		tests/unit/main.c $(wildcard grader/probes/spirv/*.c)) \
+# These tests compile kernels of their own.
+build/tests/simulator/test_races build/tests/simulator/test_optimiser: build/tests/%: \
+		build/sanitized/obj/tests/unit/%.o \
+		$(call sanitized_objects,tests/unit/main.c $(wildcard grader/probes/spirv/*.c)) \
 		build/sanitized/libtested.a
 	@mkdir -p $(@D)
 	@$(CC) $(LINK_SANITIZERS) $^ $(GRADER_LIBS) $(shell pkg-config --libs check) -o $@

@@ -1,0 +1,364 @@
+// Walks the code in the order of its blocks, and unrolls loops on the way.
+//
+// A loop is first tried turn by turn. If its test is not known in each turn, or it grows too long,
+// the attempt is undone and the loop stays. A simple one that stays takes four turns at a time.
+#include "simulator/cost/optimiser_graph.h"
+
+enum {
+    MOST_UNROLLED_TURNS = 128,
+    LARGEST_UNROLLED = 1200, // instructions of all the turns
+    TURNS_AT_A_TIME = 4,
+    LARGEST_SIMPLE_TURN = 64
+};
+
+// The paths that have reached a block that is yet to be walked.
+typedef struct {
+    state *state;
+    uint32_t dominator, paths;
+} arrival;
+
+typedef struct {
+    uint32_t block;
+    arrival before;
+} change;
+
+// One turn of the innermost loop.
+typedef struct {
+    uint32_t first, last; // blocks
+    bool is_trial;        // the loop is being unrolled whole
+    bool skips_test;      // a later one of several turns at a time
+    bool has_failed, has_known_test;
+    unsigned open_tests;
+    ref test;
+} turn;
+
+typedef struct {
+    graph *g;
+    arrival *arrivals;
+    LIST_OF(change) changes; // of those, for undoing
+    uint32_t *loop_last;     // for each block that heads a loop
+    bool *is_too_long;       // likewise
+    unsigned depth;
+    size_t loops_kept;
+} walk;
+
+static void walk_blocks(walk *w, turn *t);
+
+static void set_arrival(walk *w, uint32_t number, arrival now)
+{
+    LIST_APPEND(w->g->pool, w->changes, ((change){number, w->arrivals[number]}));
+    w->arrivals[number] = now;
+}
+
+static void go_to(walk *w, uint32_t number)
+{
+    graph *g = w->g;
+    arrival a = w->arrivals[number];
+    const block *b = &g->code->blocks.items[number];
+    if (a.paths++ == 0) {
+        a.state = g->state;
+        a.dominator = (uint32_t)g->copies.count - 1;
+    } else if (g->code->instructions.items[b->first].kind != DO_END) {
+        a.state = state_merge(g, a.state, g->state);
+    }
+    while (!graph_dominates(g, a.dominator))
+        a.dominator = g->copies.items[a.dominator].dominator;
+    set_arrival(w, number, a);
+}
+
+static void start_copy(walk *w, uint32_t number)
+{
+    graph *g = w->g;
+    const arrival a = w->arrivals[number];
+    set_arrival(w, number, (arrival){0});
+    g->state = a.state;
+    g->stamp++;
+    const uint32_t depth = g->copies.count ? g->copies.items[a.dominator].depth + 1 : 0;
+    const uint32_t self = (uint32_t)g->copies.count;
+    LIST_APPEND(g->pool, g->copies,
+                ((block_copy){number, a.dominator, depth, 0, self, a.paths > 1}));
+    while (g->dominators.count <= depth)
+        LIST_APPEND(g->pool, g->dominators, UINT32_MAX);
+    g->dominators.count = depth + 1;
+    g->dominators.items[depth] = self;
+    for (uint32_t up = a.dominator; !graph_dominates(g, up); up = g->copies.items[up].dominator)
+        g->dominators.items[g->copies.items[up].depth] = up;
+}
+
+static bool is_outside(const turn *t, uint32_t number)
+{
+    return number < t->first || number > t->last;
+}
+
+static void branch(walk *w, turn *t, const instruction *in)
+{
+    graph *g = w->g;
+    const ref test = state_read(g, in->operands[0]);
+    const uint32_t yes = in->targets[0].block, no = in->targets[1].block;
+    const bool leaves = is_outside(t, yes) != is_outside(t, no);
+    if (is_constant(g, test) && !g->is_too_hard) {
+        t->has_known_test |= leaves;
+        go_to(w, test ? yes : no);
+    } else if (leaves && t->skips_test) {
+        go_to(w, is_outside(t, yes) ? no : yes);
+    } else {
+        graph_add(g, (node){.kind = NODE_BRANCH, .in = {test}, .leaves_loop = leaves});
+        t->open_tests += leaves;
+        t->test = leaves ? test : t->test;
+        t->has_failed |=
+            t->is_trial && leaves && g->copies.items[g->copies.count - 1].block == t->first;
+        go_to(w, yes);
+        go_to(w, no);
+    }
+}
+
+static void call_builtin(graph *g, const instruction *in)
+{
+    const ref operands = graph_gather(g, in->operands, in->operand_count);
+    const ref call = graph_share(
+        g, (node){.kind = NODE_BUILTIN, .in = {operands}, .value = price_key_of_builtin(in)});
+    for (unsigned k = 0; k < in->result_count; k++)
+        state_write(g, in->results[k],
+                    graph_part(g, call, k, g->code->registers.items[in->results[k]].is_wide));
+}
+
+static void walk_instruction(walk *w, turn *t, const instruction *in)
+{
+    graph *g = w->g;
+    switch (in->kind) {
+    case DO_COMPUTE: {
+        ref v[3];
+        for (size_t k = 0; k < COUNT_OF(v); k++)
+            v[k] = state_read(g, in->operands[k]);
+        state_write(g, in->results[0], algebra_compute(g, in->compute.op, v[0], v[1], v[2]));
+        break;
+    }
+    case DO_BUILTIN:
+        call_builtin(g, in);
+        break;
+    case DO_FORGET:
+        for (unsigned k = 0; k < in->result_count; k++)
+            state_write(g, in->results[k], 0);
+        break;
+    case DO_CHECK:
+    case DO_END:
+        break;
+    case DO_JUMP:
+        go_to(w, in->targets[0].block);
+        break;
+    case DO_BRANCH:
+        branch(w, t, in);
+        break;
+    default:
+        objects_access(g, in);
+        if (in->kind > DO_JUMP)
+            go_to(w, in->targets[0].block);
+    }
+}
+
+static void walk_block(walk *w, turn *t, uint32_t number)
+{
+    graph *g = w->g;
+    const block *b = &g->code->blocks.items[number];
+    start_copy(w, number);
+    g->effort += b->count;
+    g->is_too_hard |= g->effort > 2 * g->most_effort;
+    for (g->at = b->first; g->at < b->first + b->count; g->at++)
+        walk_instruction(w, t, &g->code->instructions.items[g->at]);
+    g->at--;
+}
+
+static bool unroll_whole(walk *w, uint32_t first)
+{
+    graph *g = w->g;
+    const size_t nodes = g->nodes.count, copies = g->copies.count, size = g->size;
+    const size_t changes = w->changes.count, loops_kept = w->loops_kept;
+    if (w->is_too_long[first] || g->effort >= g->most_effort)
+        return false;
+    for (int turns = 0; !w->is_too_long[first] && g->effort < g->most_effort; turns++) {
+        turn t = {.first = first, .last = w->loop_last[first], .is_trial = true};
+        walk_blocks(w, &t);
+        if (!t.has_failed && w->arrivals[first].paths == 0)
+            return true;
+        if (t.has_failed || !t.has_known_test)
+            break;
+        w->is_too_long[first] = turns == MOST_UNROLLED_TURNS || g->size - size > LARGEST_UNROLLED ||
+                                w->loops_kept > loops_kept;
+    }
+    while (w->changes.count > changes) {
+        const change *undone = &w->changes.items[--w->changes.count];
+        w->arrivals[undone->block] = undone->before;
+    }
+    graph_cut_back(g, nodes);
+    g->copies.count = copies;
+    g->dominators.count = g->copies.items[w->arrivals[first].dominator].depth + 1;
+    g->size = size;
+    w->loops_kept = loops_kept;
+    return false;
+}
+
+// The cells get values of which nothing is known but that the loop may change them.
+static void carry(graph *g, uint32_t first, uint32_t count)
+{
+    const uint32_t head = g->loops[g->loop_count - 1].first;
+    for (uint32_t cell = first; cell < first + count; cell++) {
+        const ref before = state_cell(g, cell);
+        if (node_at(g, before)->home == head)
+            return;
+        const bool is_wide =
+            cell < g->code->first_temporary && g->code->registers.items[cell].is_wide;
+        const ref made = graph_add(g, (node){.kind = NODE_CARRIED,
+                                             .in = {before},
+                                             .value = cell,
+                                             .words = cell >= g->first_order_cell ? 0
+                                                      : is_wide                   ? 2
+                                                                                  : 1});
+        node_at(g, made)->home = head;
+        state_set_cell(g, cell, made);
+    }
+}
+
+static void carry_all(walk *w, uint32_t first)
+{
+    graph *g = w->g;
+    const block *last = &g->code->blocks.items[w->loop_last[first]];
+    arrival a = w->arrivals[first];
+    g->state = a.state;
+    g->stamp++;
+    for (uint32_t i = g->code->blocks.items[first].first; i < last->first + last->count; i++) {
+        const instruction *in = &g->code->instructions.items[i];
+        g->at = i;
+        for (unsigned k = 0; k < in->result_count; k++)
+            if (in->results[k] < g->code->first_temporary)
+                carry(g, in->results[k], 1);
+        objects_each_written(g, i, carry);
+    }
+    a.state = g->state;
+    set_arrival(w, first, a);
+}
+
+// Whether it grows by the same amount in each turn. One that may wrap round needs a known step.
+static bool is_counter(const graph *g, ref r, bool may_wrap)
+{
+    r = algebra_split(g, r).base;
+    if (is_operation(g, r, OP_WIDEN))
+        r = node_at(g, r)->in[0];
+    const node *n = node_at(g, r);
+    if ((is_operation(g, r, OP_ADD) || is_operation(g, r, OP_ADD_64)))
+        r = n->in[graph_level(g, n->in[0]) < g->loop_count];
+    if (node_at(g, r)->kind != NODE_CARRIED)
+        return false;
+    const ref next = algebra_split(g, state_cell(g, (uint32_t)node_at(g, r)->value)).base;
+    const ref *terms = node_at(g, next)->in;
+    return next == r ||
+           (!may_wrap && is_operation(g, next, OP_ADD) && (terms[0] == r || terms[1] == r) &&
+            graph_level(g, terms[terms[0] == r]) < g->loop_count);
+}
+
+// Its turns can be counted before it starts, and it is short and has no barrier.
+static bool is_simple(const graph *g, const turn *t, size_t first_node)
+{
+    const node *test = node_at(g, t->test);
+    if (t->open_tests != 1 || test->kind != NODE_COMPUTE || !test->is_truth)
+        return false;
+    for (size_t i = first_node; i < g->nodes.count; i++)
+        if (g->nodes.items[i].kind == NODE_BARRIER)
+            return false;
+    const bool may_wrap = test->op != OP_LESS_SIGNED && test->op != OP_AT_MOST_SIGNED;
+    for (int side = 0; side < 2; side++)
+        if (graph_level(g, test->in[!side]) < g->loop_count &&
+            is_counter(g, test->in[side], may_wrap))
+            return true;
+    return false;
+}
+
+static void keep_loop(walk *w, uint32_t first)
+{
+    graph *g = w->g;
+    const uint32_t head = (uint32_t)g->copies.count;
+    g->loops[g->loop_count++] = (open_loop){w->arrivals[first].dominator, head};
+    const size_t first_carried = g->nodes.count;
+    carry_all(w, first);
+    const size_t first_node = g->nodes.count, size = g->size, loops_kept = ++w->loops_kept;
+    turn t = {.first = first, .last = w->loop_last[first]};
+    walk_blocks(w, &t);
+    g->state = w->arrivals[first].state;
+    t.skips_test = w->loops_kept == loops_kept && g->size - size <= LARGEST_SIMPLE_TURN &&
+                   g->effort < g->most_effort && is_simple(g, &t, first_node);
+    for (int turns = 1; t.skips_test && turns < TURNS_AT_A_TIME; turns++)
+        walk_blocks(w, &t);
+    g->state = w->arrivals[first].state;
+    for (size_t i = first_carried; i < first_node; i++)
+        g->nodes.items[i].in[1] = state_cell(g, (uint32_t)g->nodes.items[i].value);
+    set_arrival(w, first, (arrival){0});
+    g->copies.items[head].loop_end = (uint32_t)g->copies.count;
+    g->loop_count--;
+}
+
+static void walk_blocks(walk *w, turn *t)
+{
+    graph *g = w->g;
+    for (uint32_t number = t->first; number <= t->last && !t->has_failed; number++) {
+        const bool heads_loop = g->code->blocks.items[number].heads_loop && number != t->first;
+        if (w->arrivals[number].paths == 0)
+            continue;
+        g->is_too_hard |= heads_loop && w->depth == DEEPEST_LOOP;
+        if (!heads_loop || w->depth == DEEPEST_LOOP) {
+            walk_block(w, t, number);
+            continue;
+        }
+        w->depth++;
+        if (!unroll_whole(w, number))
+            keep_loop(w, number);
+        w->depth--;
+        number = w->loop_last[number];
+    }
+}
+
+// Loops that `goto` makes overlap are nested, by making the first one longer.
+static void find_loops(walk *w)
+{
+    const code *c = w->g->code;
+    for (uint32_t number = 0; number < c->blocks.count; number++) {
+        const block *b = &c->blocks.items[number];
+        const instruction *end = &c->instructions.items[b->first + b->count - 1];
+        for (int k = 0; k < 2 && end->kind != DO_END; k++)
+            if (end->targets[k].block <= number)
+                w->loop_last[end->targets[k].block] = number;
+    }
+    for (uint32_t first = (uint32_t)c->blocks.count; first-- > 0;) {
+        for (uint32_t inner = first + 1; inner <= w->loop_last[first]; inner++) {
+            if (w->loop_last[inner] > w->loop_last[first])
+                w->loop_last[first] = w->loop_last[inner];
+            if (w->loop_last[inner] > inner)
+                inner = w->loop_last[inner];
+        }
+    }
+}
+
+void graph_build(graph *g)
+{
+    const code *c = g->code;
+    walk w = {.g = g,
+              .arrivals = pool_alloc(g->pool, c->blocks.count * sizeof *w.arrivals),
+              .loop_last = pool_alloc(g->pool, c->blocks.count * sizeof *w.loop_last),
+              .is_too_long = pool_alloc(g->pool, c->blocks.count * sizeof *w.is_too_long)};
+    g->bucket_count = c->instructions.count * 2 + LARGEST_UNROLLED * (size_t)4;
+    g->buckets = pool_alloc(g->pool, g->bucket_count * sizeof *g->buckets);
+    g->folded = pool_alloc(g->pool, 4 * sizeof *g->folded);
+    g->temporaries = pool_alloc(g->pool, c->registers.count * sizeof *g->temporaries);
+    g->inputs = pool_alloc(g->pool, c->registers.count * sizeof(const input *));
+    LIST_EACH(const input, in, c->inputs)
+        g->inputs[in->reg] = in;
+    const node zero = {.kind = NODE_CONSTANT, .zeros = 64, .is_truth = true, .is_known = true};
+    LIST_APPEND(g->pool, g->nodes, zero);
+    objects_survey(g);
+    g->has_spilled = false;
+    state_begin(g);
+    find_loops(&w);
+    objects_fill_arguments(g);
+    w.arrivals[0] = (arrival){.state = g->state, .paths = 1};
+    walk_blocks(&w, &(turn){.last = (uint32_t)c->blocks.count - 1});
+    for (size_t number = 0; number < c->blocks.count; number++)
+        g->is_too_hard |= w.arrivals[number].paths > 0;
+}
