@@ -66,6 +66,7 @@ typedef struct {
     const char *recipe;
     bool launches;
     bool fails_calls;      // the host's calls are made to fail in turn
+    bool tidies_up;        // and what it has allocated by then must not be lost
     text_list same_groups; // kernels that the host must launch with one local size
     text_list required_kernels;
     bool names_inputs;     // that its kernels must read; or else any large one will do

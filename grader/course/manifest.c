@@ -138,11 +138,14 @@ static void read_suite(fields *s, lab *l)
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
     fields_allow(s, suite.is_kernel ? "case recipe timed"
-                                    : "case recipe fail-calls same-groups launches "
+                                    : "case recipe fail-calls tidies-up same-groups launches "
                                       "requires reads host-tail");
     suite.recipe = fields_text(s, "recipe", suite.name);
     suite.launches = fields_yes(s, "launches", "yes");
     suite.fails_calls = fields_yes(s, "fail-calls", "no");
+    suite.tidies_up = fields_yes(s, "tidies-up", "no");
+    if (suite.tidies_up && !suite.fails_calls)
+        fields_fail(s, fields_line(s, "tidies-up"), "'tidies-up' needs 'fail-calls = yes'");
     suite.same_groups = fields_words(s, "same-groups", "");
     for (size_t i = 0; i < section->entries.count; i++)
         if (text_starts(section->entries.items[i].key, "case"))

@@ -117,8 +117,7 @@ void judge_program_safety(verdict *v, const lab_suite *suite, run_list runs)
         if (!run_succeeded(r) && !r->over_budget)
             verdict_skip(v, "The program did not run to its end.");
     }
-    if (rules & RULE_CALLS)
-        judge_trials(v, suite);
+    judge_trials(v, suite, rules);
 }
 
 // ---- launch-shape ----

@@ -85,23 +85,54 @@ static const char *oversight(const verdict *v, const call_trial *trial)
     return "reported no error, and ended with status 0 and a wrong output";
 }
 
-void judge_trials(verdict *v, const lab_suite *task)
+// Tasks that launch nothing try the same places, and a slip in a function that they share costs
+// the points of the first alone.
+static bool is_told_in_earlier_task(const verdict *v, const call_trial *trial)
 {
+    const lab_suite *task = trial->run.data->suite;
+    LIST_EACH(const call_trial, other, v->evidence->trials)
+        if (!task->launches && other->run.data->suite < task &&
+            other->failed.place.line == trial->failed.place.line && oversight(v, other))
+            return true;
+    return false;
+}
+
+// Returns whether it found a fault.
+static bool judge_noticing(verdict *v, const call_trial *trial)
+{
+    const char *sequel = oversight(v, trial);
+    if (!sequel || is_told_in_earlier_task(v, trial))
+        return false;
+    const char *message = text_format(
+        v->pool, "The grader made this %s fail with CL_OUT_OF_HOST_MEMORY. The program %s.",
+        trial->failed.call, sequel);
+    verdict_fail(v, &trial->run, diagnosis_at(ID_ERROR_NOT_CHECKED, message, &trial->failed.place));
+    return true;
+}
+
+static bool judge_tidying(verdict *v, const call_trial *trial)
+{
+    const finding *leak = run_find(&trial->run, ID_LEAKED_MEMORY);
+    if (!leak || trial->run.failed_calls.count == 0)
+        return false;
+    const char *message = text_format(v->pool, "The grader made the %s on line %u fail. %s",
+                                      trial->failed.call, trial->failed.place.line, leak->message);
+    verdict_fail(v, &trial->run, diagnosis_at(ID_LEAKED_MEMORY, message, &leak->place));
+    return true;
+}
+
+void judge_trials(verdict *v, const lab_suite *task, unsigned rules)
+{
+    const bool must_notice = rules & RULE_CALLS;
+    const bool must_tidy = (rules & RULE_LEAKS) && task->tidies_up;
     size_t told = 0;
     LIST_EACH(const call_trial, trial, v->evidence->trials) {
-        if (trial->run.data->suite != task)
+        if (trial->run.data->suite != task || !(must_notice || must_tidy))
             continue;
-        if (trial->run.cut_short) {
+        if (trial->run.cut_short)
             verdict_error(v, OUT_OF_TIME_REASON);
-            continue;
-        }
-        const char *sequel = oversight(v, trial);
-        if (!sequel || told++ >= MOST_TOLD)
-            continue;
-        const char *message = text_format(
-            v->pool, "The grader made this %s fail with CL_OUT_OF_HOST_MEMORY. The program %s.",
-            trial->failed.call, sequel);
-        verdict_fail(v, &trial->run,
-                     diagnosis_at(ID_ERROR_NOT_CHECKED, message, &trial->failed.place));
+        else if (told < MOST_TOLD)
+            told +=
+                (must_notice && judge_noticing(v, trial)) || (must_tidy && judge_tidying(v, trial));
     }
 }

@@ -128,7 +128,7 @@ const char *unsound_cases_note(pool *p, const evidence *e, run_list runs);
 diagnosis_list remarks_explaining(pool *p, const case_run *r, const diagnosis *effect);
 
 // Fails the check for each call of the task that was made to fail, and that the program did not notice.
-void judge_trials(verdict *v, const lab_suite *task);
+void judge_trials(verdict *v, const lab_suite *task, unsigned rules);
 
 // The launch that gave one of the task's `same-groups` other groups than the first had. Without one,
 // its id is NULL.

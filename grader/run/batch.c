@@ -17,7 +17,7 @@ static location_list all_places(pool *p, run_list runs)
 {
     location_list places = {0};
     LIST_EACH(case_run, r, runs) {
-        if (r->failing_call > 0)
+        if (r->failing_call > 0 && !r->data->suite->tidies_up)
             continue; // its one place of interest is known already
         for (size_t i = 0; i < r->calls.count; i++)
             LIST_APPEND(p, places, &r->calls.items[i].place);

@@ -142,9 +142,12 @@ static void run_describe(lab_run *run)
     cl_device_id *devices = find_devices(&count);
     device_report saved[SAVED_DEVICES] = {0};
 
+    cl_int code = CL_SUCCESS;
     for (size_t i = 0; i < count; i++) {
         device_report report = {0};
-        OCL_CHECK(describe_device(devices[i], &report));
+        code = describe_device(devices[i], &report);
+        if (code != CL_SUCCESS)
+            break;
         print_report(i, &report);
         if (i < SAVED_DEVICES)
             saved[i] = report;
@@ -158,6 +161,8 @@ static void run_describe(lab_run *run)
     for (size_t i = 0; i < SAVED_DEVICES; i++)
         free(saved[i].name);
     free(devices);
+    // Last, so that any memory still held after a failure is host.c's.
+    OCL_CHECK_CODE(code, "describe_device");
 }
 
 // ---- broken ----

@@ -377,8 +377,10 @@ void command_submit(command *self, command_action *action)
         }
     }
     if (!call_ok()) {
-        if (self->asked.event)
+        if (self->asked.event) {
             failure_open(FAILED_CREATION, KIND_EVENT, 0);
+            trial_make_spare_event(&self->asked);
+        }
         retire(self);
         return;
     }

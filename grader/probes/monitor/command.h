@@ -92,6 +92,9 @@ struct command {
     command *next_unfinished;
 };
 
+// trial.c: follows each enqueue that failed and was to give an event.
+void trial_make_spare_event(const enqueuing *failed);
+
 void queue_describe(queue_record *queue);
 
 // Whether commands of this queue could overlap with others.

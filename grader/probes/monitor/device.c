@@ -87,7 +87,7 @@ static void machine_list_platforms(cl_uint room, cl_platform_id *platforms, cl_u
     check_list(room, (void *)platforms, count);
     for (size_t i = 0; call_ok() && platforms && i < smaller(room, settings.platform_count); i++)
         platforms[i] = (cl_platform_id)&settings.platforms[i];
-    if (count)
+    if (call_ok() && count)
         *count = (cl_uint)settings.platform_count;
 }
 
@@ -123,7 +123,7 @@ static void machine_list_devices(cl_platform_id platform, cl_device_type type, c
             devices[found] = (cl_device_id)device;
         found++;
     }
-    if (count)
+    if (call_ok() && count)
         *count = found;
     call_take(found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND);
 }

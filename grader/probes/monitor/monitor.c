@@ -313,6 +313,11 @@ void call_wait(void)
     pthread_cond_wait(&call_ended, &lock);
 }
 
+static void ignore_word(const void *value)
+{
+    (void)value;
+}
+
 static void end_process(int status, void *unused)
 {
     (void)unused;
@@ -322,10 +327,12 @@ static void end_process(int status, void *unused)
     if (!was_inside)
         monitor_lock();
     notice_new_process();
-    // A program that gives up need not tidy up.
+    // A program that gives up need not tidy up, unless the task has `tidies-up`.
     if (status == 0 && !was_inside) {
         pending_report_at_exit();
         object_report_at_exit();
+    } else if (settings.failing_call > 0 && !was_inside) {
+        heap_report_at_exit(ignore_word);
     }
     journal_exit(status);
     report_counts();

@@ -154,6 +154,9 @@ void call_wait(void);
 
 void trial_begin_call(void);
 
+// What takes the place of the event that the failed call was to give, or NULL.
+void *trial_spare_event(void);
+
 // object.c: a record for each OpenCL object, found by its handle.
 //
 // The monitor counts references itself and owns one real reference. It keeps that one for a while

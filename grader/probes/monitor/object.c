@@ -145,6 +145,8 @@ static bool is_unset(object_kind kind, const void *handle)
 static api_object *look_up(object_kind kind, void *handle)
 {
     api_object *self = *slot_of(handle);
+    if (kind == KIND_EVENT && trial_spare_event() && is_unset(kind, handle))
+        return trial_spare_event();
     if (!handle)
         call_fail(kinds[kind].invalid, "The %s is NULL.", kinds[kind].noun);
     else if (self && self->kind == kind)
