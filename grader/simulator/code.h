@@ -119,9 +119,12 @@ typedef struct {
     uint32_t line, count;
 } charge;
 
+typedef enum { UNROLL_AT_WILL, UNROLL_ALWAYS, UNROLL_NEVER } unroll_hint;
+
 typedef struct {
     uint32_t first, count; // its instructions
     bool heads_loop;
+    unroll_hint unroll; // what a `#pragma unroll` asks of that loop
     LIST_OF(charge) charges;
 } block;
 

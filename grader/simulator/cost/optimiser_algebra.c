@@ -32,6 +32,12 @@ static bool is_index(operation op)
     return op >= OP_INDEX && op <= OP_INDEX_64;
 }
 
+// A variable's own address is a constant, and so has no base.
+static bool is_short_pointer(const graph *g, ref base)
+{
+    return !base || node_at(g, base)->is_local;
+}
+
 static bool is_comparison(operation op)
 {
     return (op >= OP_EQUAL && op <= OP_AT_MOST_SIGNED_64) ||
@@ -49,20 +55,24 @@ static ref fold(graph *g, operation op, ref a, ref b, ref c)
     return graph_constant(g, operation_is_wide(op) ? l[0].u64[0] : l[0].u32[0]);
 }
 
-static uint8_t known_zeros(const graph *g, operation op, ref a, ref b, ref c)
+// Sums and products are taken not to overflow.
+static bool gives_natural(const graph *g, operation op, ref a, ref b)
 {
-    unsigned x = node_at(g, a)->zeros, y = node_at(g, b)->zeros;
-    if (op == OP_MULTIPLY || op == OP_MULTIPLY_64)
-        return (uint8_t)(x + y < 64 ? x + y : 64);
-    if (op == OP_WIDEN || op == OP_NARROW)
-        return (uint8_t)x;
-    if (op == OP_AND || op == OP_AND_64)
-        return (uint8_t)(x > y ? x : y);
-    if (is_index(op))
-        y += node_at(g, c)->zeros;
-    else if (op < OP_ADD || op > OP_SUBTRACT_64)
-        return 0;
-    return (uint8_t)(x < y ? x : y);
+    const bool x = node_at(g, a)->is_natural, y = node_at(g, b)->is_natural;
+    switch (op) {
+    case OP_AND:
+        return x || y;
+    case OP_SHIFT_RIGHT:
+        return x || is_constant(g, b);
+    case OP_ADD:
+    case OP_MULTIPLY:
+    case OP_DIVIDE:
+    case OP_OR:
+    case OP_XOR:
+        return x && y;
+    default:
+        return false;
+    }
 }
 
 static ref plain(graph *g, operation op, ref a, ref b, ref c)
@@ -70,12 +80,14 @@ static ref plain(graph *g, operation op, ref a, ref b, ref c)
     const bool is_logic = op == OP_AND || op == OP_OR || op == OP_XOR;
     const bool is_truth =
         is_comparison(op) || (is_logic && node_at(g, a)->is_truth && node_at(g, b)->is_truth);
-    const uint8_t words = operation_is_wide(op) && op != OP_WIDEN && (a || !is_index(op)) ? 2 : 1;
+    const bool is_local = is_index(op) && is_short_pointer(g, a);
+    const uint8_t words = operation_is_wide(op) && op != OP_WIDEN && !is_local ? 2 : 1;
     return graph_share(g, (node){.kind = NODE_COMPUTE,
                                  .op = op,
                                  .in = {a, b, c},
                                  .words = is_truth ? 0 : words,
-                                 .zeros = known_zeros(g, op, a, b, c),
+                                 .is_natural = is_truth || gives_natural(g, op, a, b),
+                                 .is_local = is_local,
                                  .is_truth = is_truth});
 }
 
@@ -182,6 +194,8 @@ static ref multiply(graph *g, bool wide, ref a, ref b, int depth)
 static ref index_into(graph *g, bool wide, ref pointer, ref index, uint64_t step, int depth)
 {
     const sum p = algebra_split(g, pointer);
+    if (wide && is_short_pointer(g, p.base))
+        return index_into(g, false, pointer, rewrite(g, OP_NARROW, index, 0, 0, 0), step, depth);
     sum i = algebra_split(g, index);
     const uint64_t offset = p.offset + (wide ? i.offset : extended(i.offset)) * step;
     const node n = *node_at(g, i.base);
@@ -285,9 +299,14 @@ static ref choose(graph *g, operation op, ref condition, ref yes, ref no)
     return plain(g, op, condition, yes, no);
 }
 
-static bool fits_32_bits(const graph *g, ref r)
+// A global id may not, as far as the compiler knows. That matters only where it is divided.
+static bool fits_32_bits(const graph *g, ref r, bool is_divided)
 {
-    return is_operation(g, r, OP_WIDEN) || (is_constant(g, r) && value_of(g, r) <= INT32_MAX);
+    const node *n = node_at(g, r);
+    if (!is_operation(g, r, OP_WIDEN))
+        return n->kind == NODE_CONSTANT && n->is_natural;
+    const node *inner = node_at(g, n->in[0]);
+    return !is_divided || inner->kind != NODE_INPUT || inner->bytes != INPUT_GLOBAL_ID;
 }
 
 // The form of an operation on 64 bits that has 32, or else the operation itself.
@@ -295,6 +314,22 @@ static operation narrow_form(operation op)
 {
     const bool is_paired = op >= OP_MOVE && op <= OP_FLOAT_UNORDERED_64;
     return is_paired ? op - op % 2 : op;
+}
+
+static bool can_be_narrow(const graph *g, operation op, ref a, ref b)
+{
+    const bool divides = op >= OP_DIVIDE && op <= OP_REMAINDER_SIGNED_64;
+    const bool is_dear = divides && !(is_constant(g, b) && is_power_of_two(value_of(g, b)));
+    return op != narrow_form(op) && op >= OP_DIVIDE && op <= OP_AT_MOST_SIGNED_64 &&
+           op != OP_SHIFT_LEFT_64 && fits_32_bits(g, a, is_dear) && fits_32_bits(g, b, is_dear);
+}
+
+static operation without_sign(operation op)
+{
+    return op == OP_DIVIDE_SIGNED        ? OP_DIVIDE
+           : op == OP_REMAINDER_SIGNED   ? OP_REMAINDER
+           : op == OP_SHIFT_RIGHT_SIGNED ? OP_SHIFT_RIGHT
+                                         : op;
 }
 
 static ref rewrite(graph *g, operation op, ref a, ref b, ref c, int depth)
@@ -306,11 +341,13 @@ static ref rewrite(graph *g, operation op, ref a, ref b, ref c, int depth)
         return fold(g, op, a, b, c);
     if (depth++ == DEEPEST_REWRITE)
         return plain(g, op, a, b, c);
-    if (op >= OP_EQUAL && op <= OP_AT_MOST_SIGNED_64 && op != narrow_form(op) &&
-        fits_32_bits(g, a) && fits_32_bits(g, b)) {
+    if (can_be_narrow(g, op, a, b)) {
         const ref left = rewrite(g, OP_NARROW, a, 0, 0, 0);
-        return plain(g, op - 1, left, rewrite(g, OP_NARROW, b, 0, 0, 0), 0);
+        const ref made = rewrite(g, op - 1, left, rewrite(g, OP_NARROW, b, 0, 0, 0), 0, depth);
+        return wide ? rewrite(g, OP_WIDEN, made, 0, 0, 0) : made;
     }
+    if (node_at(g, a)->is_natural && node_at(g, b)->is_natural)
+        op = without_sign(op);
     switch (narrow_form(op)) {
     case OP_SELECT:
         return choose(g, op, a, b, c);

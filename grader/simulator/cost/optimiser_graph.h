@@ -37,16 +37,18 @@ typedef struct {
     uint32_t origin, home; // an instruction and a copy
     ref next_alike;        // in its bucket
     uint8_t words;         // the registers that it takes
-    uint8_t zeros;         // how many of its lowest bits are known to be 0
     bool is_truth;
+    bool is_natural; // it is not below 0, even if read with a sign
     bool is_known;   // the compiler works it out, though this analysis does not
     bool is_awaited; // it comes from memory
-    bool is_local;   // in local memory
+    bool is_local;   // an access to local memory, or a pointer of 32 bits into it
     bool leaves_loop;
 
     // Found once the graph is whole.
     uint32_t uses, fused_uses;
     uint32_t merged_bytes;
+    uint8_t zeros; // how many of its lowest bits are known to be 0
+
     bool is_live, has_absorbed;
     bool
         is_absorbed; // another instruction does its work, or it is a branch that predicates replace
@@ -105,6 +107,8 @@ typedef struct {
     const input **inputs;   // for each register, or NULL
     uint32_t (*touched)[2]; // for each instruction, the objects of its first two operands
     object_cells *objects;
+    size_t *last_reads; // for each cell that holds a store: the nodes made when that was last read
+    size_t last_fork;   // likewise, at the last branch or effect
     uint32_t first_order_cell, cell_count; // from the first on, cells hold stores and barriers
 } graph;
 

@@ -111,6 +111,7 @@ void objects_survey(graph *g)
         g->cell_count += o->cell_count;
     }
     give_orders(g);
+    g->last_reads = pool_alloc(g->pool, (g->cell_count - g->first_order_cell) * sizeof(size_t));
 }
 
 void objects_fill_arguments(graph *g)
@@ -208,6 +209,22 @@ static ref store_before(const graph *g, place at, uint32_t bytes)
     return last;
 }
 
+static size_t *last_read_of(const graph *g, uint32_t number)
+{
+    return &g->last_reads[order_cell(g, number) - g->first_order_cell];
+}
+
+static bool is_volatile(const graph *g, place at)
+{
+    return is_object(g, at.object) && g->objects[at.object].is_volatile;
+}
+
+static bool is_store_to(const node *n, place at, uint32_t bytes)
+{
+    return n->kind == NODE_STORE && n->in[0] == at.address.base && n->value == at.address.offset &&
+           n->bytes == bytes;
+}
+
 static ref load_from_memory(graph *g, const instruction *in, place at)
 {
     const uint32_t bytes = (uint32_t)in->memory.part_bytes * in->result_count;
@@ -221,12 +238,11 @@ static ref load_from_memory(graph *g, const instruction *in, place at)
                        .bytes = bytes,
                        .is_awaited = true,
                        .is_local = is_in_space(g, at, SPACE_LOCAL)};
-    if (is_object(g, at.object) && g->objects[at.object].is_volatile)
+    if (is_volatile(g, at))
         return graph_add(g, made);
     const node *store = node_at(g, last);
-    const bool is_just_stored = store->kind == NODE_STORE && last > barrier &&
-                                store->in[0] == made.in[0] && store->value == made.value &&
-                                store->bytes == bytes && in->result_count == 1 &&
+    const bool is_just_stored = is_store_to(store, at, bytes) && last > barrier &&
+                                in->result_count == 1 &&
                                 node_at(g, store->in[1])->kind != NODE_TUPLE;
     return is_just_stored ? last : graph_share(g, made);
 }
@@ -248,10 +264,21 @@ static void load(graph *g, const instruction *in)
         return;
     }
     const ref found = load_from_memory(g, in, at);
-    if (node_at(g, found)->kind == NODE_STORE)
+    if (node_at(g, found)->kind == NODE_STORE) {
         state_write(g, in->results[0], node_at(g, found)->in[1]);
-    else
-        write_parts(g, in, found);
+        return;
+    }
+    *last_read_of(g, at.object) = g->nodes.count;
+    write_parts(g, in, found);
+}
+
+// A store is dead if another covers it before anything can have read it.
+static void cover_store(graph *g, place at, uint32_t bytes)
+{
+    const ref last = store_before(g, at, bytes);
+    if (is_store_to(node_at(g, last), at, bytes) && !is_volatile(g, at) && last > g->last_fork &&
+        last >= *last_read_of(g, at.object) && last >= *last_read_of(g, UNKNOWN_OBJECT))
+        node_at(g, last)->is_absorbed = true;
 }
 
 static void store(graph *g, const instruction *in)
@@ -265,6 +292,8 @@ static void store(graph *g, const instruction *in)
                                state_read(g, in->operands[1 + k]));
         return;
     }
+    if (in->memory.used_parts == (1U << count) - 1)
+        cover_store(g, at, count * in->memory.part_bytes);
     const ref value = graph_gather(g, in->operands + 1, count);
     const node made = {.kind = NODE_STORE,
                        .in = {at.address.base, value, state_cell(g, order_cell(g, at.object))},

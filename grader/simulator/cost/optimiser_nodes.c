@@ -31,6 +31,8 @@ static ref add_at(graph *g, node made, uint32_t home)
     g->size += made.kind >= NODE_STORE || made.kind == NODE_LOAD || made.kind == NODE_BUILTIN ||
                (made.kind == NODE_COMPUTE && !is_offset);
     g->effort++;
+    if (made.kind > NODE_STORE || made.kind == NODE_CARRIED)
+        g->last_fork = g->nodes.count;
     LIST_APPEND(g->pool, g->nodes, made);
     return (ref)(g->nodes.count - 1);
 }
@@ -97,7 +99,7 @@ ref graph_constant(graph *g, uint64_t value)
         return 0;
     return graph_share(g, (node){.kind = NODE_CONSTANT,
                                  .value = value,
-                                 .zeros = (uint8_t)__builtin_ctzll(value),
+                                 .is_natural = value <= INT32_MAX,
                                  .is_truth = value == 1,
                                  .is_known = true});
 }

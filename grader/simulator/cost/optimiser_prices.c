@@ -193,11 +193,12 @@ static price price_of_division(const graph *g, const node *n)
 {
     const node *divisor = node_at(g, n->in[1]);
     const bool wide = operation_is_wide(n->op);
+    const double for_sign = n->op == OP_DIVIDE ? beyond(SLOTS(INT_DIVIDE), SLOTS(UINT_DIVIDE)) : 0;
     if (divisor->kind != NODE_CONSTANT)
-        return slow(wide ? SLOTS(LONG_DIVIDE_SMALL) : SLOTS(INT_DIVIDE_INVARIANT));
+        return slow(wide ? SLOTS(LONG_DIVIDE_SMALL) : SLOTS(INT_DIVIDE_INVARIANT) - for_sign);
     if (is_power_of_two(divisor->value)) // a shift, which rounds the other way below 0
         return plain(wide ? 6 : 3);
-    return slow(wide ? SLOTS(LONG_DIVIDE_CONSTANT) : SLOTS(INT_DIVIDE_CONSTANT));
+    return slow(wide ? SLOTS(LONG_DIVIDE_CONSTANT) : SLOTS(INT_DIVIDE_CONSTANT) - for_sign / 2);
 }
 
 static price price_of_reciprocal(const node *n)
@@ -232,7 +233,10 @@ static price price_of_operation(const graph *g, const node *n)
         if (is_operation(g, n->in[0], OP_WIDEN) &&
             (is_operation(g, n->in[1], OP_WIDEN) || is_constant(g, n->in[1])))
             return plain(1);
-        return plain(is_constant(g, n->in[1]) ? 2 : 4);
+        return plain(is_constant(g, n->in[1]) ? SLOTS(LONG_ADD)
+                     : is_operation(g, n->in[0], OP_WIDEN) || is_operation(g, n->in[1], OP_WIDEN)
+                         ? SLOTS(LONG_MULTIPLY) / 2
+                         : SLOTS(LONG_MULTIPLY));
     case OP_DIVIDE:
     case OP_DIVIDE_64:
     case OP_DIVIDE_SIGNED:

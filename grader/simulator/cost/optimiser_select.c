@@ -5,6 +5,7 @@
 #include "simulator/cost/optimiser_graph.h"
 
 enum {
+    ALL_BITS = 64,
     WIDEST_LOAD = 16,
     MOST_PREDICATED = 12, // issue slots in all the arms of a branch
     MOST_ALWAYS_ISSUED = 7,
@@ -31,6 +32,35 @@ static void mark_live(graph *g)
             used->is_live = true;
         }
     }
+}
+
+static unsigned known_zeros(const graph *g, const node *n, ref self)
+{
+    unsigned x = node_at(g, n->in[0])->zeros, y = node_at(g, n->in[1])->zeros;
+    if (n->kind == NODE_CONSTANT)
+        return n->value ? (unsigned)__builtin_ctzll(n->value) : ALL_BITS;
+    if (n->kind == NODE_CARRIED) {
+        const sum next = algebra_split(g, n->in[1]);
+        y = next.base != self ? 0 : next.offset ? (unsigned)__builtin_ctzll(next.offset) : x;
+    } else if (n->kind != NODE_COMPUTE) {
+        return 0;
+    } else if (n->op == OP_MULTIPLY || n->op == OP_MULTIPLY_64) {
+        return x + y < ALL_BITS ? x + y : ALL_BITS;
+    } else if (n->op == OP_AND || n->op == OP_AND_64) {
+        return x > y ? x : y;
+    } else if (n->op >= OP_INDEX && n->op <= OP_INDEX_64) {
+        y += node_at(g, n->in[2])->zeros;
+    } else if (n->op != OP_WIDEN && n->op != OP_NARROW &&
+               (n->op < OP_ADD || n->op > OP_SUBTRACT_64)) {
+        return 0;
+    }
+    return x < y ? x : y;
+}
+
+static void find_alignments(graph *g)
+{
+    for (ref r = 0; r < g->nodes.count; r++)
+        node_at(g, r)->zeros = (uint8_t)known_zeros(g, node_at(g, r), r);
 }
 
 static bool is_logic(operation op)
@@ -217,6 +247,7 @@ selection graph_select(graph *g)
 {
     selection s = {0};
     mark_live(g);
+    find_alignments(g);
     fuse(g);
     put_in_order(g, &s);
     find_stretches(g, &s);

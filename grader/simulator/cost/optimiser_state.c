@@ -59,13 +59,17 @@ static ref read_input(graph *g, const input *in)
         return graph_constant(g, in->value);
     if (in->kind == INPUT_LOCAL_SIZE && in->index < 3 && g->kernel->required_group[in->index])
         return graph_constant(g, g->kernel->required_group[in->index]);
-    if (in->kind == INPUT_POINTER && g->code->variables.items[in->index + 1].space == SPACE_PRIVATE)
+    const sim_space space =
+        in->kind == INPUT_POINTER ? g->code->variables.items[in->index + 1].space : SPACE_GLOBAL;
+    if (space == SPACE_PRIVATE)
         return graph_constant(g, pointer_to(in->index + 1)); // a struct that is passed by value
     const bool is_argument = in->kind == INPUT_ARGUMENT || in->kind == INPUT_POINTER;
     const ref made = graph_share(
         g, (node){.kind = NODE_INPUT,
                   .value = is_argument ? in->reg : UINT64_C(1) << 32 | in->kind << 2 | in->index,
                   .bytes = in->kind,
+                  .is_natural = !is_argument && in->kind != INPUT_GLOBAL_ID,
+                  .is_local = space == SPACE_LOCAL,
                   .words = in->kind == INPUT_GLOBAL_ID || in->kind == INPUT_LOCAL_ID});
     return is_argument || in->bytes < 8 ? made : algebra_compute(g, OP_WIDEN, made, 0, 0);
 }
@@ -94,7 +98,7 @@ static ref merge_values(graph *g, ref a, ref b, uint32_t cell)
     return graph_add(g, (node){.kind = NODE_MERGE,
                                .in = {a, b},
                                .words = cell < g->first_order_cell ? words : 0,
-                               .zeros = x->zeros < y->zeros ? x->zeros : y->zeros,
+                               .is_natural = x->is_natural && y->is_natural,
                                .is_truth = x->is_truth && y->is_truth});
 }
 

@@ -7,6 +7,7 @@
 enum {
     MOST_UNROLLED_TURNS = 128,
     LARGEST_UNROLLED = 1200, // instructions of all the turns
+    LEEWAY_WHEN_ASKED = 8,   // times those two, after `#pragma unroll`
     TURNS_AT_A_TIME = 4,
     LARGEST_SIMPLE_TURN = 64
 };
@@ -173,17 +174,21 @@ static bool unroll_whole(walk *w, uint32_t first)
     graph *g = w->g;
     const size_t nodes = g->nodes.count, copies = g->copies.count, size = g->size;
     const size_t changes = w->changes.count, loops_kept = w->loops_kept;
-    if (w->is_too_long[first] || g->effort >= g->most_effort)
+    const unroll_hint hint = g->code->blocks.items[first].unroll;
+    const size_t leeway = hint == UNROLL_ALWAYS ? LEEWAY_WHEN_ASKED : 1;
+    g->last_fork = nodes - 1; // so that a trial changes nothing before it
+    if (hint == UNROLL_NEVER || w->is_too_long[first] || g->effort >= g->most_effort)
         return false;
-    for (int turns = 0; !w->is_too_long[first] && g->effort < g->most_effort; turns++) {
+    for (size_t turns = 0; !w->is_too_long[first] && g->effort < g->most_effort; turns++) {
         turn t = {.first = first, .last = w->loop_last[first], .is_trial = true};
         walk_blocks(w, &t);
         if (!t.has_failed && w->arrivals[first].paths == 0)
             return true;
         if (t.has_failed || !t.has_known_test)
             break;
-        w->is_too_long[first] = turns == MOST_UNROLLED_TURNS || g->size - size > LARGEST_UNROLLED ||
-                                w->loops_kept > loops_kept;
+        w->is_too_long[first] = turns == MOST_UNROLLED_TURNS * leeway ||
+                                g->size - size > LARGEST_UNROLLED * leeway ||
+                                (w->loops_kept > loops_kept && hint != UNROLL_ALWAYS);
     }
     while (w->changes.count > changes) {
         const change *undone = &w->changes.items[--w->changes.count];
@@ -283,8 +288,13 @@ static void keep_loop(walk *w, uint32_t first)
     turn t = {.first = first, .last = w->loop_last[first]};
     walk_blocks(w, &t);
     g->state = w->arrivals[first].state;
-    t.skips_test = w->loops_kept == loops_kept && g->size - size <= LARGEST_SIMPLE_TURN &&
-                   g->effort < g->most_effort && is_simple(g, &t, first_node);
+    const unroll_hint hint = g->code->blocks.items[first].unroll;
+    const size_t largest = w->is_too_long[first] || hint == UNROLL_ALWAYS
+                               ? LARGEST_UNROLLED / TURNS_AT_A_TIME
+                               : LARGEST_SIMPLE_TURN;
+    t.skips_test = hint != UNROLL_NEVER && w->loops_kept == loops_kept &&
+                   g->size - size <= largest && g->effort < g->most_effort &&
+                   is_simple(g, &t, first_node);
     for (int turns = 1; t.skips_test && turns < TURNS_AT_A_TIME; turns++)
         walk_blocks(w, &t);
     g->state = w->arrivals[first].state;
@@ -350,7 +360,8 @@ void graph_build(graph *g)
     g->inputs = pool_alloc(g->pool, c->registers.count * sizeof(const input *));
     LIST_EACH(const input, in, c->inputs)
         g->inputs[in->reg] = in;
-    const node zero = {.kind = NODE_CONSTANT, .zeros = 64, .is_truth = true, .is_known = true};
+    const node zero = {
+        .kind = NODE_CONSTANT, .is_natural = true, .is_truth = true, .is_known = true};
     LIST_APPEND(g->pool, g->nodes, zero);
     objects_survey(g);
     g->has_spilled = false;

@@ -172,6 +172,18 @@ static void take_parameter(translation *t, statement s, const value *given)
     define_value(t, s[2], *home);
 }
 
+static void note_unrolling(translation *t, statement s)
+{
+    const uint32_t control = module_word(t->m, s, 3);
+    const bool is_one_at_a_time =
+        control == SpvLoopControlPartialCountMask && module_word(t->m, s, 4) == 1;
+    block *head = &t->code->blocks.items[t->code->blocks.count - 1];
+    if ((control & SpvLoopControlDontUnrollMask) || is_one_at_a_time)
+        head->unroll = UNROLL_NEVER;
+    else if (control & (SpvLoopControlUnrollMask | SpvLoopControlPartialCountMask))
+        head->unroll = UNROLL_ALWAYS;
+}
+
 static void translate_body(translation *t, call *c, statement first, const value *const *arguments,
                            size_t count)
 {
@@ -180,6 +192,8 @@ static void translate_body(translation *t, call *c, statement first, const value
         spend_effort(t);
         if (opcode_of(s) == SpvOpLine && module_word(t->m, s, 2) != 0)
             t->line = s[2];
+        if (opcode_of(s) == SpvOpLoopMerge)
+            note_unrolling(t, s);
         if (is_note(t, s))
             continue;
         if (opcode_of(s) == SpvOpFunctionParameter && taken < count && c->block_id == 0) {

@@ -1,4 +1,6 @@
 // What the optimiser leaves of small kernels: answers worked by hand, and spellings that must agree.
+#include <math.h>
+
 #include "probes/spirv/spirv.h"
 #include "simulator/cost/optimiser.h"
 #include "suite.h"
@@ -173,10 +175,47 @@ START_TEST(two_spellings_cost_the_same)
               "\n if (id < n) y[id] = f;\n", "\n bool in = n > id; if (!in) return; y[id] = f;\n",
               "\n y[id] = mad(x[id], f, f);\n", "\n float a = f * x[id]; a += f; y[id] = a;\n",
               "\n tile[id][n] = f;\n", "\n ((local float *)tile)[id * 16 + n] = f;\n",
+              "\n u[id] = id % 8;\n", "\n u[id] = (int)get_local_id(0) % 8;\n",
+              "\n tile[0][id + n] = f;\n", "\n tile[0][get_local_id(0) + (size_t)n] = f;\n",
               "\n y[id] = x[id] + f;\n", "\n float a[2] = {x[id], f}; y[id] = a[0] + a[1];\n");
     for (size_t i = 0; i < COUNT_OF(s); i += 2)
         ck_assert_msg(s[i].plain > 0 && s[i].plain == s[i + 1].plain && s[i].slow == s[i + 1].slow,
                       "%g slots, but %g for %s", s[i].plain, s[i + 1].plain, s_bodies[i + 1]);
+}
+END_TEST
+
+START_TEST(a_pragma_decides_on_unrolling)
+{
+#define LOOP_AFTER(pragma, turns)                                                                  \
+    "float a = x[id];\n _Pragma(\"" pragma "\") for (int i = 0; i < " turns                        \
+    "; i++) a = a * a + f;\n y[id] = a;"
+    SUMMARISE(s, LOOP_AFTER("unroll", "300"), LOOP_AFTER("unroll 1", "8"));
+    ASSERT_NEAR(s[0].plain, 1);
+    ASSERT_NEAR(s[1].plain, 1 + 3);
+}
+END_TEST
+
+START_TEST(a_store_that_is_covered_unread_is_dead)
+{
+    SUMMARISE(s, "float a = x[id]; y[id] = 0;\n for (int i = 0; i < 8; i++) y[id] += z[i];\n",
+              "float a = x[id]; y[id] = 0;\n for (int i = 0; i < 8; i++) y[id] += x[i];\n");
+    ASSERT_NEAR(s[0].plain, 2 + 1 / 8.0);
+    ASSERT_NEAR(s[1].plain, 3); // x may be y, so each store stays
+}
+END_TEST
+
+START_TEST(odd_control_flow_keeps_its_work)
+{
+    SUMMARISE(s,
+              "float a = x[id]; int i = 0; if (n) goto in; for (; i < 4; i++) {\n a = sin(a);\n "
+              "in:; } y[id] = a;",
+              "float a = x[id]; for (int i = 0; i < 4; i++) { if (x[i] < 0) break;\n a = sin(a);\n "
+              "} y[id] = a;",
+              "float a = x[id]; for (;;) {\n a = sin(a);\n if (a < f) break; } y[id] = a;",
+              "float a = x[id]; switch (n) { case 1: a = 0; case 2:\n a = sin(a);\n } y[id] = a;",
+              "float a[2] = {0}, b[2] = {0}, *p = n ? a : b;\n p[1] = sin(f);\n y[id] = a[1];");
+    for (size_t i = 0; i < COUNT_OF(s); i++)
+        ck_assert_msg(s[i].slow > 0 && fabs(s[i].slow - s[1].slow) < 1e-9, "%s", s_bodies[i]);
 }
 END_TEST
 
@@ -200,6 +239,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_private_array_needs_memory_only_for_an_index_that_is_not_known);
     tcase_add_test(tests, loads_merge_repeat_and_overlap);
     tcase_add_test(tests, two_spellings_cost_the_same);
+    tcase_add_test(tests, a_pragma_decides_on_unrolling);
+    tcase_add_test(tests, a_store_that_is_covered_unread_is_dead);
+    tcase_add_test(tests, odd_control_flow_keeps_its_work);
     tcase_add_test(tests, a_chain_is_deeper_than_a_tree);
     suite_add_tcase(suite, tests);
     return suite;
