@@ -50,6 +50,7 @@ enum { EXIT_OVER_BUDGET = 96, EXIT_KERNEL_HANG = 97 };
     X(HOTTEST_ATOMIC, "hottest-atomic")                                                            \
     X(LOCAL_ATOMICS, "local-atomics")                                                              \
     X(LOCAL_COLLISIONS, "local-collisions")                                                        \
+    X(ATOMIC_RETRIES, "atomic-retries")                                                            \
     X(IMAGE_READS, "image-reads")                                                                  \
     X(BARRIERS, "barriers")                                                                        \
     X(INSTRUCTIONS, "instructions")                                                                \

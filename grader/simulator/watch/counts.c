@@ -1,11 +1,11 @@
 // Counts what a launch would cost a GPU, line by line, when it asks for that.
-// Each total but `groups` and `cost` is the sum of its lines (docs/cost-model.md).
-#include <stdlib.h>
+// Each total but `groups`, `resident-groups` and `cost` is the sum of its lines (docs/cost-model.md).
 #include <string.h>
 
 #include "base/event.h"
+#include "simulator/cost/timing.h"
 #include "simulator/run/findings.h"
-#include "simulator/watch/cost_weights.h"
+#include "simulator/watch/counts.h"
 #include "simulator/watch/counts_queues.h"
 #include "simulator/watch/requests.h"
 #include "simulator/watch/watchers.h"
@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     run *r;
     requests *requests;
-    LIST_OF(uint32_t) lines; // all that the code has, from the lowest
-    size_t *line_of;         // for each instruction
+    timing *timing;
+    line_table lines;
     uint64_t (*counts)[MEASURE_COUNT];
     visits *visits; // for each block
     queues items;   // each work-item's accesses since the last barrier
@@ -37,44 +37,6 @@ typedef struct {
     uint64_t *chain, chain_length, longest_chain; // the running group's, by line and in all
     uint64_t groups;
 } counter;
-
-static int compare_lines(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
-static size_t find_line(const counter *c, uint32_t number)
-{
-    const uint32_t *found =
-        bsearch(&number, c->lines.items, c->lines.count, sizeof number, compare_lines);
-    return (size_t)(found - c->lines.items);
-}
-
-static size_t line_of(const counter *c, const instruction *in)
-{
-    return c->line_of[in - c->r->code->instructions.items];
-}
-
-static void list_lines(counter *c)
-{
-    const code *kernel = c->r->code;
-    pool *p = c->r->pool;
-    for (size_t i = 0; i < kernel->instructions.count; i++)
-        LIST_APPEND(p, c->lines, kernel->instructions.items[i].line);
-    for (size_t i = 0; i < kernel->blocks.count; i++)
-        for (size_t n = 0; n < kernel->blocks.items[i].charges.count; n++)
-            LIST_APPEND(p, c->lines, kernel->blocks.items[i].charges.items[n].line);
-    LIST_SORT(c->lines, compare_lines);
-    size_t distinct = 0;
-    for (size_t i = 0; i < c->lines.count; i++)
-        if (i == 0 || c->lines.items[i] != c->lines.items[i - 1])
-            c->lines.items[distinct++] = c->lines.items[i];
-    c->lines.count = distinct;
-    c->line_of = pool_alloc(p, kernel->instructions.count * sizeof *c->line_of);
-    for (size_t i = 0; i < kernel->instructions.count; i++)
-        c->line_of[i] = find_line(c, kernel->instructions.items[i].line);
-}
 
 static void count_atomic(counter *c, size_t line, const request *q)
 {
@@ -89,12 +51,14 @@ static void count_atomic(counter *c, size_t line, const request *q)
     }
 }
 
-static void count_local(uint64_t *counts, const request *q, unsigned banks)
+// Gives the passes.
+static size_t count_local(uint64_t *counts, const request *q, unsigned banks)
 {
     const effort passes = request_bank_passes(q, banks);
     counts[LOCAL_REQUESTS]++;
     counts[LOCAL_PASSES] += passes.actual;
     counts[BANK_CONFLICTS] += passes.actual - passes.least;
+    return passes.actual;
 }
 
 static void count_global(uint64_t *counts, const request *q)
@@ -110,13 +74,15 @@ static void count_global(uint64_t *counts, const request *q)
 static void serve(void *self, const request *q)
 {
     counter *c = self;
-    const size_t line = line_of(c, q->instruction);
+    const size_t line = lines_of(&c->lines, q->instruction);
+    size_t passes = 0;
     if (q->kind == ACCESS_ATOMIC)
         count_atomic(c, line, q);
     else if (q->is_local)
-        count_local(c->counts[line], q, c->r->launch.banks);
+        passes = count_local(c->counts[line], q, c->r->launch.banks);
     else
         count_global(c->counts[line], q);
+    timing_served(c->timing, q, passes);
     size_t items[SIM_WIDEST_WARP], count = 0;
     EACH_LANE(lane, q->lanes) {
         items[count++] = q->first_item + lane;
@@ -131,9 +97,10 @@ static void *begin(run *r)
     counter *c = pool_alloc(r->pool, sizeof *c);
     c->r = r;
     c->requests = requests_new(r, serve, c);
-    list_lines(c);
-    c->counts = pool_alloc(r->pool, c->lines.count * sizeof *c->counts);
-    c->chain = pool_alloc(r->pool, c->lines.count * sizeof *c->chain);
+    c->lines = lines_list(r->pool, r->code);
+    c->timing = timing_new(r, &c->lines);
+    c->counts = pool_alloc(r->pool, c->lines.numbers.count * sizeof *c->counts);
+    c->chain = pool_alloc(r->pool, c->lines.numbers.count * sizeof *c->chain);
     c->visits = pool_alloc(r->pool, r->code->blocks.count * sizeof *c->visits);
     c->items.count = r->group_size;
     c->cells = pool_alloc(r->pool, r->code->variables.count * sizeof *c->cells);
@@ -149,15 +116,44 @@ static void entered(void *self, const block *b)
 {
     counter *c = self;
     requests_entered(c->requests, b);
+    timing_entered(c->timing, b);
     visits *v = &c->visits[b - c->r->code->blocks.items];
     v->warps++;
     v->lanes += lane_count(c->r->active);
+}
+
+static uint64_t value_at(const memory_access *a, uint64_t lane)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, a->object->memory->data + access_address(a, lane), a->size);
+    return bits;
+}
+
+// How many lanes of a compare-and-swap are about to find another value than they expect.
+static unsigned count_failed_swaps(const run *r, const memory_access *a)
+{
+    const reg *operands = a->instruction->operands;
+    unsigned winners[SIM_WIDEST_WARP], count = 0;
+    for (lane_mask left = a->lanes; left != 0;) {
+        const unsigned lane = run_take_lane(r, &left);
+        uint64_t found = value_at(a, lane);
+        for (unsigned i = 0; i < count; i++)
+            if (a->offsets[winners[i]] == a->offsets[lane])
+                found = run_get(r, operands[1], winners[i]);
+        if (found == run_get(r, operands[2], lane))
+            winners[count++] = lane;
+    }
+    return lane_count(a->lanes) - count;
 }
 
 static void accessed(void *self, const memory_access *a)
 {
     const counter *c = self;
     requests_accessed(c->requests, a);
+    timing_accessed(c->timing, a);
+    if (a->kind == ACCESS_ATOMIC && a->instruction->memory.atomic == ATOMIC_COMPARE_EXCHANGE)
+        c->counts[lines_of(&c->lines, a->instruction)][ATOMIC_RETRIES] +=
+            count_failed_swaps(c->r, a);
 }
 
 // A barrier waits for the busiest work-item, or for the longest queue at an atomic cell.
@@ -178,16 +174,18 @@ static void end_stretch(counter *c)
 static void met(void *self, const meeting *m)
 {
     counter *c = self;
-    c->counts[line_of(c, m->barrier)][BARRIERS] += c->r->warp_count;
+    c->counts[lines_of(&c->lines, m->barrier)][BARRIERS] += c->r->warp_count;
     end_stretch(c);
+    timing_met(c->timing, m->barrier);
 }
 
 static void group_ended(void *self, bool has_finished)
 {
     counter *c = self;
     end_stretch(c);
+    timing_group_ended(c->timing);
     c->groups += has_finished;
-    for (size_t line = 0; line < c->lines.count; line++) {
+    for (size_t line = 0; line < c->lines.numbers.count; line++) {
         c->counts[line][WARP_WAITS] += c->chain[line] * c->r->warp_count;
         if (c->chain_length > c->longest_chain)
             c->counts[line][LONGEST_CHAIN] = c->chain[line];
@@ -202,13 +200,13 @@ static void count_block(counter *c, const block *b, visits v)
 {
     for (size_t i = 0; i < b->charges.count; i++) {
         const charge *part = &b->charges.items[i];
-        uint64_t *counts = c->counts[find_line(c, part->line)];
+        uint64_t *counts = c->counts[lines_find(&c->lines, part->line)];
         counts[INSTRUCTIONS] += part->count * v.warps;
         counts[IDLE_LANES] += part->count * (v.warps * c->r->launch.warp_width - v.lanes);
     }
     for (size_t i = b->first; i < b->first + b->count; i++)
         if (c->r->code->instructions.items[i].kind == DO_READ_IMAGE)
-            c->counts[c->line_of[i]][IMAGE_READS] += v.lanes;
+            c->counts[c->lines.of_instruction[i]][IMAGE_READS] += v.lanes;
 }
 
 static void count_hottest_cell(counter *c)
@@ -216,10 +214,21 @@ static void count_hottest_cell(counter *c)
     queue hottest = {0};
     for (size_t i = 0; i < c->r->code->variables.count; i++)
         hottest = queues_longest(&c->cells[i].in_launch, hottest);
-    uint64_t *by_line = pool_alloc(c->r->pool, c->lines.count * sizeof *by_line);
+    uint64_t *by_line = pool_alloc(c->r->pool, c->lines.numbers.count * sizeof *by_line);
     queue_add_to(hottest, by_line);
-    for (size_t line = 0; line < c->lines.count; line++)
+    for (size_t line = 0; line < c->lines.numbers.count; line++)
         c->counts[line][HOTTEST_ATOMIC] = by_line[line];
+}
+
+// The limits are the last of the measures.
+enum { FIRST_LIMIT = MEASURE_COUNT - LIMIT_COUNT };
+
+static void count_times(counter *c)
+{
+    uint64_t(*times)[LIMIT_COUNT] = pool_alloc(c->r->pool, c->lines.numbers.count * sizeof *times);
+    timing_end(c->timing, times);
+    for (size_t line = 0; line < c->lines.numbers.count; line++)
+        memcpy(&c->counts[line][FIRST_LIMIT], times[line], sizeof *times);
 }
 
 static measurement_list named(pool *p, const uint64_t *counts, bool with_zeros)
@@ -235,16 +244,19 @@ static probe_event costs_event(const counter *c)
 {
     pool *p = c->r->pool;
     probe_event costs = {.kind = EVENT_COSTS, .kernel = c->r->launch.kernel->name};
-    uint64_t totals[MEASURE_COUNT] = {[GROUPS] = c->groups};
-    for (size_t line = 0; line < c->lines.count; line++) {
+    uint64_t totals[MEASURE_COUNT] = {
+        [GROUPS] = c->groups, [RESIDENT_GROUPS] = timing_resident_groups(c->timing)};
+    for (size_t line = 0; line < c->lines.numbers.count; line++) {
         for (measure m = 0; m < MEASURE_COUNT; m++)
             totals[m] += c->counts[line][m];
-        const line_measurements share = {c->lines.items[line], named(p, c->counts[line], false)};
+        const line_measurements share = {c->lines.numbers.items[line],
+                                         named(p, c->counts[line], false)};
         if (share.measurements.count > 0)
             LIST_APPEND(p, costs.lines, share);
     }
     costs.totals = named(p, totals, true);
-    LIST_APPEND(p, costs.totals, ((measurement){MEASURE_COST, estimated_cost(totals)}));
+    LIST_APPEND(p, costs.totals,
+                ((measurement){MEASURE_COST, cost_of_times(&totals[FIRST_LIMIT])}));
     return costs;
 }
 
@@ -258,6 +270,7 @@ static void end(void *self)
     for (size_t i = 0; i < r->code->blocks.count; i++)
         count_block(c, &r->code->blocks.items[i], c->visits[i]);
     count_hottest_cell(c);
+    count_times(c);
     const probe_event costs = costs_event(c);
     r->sim->listener.counted(r->sim->listener.context, &costs);
 }

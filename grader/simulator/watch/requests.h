@@ -41,6 +41,9 @@ typedef struct {
 effort request_sectors(const request *q);
 effort request_bank_passes(const request *q, unsigned banks);
 
+// Gives how many distinct addresses there are, and lists them from the lowest with their lanes.
+size_t request_crowds(const request *q, uint64_t *distinct, unsigned *lanes_at);
+
 // How many lanes use an address that an earlier lane has used.
 size_t request_collisions(const request *q);
 

@@ -96,6 +96,21 @@ effort request_bank_passes(const request *q, unsigned banks)
     return sum;
 }
 
+size_t request_crowds(const request *q, uint64_t *distinct, unsigned *lanes_at)
+{
+    addresses sorted;
+    sort_addresses(q, q->lanes, &sorted);
+    memcpy(distinct, sorted.at, sorted.count * sizeof *distinct);
+    memset(lanes_at, 0, sorted.count * sizeof *lanes_at);
+    EACH_LANE(lane, q->lanes) {
+        size_t place = 0;
+        for (size_t left = sorted.count; left > 1; left -= left / 2)
+            place += distinct[place + left / 2] <= q->addresses[lane] ? left / 2 : 0;
+        lanes_at[place]++;
+    }
+    return sorted.count;
+}
+
 size_t request_collisions(const request *q)
 {
     addresses sorted;

@@ -1,0 +1,229 @@
+// Atomic operations. Local ones take passes of the compute unit. Global ones happen in the L2 cache,
+// where each line serves the whole GPU one operation after another.
+//
+// The simulator runs one warp at a time, so a compare-and-swap fails only through the lanes of its
+// own warp. The tries that other warps would spoil are added here.
+#include "simulator/cost/model.h"
+
+typedef struct {
+    uint32_t first_group; // 1 + the first that used it
+    uint32_t stretch;     // in which these warps have tried to swap it
+    uint32_t warps;       // a bit each
+} cell;
+
+// Elapsed cycles of the L2 cache.
+typedef struct {
+    double plain, swapping;
+} elapsed;
+
+typedef struct {
+    cell *cells;
+    elapsed *of_cache_lines, *of_source_lines;
+    uint32_t first_group;
+    double used_cells, swapping_lanes;
+    double later_uses,
+        revisits; // by groups after the first, and of those, to an earlier one's cell
+} target_object;
+
+struct atomics {
+    target_object *objects;
+    bool *has_spread; // for each instruction: the lanes of some request had different addresses
+    bool *adds_one;   // likewise; local memory counts the lanes of an increment in one pass
+};
+
+// The distinct cells of a request, from the lowest.
+typedef struct {
+    size_t count;
+    uint64_t at[SIM_WIDEST_WARP];
+    unsigned lanes[SIM_WIDEST_WARP];
+} crowds;
+
+static bool is_increment(const code *kernel, const instruction *in)
+{
+    if (in->kind != DO_ATOMIC || in->memory.atomic != ATOMIC_ADD)
+        return false;
+    LIST_EACH(const input, given, kernel->inputs)
+        if (given->reg == in->operands[1])
+            return given->kind == INPUT_CONSTANT && given->value == 1;
+    return false;
+}
+
+atomics *atomics_new(const timing *t)
+{
+    pool *p = t->r->pool;
+    atomics *all = pool_alloc(p, sizeof *all);
+    all->objects = pool_alloc(p, t->r->code->variables.count * sizeof *all->objects);
+    all->has_spread = pool_alloc(p, t->r->code->instructions.count * sizeof *all->has_spread);
+    all->adds_one = pool_alloc(p, t->r->code->instructions.count * sizeof *all->adds_one);
+    for (size_t i = 0; i < t->r->code->instructions.count; i++)
+        all->adds_one[i] = is_increment(t->r->code, &t->r->code->instructions.items[i]);
+    return all;
+}
+
+static target_object *object_at(const timing *t, uint64_t address)
+{
+    target_object *o = &t->atomics->objects[address >> OFFSET_BITS];
+    if (o->cells)
+        return o;
+    pool *p = t->r->pool;
+    const size_t size = reach_of(&t->r->objects[address >> OFFSET_BITS]);
+    o->cells = pool_alloc(p, (size / WORD_BYTES + 1) * sizeof *o->cells);
+    o->of_cache_lines = pool_alloc(p, (size / LINE_BYTES + 1) * sizeof(elapsed));
+    o->of_source_lines = pool_alloc(p, t->lines->numbers.count * sizeof(elapsed));
+    o->first_group = t->groups;
+    return o;
+}
+
+static cell *cell_at(const timing *t, uint64_t address)
+{
+    return &object_at(t, address)->cells[address % pointer_to(1) / WORD_BYTES];
+}
+
+static bool is_swap(const request *q)
+{
+    return q->instruction->memory.atomic == ATOMIC_COMPARE_EXCHANGE;
+}
+
+// Where it sees that all lanes have one address, the compiler combines their operands first.
+static bool is_combined(const timing *t, const request *q, const crowds *c)
+{
+    bool *has_spread = &t->atomics->has_spread[q->instruction - t->r->code->instructions.items];
+    *has_spread |= c->count > 1;
+    return !*has_spread && !is_swap(q) && q->instruction->memory.atomic != ATOMIC_EXCHANGE;
+}
+
+// With w warps at a cell, a lane loses to w times as many rivals, so lost tries grow as w squared.
+// The k-th warp to come adds the 2k - 2 parts of that square that the simulator does not see.
+static double swap_factor(const timing *t, const real_request *real, const crowds *c)
+{
+    double spoiled = 0;
+    for (size_t i = 0; i < c->count; i++) {
+        cell *at = cell_at(t, c->at[i]);
+        if (at->stretch != (uint32_t)t->stretches)
+            at->warps = 0;
+        at->stretch = (uint32_t)t->stretches;
+        at->warps |= 1U << real->warp % GPU_WARP_WIDTH;
+        spoiled += (c->lanes[i] - 1.0) * 2 * (lane_count(at->warps) - 1);
+    }
+    return 1 + GPU_LOCAL_SWAP_RETRY_SHARE * spoiled / lane_count(real->q->lanes);
+}
+
+static double collision_cycles(const instruction *in, const timing *t)
+{
+    if (in->memory.atomic == ATOMIC_COMPARE_EXCHANGE)
+        return GPU_LOCAL_SWAP_COLLISION_CYCLES;
+    if (in->memory.is_result_used)
+        return GPU_LOCAL_ATOMIC_COLLISION_CYCLES;
+    return t->atomics->adds_one[in - t->r->code->instructions.items]
+               ? GPU_LOCAL_INC_COLLISION_CYCLES
+               : GPU_LOCAL_ATOMIC_UNUSED_COLLISION_CYCLES;
+}
+
+// The busiest bank decides.
+static double serve_local(timing *t, const real_request *real, const crowds *c, double tries)
+{
+    const double pass = is_swap(real->q) ? GPU_LOCAL_SWAP_CYCLES : GPU_LOCAL_ATOMIC_CYCLES;
+    const double other_cell = is_swap(real->q) ? pass : GPU_LOCAL_CONFLICT_CYCLES;
+    const double collision = collision_cycles(real->q->instruction, t);
+    double banks[LOCAL_BANKS] = {0}, busiest = 0;
+    for (size_t i = 0; i < c->count; i++) {
+        double *bank = &banks[c->at[i] / WORD_BYTES % LOCAL_BANKS];
+        *bank += (*bank > 0 ? other_cell : pass) + (c->lanes[i] - 1) * collision;
+        busiest = larger(busiest, *bank);
+    }
+    paths_access(t, real, LIMIT_TIME_ATOMICS, busiest * tries);
+    const double latency = is_swap(real->q) ? GPU_LOCAL_SWAP_LATENCY : GPU_LOCAL_ATOMIC_LATENCY;
+    return (latency + busiest - pass) * tries;
+}
+
+static void note_use(const timing *t, target_object *o, uint64_t address)
+{
+    cell *at = cell_at(t, address);
+    if (at->first_group == 0) {
+        at->first_group = t->groups + 1;
+        o->used_cells++;
+    }
+    o->later_uses += t->groups != o->first_group;
+    o->revisits += at->first_group != t->groups + 1;
+}
+
+// Serves the cells from `first` on that lie in one line, and gives the place of the next.
+static size_t serve_cache_line(timing *t, const real_request *real, const crowds *c, size_t first,
+                               double tries)
+{
+    target_object *o = object_at(t, c->at[first]);
+    unsigned depths[LINE_SECTORS] = {0};
+    size_t next = first;
+    for (; next < c->count && c->at[next] / LINE_BYTES == c->at[first] / LINE_BYTES; next++) {
+        unsigned *depth = &depths[c->at[next] / SECTOR_BYTES % LINE_SECTORS];
+        if (*depth == 0)
+            caches_update(t, real->line, c->at[next]);
+        *depth = c->lanes[next] > *depth ? c->lanes[next] : *depth;
+        note_use(t, o, c->at[next]);
+        o->swapping_lanes += is_swap(real->q) ? c->lanes[next] : 0;
+    }
+    double passes = 0, deepest = 0;
+    for (unsigned i = 0; i < LINE_SECTORS; i++) {
+        passes += depths[i];
+        deepest = larger(deepest, depths[i]);
+    }
+    const double turn = is_swap(real->q) ? GPU_GLOBAL_SWAP_ELAPSED : GPU_GLOBAL_ATOMIC_CELL_ELAPSED;
+    const double cycles =
+        tries * larger(passes * GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS, deepest * turn);
+    elapsed *both[] = {&o->of_cache_lines[c->at[first] % pointer_to(1) / LINE_BYTES],
+                       &o->of_source_lines[real->line]};
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        *(is_swap(real->q) ? &both[i]->swapping : &both[i]->plain) += real->share * cycles;
+    paths_access(t, real, LIMIT_TIME_ATOMICS,
+                 tries * larger(passes * GPU_GLOBAL_ATOMIC_CYCLES / LINE_SECTORS,
+                                deepest * GPU_GLOBAL_ATOMIC_SCATTERED_CYCLES));
+    return next;
+}
+
+double atomics_serve(timing *t, const real_request *real)
+{
+    const request *q = real->q;
+    crowds c;
+    c.count = request_crowds(q, c.at, c.lanes);
+    if (is_combined(t, q, &c))
+        c.lanes[0] = 1;
+    const double tries = is_swap(q) ? swap_factor(t, real, &c) : 1;
+    if (q->is_local)
+        return serve_local(t, real, &c, tries);
+    for (size_t next = 0; next < c.count;)
+        next = serve_cache_line(t, real, &c, next, tries);
+    return tries * (is_swap(q) ? GPU_GLOBAL_SWAP_LATENCY : GPU_GLOBAL_ATOMIC_LATENCY);
+}
+
+// Cells that groups share stay the same however large the launch, so the busiest line sets the pace.
+// Cells of a group's own move on with the groups, and all the lines of resident groups work at once.
+static void book_object(timing *t, const target_object *o, size_t size)
+{
+    const double running_groups = (double)t->resident.groups * GPU_UNITS;
+    const bool is_shared = o->revisits > 0 && 2 * o->revisits >= o->later_uses;
+    const double swapping_items = smaller(o->swapping_lanes / t->groups, (double)t->r->group_size);
+    const double rivals =
+        is_shared ? larger(1, running_groups * swapping_items / o->used_cells / 2) : 1;
+    double total = 0, busiest = 0;
+    for (size_t i = 0; i <= size / LINE_BYTES; i++) {
+        const double cycles = o->of_cache_lines[i].plain + rivals * o->of_cache_lines[i].swapping;
+        total += cycles;
+        busiest = larger(busiest, cycles);
+    }
+    if (total <= 0)
+        return;
+    const double own_lines = running_groups * o->used_cells / t->groups * WORD_BYTES / LINE_BYTES;
+    const double part = is_shared ? busiest / total : 1 / larger(1, own_lines);
+    for (size_t line = 0; line < t->lines->numbers.count; line++) {
+        const elapsed *e = &o->of_source_lines[line];
+        t->accounts[line][ACCOUNT_GLOBAL_ATOMICS] +=
+            (e->plain + rivals * e->swapping) * part * GPU_UNITS;
+    }
+}
+
+void atomics_end(timing *t)
+{
+    for (size_t i = 0; i < t->r->code->variables.count; i++)
+        if (t->atomics->objects[i].used_cells > 0)
+            book_object(t, &t->atomics->objects[i], reach_of(&t->r->objects[i]));
+}

@@ -1,0 +1,172 @@
+// Loads and stores of global memory, on their way through a compute unit's L1 cache and the shared
+// L2 cache to DRAM.
+//
+// L1 keeps what the running group has loaded, and passes every store on. L2 keeps what the launch
+// has touched, so DRAM reads and writes a sector once.
+#include "simulator/cost/model.h"
+
+typedef struct {
+    uint32_t group;   // 1 + the last that loaded it
+    uint32_t visitor; // the warp and the stretch of that load
+    uint32_t fills;   // that the cache had made by then
+    float arrival;    // in L1, since that group began
+    bool is_in_l2, is_written;
+} sector;
+
+struct caches {
+    sector **sectors; // for each object, once it is used
+    uint32_t fills;   // of lines of L1
+};
+
+// The bytes of one line that a request touches, a bit each.
+typedef struct {
+    uint64_t number;
+    uint32_t bytes[LINE_SECTORS];
+} touched_line;
+
+// A lane's access is at most a vector, unless it copies a struct.
+enum { MOST_LINES = 4 * SIM_WIDEST_WARP };
+
+typedef struct {
+    size_t count;
+    touched_line lines[MOST_LINES];
+} footprint;
+
+caches *caches_new(const timing *t)
+{
+    caches *all = pool_alloc(t->r->pool, sizeof *all);
+    all->sectors = pool_alloc(t->r->pool, t->r->code->variables.count * sizeof(sector *));
+    return all;
+}
+
+static sector *sector_at(const timing *t, uint64_t address)
+{
+    const size_t number = address >> OFFSET_BITS;
+    sector **all = &t->caches->sectors[number];
+    if (!*all)
+        *all = pool_alloc(t->r->pool,
+                          (reach_of(&t->r->objects[number]) / SECTOR_BYTES + 1) * sizeof **all);
+    return *all + address % pointer_to(1) / SECTOR_BYTES;
+}
+
+static void bring_to_l2(timing *t, size_t line, sector *s)
+{
+    if (!s->is_in_l2)
+        t->accounts[line][LIMIT_TIME_MEMORY] += GPU_DRAM_READ_SECTOR_CYCLES;
+    s->is_in_l2 = true;
+}
+
+static void write_back(timing *t, size_t line, sector *s)
+{
+    if (!s->is_written)
+        t->accounts[line][LIMIT_TIME_MEMORY] += GPU_DRAM_WRITE_SECTOR_CYCLES;
+    s->is_in_l2 = s->is_written = true;
+}
+
+void caches_update(timing *t, size_t line, uint64_t address)
+{
+    sector *s = sector_at(t, address);
+    bring_to_l2(t, line, s);
+    write_back(t, line, s);
+}
+
+// Between two loads by one warp, every other resident warp fills as many lines as it does.
+static double evicted_part(const timing *t, const sector *s, uint32_t visitor)
+{
+    if (s->group != t->groups + 1)
+        return 1;
+    if (s->visitor != visitor)
+        return 0;
+    const double lines = (double)(t->caches->fills - s->fills) * t->resident.groups * t->warp_count;
+    return missed_part(lines * LINE_BYTES, t->resident.l1_bytes);
+}
+
+// Gives the latency.
+static double load_line(timing *t, const real_request *real, const touched_line *touched)
+{
+    const uint32_t visitor = (uint32_t)t->stretches * SIM_LARGEST_GROUP + real->warp;
+    const double now = paths_now(t, real->warp);
+    sector *sectors = sector_at(t, touched->number * LINE_BYTES);
+    double missed = 0, latency = GPU_L1_LATENCY;
+    for (unsigned i = 0; i < LINE_SECTORS; i++) {
+        if (!touched->bytes[i])
+            continue;
+        sector *s = &sectors[i];
+        const double part = evicted_part(t, s, visitor);
+        if (part > 0) {
+            const double far = s->is_in_l2 ? GPU_L2_LATENCY : GPU_DRAM_LATENCY;
+            s->arrival = (float)(now + between(GPU_L1_LATENCY, far, part));
+            bring_to_l2(t, real->line, s);
+        }
+        // The warp that asked first may really be running beside this one.
+        latency = larger(latency, smaller((double)s->arrival - now, GPU_DRAM_LATENCY));
+        missed += part;
+        s->group = t->groups + 1;
+        s->visitor = visitor;
+        s->fills = t->caches->fills;
+    }
+    t->caches->fills += missed > 0;
+    t->accounts[real->line][ACCOUNT_L2] += larger(
+        missed * GPU_L2_LOAD_SECTOR_CYCLES, smaller(missed, 1) * GPU_L2_SCATTERED_LOAD_CYCLES);
+    return latency;
+}
+
+static void store_line(timing *t, const real_request *real, const touched_line *touched)
+{
+    sector *sectors = sector_at(t, touched->number * LINE_BYTES);
+    double cycles = 0;
+    for (unsigned i = 0; i < LINE_SECTORS; i++) {
+        if (!touched->bytes[i])
+            continue;
+        cycles += touched->bytes[i] == UINT32_MAX ? GPU_L2_STORE_SECTOR_CYCLES
+                                                  : GPU_L2_PARTIAL_STORE_CYCLES;
+        write_back(t, real->line, &sectors[i]);
+    }
+    t->accounts[real->line][ACCOUNT_L2] +=
+        real->share * larger(cycles, GPU_L2_SCATTERED_STORE_CYCLES);
+}
+
+static double serve_lines(timing *t, const real_request *real, footprint *f)
+{
+    double latency = 0;
+    for (size_t i = 0; i < f->count; i++) {
+        if (real->q->kind == ACCESS_READ)
+            latency = larger(latency, load_line(t, real, &f->lines[i]));
+        else
+            store_line(t, real, &f->lines[i]);
+    }
+    paths_access(t, real, LIMIT_TIME_CACHE,
+                 larger(GPU_L1_REQUEST_CYCLES, (double)f->count * GPU_L1_LINE_CYCLES));
+    f->count = 0;
+    return latency;
+}
+
+static touched_line *line_numbered(footprint *f, uint64_t number)
+{
+    for (size_t i = f->count; i-- > 0;)
+        if (f->lines[i].number == number)
+            return &f->lines[i];
+    f->lines[f->count] = (touched_line){.number = number};
+    return &f->lines[f->count++];
+}
+
+double caches_serve(timing *t, const real_request *real)
+{
+    const request *q = real->q;
+    footprint f;
+    f.count = 0;
+    double latency = 0;
+    EACH_LANE(lane, q->lanes) {
+        const uint64_t end = q->addresses[lane] + q->size;
+        for (uint64_t at = q->addresses[lane]; at < end;) {
+            const uint64_t skip = at % SECTOR_BYTES;
+            const uint64_t size = end - at < SECTOR_BYTES - skip ? end - at : SECTOR_BYTES - skip;
+            if (f.count == MOST_LINES)
+                latency = larger(latency, serve_lines(t, real, &f));
+            line_numbered(&f, at / LINE_BYTES)->bytes[at / SECTOR_BYTES % LINE_SECTORS] |=
+                (uint32_t)(((UINT64_C(1) << size) - 1) << skip);
+            at += size;
+        }
+    }
+    return larger(latency, serve_lines(t, real, &f));
+}

@@ -1,0 +1,27 @@
+// The timing model: how long each limit would hold a launch on the described GPU, line by line
+// (docs/cost-model.md). The watcher of counts tells it what the launch does.
+#ifndef SIMULATOR_COST_TIMING_H
+#define SIMULATOR_COST_TIMING_H
+
+#include "base/cost.h"
+#include "simulator/cost/lines.h"
+#include "simulator/watch/requests.h"
+
+typedef struct timing timing;
+
+timing *timing_new(run *r, const line_table *lines);
+void timing_entered(timing *t, const block *b);
+
+// `passes` are those of a load or a store of local memory.
+void timing_served(timing *t, const request *q, size_t passes);
+
+// It takes what makes no request: accesses to private arrays and to images.
+void timing_accessed(timing *t, const memory_access *a);
+void timing_met(timing *t, const instruction *barrier);
+void timing_group_ended(timing *t);
+
+// Fills in the times of each line, in the unit of `cost`.
+void timing_end(timing *t, uint64_t (*times)[LIMIT_COUNT]);
+unsigned timing_resident_groups(const timing *t);
+
+#endif
