@@ -38,6 +38,53 @@ memory_row() {
                ($5 - factor * $6) / 1e6, factor, (factor < 20 ? "yes" : "NO") }' <<<"$small $large"
 }
 
+# zeros FILE DESCR SHAPE BYTES: an array as NumPy saves it.
+zeros() {
+    printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' \
+        "{'descr': '$2', 'fortran_order': False, 'shape': ($3), }" >"$1"
+    head -c "$4" /dev/zero >>"$1"
+}
+
+# driver_time KERNEL N INPUTS LINE...: the driver's CPU time for a launch.txt with these lines.
+driver_time() {
+    local round folder=$work/counted clock=cpu driver=$PWD/build/probes/driver
+    rm -rf "$folder"
+    mkdir -p "$folder/case/in"
+    cp scripts/bench/workloads.cl "$folder/kernel.cl"
+    zeros "$folder/case/in/in.npy" '<f4' "$3," $((4 * $3))
+    zeros "$folder/case/in/n.npy" '<u4' '' 0
+    printf '%b' "$(printf '\\x%02x' $(($2 & 255)) $(($2 >> 8 & 255)) $(($2 >> 16 & 255)) 0)" \
+        >>"$folder/case/in/n.npy"
+    printf '%s\n' 'input in' "output out float $3" 'scalar n' "${@:4}" >"$folder/case/launch.txt"
+    for ((round = 0; round < rounds; round++)); do
+        rm -rf "$folder/case/out"
+        timed "$folder/times" env -C "$folder" CLKIT_EVENTS=events.jsonl \
+            "$driver" simulate-one "$1" case || fail "The driver failed on $1."
+    done
+    median "$folder/times"
+}
+
+# counting_row KERNEL N INPUTS GLOBAL LOCAL. A launch of one group stands for the compiler's time.
+counting_row() {
+    local start plain counted
+    start=$(driver_time "$1" 16 256 "global $5" "local $5")
+    plain=$(driver_time "$1" "$2" "$3" "global $4" "local $5")
+    counted=$(driver_time "$1" "$2" "$3" "global $4" "local $5" 'count 32 32')
+    awk -v label="$1 $2" -v start="$start" -v plain="$plain" -v counted="$counted" 'BEGIN {
+        ratio = (counted - start) / (plain - start)
+        printf "| %s | %.2f s | %.2f s | %.2f | 2 | %s |\n", label, (plain - start) / 1e6,
+               (counted - start) / 1e6, ratio, (ratio <= 2 ? "yes" : "NO") }'
+}
+
+bench_counting() {
+    printf '\n### The price of counting\n\n'
+    echo "The driver's CPU time in the simulator, less that of compiling. Medians of $rounds."
+    printf '\n| Kernel | Not counted | Counted | Ratio | Target | Met |\n|---|--:|--:|--:|--:|---|\n'
+    counting_row matmul 256 65536 '256 256' '16 16'
+    counting_row reduce 2097152 2097152 2097152 256
+    counting_row copy_floats 8388608 8388608 8388608 256
+}
+
 bench_simulator() {
     local oclgrind
     oclgrind=$(command -v "${OCLGRIND-oclgrind}" || true)
@@ -55,6 +102,7 @@ bench_simulator() {
     speed_row matmul 128
     speed_row reduce 65536
     speed_row pi 2097152
+    bench_counting
 
     printf '\n### The memory of the simulator\n\n'
     echo "The factor is the growth of the program's peak resident set over that of its buffers."

@@ -75,11 +75,31 @@ static effort passes_together(const request *q, lane_mask mask, unsigned banks)
     return (effort){deepest, divide_up(words, banks)};
 }
 
+// The usual case, told without sorting: lanes whose aligned pieces share banks have the same piece.
+static bool is_plainly_one_pass(const request *q, unsigned banks)
+{
+    const size_t piece_bytes = q->size > WORD_BYTES ? q->size : WORD_BYTES;
+    const size_t places = (size_t)banks * WORD_BYTES / piece_bytes;
+    if ((q->size & (q->size - 1)) != 0 || places == 0 || places > SIM_WIDEST_WARP)
+        return false;
+    const unsigned shift = first_lane(piece_bytes);
+    uint64_t pieces[SIM_WIDEST_WARP], faults = 0;
+    EACH_LANE(lane, q->lanes)
+        pieces[(q->addresses[lane] >> shift) & (places - 1)] = q->addresses[lane] >> shift;
+    EACH_LANE(lane, q->lanes) {
+        const uint64_t piece = q->addresses[lane] >> shift;
+        faults |= (pieces[piece & (places - 1)] ^ piece) | (q->addresses[lane] & (q->size - 1));
+    }
+    return faults == 0;
+}
+
 // A request that one pass cannot serve goes in phases, each of as many lanes as the banks could
 // serve at once: 8 lanes of float4 for 32 banks. Only lanes of one phase can conflict.
 effort request_bank_passes(const request *q, unsigned banks)
 {
     banks = banks < MOST_BANKS ? banks : MOST_BANKS;
+    if (is_plainly_one_pass(q, banks))
+        return (effort){1, 1};
     const effort whole = passes_together(q, q->lanes, banks);
     const size_t words = divide_up(q->size, WORD_BYTES);
     const size_t phase_lanes = words < banks ? banks / words : 1;
