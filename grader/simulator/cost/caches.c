@@ -156,8 +156,10 @@ double caches_serve(timing *t, const real_request *real)
     footprint f;
     f.count = 0;
     double latency = 0;
-    EACH_LANE(lane, q->lanes) {
-        const uint64_t end = q->addresses[lane] + q->size;
+    const bool is_one_run = request_is_one_run(q);
+    const size_t run_bytes = is_one_run ? q->size * lane_count(q->lanes) : q->size;
+    EACH_LANE(lane, is_one_run ? lane_bit(first_lane(q->lanes)) : q->lanes) {
+        const uint64_t end = q->addresses[lane] + run_bytes;
         for (uint64_t at = q->addresses[lane]; at < end;) {
             const uint64_t skip = at % SECTOR_BYTES;
             const uint64_t size = end - at < SECTOR_BYTES - skip ? end - at : SECTOR_BYTES - skip;

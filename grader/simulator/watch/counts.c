@@ -6,7 +6,7 @@
 #include "simulator/cost/timing.h"
 #include "simulator/run/findings.h"
 #include "simulator/watch/counts.h"
-#include "simulator/watch/counts_queues.h"
+#include "simulator/watch/counts_items.h"
 #include "simulator/watch/requests.h"
 #include "simulator/watch/watchers.h"
 
@@ -32,8 +32,8 @@ typedef struct {
     line_table lines;
     uint64_t (*counts)[MEASURE_COUNT];
     visits *visits; // for each block
-    queues items;   // each work-item's accesses since the last barrier
-    cells *cells;   // for each object
+    item_accesses *items;
+    cells *cells;                                 // for each object
     uint64_t *chain, chain_length, longest_chain; // the running group's, by line and in all
     uint64_t groups;
 } counter;
@@ -45,9 +45,9 @@ static void count_atomic(counter *c, size_t line, const request *q)
     EACH_LANE(lane, q->lanes) {
         cells *of_object = &c->cells[q->addresses[lane] >> OFFSET_BITS];
         const size_t cell = q->addresses[lane] % pointer_to(1) / CELL_BYTES;
-        queues_add(c->r->pool, &of_object->in_stretch, line, &cell, 1);
+        queues_add(c->r->pool, &of_object->in_stretch, line, &cell, 1, 1);
         if (!q->is_local)
-            queues_add(c->r->pool, &of_object->in_launch, line, &cell, 1);
+            queues_add(c->r->pool, &of_object->in_launch, line, &cell, 1, 1);
     }
 }
 
@@ -83,11 +83,7 @@ static void serve(void *self, const request *q)
     else
         count_global(c->counts[line], q);
     timing_served(c->timing, q, passes);
-    size_t items[SIM_WIDEST_WARP], count = 0;
-    EACH_LANE(lane, q->lanes) {
-        items[count++] = q->first_item + lane;
-    }
-    queues_add(c->r->pool, &c->items, line, items, count);
+    items_add(c->items, line, q);
 }
 
 static void *begin(run *r)
@@ -102,7 +98,7 @@ static void *begin(run *r)
     c->counts = pool_alloc(r->pool, c->lines.numbers.count * sizeof *c->counts);
     c->chain = pool_alloc(r->pool, c->lines.numbers.count * sizeof *c->chain);
     c->visits = pool_alloc(r->pool, r->code->blocks.count * sizeof *c->visits);
-    c->items.count = r->group_size;
+    c->items = items_new(r);
     c->cells = pool_alloc(r->pool, r->code->variables.count * sizeof *c->cells);
     for (size_t i = 0; i < r->code->variables.count; i++) {
         const object *o = &r->objects[i];
@@ -161,12 +157,12 @@ static void end_stretch(counter *c)
 {
     requests_end_stretch(c->requests);
     const size_t objects = c->r->code->variables.count;
-    queue longest = queues_longest(&c->items, (queue){0});
+    queue longest = items_longest(c->items);
     for (size_t i = 0; i < objects; i++)
         longest = queues_longest(&c->cells[i].in_stretch, longest);
     queue_add_to(longest, c->chain);
     c->chain_length += longest.length;
-    queues_empty(&c->items);
+    items_empty(c->items);
     for (size_t i = 0; i < objects; i++)
         queues_empty(&c->cells[i].in_stretch);
 }

@@ -10,7 +10,8 @@ static queue_share *share_of(pool *p, queues *all, size_t line)
     return &all->shares.items[all->shares.count - 1];
 }
 
-void queues_add(pool *p, queues *all, size_t line, const size_t *numbers, size_t count)
+void queues_add(pool *p, queues *all, size_t line, const size_t *numbers, size_t count,
+                uint64_t amount)
 {
     if (!all->lengths) {
         all->lengths = pool_alloc(p, all->count * sizeof *all->lengths);
@@ -19,9 +20,10 @@ void queues_add(pool *p, queues *all, size_t line, const size_t *numbers, size_t
     queue_share *share = share_of(p, all, line);
     share->is_in_use = true;
     for (size_t i = 0; i < count; i++) {
-        share->lengths[numbers[i]]++;
-        if (all->lengths[numbers[i]]++ == 0)
+        share->lengths[numbers[i]] += amount;
+        if (all->lengths[numbers[i]] == 0)
             all->used[all->used_count++] = numbers[i];
+        all->lengths[numbers[i]] += amount;
     }
 }
 

@@ -19,8 +19,9 @@ typedef struct {
     size_t *used, used_count; // those that are not empty
 } queues;
 
-// Adds one to each of these queues.
-void queues_add(pool *p, queues *all, size_t line, const size_t *numbers, size_t count);
+// Adds an amount to each of these queues.
+void queues_add(pool *p, queues *all, size_t line, const size_t *numbers, size_t count,
+                uint64_t amount);
 
 typedef struct {
     const queues *among;

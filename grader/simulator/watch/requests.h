@@ -33,6 +33,9 @@ bool is_compilers_constant(const object *o);
 // The offset in its object of a lane's address.
 int64_t requests_offset(const requests *all, const request *q, uint64_t lane);
 
+// Whether each lane's bytes follow straight on those of the lane before.
+bool request_is_one_run(const request *q);
+
 // What a request takes, and what it would take if its bytes were placed well.
 typedef struct {
     size_t actual, least;

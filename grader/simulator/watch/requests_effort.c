@@ -48,8 +48,23 @@ static inline size_t count_pieces(const addresses *sorted, size_t size, size_t p
     return count;
 }
 
+bool request_is_one_run(const request *q)
+{
+    uint64_t next = q->addresses[first_lane(q->lanes)], gaps = 0;
+    EACH_LANE(lane, q->lanes) {
+        gaps |= q->addresses[lane] ^ next;
+        next += q->size;
+    }
+    return gaps == 0;
+}
+
 effort request_sectors(const request *q)
 {
+    if (request_is_one_run(q)) {
+        const size_t size = q->size * lane_count(q->lanes);
+        const size_t skip = q->addresses[first_lane(q->lanes)] % SECTOR_BYTES;
+        return (effort){divide_up(skip + size, SECTOR_BYTES), divide_up(size, SECTOR_BYTES)};
+    }
     addresses sorted;
     sort_addresses(q, q->lanes, &sorted);
     return (effort){count_pieces(&sorted, q->size, SECTOR_BYTES),
