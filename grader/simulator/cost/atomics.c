@@ -27,8 +27,7 @@ typedef struct {
 
 struct atomics {
     target_object *objects;
-    bool *has_spread; // for each instruction: the lanes of some request had different addresses
-    bool *adds_one;   // likewise; local memory counts the lanes of an increment in one pass
+    atomic_form *forms; // for each instruction
 };
 
 // The distinct cells of a request, from the lowest.
@@ -38,25 +37,12 @@ typedef struct {
     unsigned lanes[SIM_WIDEST_WARP];
 } crowds;
 
-static bool is_increment(const code *kernel, const instruction *in)
-{
-    if (in->kind != DO_ATOMIC || in->memory.atomic != ATOMIC_ADD)
-        return false;
-    LIST_EACH(const input, given, kernel->inputs)
-        if (given->reg == in->operands[1])
-            return given->kind == INPUT_CONSTANT && given->value == 1;
-    return false;
-}
-
 atomics *atomics_new(const timing *t)
 {
     pool *p = t->r->pool;
     atomics *all = pool_alloc(p, sizeof *all);
     all->objects = pool_alloc(p, t->r->code->variables.count * sizeof *all->objects);
-    all->has_spread = pool_alloc(p, t->r->code->instructions.count * sizeof *all->has_spread);
-    all->adds_one = pool_alloc(p, t->r->code->instructions.count * sizeof *all->adds_one);
-    for (size_t i = 0; i < t->r->code->instructions.count; i++)
-        all->adds_one[i] = is_increment(t->r->code, &t->r->code->instructions.items[i]);
+    all->forms = atomic_forms(p, t->r->code);
     return all;
 }
 
@@ -84,14 +70,6 @@ static bool is_swap(const request *q)
     return q->instruction->memory.atomic == ATOMIC_COMPARE_EXCHANGE;
 }
 
-// Where it sees that all lanes have one address, the compiler combines their operands first.
-static bool is_combined(const timing *t, const request *q, const crowds *c)
-{
-    bool *has_spread = &t->atomics->has_spread[q->instruction - t->r->code->instructions.items];
-    *has_spread |= c->count > 1;
-    return !*has_spread && !is_swap(q) && q->instruction->memory.atomic != ATOMIC_EXCHANGE;
-}
-
 // With w warps at a cell, a lane loses to w times as many rivals, so lost tries grow as w squared.
 // The k-th warp to come adds the 2k - 2 parts of that square that the simulator does not see.
 static double swap_factor(const timing *t, const real_request *real, const crowds *c)
@@ -108,15 +86,19 @@ static double swap_factor(const timing *t, const real_request *real, const crowd
     return 1 + GPU_LOCAL_SWAP_RETRY_SHARE * spoiled / lane_count(real->q->lanes);
 }
 
-static double collision_cycles(const instruction *in, const timing *t)
+static atomic_form form_of(const timing *t, const instruction *in)
+{
+    return t->atomics->forms[in - t->r->code->instructions.items];
+}
+
+static double collision_cycles(const timing *t, const instruction *in)
 {
     if (in->memory.atomic == ATOMIC_COMPARE_EXCHANGE)
         return GPU_LOCAL_SWAP_COLLISION_CYCLES;
     if (in->memory.is_result_used)
         return GPU_LOCAL_ATOMIC_COLLISION_CYCLES;
-    return t->atomics->adds_one[in - t->r->code->instructions.items]
-               ? GPU_LOCAL_INC_COLLISION_CYCLES
-               : GPU_LOCAL_ATOMIC_UNUSED_COLLISION_CYCLES;
+    return form_of(t, in) == FORM_INCREMENT ? GPU_LOCAL_INC_COLLISION_CYCLES
+                                            : GPU_LOCAL_ATOMIC_UNUSED_COLLISION_CYCLES;
 }
 
 // The busiest bank decides.
@@ -124,7 +106,7 @@ static double serve_local(timing *t, const real_request *real, const crowds *c, 
 {
     const double pass = is_swap(real->q) ? GPU_LOCAL_SWAP_CYCLES : GPU_LOCAL_ATOMIC_CYCLES;
     const double other_cell = is_swap(real->q) ? pass : GPU_LOCAL_CONFLICT_CYCLES;
-    const double collision = collision_cycles(real->q->instruction, t);
+    const double collision = collision_cycles(t, real->q->instruction);
     double banks[LOCAL_BANKS] = {0}, busiest = 0;
     for (size_t i = 0; i < c->count; i++) {
         double *bank = &banks[c->at[i] / WORD_BYTES % LOCAL_BANKS];
@@ -185,7 +167,7 @@ double atomics_serve(timing *t, const real_request *real)
     const request *q = real->q;
     crowds c;
     c.count = request_crowds(q, c.at, c.lanes);
-    if (is_combined(t, q, &c))
+    if (c.count == 1 && form_of(t, q->instruction) == FORM_COMBINED)
         c.lanes[0] = 1;
     const double tries = is_swap(q) ? swap_factor(t, real, &c) : 1;
     if (q->is_local)

@@ -45,7 +45,8 @@ static sector *sector_at(const timing *t, uint64_t address)
     sector **all = &t->caches->sectors[number];
     if (!*all)
         *all = pool_alloc(t->r->pool,
-                          (reach_of(&t->r->objects[number]) / SECTOR_BYTES + 1) * sizeof **all);
+                          (reach_of(&t->r->objects[number]) / SECTOR_BYTES + LINE_SECTORS) *
+                              sizeof **all);
     return *all + address % pointer_to(1) / SECTOR_BYTES;
 }
 
@@ -96,6 +97,9 @@ static double load_line(timing *t, const real_request *real, const touched_line 
         if (part > 0) {
             const double far = s->is_in_l2 ? GPU_L2_LATENCY : GPU_DRAM_LATENCY;
             s->arrival = (float)(now + between(GPU_L1_LATENCY, far, part));
+            // DRAM delivers sectors in pairs.
+            if (!s->is_in_l2)
+                bring_to_l2(t, real->line, &sectors[i ^ 1]);
             bring_to_l2(t, real->line, s);
         }
         // The warp that asked first may really be running beside this one.

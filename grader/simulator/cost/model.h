@@ -111,6 +111,15 @@ caches *caches_new(const timing *t);
 double caches_serve(timing *t, const real_request *real);
 void caches_update(timing *t, size_t line, uint64_t address); // for an atomic operation
 
+// atomic_forms.c: what the compiler makes of each atomic instruction.
+typedef enum {
+    FORM_PLAIN,
+    FORM_INCREMENT, // local memory can count the lanes at a cell in one pass
+    FORM_COMBINED   // all lanes plainly have one address, so one acts for them all
+} atomic_form;
+
+atomic_form *atomic_forms(pool *p, const code *kernel);
+
 // atomics.c
 atomics *atomics_new(const timing *t);
 double atomics_serve(timing *t, const real_request *real); // gives its latency

@@ -11,6 +11,8 @@ static const double SLOT_CYCLES = GPU_FLOAT_ADD_CYCLES;
 // A texture unit filters four pixels a cycle.
 enum { IMAGE_REQUEST_CYCLES = 8 };
 
+enum { WIDEST_ACCESS = 16 }; // in bytes
+
 struct block_price {
     uint64_t visits;
     size_t line;                     // that has most of its work
@@ -103,10 +105,49 @@ static double serve_local(timing *t, const real_request *real, size_t passes, si
         passes = merged_passes(t, q, size);
     const double first = q->kind == ACCESS_READ ? GPU_LOCAL_PASS_CYCLES : GPU_LOCAL_STORE_CYCLES;
     // Even where all lanes read one vector, each must be handed the whole of it.
-    const double handing = GPU_LOCAL_WIDE_BROADCAST_CYCLES * (double)size / (4 * WORD_BYTES);
+    const double handing = GPU_LOCAL_WIDE_BROADCAST_CYCLES * (double)size / WIDEST_ACCESS;
     const double cycles = larger(first + (double)(passes - 1) * GPU_LOCAL_CONFLICT_CYCLES, handing);
     paths_access(t, real, LIMIT_TIME_LOCAL, cycles);
     return GPU_LOCAL_LATENCY + cycles - first;
+}
+
+// Gives the latency.
+static double serve(timing *t, const real_request *real, size_t passes, size_t merged_bytes)
+{
+    if (real->q->kind == ACCESS_ATOMIC)
+        return atomics_serve(t, real);
+    return real->q->is_local ? serve_local(t, real, passes, merged_bytes) : caches_serve(t, real);
+}
+
+// An access may be no wider than the alignment that its compiler can prove. For `vload4` that is an
+// element's, unless the compiler lays the array out itself.
+static size_t widest_piece(const request *q)
+{
+    const instruction *in = q->instruction;
+    const bool is_laid_out = q->is_local && q->objects[first_lane(q->lanes)]->argument < 0;
+    if ((in->kind != DO_LOAD && in->kind != DO_STORE) || is_laid_out)
+        return q->size;
+    const size_t aligned =
+        in->memory.alignment > in->memory.part_bytes ? in->memory.alignment : in->memory.part_bytes;
+    return aligned < WIDEST_ACCESS ? aligned : WIDEST_ACCESS;
+}
+
+static double serve_in_pieces(timing *t, real_request real, size_t piece_bytes)
+{
+    const size_t count = real.q->size / piece_bytes;
+    request piece = *real.q;
+    piece.size = piece_bytes;
+    real.q = &piece;
+    double latency = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t passes =
+            piece.is_local ? request_bank_passes(&piece, t->r->launch.banks).actual : 0;
+        latency = larger(latency, serve(t, &real, passes, 0));
+        EACH_LANE(lane, piece.lanes)
+            piece.addresses[lane] += piece_bytes;
+    }
+    t->accounts[real.line][LIMIT_TIME_ARITHMETIC] += real.share * (double)(count - 1) * SLOT_CYCLES;
+    return latency;
 }
 
 void timing_served(timing *t, const request *q, size_t passes)
@@ -115,9 +156,9 @@ void timing_served(timing *t, const request *q, size_t passes)
     if (form.share <= 0)
         return;
     const real_request real = real_form(t, q, form.share);
-    const double latency = q->kind == ACCESS_ATOMIC ? atomics_serve(t, &real)
-                           : q->is_local            ? serve_local(t, &real, passes, form.bytes)
-                                                    : caches_serve(t, &real);
+    const size_t piece_bytes = widest_piece(q);
+    const double latency = piece_bytes < q->size ? serve_in_pieces(t, real, piece_bytes)
+                                                 : serve(t, &real, passes, form.bytes);
     if (q->kind != ACCESS_WRITE)
         paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, form.waits);
 }
