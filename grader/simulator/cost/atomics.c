@@ -1,9 +1,12 @@
 // Atomic operations. Local ones take passes of the compute unit. Global ones happen in the L2 cache,
-// where each line serves the whole GPU one operation after another.
+// where each region serves the whole GPU one operation after another.
 //
 // The simulator runs one warp at a time, so a compare-and-swap fails only through the lanes of its
 // own warp. The tries that other warps would spoil are added here.
 #include "simulator/cost/model.h"
+
+// Shared cells that span 1 KiB take requests twice as fast as one line does, and 4 KiB eight times.
+enum { REGION_BYTES = 512 };
 
 typedef struct {
     uint32_t first_group; // 1 + the first that used it
@@ -18,7 +21,7 @@ typedef struct {
 
 typedef struct {
     cell *cells;
-    elapsed *of_cache_lines, *of_source_lines;
+    elapsed *of_regions, *of_lines;
     uint32_t first_group;
     double used_cells, swapping_lanes;
     double later_uses,
@@ -54,8 +57,8 @@ static target_object *object_at(const timing *t, uint64_t address)
     pool *p = t->r->pool;
     const size_t size = reach_of(&t->r->objects[address >> OFFSET_BITS]);
     o->cells = pool_alloc(p, (size / WORD_BYTES + 1) * sizeof *o->cells);
-    o->of_cache_lines = pool_alloc(p, (size / LINE_BYTES + 1) * sizeof(elapsed));
-    o->of_source_lines = pool_alloc(p, t->lines->numbers.count * sizeof(elapsed));
+    o->of_regions = pool_alloc(p, (size / REGION_BYTES + 1) * sizeof(elapsed));
+    o->of_lines = pool_alloc(p, t->lines->numbers.count * sizeof(elapsed));
     o->first_group = t->groups;
     return o;
 }
@@ -107,9 +110,9 @@ static double serve_local(timing *t, const real_request *real, const crowds *c, 
     const double pass = is_swap(real->q) ? GPU_LOCAL_SWAP_CYCLES : GPU_LOCAL_ATOMIC_CYCLES;
     const double other_cell = is_swap(real->q) ? pass : GPU_LOCAL_CONFLICT_CYCLES;
     const double collision = collision_cycles(t, real->q->instruction);
-    double banks[LOCAL_BANKS] = {0}, busiest = 0;
+    double banks[BANKS] = {0}, busiest = 0;
     for (size_t i = 0; i < c->count; i++) {
-        double *bank = &banks[c->at[i] / WORD_BYTES % LOCAL_BANKS];
+        double *bank = &banks[c->at[i] / WORD_BYTES % BANKS];
         *bank += (*bank > 0 ? other_cell : pass) + (c->lanes[i] - 1) * collision;
         busiest = larger(busiest, *bank);
     }
@@ -129,36 +132,29 @@ static void note_use(const timing *t, target_object *o, uint64_t address)
     o->revisits += at->first_group != t->groups + 1;
 }
 
-// Serves the cells from `first` on that lie in one line, and gives the place of the next.
-static size_t serve_cache_line(timing *t, const real_request *real, const crowds *c, size_t first,
-                               double tries)
+// Serves the cells from `first` on that lie in one sector, and gives the place of the next.
+static size_t serve_sector(timing *t, const real_request *real, const crowds *c, size_t first,
+                           double tries)
 {
-    target_object *o = object_at(t, c->at[first]);
-    unsigned depths[LINE_SECTORS] = {0};
+    const uint64_t address = c->at[first];
+    target_object *o = object_at(t, address);
+    double depth = 0;
     size_t next = first;
-    for (; next < c->count && c->at[next] / LINE_BYTES == c->at[first] / LINE_BYTES; next++) {
-        unsigned *depth = &depths[c->at[next] / SECTOR_BYTES % LINE_SECTORS];
-        if (*depth == 0)
-            caches_update(t, real->line, c->at[next]);
-        *depth = c->lanes[next] > *depth ? c->lanes[next] : *depth;
+    for (; next < c->count && c->at[next] / SECTOR_BYTES == address / SECTOR_BYTES; next++) {
+        depth = larger(depth, c->lanes[next]);
         note_use(t, o, c->at[next]);
         o->swapping_lanes += is_swap(real->q) ? c->lanes[next] : 0;
     }
-    double passes = 0, deepest = 0;
-    for (unsigned i = 0; i < LINE_SECTORS; i++) {
-        passes += depths[i];
-        deepest = larger(deepest, depths[i]);
-    }
     const double turn = is_swap(real->q) ? GPU_GLOBAL_SWAP_ELAPSED : GPU_GLOBAL_ATOMIC_CELL_ELAPSED;
     const double cycles =
-        tries * larger(passes * GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS, deepest * turn);
-    elapsed *both[] = {&o->of_cache_lines[c->at[first] % pointer_to(1) / LINE_BYTES],
-                       &o->of_source_lines[real->line]};
+        tries * (GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS + (depth - 1) * turn);
+    elapsed *both[] = {&o->of_regions[address % pointer_to(1) / REGION_BYTES],
+                       &o->of_lines[real->line]};
     for (size_t i = 0; i < COUNT_OF(both); i++)
         *(is_swap(real->q) ? &both[i]->swapping : &both[i]->plain) += real->share * cycles;
     paths_access(t, real, LIMIT_TIME_ATOMICS,
-                 tries * larger(passes * GPU_GLOBAL_ATOMIC_CYCLES / LINE_SECTORS,
-                                deepest * GPU_GLOBAL_ATOMIC_SCATTERED_CYCLES));
+                 tries * depth * GPU_GLOBAL_ATOMIC_CYCLES / LINE_SECTORS);
+    caches_update(t, real->line, address);
     return next;
 }
 
@@ -173,12 +169,12 @@ double atomics_serve(timing *t, const real_request *real)
     if (q->is_local)
         return serve_local(t, real, &c, tries);
     for (size_t next = 0; next < c.count;)
-        next = serve_cache_line(t, real, &c, next, tries);
+        next = serve_sector(t, real, &c, next, tries);
     return tries * (is_swap(q) ? GPU_GLOBAL_SWAP_LATENCY : GPU_GLOBAL_ATOMIC_LATENCY);
 }
 
-// Cells that groups share stay the same however large the launch, so the busiest line sets the pace.
-// Cells of a group's own move on with the groups, and all the lines of resident groups work at once.
+// Cells that groups share stay the same however large the launch, so the busiest region sets the pace.
+// Cells of a group's own move on with the groups, and the regions of all resident groups work at once.
 static void book_object(timing *t, const target_object *o, size_t size)
 {
     const double running_groups = (double)t->resident.groups * GPU_UNITS;
@@ -187,17 +183,18 @@ static void book_object(timing *t, const target_object *o, size_t size)
     const double rivals =
         is_shared ? larger(1, running_groups * swapping_items / o->used_cells / 2) : 1;
     double total = 0, busiest = 0;
-    for (size_t i = 0; i <= size / LINE_BYTES; i++) {
-        const double cycles = o->of_cache_lines[i].plain + rivals * o->of_cache_lines[i].swapping;
+    for (size_t i = 0; i <= size / REGION_BYTES; i++) {
+        const double cycles = o->of_regions[i].plain + rivals * o->of_regions[i].swapping;
         total += cycles;
         busiest = larger(busiest, cycles);
     }
     if (total <= 0)
         return;
-    const double own_lines = running_groups * o->used_cells / t->groups * WORD_BYTES / LINE_BYTES;
-    const double part = is_shared ? busiest / total : 1 / larger(1, own_lines);
+    const double own_regions =
+        running_groups * o->used_cells / t->groups * WORD_BYTES / REGION_BYTES;
+    const double part = is_shared ? busiest / total : 1 / larger(1, own_regions);
     for (size_t line = 0; line < t->lines->numbers.count; line++) {
-        const elapsed *e = &o->of_source_lines[line];
+        const elapsed *e = &o->of_lines[line];
         t->accounts[line][ACCOUNT_GLOBAL_ATOMICS] +=
             (e->plain + rivals * e->swapping) * part * GPU_UNITS;
     }

@@ -28,7 +28,7 @@ typedef struct {
 enum { MOST_LINES = 4 * SIM_WIDEST_WARP };
 
 typedef struct {
-    size_t count;
+    size_t count, served;
     touched_line lines[MOST_LINES];
 } footprint;
 
@@ -139,8 +139,7 @@ static double serve_lines(timing *t, const real_request *real, footprint *f)
         else
             store_line(t, real, &f->lines[i]);
     }
-    paths_access(t, real, LIMIT_TIME_CACHE,
-                 larger(GPU_L1_REQUEST_CYCLES, (double)f->count * GPU_L1_LINE_CYCLES));
+    f->served += f->count;
     f->count = 0;
     return latency;
 }
@@ -154,11 +153,21 @@ static touched_line *line_numbered(footprint *f, uint64_t number)
     return &f->lines[f->count++];
 }
 
+// L1 has banks, as local memory has, and also looks up only so many lines in a cycle.
+static double l1_cycles(const request *q, size_t lines)
+{
+    const size_t words = (q->size + WORD_BYTES - 1) / WORD_BYTES;
+    const size_t passes = lines > 1 ? request_bank_passes(q, BANKS).actual : 1;
+    return larger(
+        larger((double)words * GPU_L1_REQUEST_CYCLES, (double)passes * GPU_L1_LINE_CYCLES),
+        (double)lines * GPU_L1_SKEWED_LINE_CYCLES);
+}
+
 double caches_serve(timing *t, const real_request *real)
 {
     const request *q = real->q;
     footprint f;
-    f.count = 0;
+    f.count = f.served = 0;
     double latency = 0;
     const bool is_one_run = request_is_one_run(q);
     const size_t run_bytes = is_one_run ? q->size * lane_count(q->lanes) : q->size;
@@ -174,5 +183,8 @@ double caches_serve(timing *t, const real_request *real)
             at += size;
         }
     }
-    return larger(latency, serve_lines(t, real, &f));
+    latency = larger(latency, serve_lines(t, real, &f));
+    const double cycles = l1_cycles(q, f.served);
+    paths_access(t, real, LIMIT_TIME_CACHE, cycles);
+    return latency + cycles - GPU_L1_REQUEST_CYCLES;
 }

@@ -15,13 +15,13 @@ enum {
     LINE_BYTES = 128,
     LINE_SECTORS = LINE_BYTES / SECTOR_BYTES
 };
-enum { GPU_WARP_WIDTH = 32, LOCAL_BANKS = 32 };
+enum { GPU_WARP_WIDTH = 32, BANKS = 32, WIDEST_ACCESS = 16 /* bytes */ };
 
 // Each limit is an account. These others overlap with one of them, and are folded into it at the end.
 enum {
     ACCOUNT_L2 = LIMIT_COUNT, // with LIMIT_TIME_CACHE, which is the L1 cache until then
     ACCOUNT_GLOBAL_ATOMICS,   // with LIMIT_TIME_ATOMICS, which is the compute unit's part
-    ACCOUNT_BARRIER_UNIT,     // with LIMIT_TIME_BARRIERS
+    ACCOUNT_BARRIER_UNIT,     // with LIMIT_TIME_BARRIERS and LIMIT_TIME_LATENCY
     ACCOUNT_COUNT
 };
 

@@ -129,14 +129,25 @@ void paths_meet(timing *t, size_t line)
     end_stretch(t, length + passing);
 }
 
+// How much longer a group holds its place than its instructions and loads take.
+static double coming_and_going(double warps)
+{
+    enum { MIDDLE_WARPS = 8, LARGE_WARPS = 32 };
+    if (warps <= MIDDLE_WARPS)
+        return between(GPU_GROUP_LATENCY, GPU_GROUP_256_LATENCY, (warps - 1) / (MIDDLE_WARPS - 1));
+    return between(GPU_GROUP_256_LATENCY, GPU_GROUP_1024_LATENCY,
+                   (warps - MIDDLE_WARPS) / (LARGE_WARPS - MIDDLE_WARPS));
+}
+
 void paths_end_group(timing *t)
 {
     paths *all = t->paths;
+    const double idle = coming_and_going(t->warp_count);
     const size_t first_line = t->lines->of_instruction[0];
-    t->accounts[first_line][LIMIT_TIME_LATENCY] += GPU_GROUP_LATENCY * t->warp_count;
+    t->accounts[first_line][LIMIT_TIME_LATENCY] += idle * t->warp_count;
     t->accounts[first_line][LIMIT_TIME_GROUPS] +=
         larger(GPU_GROUP_START_CYCLES, GPU_WARP_START_CYCLES * t->warp_count);
-    end_stretch(t, add_queueing(t) + GPU_GROUP_LATENCY);
+    end_stretch(t, add_queueing(t) + idle);
     all->slot_time += all->stretch_start;
     all->stretch_start = 0;
 }

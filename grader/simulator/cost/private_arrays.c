@@ -1,15 +1,39 @@
 // Private arrays that stay in memory. A word of such an array lies beside the same word of the
-// warp's other lanes, so lanes with different indices touch different lines of the cache.
+// warp's other lanes, so lanes with different indices touch different sectors. What a sector costs
+// depends on how far the arrays of all resident warps outgrow the caches.
 #include <string.h>
 
 #include "simulator/cost/model.h"
 
-// The arrays of the two microbenchmarks, between which the price of an access lies.
-enum { SMALL_WORDS = 16, LARGE_WORDS = 256 };
+enum { SECTOR_LANES = SECTOR_BYTES / WORD_BYTES };
 
-// The running group's accesses on one line, in words.
+// For a warp's access with one index, and with random ones.
 typedef struct {
-    double requests, extra_lines;
+    double uniform, divergent;
+} price;
+
+// An update is a load and a store, and its figure is their mean.
+typedef struct {
+    double words;
+    price load, update;
+} measured_array;
+
+#define MEASURED(words, size)                                                                      \
+    {                                                                                              \
+        words,                                                                                     \
+            {GPU_PRIVATE_LOAD_##size##_UNIFORM_CYCLES,                                             \
+             GPU_PRIVATE_LOAD_##size##_DIVERGENT_CYCLES},                                          \
+        {                                                                                          \
+            GPU_PRIVATE_##size##_UNIFORM_CYCLES, GPU_PRIVATE_##size##_DIVERGENT_CYCLES             \
+        }                                                                                          \
+    }
+
+static const measured_array ARRAYS[] = {MEASURED(16, SMALL), MEASURED(64, MEDIUM),
+                                        MEASURED(256, LARGE)};
+
+// The running group's accesses on one line, as so many of each measured kind.
+typedef struct {
+    price loads, stores;
 } traffic;
 
 struct private_arrays {
@@ -27,33 +51,51 @@ private_arrays *private_arrays_new(const timing *t)
     return all;
 }
 
+// For each word of the access.
+static double count_sectors(const memory_access *a)
+{
+    unsigned count = 0;
+    EACH_LANE(lane, a->lanes) {
+        const lane_mask earlier = lane_bit(lane) - lane_bit(lane - lane % SECTOR_LANES);
+        bool is_new = true;
+        EACH_LANE(other, a->lanes & earlier)
+            is_new = is_new && a->offsets[other] / WORD_BYTES != a->offsets[lane] / WORD_BYTES;
+        count += is_new;
+    }
+    return count;
+}
+
 void private_arrays_serve(timing *t, const real_request *real, const memory_access *a)
 {
     private_arrays *all = t->private_arrays;
     size_t *used = &all->used_bytes[real->warp * t->r->code->variables.count +
                                     (size_t)(a->object - t->r->objects)];
-    size_t words[SIM_WIDEST_WARP], distinct = 0;
     EACH_LANE(lane, a->lanes) {
-        const size_t offset = (size_t)a->offsets[lane];
-        size_t place = 0;
-        while (place < distinct && words[place] != offset / WORD_BYTES)
-            place++;
-        words[place] = offset / WORD_BYTES;
-        distinct += place == distinct;
-        if (offset + a->size > *used) {
-            all->total_bytes += offset + a->size - *used;
-            *used = offset + a->size;
+        const size_t end = (size_t)a->offsets[lane] + a->size;
+        if (end > *used) {
+            all->total_bytes += end - *used;
+            *used = end;
         }
     }
-    const size_t size_words = (a->size + WORD_BYTES - 1) / WORD_BYTES;
-    all->lines[real->line].requests += real->share * (double)size_words;
-    all->lines[real->line].extra_lines += real->share * (double)(size_words * (distinct - 1));
+    const size_t words = (a->size + WORD_BYTES - 1) / WORD_BYTES;
+    const double sectors = count_sectors(a);
+    const double spread = larger(0, sectors - LINE_SECTORS) / (GPU_WARP_WIDTH - LINE_SECTORS);
+    const double amount = real->share * (double)words * smaller(1, sectors / LINE_SECTORS);
+    price *kind =
+        a->kind == ACCESS_READ ? &all->lines[real->line].loads : &all->lines[real->line].stores;
+    kind->uniform += amount * (1 - spread);
+    kind->divergent += amount * spread;
 }
 
-// The part of the resident warps' arrays that the L1 cache cannot hold.
-static double missed_with(const timing *t, double bytes_a_lane)
+static double cycles_of(price amounts, price each)
 {
-    return missed_part(bytes_a_lane * GPU_WARP_WIDTH, t->resident.l1_bytes);
+    return amounts.uniform * each.uniform + amounts.divergent * each.divergent;
+}
+
+static double cycles_with(const traffic *line, const measured_array *array)
+{
+    return cycles_of(line->loads, array->load) + 2 * cycles_of(line->stores, array->update) -
+           cycles_of(line->stores, array->load);
 }
 
 void private_arrays_end_group(timing *t)
@@ -61,18 +103,15 @@ void private_arrays_end_group(timing *t)
     private_arrays *all = t->private_arrays;
     if (all->total_bytes == 0)
         return;
-    const double largeness = missed_with(t, (double)all->total_bytes * t->resident.groups) /
-                             missed_with(t, LARGE_WORDS * WORD_BYTES * GPU_RESIDENT_WARPS);
-    const double uniform =
-        between(GPU_PRIVATE_SMALL_UNIFORM_CYCLES, GPU_PRIVATE_LARGE_UNIFORM_CYCLES, largeness);
-    const double extra_line = between(
-        (GPU_PRIVATE_SMALL_DIVERGENT_CYCLES - GPU_PRIVATE_SMALL_UNIFORM_CYCLES) / (SMALL_WORDS - 1),
-        (GPU_PRIVATE_LARGE_DIVERGENT_CYCLES - GPU_PRIVATE_LARGE_UNIFORM_CYCLES) /
-            (GPU_WARP_WIDTH - 1),
-        largeness);
+    // The size of an array that would take as much room in a unit full of warps.
+    const double words =
+        (double)all->total_bytes / WORD_BYTES * t->resident.groups / GPU_RESIDENT_WARPS;
+    const measured_array *below = &ARRAYS[words > ARRAYS[1].words], *above = below + 1;
+    const double part =
+        smaller(1, larger(0, (words - below->words) / (above->words - below->words)));
     for (size_t line = 0; line < t->lines->numbers.count; line++) {
-        t->accounts[line][LIMIT_TIME_PRIVATE] +=
-            all->lines[line].requests * uniform + all->lines[line].extra_lines * extra_line;
+        t->accounts[line][LIMIT_TIME_PRIVATE] += between(
+            cycles_with(&all->lines[line], below), cycles_with(&all->lines[line], above), part);
         all->lines[line] = (traffic){0};
     }
     memset(all->used_bytes, 0, t->warp_count * t->r->code->variables.count * sizeof(size_t));

@@ -11,8 +11,6 @@ static const double SLOT_CYCLES = GPU_FLOAT_ADD_CYCLES;
 // A texture unit filters four pixels a cycle.
 enum { IMAGE_REQUEST_CYCLES = 8 };
 
-enum { WIDEST_ACCESS = 16 }; // in bytes
-
 struct block_price {
     uint64_t visits;
     size_t line;                     // that has most of its work
@@ -228,16 +226,22 @@ static double total_of(const timing *t, size_t account)
     return total;
 }
 
-// Two parts of the GPU that work at once make one limit. Each has a say in its lines by how busy it is.
-static void fold(timing *t, cost_limit limit, size_t other)
+// Folds an account into the limits from `first` to `last`, which work at the same time as it does.
+// Both sides then have a say by how busy they are, and the account's goes to the first limit.
+static void fold(timing *t, size_t other, cost_limit first, cost_limit last)
 {
-    const double a = total_of(t, limit), b = total_of(t, other);
+    const double b = total_of(t, other);
     if (b <= 0)
         return;
+    double a = 0;
+    for (cost_limit limit = first; limit <= last; limit++)
+        a += total_of(t, limit);
     const double scale = sqrt(sqrt(a * a * a * a + b * b * b * b)) / (a * a + b * b);
     for (size_t line = 0; line < t->lines->numbers.count; line++) {
         double *accounts = t->accounts[line];
-        accounts[limit] = (a * accounts[limit] + b * accounts[other]) * scale;
+        for (cost_limit limit = first; limit <= last; limit++)
+            accounts[limit] *= a * scale;
+        accounts[first] += accounts[other] * b * scale;
     }
 }
 
@@ -247,9 +251,9 @@ void timing_end(timing *t, uint64_t (*times)[LIMIT_COUNT])
         book_work(t, i);
     paths_end(t);
     atomics_end(t);
-    fold(t, LIMIT_TIME_CACHE, ACCOUNT_L2);
-    fold(t, LIMIT_TIME_ATOMICS, ACCOUNT_GLOBAL_ATOMICS);
-    fold(t, LIMIT_TIME_BARRIERS, ACCOUNT_BARRIER_UNIT);
+    fold(t, ACCOUNT_L2, LIMIT_TIME_CACHE, LIMIT_TIME_CACHE);
+    fold(t, ACCOUNT_GLOBAL_ATOMICS, LIMIT_TIME_ATOMICS, LIMIT_TIME_ATOMICS);
+    fold(t, ACCOUNT_BARRIER_UNIT, LIMIT_TIME_BARRIERS, LIMIT_TIME_LATENCY);
     for (size_t line = 0; line < t->lines->numbers.count; line++)
         for (cost_limit limit = 0; limit < LIMIT_COUNT; limit++)
             times[line][limit] =
