@@ -55,7 +55,7 @@ costs() {
     plan_all
     costs >first.jsonl
     costs | diff first.jsonl -
-    jq -es 'length > 20 and all(.[]; . as $event | .totals | del(.cost, .groups) | to_entries |
+    jq -es 'length > 20 and all(.[]; . as $event | .totals | del(.cost, .groups, .["resident-groups"]) | to_entries |
         all(.[]; .key as $key | .value == ([$event.lines[].counts[$key] // 0] | add)))' first.jsonl
 }
 

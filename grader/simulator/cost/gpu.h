@@ -106,13 +106,19 @@
 #define GPU_L2_LATENCY 288.0
 #define GPU_DRAM_LATENCY 692.0
 
-// A load or store in a private array of 16, 64 or 256 words, where half are stores.
+// A load in a private array of 16, 64 or 256 words, and the mean of a load and a store.
 #define GPU_PRIVATE_SMALL_UNIFORM_CYCLES 4.23
+#define GPU_PRIVATE_LOAD_SMALL_UNIFORM_CYCLES 1.48
 #define GPU_PRIVATE_SMALL_DIVERGENT_CYCLES 42.3
+#define GPU_PRIVATE_LOAD_SMALL_DIVERGENT_CYCLES 3.78
 #define GPU_PRIVATE_MEDIUM_UNIFORM_CYCLES 4.01
+#define GPU_PRIVATE_LOAD_MEDIUM_UNIFORM_CYCLES 2.12
 #define GPU_PRIVATE_MEDIUM_DIVERGENT_CYCLES 220.0
+#define GPU_PRIVATE_LOAD_MEDIUM_DIVERGENT_CYCLES 17.1
 #define GPU_PRIVATE_LARGE_UNIFORM_CYCLES 12.1
+#define GPU_PRIVATE_LOAD_LARGE_UNIFORM_CYCLES 6.21
 #define GPU_PRIVATE_LARGE_DIVERGENT_CYCLES 292.0
+#define GPU_PRIVATE_LOAD_LARGE_DIVERGENT_CYCLES 141.0
 #define GPU_PRIVATE_LATENCY 34.8
 
 // A barrier. A group waits for the first latency, and the second for each of its warps.
@@ -125,6 +131,8 @@
 #define GPU_GROUP_START_CYCLES 157.0
 #define GPU_WARP_START_CYCLES 6.94
 #define GPU_GROUP_LATENCY 401.0
+#define GPU_GROUP_256_LATENCY 707.0
+#define GPU_GROUP_1024_LATENCY 1190.0
 
 // Local atomics. A collision is each further lane on a cell. A swap is compare-and-swap.
 #define GPU_LOCAL_ATOMIC_CYCLES 1.01

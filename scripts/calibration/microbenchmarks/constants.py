@@ -138,10 +138,11 @@ def memory(gpu: Results) -> Lines:
     yield "L2_LATENCY", gpu.latency("global_chase", b=2048 * KIB // WORD)
     yield "DRAM_LATENCY", gpu.latency("global_chase", b=IN_DRAM)
 
-    yield "A load or store in a private array of 16, 64 or 256 words, where half are stores."
+    yield "A load in a private array of 16, 64 or 256 words, and the mean of a load and a store."
     for size, words in (("SMALL", 16), ("MEDIUM", 64), ("LARGE", 256)):
         for a, index in enumerate(("UNIFORM", "DIVERGENT")):
             yield f"PRIVATE_{size}_{index}_CYCLES", gpu.cycles(f"private_update_{words}", a=a) / 2
+            yield f"PRIVATE_LOAD_{size}_{index}_CYCLES", gpu.cycles(f"private_load_{words}", a=a)
     yield "PRIVATE_LATENCY", gpu.latency("private_chase")
 
 
@@ -154,13 +155,15 @@ def groups(gpu: Results) -> Lines:
     yield "BARRIER_WARP_LATENCY", each
 
     room, reserved = local_memory(gpu)
-    resident = room // (46080 + reserved)
-    life = resident * gpu.step(gpu.one("short_life", group_size=WARP))
+    items = gpu.one("resident_16", group_size=256).tally // gpu.units * 256
     yield "Starting a small group, and each warp of a large one. The latency is how much longer"
     yield "a group holds its place than its one load from DRAM takes."
     yield "GROUP_START_CYCLES", gpu.step(gpu.one("nothing", group_size=WARP))
     yield "WARP_START_CYCLES", gpu.step(gpu.one("nothing", group_size=1024)) * WARP / 1024
-    yield "GROUP_LATENCY", life - gpu.latency("global_chase", b=IN_DRAM)
+    for name, size in (("GROUP", WARP), ("GROUP_256", 256), ("GROUP_1024", 1024)):
+        resident = min(room // (46080 + reserved), items // size)
+        life = resident * gpu.step(gpu.one("short_life", group_size=size))
+        yield f"{name}_LATENCY", life - gpu.latency("global_chase", b=IN_DRAM)
 
 
 def per_collision(gpu: Results, kernel: str) -> float:
