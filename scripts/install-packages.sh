@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing, and is silent when none is.
 #
-#     install-packages.sh GROUP...    GROUP is run, test, browser, slides, fuzz, slurm, portability, plot or lint
+#     install-packages.sh GROUP...    GROUP is run, test, browser, slides, fuzz, slurm, portability, calibration or lint
 set -fu
 
 # Stands for clang-N and llvm-spirv-N, until the package lists say which N there is.
@@ -74,8 +74,9 @@ iproute2 ip"
     portability)
         echo "mesa-opencl-icd icd"
         ;;
-    plot)
-        echo "python3-matplotlib python3"
+    calibration)
+        echo "python3-numpy python3
+python3-matplotlib python3"
         ;;
     lint)
         echo "clang clang
@@ -91,7 +92,7 @@ mypy mypy"
 }
 
 usage() {
-    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, slides, fuzz, slurm, portability, plot or lint" >&2
+    echo "usage: install-packages.sh GROUP...   where GROUP is run, test, browser, slides, fuzz, slurm, portability, calibration or lint" >&2
     exit 2
 }
 

@@ -1,42 +1,40 @@
-# Checks the cost model against a real device (docs/cost-model.md). Each step reads and writes
-# files in DATA, so the steps can run on different machines.
+# Tests the cost model against a real device (docs/cost-model.md). Each step reads and writes files
+# in DATA, so the steps can run on different machines.
 
 DATA := build/calibration
-CALIBRATED_DEVICE = $(or $(DEVICE),gpu)
-CALIBRATED_LABS := $(patsubst scripts/calibration/%/,%,$(wildcard scripts/calibration/[0-9]*/))
-CALIBRATION_TOOLS := build/probes/driver $(CALIBRATED_LABS:%=build/calibration/%/reference)
+KERNEL_SET := scripts/calibration/kernels
+CALIBRATED_LABS := $(shell sed -n 's/^\([0-9][^,]*\),.*/\1/p' scripts/calibration/labs.csv 2>/dev/null)
+calibrate = scripts/calibration/calibrate.py $(1) --kernels "$(KERNEL_SET)" --data "$(DATA)"
 
 build/calibration/%/reference: build/obj/labs/%/reference.o build/probes/libreference.a
 	@mkdir -p $(@D)
 	@$(CC) $(LDFLAGS) $^ -lm -o $@
 .SECONDARY: $(CALIBRATED_LABS:%=build/obj/labs/%/reference.o)
 
-# Runs measure.sh with the arguments $(2). A run that fails leaves the file $(1) as it was.
-measure_into = mkdir -p "$(DATA)" && scripts/calibration/measure.sh $(2) >"$(DATA)/$(1).new" && \
-	mv "$(DATA)/$(1).new" "$(DATA)/$(1)"
-
-.PHONY: calibrate calibrate-count calibrate-time calibrate-report calibrate-fit calibrate-docs
+.PHONY: calibrate calibrate-packages calibrate-tools calibrate-count calibrate-time \
+	calibrate-report calibrate-docs
 calibrate: ## compare the cost model with a real GPU; DEVICE=spec chooses it
 	@$(MAKE) --no-print-directory --jobs=1 calibrate-time calibrate-count calibrate-report
 
-calibrate-count: probes $(CALIBRATION_TOOLS)
-	@$(call measure_into,counts.csv,count)
+calibrate-packages:
+	@scripts/install-packages.sh run calibration
 
-calibrate-time: $(CALIBRATION_TOOLS)
-	@$(call measure_into,device.csv,time "$(CALIBRATED_DEVICE)")
-	@$(call measure_into,pocl.csv,time "Portable Computing Language")
+calibrate-tools: probes $(CALIBRATED_LABS:%=build/calibration/%/reference)
 
-calibrate-report:
-	@scripts/calibration/analyse.sh report "$(DATA)"
-	@scripts/calibration/analyse.sh plot "$(DATA)" >"$(DATA)/calibration.svg"
+calibrate-count: calibrate-packages calibrate-tools
+	@$(call calibrate,count)
 
-# These two remake committed files from the committed data.
-calibrate-fit:
-	@scripts/calibration/analyse.sh weights scripts/calibration/data >build/cost_weights.h
-	@cp build/cost_weights.h grader/simulator/watch/cost_weights.h
+calibrate-time: calibrate-packages calibrate-tools
+	@$(call calibrate,time) --device "$(or $(DEVICE),gpu)"
 
-calibrate-docs:
-	@scripts/calibration/analyse.sh plot scripts/calibration/data >build/calibration.svg
-	@cp build/calibration.svg docs/
+calibrate-report: calibrate-packages
+	@$(call calibrate,report)
+	@$(call calibrate,plot) "$(DATA)/calibration.svg"
 
-test-cli: $(CALIBRATION_TOOLS)
+# Counts the committed kernels again, and remakes what the docs show of them.
+calibrate-docs: calibrate-packages calibrate-tools
+	@scripts/calibration/calibrate.py count
+	@scripts/calibration/calibrate.py plot docs/calibration.svg
+	@scripts/calibration/calibrate.py report
+
+test-cli: calibrate-tools
