@@ -1,4 +1,4 @@
-"""Runs kernels in the simulator and on a device, through the grader's driver. Checks each output."""
+"""Runs kernels in the simulator and on a device, and checks each output."""
 import json
 import os
 import shutil

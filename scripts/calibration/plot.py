@@ -19,7 +19,7 @@ def draw(device: str, points: list[Point], path: Path) -> None:
         import matplotlib
         from matplotlib.figure import Figure
     except ImportError:
-        raise Refusal("the plot needs matplotlib; run: scripts/install-packages.sh calibration") from None
+        raise Refusal("no matplotlib; run: scripts/install-packages.sh calibration") from None
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "calibration"})
     figure = Figure(figsize=(7, 6), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log")

@@ -7,7 +7,7 @@ import numpy
 
 from kernel_set import SOLUTION, Figures, Kernel, Lab, Refusal, Table, find_kernels
 
-CLEAR = 1.5  # times that differ by this much make a pair, and a kernel within it should lose nothing
+CLEAR = 1.5  # times this far apart make a pair, and a kernel within it should lose nothing
 SLOW = 3.0  # a kernel that takes this many times the solution's time should lose points
 
 
@@ -119,7 +119,8 @@ def report(device: str, points: list[Point]) -> str:
                  "Slow kernels that keep all points", "Quick kernels that lose points"],
                 [*(summary_row(lab.name, members) for lab, members in labs.items()),
                  summary_row("**All**", points)]),
-        section("Pairs in the wrong order", ["Slower", "Faster", "Ratio of times", "Ratio of costs"],
+        section("Pairs in the wrong order",
+                ["Slower", "Faster", "Ratio of times", "Ratio of costs"],
                 [[str(p.slower.kernel), p.faster.kernel.name, f"{p.time:.2f}", f"{p.cost:.2f}"]
                  for p in find_pairs(points) if not p.is_right]),
         kernels_section(f"Kernels that take {SLOW:g} times the solution's time or more, and keep "
