@@ -6,7 +6,8 @@ enum {
     EFFORT_FOR_ANY = 400000, // nodes and instructions, after which nothing more is unrolled
     EFFORT_FOR_EACH = 3,     // and for each instruction
     SPARE_REGISTERS = 8,
-    FEWEST_REGISTERS = 16,
+    REGISTERS_OF_FULL_UNIT = 32, // the compiler recomputes values to get down to this,
+    MOST_SQUEEZED = 44,          // from up to this many
     MOST_REGISTERS = 255
 };
 
@@ -62,10 +63,8 @@ static void count_work(tally *t)
         const bool is_access =
             n->kind == NODE_LOAD || (n->kind >= NODE_STORE && n->kind < NODE_BRANCH);
         optimised_access *a = is_access && !n->is_absorbed ? access_of(t, n) : NULL;
-        if (!a)
-            continue;
-        a->share += per_visit(t, n, 1);
-        a->bytes = n->merged_bytes > a->bytes ? n->merged_bytes : a->bytes;
+        if (a)
+            a->share += per_visit(t, n, 1);
     }
 }
 
@@ -116,7 +115,7 @@ static void count_waits(tally *t)
             m = later(m, ready[n->in[k]]);
         m.cycles += price_of(g, n).latency;
         if (n->is_awaited)
-            on_trip[++m.trips[n->is_local]][n->is_local] += !n->is_absorbed;
+            on_trip[++m.trips[n->is_local]][n->is_local]++;
         if (m.cycles > end.cycles)
             t->made->blocks[block_of(t, n)].depth += per_visit(t, n, m.cycles - end.cycles);
         ready[*r] = m;
@@ -125,7 +124,7 @@ static void count_waits(tally *t)
     LIST_EACH(const ref, r, t->chosen.order) {
         const node *n = node_at(g, *r);
         optimised_access *a = &t->made->accesses[n->origin];
-        if (n->is_awaited && !n->is_absorbed && a->block == block_of(t, n))
+        if (n->is_awaited && a->block == block_of(t, n))
             a->waits += per_visit(t, n, 1.0 / on_trip[ready[*r].trips[n->is_local]][n->is_local]);
     }
 }
@@ -190,9 +189,9 @@ static uint32_t count_registers(const tally *t)
         most = held > most ? held : most;
     }
     most += SPARE_REGISTERS;
-    return most < FEWEST_REGISTERS ? FEWEST_REGISTERS
-           : most > MOST_REGISTERS ? MOST_REGISTERS
-                                   : most;
+    if (most <= MOST_SQUEEZED)
+        return most < REGISTERS_OF_FULL_UNIT ? most : REGISTERS_OF_FULL_UNIT;
+    return most < MOST_REGISTERS ? most : MOST_REGISTERS;
 }
 
 static void sum_up(pool *p, graph *g, optimised *made)

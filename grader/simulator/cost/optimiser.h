@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     uint32_t block; // its own, or one before the loop that it was moved out of
     double share;   // 0 if it is dead, repeats a load, or touches an array that is in registers
-    uint32_t bytes; // of each request, if neighbours were merged into it; else 0
     double waits;   // round trips to memory, likewise; loads that are in flight together share one
 } optimised_access;
 

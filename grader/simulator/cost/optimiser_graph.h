@@ -46,12 +46,9 @@ typedef struct {
 
     // Found once the graph is whole.
     uint32_t uses, fused_uses;
-    uint32_t merged_bytes;
-    uint8_t zeros; // how many of its lowest bits are known to be 0
-
     bool is_live, has_absorbed;
     bool
-        is_absorbed; // another instruction does its work, or it is a branch that predicates replace
+        is_absorbed; // it is fused, a store that another covers, or a branch that became a predicate
 } node;
 
 typedef struct {
@@ -179,7 +176,7 @@ typedef struct {
 uint64_t price_key_of_builtin(const instruction *in);
 price price_of(const graph *g, const node *n);
 
-// optimiser_select.c: finds what is live, fused, merged and predicated. Returns the live nodes in
+// optimiser_select.c: finds what is live, fused and predicated. Returns the live nodes in
 // the order of their homes, and each copy's stretch of code without a branch or a barrier.
 typedef struct {
     LIST_OF(ref) order;

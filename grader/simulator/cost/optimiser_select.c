@@ -1,12 +1,8 @@
-// Chooses the instructions that remain: what is used, less what is fused with its user, merged into
-// a wider load, or turned into a predicate.
-#include <string.h>
-
+// Chooses the instructions that remain: what is used, less what is fused with its user or
+// turned into a predicate.
 #include "simulator/cost/optimiser_graph.h"
 
 enum {
-    ALL_BITS = 64,
-    WIDEST_LOAD = 16,
     MOST_PREDICATED = 12, // issue slots in all the arms of a branch
     MOST_ALWAYS_ISSUED = 7,
     MOST_PREDICATED_BLOCKS = 10
@@ -32,35 +28,6 @@ static void mark_live(graph *g)
             used->is_live = true;
         }
     }
-}
-
-static unsigned known_zeros(const graph *g, const node *n, ref self)
-{
-    unsigned x = node_at(g, n->in[0])->zeros, y = node_at(g, n->in[1])->zeros;
-    if (n->kind == NODE_CONSTANT)
-        return n->value ? (unsigned)__builtin_ctzll(n->value) : ALL_BITS;
-    if (n->kind == NODE_CARRIED) {
-        const sum next = algebra_split(g, n->in[1]);
-        y = next.base != self ? 0 : next.offset ? (unsigned)__builtin_ctzll(next.offset) : x;
-    } else if (n->kind != NODE_COMPUTE) {
-        return 0;
-    } else if (n->op == OP_MULTIPLY || n->op == OP_MULTIPLY_64) {
-        return x + y < ALL_BITS ? x + y : ALL_BITS;
-    } else if (n->op == OP_AND || n->op == OP_AND_64) {
-        return x > y ? x : y;
-    } else if (n->op >= OP_INDEX && n->op <= OP_INDEX_64) {
-        y += node_at(g, n->in[2])->zeros;
-    } else if (n->op != OP_WIDEN && n->op != OP_NARROW &&
-               (n->op < OP_ADD || n->op > OP_SUBTRACT_64)) {
-        return 0;
-    }
-    return x < y ? x : y;
-}
-
-static void find_alignments(graph *g)
-{
-    for (ref r = 0; r < g->nodes.count; r++)
-        node_at(g, r)->zeros = (uint8_t)known_zeros(g, node_at(g, r), r);
 }
 
 static bool is_logic(operation op)
@@ -180,77 +147,12 @@ static void find_stretches(graph *g, selection *s)
     }
 }
 
-// Loads with the same key lie in the same aligned 16 bytes, and can be made together.
-typedef struct {
-    uint64_t key[5];
-    ref load;
-} neighbour;
-
-static int compare_neighbours(const void *a, const void *b)
-{
-    const neighbour *x = a, *y = b;
-    for (size_t i = 0; i < COUNT_OF(x->key); i++)
-        if (x->key[i] != y->key[i])
-            return x->key[i] < y->key[i] ? -1 : 1;
-    return (x->load > y->load) - (x->load < y->load);
-}
-
-// Makes one load of those in the `bytes` from `start`, if they use over half of them.
-static void merge_within(graph *g, const neighbour *all, size_t count, unsigned start,
-                         unsigned bytes)
-{
-    unsigned used = 0, members = 0;
-    node *first = NULL;
-    for (size_t i = 0; i < count; i++) {
-        node *n = node_at(g, all[i].load);
-        if (n->value % WIDEST_LOAD - start >= bytes)
-            continue;
-        first = first ? first : n;
-        used += n->bytes;
-        members++;
-    }
-    if (members < 2)
-        return;
-    if (2 * used <= bytes || node_at(g, first->in[0])->zeros < __builtin_ctz(bytes)) {
-        for (unsigned half = 0; half < 2 && bytes > 1; half++)
-            merge_within(g, all, count, start + half * bytes / 2, bytes / 2);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        node *n = node_at(g, all[i].load);
-        n->is_absorbed |= n != first && n->value % WIDEST_LOAD - start < bytes;
-    }
-    first->merged_bytes = bytes;
-}
-
-// The compiler knows how a local array is aligned, but not a buffer.
-static void merge_loads(graph *g, const selection *s)
-{
-    LIST_OF(neighbour) all = {0};
-    LIST_EACH(const ref, r, s->order) {
-        const node *n = node_at(g, *r);
-        const neighbour made = {
-            {n->in[0], n->in[1], n->in[2], n->value / WIDEST_LOAD, s->stretch_of[n->home]}, *r};
-        if (n->kind == NODE_LOAD && n->is_local && n->bytes < WIDEST_LOAD)
-            LIST_APPEND(g->pool, all, made);
-    }
-    LIST_SORT(all, compare_neighbours);
-    for (size_t first = 0, end = 0; first < all.count; first = end) {
-        while (end < all.count &&
-               memcmp(all.items[end].key, all.items[first].key, sizeof all.items->key) == 0)
-            end++;
-        merge_within(g, all.items + first, end - first, 0, WIDEST_LOAD);
-    }
-}
-
 selection graph_select(graph *g)
 {
     selection s = {0};
     mark_live(g);
-    find_alignments(g);
     fuse(g);
     put_in_order(g, &s);
     find_stretches(g, &s);
-    merge_loads(g, &s);
     return s;
 }

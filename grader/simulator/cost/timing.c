@@ -84,37 +84,24 @@ static real_request real_form(const timing *t, const request *q, double share)
                           q->first_item / t->r->launch.warp_width, share};
 }
 
-static size_t merged_passes(const timing *t, const request *q, size_t size)
-{
-    request wide;
-    wide.lanes = q->lanes;
-    wide.size = size;
-    EACH_LANE(lane, q->lanes)
-        wide.addresses[lane] = q->addresses[lane] & ~(uint64_t)(size - 1);
-    return request_bank_passes(&wide, t->r->launch.banks).actual;
-}
-
 // Gives the latency.
-static double serve_local(timing *t, const real_request *real, size_t passes, size_t merged_bytes)
+static double serve_local(timing *t, const real_request *real, size_t passes)
 {
     const request *q = real->q;
-    const size_t size = merged_bytes > q->size ? merged_bytes : q->size;
-    if (size > q->size)
-        passes = merged_passes(t, q, size);
     const double first = q->kind == ACCESS_READ ? GPU_LOCAL_PASS_CYCLES : GPU_LOCAL_STORE_CYCLES;
     // Even where all lanes read one vector, each must be handed the whole of it.
-    const double handing = GPU_LOCAL_WIDE_BROADCAST_CYCLES * (double)size / WIDEST_ACCESS;
+    const double handing = GPU_LOCAL_WIDE_BROADCAST_CYCLES * (double)q->size / WIDEST_ACCESS;
     const double cycles = larger(first + (double)(passes - 1) * GPU_LOCAL_CONFLICT_CYCLES, handing);
     paths_access(t, real, LIMIT_TIME_LOCAL, cycles);
     return GPU_LOCAL_LATENCY + cycles - first;
 }
 
 // Gives the latency.
-static double serve(timing *t, const real_request *real, size_t passes, size_t merged_bytes)
+static double serve(timing *t, const real_request *real, size_t passes)
 {
     if (real->q->kind == ACCESS_ATOMIC)
         return atomics_serve(t, real);
-    return real->q->is_local ? serve_local(t, real, passes, merged_bytes) : caches_serve(t, real);
+    return real->q->is_local ? serve_local(t, real, passes) : caches_serve(t, real);
 }
 
 // An access may be no wider than the alignment that its compiler can prove. For `vload4` that is an
@@ -140,7 +127,7 @@ static double serve_in_pieces(timing *t, real_request real, size_t piece_bytes)
     for (size_t i = 0; i < count; i++) {
         const size_t passes =
             piece.is_local ? request_bank_passes(&piece, t->r->launch.banks).actual : 0;
-        latency = larger(latency, serve(t, &real, passes, 0));
+        latency = larger(latency, serve(t, &real, passes));
         EACH_LANE(lane, piece.lanes)
             piece.addresses[lane] += piece_bytes;
     }
@@ -155,8 +142,8 @@ void timing_served(timing *t, const request *q, size_t passes)
         return;
     const real_request real = real_form(t, q, form.share);
     const size_t piece_bytes = widest_piece(q);
-    const double latency = piece_bytes < q->size ? serve_in_pieces(t, real, piece_bytes)
-                                                 : serve(t, &real, passes, form.bytes);
+    const double latency =
+        piece_bytes < q->size ? serve_in_pieces(t, real, piece_bytes) : serve(t, &real, passes);
     if (q->kind != ACCESS_WRITE)
         paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, form.waits);
 }

@@ -15,7 +15,7 @@ typedef struct {
     double plain, slow;         // for one visit to each block
     double loads, waits, moved; // of the middle line; the last are the loads that left a loop
     double depth;
-    uint32_t bytes, registers;
+    uint32_t registers;
     bool has_array_in_memory;
 } summary;
 
@@ -33,7 +33,6 @@ static void add_block(summary *s, const code *c, const optimised *o, size_t numb
             continue;
         *(a->block == number ? &s->loads : &s->moved) += a->share;
         s->waits += a->waits;
-        s->bytes = a->bytes > s->bytes ? a->bytes : s->bytes;
     }
 }
 
@@ -144,7 +143,7 @@ START_TEST(a_private_array_needs_memory_only_for_an_index_that_is_not_known)
 }
 END_TEST
 
-START_TEST(loads_merge_repeat_and_overlap)
+START_TEST(loads_repeat_and_overlap)
 {
 #define SUM_OF(term) "float a = 0;\n for (int i = 0; i < 16; i++) a += " term ";\n y[id] = a;"
     SUMMARISE(
@@ -154,9 +153,7 @@ START_TEST(loads_merge_repeat_and_overlap)
         "\n for (int i = 0; i < 16; i++) y[id + i] = x[id + i];\n",
         "\n for (int i = 0; i < 16; i++) y[id + i] = z[id + i];\n",
         "float a = tile[0][id]; barrier(CLK_LOCAL_MEM_FENCE);\n a += tile[0][id];\n y[id] = a;");
-    ASSERT_NEAR(s[0].loads, 1 / 4.0);
-    ck_assert_uint_eq(s[0].bytes, 16);
-    for (int i = 1; i <= 4; i++)
+    for (int i = 0; i <= 4; i++)
         ASSERT_NEAR(s[i].loads, 1);
     ASSERT_NEAR(s[3].waits, 1 / 16.0);
     ASSERT_NEAR(s[5].waits, 1);
@@ -237,7 +234,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, loops_unroll_and_lose_what_does_not_vary);
     tcase_add_test(tests, dear_arithmetic_has_its_price);
     tcase_add_test(tests, a_private_array_needs_memory_only_for_an_index_that_is_not_known);
-    tcase_add_test(tests, loads_merge_repeat_and_overlap);
+    tcase_add_test(tests, loads_repeat_and_overlap);
     tcase_add_test(tests, two_spellings_cost_the_same);
     tcase_add_test(tests, a_pragma_decides_on_unrolling);
     tcase_add_test(tests, a_store_that_is_covered_unread_is_dead);
