@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from results import WARP, BadData, Results, line_through
+from results import WARP, BadData, Results, Run, line_through
 
 KIB = 1024
 WORD = 4
@@ -34,8 +34,10 @@ def local_memory(gpu: Results) -> tuple[int, int]:
     return min(((room, reserved) for room in rooms for reserved in reserves), key=misses)
 
 
-def reach(times: dict[int, float]) -> int:
+def reach(runs: list[Run]) -> int:
     """The most bytes whose time is under a fifth of the way from the least size's to the most's."""
+    # At a cache's edge the times are uneven, so this takes no slope.
+    times = {run.b: run.ms[-1] / run.steps for run in runs}
     limit = 0.8 * times[min(times)] + 0.2 * times[max(times)]
     return WORD * max(words for words, time in times.items() if time < limit)
 
@@ -44,7 +46,7 @@ def sizes(gpu: Results) -> Lines:
     room, reserved = local_memory(gpu)
     crowd = gpu.one("resident_16", group_size=256)
     chases = gpu.all("global_chase", a=WARP)
-    sweeps = gpu.all("sweep_load", a=1)
+    sweeps = gpu.all("sweep_own", a=1)
     yield "The device, and what one compute unit holds."
     yield "UNITS", gpu.units
     yield "CLOCK_MHZ", gpu.mhz
@@ -52,8 +54,8 @@ def sizes(gpu: Results) -> Lines:
     yield "RESIDENT_GROUPS", gpu.one("resident_16", group_size=WARP).tally // gpu.units
     yield "LOCAL_BYTES", room
     yield "LOCAL_RESERVED_BYTES", reserved
-    yield "L1_BYTES", reach({run.b: gpu.step(run) for run in chases})
-    yield "L2_BYTES", reach({run.b: gpu.step(run) for run in sweeps})
+    yield "L1_BYTES", reach(chases)
+    yield "L2_BYTES", reach(sweeps)
 
 
 def arithmetic(gpu: Results) -> Lines:
@@ -61,11 +63,9 @@ def arithmetic(gpu: Results) -> Lines:
     for kernel in ("float_add", "float_multiply", "float_fma"):
         yield f"{kernel}_CYCLES", gpu.cycles(kernel)
     for kind in ("int", "long"):
-        logic = gpu.cycles(f"{kind}_logic")
         yield f"{kind}_ADD_CYCLES", gpu.cycles(f"{kind}_add")
         yield f"{kind}_MULTIPLY_CYCLES", gpu.cycles(f"{kind}_multiply")
-        yield f"{kind}_LOGIC_CYCLES", logic
-        yield f"{kind}_SHIFT_CYCLES", gpu.cycles(f"{kind}_shift_and_logic") - logic
+        yield f"{kind}_SHIFT_CYCLES", gpu.cycles(f"{kind}_shift")
 
     yield "Division and functions, each with one addition. An invariant divisor is a loop's own."
     for operation in ("int_divide", "int_remainder"):
@@ -112,6 +112,10 @@ def memory(gpu: Results) -> Lines:
     yield "LOCAL_CONFLICT_CYCLES", per_stride(gpu, "local_load")
     yield "LOCAL_LATENCY", gpu.latency("local_chase")
 
+    yield "Four floats along a row, the same for half of a warp: one by one, and as a vector."
+    yield "LOCAL_ROW_CYCLES", 4 * gpu.cycles("local_row", a=2)
+    yield "LOCAL_WIDE_ROW_CYCLES", 4 * gpu.cycles("local_row_wide", a=2)
+
     yield "L1: a request, and each line of one whose lanes share a bank or have a bank each."
     yield "L1_REQUEST_CYCLES", gpu.cycles("cached_load", a=1)
     yield "L1_LINE_CYCLES", per_stride(gpu, "cached_load")
@@ -120,12 +124,12 @@ def memory(gpu: Results) -> Lines:
     yield "L2 and DRAM, for each sector. A partial store writes 4 bytes of every sector of a line."
     yield "A scattered or strided access is of 4 bytes that are alone in their line."
     for name, kernel, words, stride in (
-        ("L2_LOAD_SECTOR", "sweep_load", IN_L2, 2),
+        ("L2_LOAD_SECTOR", "sweep_own", IN_L2, 2),
         ("L2_SCATTERED_LOAD", "sweep_load", IN_L2, 32),
         ("L2_STORE_SECTOR", "sweep_store", IN_L2, 1),
         ("L2_PARTIAL_STORE", "sweep_store", IN_L2, 8),
         ("L2_SCATTERED_STORE", "sweep_store", IN_L2, 32),
-        ("DRAM_READ_SECTOR", "sweep_load", IN_DRAM, 1),
+        ("DRAM_READ_SECTOR", "sweep_own", IN_DRAM, 1),
         ("DRAM_WRITE_SECTOR", "sweep_store", IN_DRAM, 1),
         ("DRAM_PARTIAL_WRITE", "sweep_store", IN_DRAM, 8),
         ("DRAM_STRIDED_READ", "sweep_load", IN_DRAM, 32),

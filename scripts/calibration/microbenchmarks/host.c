@@ -84,8 +84,8 @@ static double launch(bench *bench, const benchmark *run, cl_uint steps)
     cl_event event;
     cl_kernel kernel = clCreateKernel(bench->program, run->kernel, &error);
     OCL_CHECK_CODE(error, run->kernel);
-    OCL_CHECK(clSetKernelArg(kernel, 0, sizeof bench->data, &bench->data));
-    OCL_CHECK(clSetKernelArg(kernel, 1, sizeof bench->tally, &bench->tally));
+    OCL_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &bench->data));
+    OCL_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &bench->tally));
     for (cl_uint i = 0; i < sizeof numbers / sizeof *numbers; i++)
         OCL_CHECK(clSetKernelArg(kernel, 2 + i, sizeof *numbers, &numbers[i]));
     OCL_CHECK(clEnqueueFillBuffer(queue, bench->tally, &zero, sizeof zero, 0, 2 * sizeof zero, 0,

@@ -30,6 +30,28 @@ BENCHMARK(local_load_wide)
     KEEP(sum.x + sum.y + sum.z + sum.w);
 }
 
+// Whether the compiler merges the loads along a row of 16, and what that gains. A warp reads from
+// `a` rows at once. A step is one float.
+#define ALONG_ROWS(name, type, count, value)                                                       \
+    BENCHMARK(name)                                                                                \
+    {                                                                                              \
+        local type tile[128][count];                                                               \
+        for (uint i = LOCAL_ID; i < 128 * count; i += get_local_size(0))                           \
+            tile[i / count][i % count] = (value);                                                  \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        type sum = 0;                                                                              \
+        ROLLED for (uint s = 0; s < steps; s += 64)                                                \
+        {                                                                                          \
+            const uint y = (LANE * a / 32 + s / 32) % 32;                                          \
+            UNROLLED for (uint k = 0; k < 4 * count; k++) sum +=                                   \
+                tile[y + k / count * 32][k % count];                                               \
+        }                                                                                          \
+        KEEP(dot(sum, sum));                                                                       \
+    }
+
+ALONG_ROWS(local_row, float, 16, (float)i)
+ALONG_ROWS(local_row_wide, float4, 4, (float4)(i, a, b, launch))
+
 BENCHMARK(local_store)
 {
     TILE(uint, i);
@@ -69,7 +91,8 @@ BENCHMARK(global_chase)
 }
 
 // The whole launch goes round and round the first b words. Where lanes are far apart, each round
-// starts a line further on, so that it does not come back to the same few lines.
+// starts a line further on, so that it does not come back to the same few lines. A volatile load
+// goes past L1.
 #define SWEEP(name, access)                                                                        \
     BENCHMARK(name)                                                                                \
     {                                                                                              \
@@ -84,9 +107,22 @@ BENCHMARK(global_chase)
         KEEP(sum);                                                                                 \
     }
 
-SWEEP(sweep_load, sum += data[at])
+SWEEP(sweep_load, sum += ((volatile global uint *)data)[at])
 SWEEP(sweep_store, data[at] = s)
 SWEEP(sweep_atomic, atomic_add(data + at, s))
+
+// Each word has one reader, so a group that lags gains nothing from one that leads.
+BENCHMARK(sweep_own)
+{
+    const uint jump = get_global_size(0) * a, span = b / jump * jump;
+    uint at = ID * a, sum = 0;
+    BY_EIGHT for (uint s = 0; s < steps; s++)
+    {
+        sum += ((volatile global uint *)data)[at];
+        at = min(at + jump, at + jump - span);
+    }
+    KEEP(sum);
+}
 
 // From the first b words to the next b, in vectors, to keep enough loads under way.
 BENCHMARK(sweep_copy)
