@@ -5,8 +5,14 @@
 // own warp. The tries that other warps would spoil are added here.
 #include "simulator/cost/model.h"
 
-// Shared cells that span 1 KiB take requests twice as fast as one line does, and 4 KiB eight times.
+// Shared cells that span 512 bytes or 1 KiB take requests twice as fast as one line does, and 4 KiB
+// eight times. So the lines of each KiB belong to two regions in turn.
 enum { REGION_BYTES = 512 };
+
+static size_t region_of(uint64_t offset)
+{
+    return offset / REGION_BYTES / 2 * 2 + offset / LINE_BYTES % 2;
+}
 
 typedef struct {
     uint32_t first_group; // 1 + the first that used it
@@ -30,7 +36,6 @@ typedef struct {
 
 struct atomics {
     target_object *objects;
-    atomic_form *forms; // for each instruction
 };
 
 // The distinct cells of a request, from the lowest.
@@ -45,7 +50,6 @@ atomics *atomics_new(const timing *t)
     pool *p = t->r->pool;
     atomics *all = pool_alloc(p, sizeof *all);
     all->objects = pool_alloc(p, t->r->code->variables.count * sizeof *all->objects);
-    all->forms = atomic_forms(p, t->r->code);
     return all;
 }
 
@@ -57,7 +61,7 @@ static target_object *object_at(const timing *t, uint64_t address)
     pool *p = t->r->pool;
     const size_t size = reach_of(&t->r->objects[address >> OFFSET_BITS]);
     o->cells = pool_alloc(p, (size / WORD_BYTES + 1) * sizeof *o->cells);
-    o->of_regions = pool_alloc(p, (size / REGION_BYTES + 1) * sizeof(elapsed));
+    o->of_regions = pool_alloc(p, (size / REGION_BYTES + 2) * sizeof(elapsed));
     o->of_lines = pool_alloc(p, t->lines->numbers.count * sizeof(elapsed));
     o->first_group = t->groups;
     return o;
@@ -89,9 +93,11 @@ static double swap_factor(const timing *t, const real_request *real, const crowd
     return 1 + GPU_LOCAL_SWAP_RETRY_SHARE * spoiled / lane_count(real->q->lanes);
 }
 
-static atomic_form form_of(const timing *t, const instruction *in)
+// Where it sees that all lanes have one address, the compiler combines their operands first.
+static bool is_combined(const timing *t, const request *q)
 {
-    return t->atomics->forms[in - t->r->code->instructions.items];
+    return known_of(t, q->instruction).is_same_for_lanes && !is_swap(q) &&
+           q->instruction->memory.atomic != ATOMIC_EXCHANGE;
 }
 
 static double collision_cycles(const timing *t, const instruction *in)
@@ -100,8 +106,8 @@ static double collision_cycles(const timing *t, const instruction *in)
         return GPU_LOCAL_SWAP_COLLISION_CYCLES;
     if (in->memory.is_result_used)
         return GPU_LOCAL_ATOMIC_COLLISION_CYCLES;
-    return form_of(t, in) == FORM_INCREMENT ? GPU_LOCAL_INC_COLLISION_CYCLES
-                                            : GPU_LOCAL_ATOMIC_UNUSED_COLLISION_CYCLES;
+    return known_of(t, in).adds_one ? GPU_LOCAL_INC_COLLISION_CYCLES
+                                    : GPU_LOCAL_ATOMIC_UNUSED_COLLISION_CYCLES;
 }
 
 // The busiest bank decides.
@@ -148,7 +154,7 @@ static size_t serve_sector(timing *t, const real_request *real, const crowds *c,
     const double turn = is_swap(real->q) ? GPU_GLOBAL_SWAP_ELAPSED : GPU_GLOBAL_ATOMIC_CELL_ELAPSED;
     const double cycles =
         tries * (GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS + (depth - 1) * turn);
-    elapsed *both[] = {&o->of_regions[address % pointer_to(1) / REGION_BYTES],
+    elapsed *both[] = {&o->of_regions[region_of(address % pointer_to(1))],
                        &o->of_lines[real->line]};
     for (size_t i = 0; i < COUNT_OF(both); i++)
         *(is_swap(real->q) ? &both[i]->swapping : &both[i]->plain) += real->share * cycles;
@@ -163,7 +169,7 @@ double atomics_serve(timing *t, const real_request *real)
     const request *q = real->q;
     crowds c;
     c.count = request_crowds(q, c.at, c.lanes);
-    if (c.count == 1 && form_of(t, q->instruction) == FORM_COMBINED)
+    if (c.count == 1 && is_combined(t, q))
         c.lanes[0] = 1;
     const double tries = is_swap(q) ? swap_factor(t, real, &c) : 1;
     if (q->is_local)
@@ -183,7 +189,7 @@ static void book_object(timing *t, const target_object *o, size_t size)
     const double rivals =
         is_shared ? larger(1, running_groups * swapping_items / o->used_cells / 2) : 1;
     double total = 0, busiest = 0;
-    for (size_t i = 0; i <= size / REGION_BYTES; i++) {
+    for (size_t i = 0; i < size / REGION_BYTES + 2; i++) {
         const double cycles = o->of_regions[i].plain + rivals * o->of_regions[i].swapping;
         total += cycles;
         busiest = larger(busiest, cycles);

@@ -2,7 +2,8 @@
 // L2 cache to DRAM.
 //
 // L1 keeps what the running group has loaded, and passes every store on. L2 keeps what the launch
-// has touched, so DRAM reads and writes a sector once.
+// has touched, so DRAM reads and writes a sector once. What a whole row of groups reads alike is
+// taken to be in L2 already, since in a large launch few of them come first.
 #include "simulator/cost/model.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     uint32_t visitor; // the warp and the stretch of that load
     uint32_t fills;   // that the cache had made by then
     float arrival;    // in L1, since that group began
+    uint32_t storer;  // 1 + the last group to store to its line, if it is the first there
     bool is_in_l2, is_written;
 } sector;
 
@@ -87,6 +89,7 @@ static double load_line(timing *t, const real_request *real, const touched_line 
 {
     const uint32_t visitor = (uint32_t)t->stretches * SIM_LARGEST_GROUP + real->warp;
     const double now = paths_now(t, real->warp);
+    const bool is_shared = known_of(t, real->q->instruction).is_same_for_groups;
     sector *sectors = sector_at(t, touched->number * LINE_BYTES);
     double missed = 0, latency = GPU_L1_LATENCY;
     for (unsigned i = 0; i < LINE_SECTORS; i++) {
@@ -94,6 +97,7 @@ static double load_line(timing *t, const real_request *real, const touched_line 
             continue;
         sector *s = &sectors[i];
         const double part = evicted_part(t, s, visitor);
+        s->is_in_l2 |= is_shared;
         if (part > 0) {
             const double far = s->is_in_l2 ? GPU_L2_LATENCY : GPU_DRAM_LATENCY;
             s->arrival = (float)(now + between(GPU_L1_LATENCY, far, part));
@@ -110,7 +114,7 @@ static double load_line(timing *t, const real_request *real, const touched_line 
         s->fills = t->caches->fills;
     }
     t->caches->fills += missed > 0;
-    t->accounts[real->line][ACCOUNT_L2] += larger(
+    t->accounts[real->line][ACCOUNT_L2_LOADS] += larger(
         missed * GPU_L2_LOAD_SECTOR_CYCLES, smaller(missed, 1) * GPU_L2_SCATTERED_LOAD_CYCLES);
     return latency;
 }
@@ -126,8 +130,10 @@ static void store_line(timing *t, const real_request *real, const touched_line *
                                                   : GPU_L2_PARTIAL_STORE_CYCLES;
         write_back(t, real->line, &sectors[i]);
     }
-    t->accounts[real->line][ACCOUNT_L2] +=
-        real->share * larger(cycles, GPU_L2_SCATTERED_STORE_CYCLES);
+    if (sectors->storer != t->groups + 1)
+        cycles = larger(cycles, GPU_L2_SCATTERED_STORE_CYCLES);
+    sectors->storer = t->groups + 1;
+    t->accounts[real->line][ACCOUNT_L2_STORES] += real->share * cycles;
 }
 
 static double serve_lines(timing *t, const real_request *real, footprint *f)

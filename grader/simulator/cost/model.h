@@ -19,9 +19,10 @@ enum { GPU_WARP_WIDTH = 32, BANKS = 32, WIDEST_ACCESS = 16 /* bytes */ };
 
 // Each limit is an account. These others overlap with one of them, and are folded into it at the end.
 enum {
-    ACCOUNT_L2 = LIMIT_COUNT, // with LIMIT_TIME_CACHE, which is the L1 cache until then
-    ACCOUNT_GLOBAL_ATOMICS,   // with LIMIT_TIME_ATOMICS, which is the compute unit's part
-    ACCOUNT_BARRIER_UNIT,     // with LIMIT_TIME_BARRIERS and LIMIT_TIME_LATENCY
+    ACCOUNT_L2_LOADS = LIMIT_COUNT, // with LIMIT_TIME_CACHE, which is the L1 cache until then
+    ACCOUNT_L2_STORES, // with LIMIT_TIME_CACHE and LIMIT_TIME_LOCAL, since nothing waits for a store
+    ACCOUNT_GLOBAL_ATOMICS, // with LIMIT_TIME_ATOMICS, which is the compute unit's part
+    ACCOUNT_BARRIER_UNIT,   // with LIMIT_TIME_BARRIERS and LIMIT_TIME_LATENCY
     ACCOUNT_COUNT
 };
 
@@ -40,6 +41,13 @@ typedef struct {
     double share; // how much of a real request it stands for
 } real_request;
 
+// Of a load or an atomic operation.
+typedef struct {
+    bool is_same_for_lanes;  // its address, as a compiler can see
+    bool is_same_for_groups; // its address, all along some dimension of the grid
+    bool adds_one;
+} known_operands;
+
 typedef struct paths paths;
 typedef struct caches caches;
 typedef struct atomics atomics;
@@ -50,6 +58,7 @@ struct timing {
     run *r;
     const line_table *lines;
     const optimised *optimised;
+    const known_operands *known; // for each instruction
     residency resident;
     unsigned warp_count;               // in a group
     uint32_t groups;                   // that have ended
@@ -91,6 +100,14 @@ static inline size_t reach_of(const object *o)
     return o->memory && o->memory->size > o->size ? o->memory->size : o->size;
 }
 
+static inline known_operands known_of(const timing *t, const instruction *in)
+{
+    return t->known[in - t->r->code->instructions.items];
+}
+
+// operands.c
+known_operands *operands_survey(const run *r);
+
 // residency.c
 residency residency_of(const run *r, unsigned registers);
 
@@ -110,15 +127,6 @@ void paths_end(timing *t);
 caches *caches_new(const timing *t);
 double caches_serve(timing *t, const real_request *real);
 void caches_update(timing *t, size_t line, uint64_t address); // for an atomic operation
-
-// atomic_forms.c: what the compiler makes of each atomic instruction.
-typedef enum {
-    FORM_PLAIN,
-    FORM_INCREMENT, // local memory can count the lanes at a cell in one pass
-    FORM_COMBINED   // all lanes plainly have one address, so one acts for them all
-} atomic_form;
-
-atomic_form *atomic_forms(pool *p, const code *kernel);
 
 // atomics.c
 atomics *atomics_new(const timing *t);

@@ -39,6 +39,7 @@ timing *timing_new(run *r, const line_table *lines)
     timing *t = pool_alloc(r->pool, sizeof *t);
     t->r = r;
     t->lines = lines;
+    t->known = operands_survey(r);
     t->optimised = optimise(r->pool, r->launch.kernel);
     t->resident = residency_of(r, t->optimised->registers);
     t->warp_count = (unsigned)((r->group_size + r->launch.warp_width - 1) / r->launch.warp_width);
@@ -66,8 +67,6 @@ void timing_entered(timing *t, const block *b)
 // the first turn alone.
 static optimised_access optimised_form(timing *t, const instruction *in)
 {
-    if (in->kind == DO_WAIT) // a round of a group's copy
-        return (optimised_access){.share = 1, .waits = 1};
     const size_t number = (size_t)(in - t->r->code->instructions.items);
     const optimised_access form = t->optimised->accesses[number];
     const block *home = &t->r->code->blocks.items[form.block];
@@ -138,7 +137,7 @@ static double serve_in_pieces(timing *t, real_request real, size_t piece_bytes)
 void timing_served(timing *t, const request *q, size_t passes)
 {
     const optimised_access form = optimised_form(t, q->instruction);
-    if (form.share <= 0)
+    if (form.share <= 0 || q->instruction->kind == DO_WAIT)
         return;
     const real_request real = real_form(t, q, form.share);
     const size_t piece_bytes = widest_piece(q);
@@ -148,32 +147,38 @@ void timing_served(timing *t, const request *q, size_t passes)
         paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, form.waits);
 }
 
-static void serve_pixels(timing *t, const real_request *real, request *q, const memory_access *a)
+// For pixels, and for a group's copy. Each copy is a loop that starts again from the first
+// work-item, and waits for every load.
+static void serve_unoptimised(timing *t, request *q, const memory_access *a)
 {
     const uint64_t base = pointer_to((size_t)(a->object - t->r->objects));
     EACH_LANE(lane, a->lanes)
         q->addresses[lane] = base + (uint64_t)a->offsets[lane];
-    const double latency = caches_serve(t, real);
+    const real_request real = real_form(t, q, 1);
+    const size_t passes = q->is_local ? request_bank_passes(q, t->r->launch.banks).actual : 0;
+    const double latency = serve(t, &real, passes);
     if (a->kind != ACCESS_READ)
         return;
-    paths_access(t, real, LIMIT_TIME_CACHE, IMAGE_REQUEST_CYCLES - GPU_L1_REQUEST_CYCLES);
-    paths_wait(t, real, WAIT_FAR, latency, 1);
+    if (a->is_of_pixels)
+        paths_access(t, &real, LIMIT_TIME_CACHE, IMAGE_REQUEST_CYCLES - GPU_L1_REQUEST_CYCLES);
+    paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, 1);
 }
 
 void timing_accessed(timing *t, const memory_access *a)
 {
-    const bool is_in_memory =
-        a->object->space == SPACE_PRIVATE && t->optimised->is_in_memory[a->object - t->r->objects];
-    if (!a->lanes || !(is_in_memory || a->is_of_pixels))
+    const bool is_private = a->object->space == SPACE_PRIVATE;
+    const bool is_mine = is_private ? t->optimised->is_in_memory[a->object - t->r->objects]
+                                    : a->is_of_pixels || a->is_by_group;
+    if (!a->lanes || !is_mine)
         return;
     request q = {.kind = a->kind,
                  .instruction = a->instruction,
+                 .is_local = a->object->space == SPACE_LOCAL,
                  .first_item = a->first_item,
                  .lanes = a->lanes,
                  .size = a->size};
-    if (a->is_of_pixels) {
-        const real_request real = real_form(t, &q, 1);
-        serve_pixels(t, &real, &q, a);
+    if (!is_private) {
+        serve_unoptimised(t, &q, a);
         return;
     }
     const optimised_access form = optimised_form(t, a->instruction);
@@ -238,7 +243,8 @@ void timing_end(timing *t, uint64_t (*times)[LIMIT_COUNT])
         book_work(t, i);
     paths_end(t);
     atomics_end(t);
-    fold(t, ACCOUNT_L2, LIMIT_TIME_CACHE, LIMIT_TIME_CACHE);
+    fold(t, ACCOUNT_L2_LOADS, LIMIT_TIME_CACHE, LIMIT_TIME_CACHE);
+    fold(t, ACCOUNT_L2_STORES, LIMIT_TIME_CACHE, LIMIT_TIME_LOCAL);
     fold(t, ACCOUNT_GLOBAL_ATOMICS, LIMIT_TIME_ATOMICS, LIMIT_TIME_ATOMICS);
     fold(t, ACCOUNT_BARRIER_UNIT, LIMIT_TIME_BARRIERS, LIMIT_TIME_LATENCY);
     for (size_t line = 0; line < t->lines->numbers.count; line++)

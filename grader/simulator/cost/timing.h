@@ -15,7 +15,7 @@ void timing_entered(timing *t, const block *b);
 // `passes` are those of a load or a store of local memory.
 void timing_served(timing *t, const request *q, size_t passes);
 
-// It takes what makes no request: accesses to private arrays and to images.
+// It takes those of private arrays, of images and of a group's copies, and passes over the rest.
 void timing_accessed(timing *t, const memory_access *a);
 void timing_met(timing *t, const instruction *barrier);
 void timing_group_ended(timing *t);
