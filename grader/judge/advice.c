@@ -198,7 +198,7 @@ static cause private_array(const place *at)
 static cause atomic_operations(const place *at)
 {
     const unsigned limits = BIT(ATOMICS) | WAITING;
-    const uint64_t retries = here(at, "atomic-retries");
+    const uint64_t retries = here(at, MEASURE_ATOMIC_RETRIES);
     if (retries > 0 && 2 * retries >= atomics(at))
         return (cause){SAID(at, ID_ATOMIC_RETRIES,
                             "This line's compare-and-swap fails %" PRIu64
@@ -222,12 +222,22 @@ static cause barriers(const place *from)
 
 static cause latency(const place *at)
 {
+    enum { FEW_WARPS = 32 };
     const uint64_t resident = total(at, MEASURE_RESIDENT_GROUPS);
-    return (cause){SAID(at, ID_EXPOSED_LATENCY,
-                        "Warps wait longest for this line, and a compute unit has room for %" PRIu64
-                        " group%s to take turns.",
-                        resident, text_plural(resident)),
-                   "With twice as much under way at once", WAITING, 0.5};
+    const double warps = (double)resident * (double)at->counts->work_items /
+                         (double)(total(at, MEASURE_GROUPS) * at->counts->warp_width + 1);
+    cause c = {SAID(at, ID_EXPOSED_LATENCY,
+                    "Warps wait longest for this line, and a compute unit has room for %" PRIu64
+                    " group%s to take turns.",
+                    resident, text_plural(resident)),
+               "With twice as much under way at once", WAITING, 0.5};
+    if (warps >= FEW_WARPS && here(at, MEASURE_LOAD_REQUESTS) > 0)
+        c.told.advice = "Let each work-item load several values before it uses the first. A test "
+                        "or a barrier between two loads can make the second wait for the first.";
+    else if (warps >= FEW_WARPS)
+        c.told.advice = "Each step here needs the result of the last. Give each work-item several "
+                        "results to work on that do not depend on each other.";
+    return c;
 }
 
 static cause starting_groups(const place *at)
@@ -323,7 +333,11 @@ static uint64_t cost_without(const place *at, cost_limit limit, const cause *fou
         const place other = {at->pool, at->counts, *line};
         if (here(&other, limit_measures[limit]) == 0)
             continue;
-        const cause c = cause_of(&other, limit);
+        cause c = cause_of(&other, limit);
+        // A line that loads waits mostly for that, however little else it does.
+        if ((1U << limit & (BIT(LOCAL) | BIT(ARITHMETIC) | BIT(SLOW_MATH)) & c.limits) &&
+            here(&other, MEASURE_LOAD_REQUESTS) > 0)
+            c.limits &= ~WAITING;
         if (text_equal(c.told.id, found->told.id))
             lower(times, line->measurements, &c);
     }
@@ -354,44 +368,70 @@ speed_advice advice_on_limit(pool *p, const launch_counts *counts, cost_limit li
     return a;
 }
 
-// The limit without which the cost would be lowest, among those that are not yet `told`.
-static cost_limit next_limit(const launch_counts *counts, unsigned told)
+// The limit without which the cost would be lowest.
+static cost_limit main_limit(const launch_counts *counts)
 {
-    cost_limit next = LIMIT_COUNT;
+    cost_limit most = LIMIT_TIME_MEMORY;
     uint64_t lowest = UINT64_MAX;
     for (cost_limit limit = 0; limit < LIMIT_COUNT; limit++) {
         uint64_t times[LIMIT_COUNT];
         read_times(counts->totals, times);
-        if (times[limit] == 0 || told & 1U << limit)
-            continue;
         times[limit] = 0;
         if (cost_of_times(times) < lowest) {
             lowest = cost_of_times(times);
-            next = limit;
+            most = limit;
         }
     }
-    return next;
+    return most;
 }
 
-static bool adds_to(advice_list list, const speed_advice *a, uint64_t cost)
+static int by_gain(const void *left, const void *right)
 {
-    LIST_EACH(const speed_advice, earlier, list)
-        if (text_equal(earlier->cause.id, a->cause.id))
-            return false;
-    return list.count == 0 || (!text_equal(a->cause.id, ID_MEMORY_BOUND) &&
-                               (double)a->cost_after <= WORTH_TELLING * (double)cost);
+    const speed_advice *a = left;
+    const speed_advice *b = right;
+    if (a->cost_after != b->cost_after)
+        return a->cost_after < b->cost_after ? -1 : 1;
+    return (int)a->limit - (int)b->limit;
+}
+
+// Of limits that take nearly as long as the main one, the one that can gain most leads.
+static speed_advice leading(pool *p, const launch_counts *counts, advice_list mendable)
+{
+    const speed_advice first = advice_on_limit(p, counts, main_limit(counts));
+    const uint64_t longest = measurement_of(counts->totals, limit_measures[first.limit]);
+    LIST_EACH(const speed_advice, a, mendable)
+        if (a->cost_after < first.cost_after &&
+            measurement_of(counts->totals, limit_measures[a->limit]) >= longest - longest / 3)
+            return *a;
+    return first;
+}
+
+static bool is_told(advice_list list, const char *id)
+{
+    LIST_EACH(const speed_advice, a, list)
+        if (text_equal(a->cause.id, id))
+            return true;
+    return false;
 }
 
 advice_list advice_for(pool *p, const launch_counts *counts)
 {
     advice_list list = {0};
-    unsigned told = 0;
-    for (cost_limit limit = next_limit(counts, told);
-         limit < LIMIT_COUNT && list.count < MOST_ADVICE; limit = next_limit(counts, told)) {
-        told |= 1U << limit;
+    advice_list mendable = {0};
+    const uint64_t cost = cost_now(counts);
+    if (cost == 0)
+        return list;
+    for (cost_limit limit = 0; limit < LIMIT_COUNT; limit++) {
         const speed_advice a = advice_on_limit(p, counts, limit);
-        if (adds_to(list, &a, cost_now(counts)))
-            LIST_APPEND(p, list, a);
+        if (!text_equal(a.cause.id, ID_MEMORY_BOUND) &&
+            measurement_of(counts->totals, limit_measures[limit]) > 0 &&
+            (double)a.cost_after <= WORTH_TELLING * (double)cost)
+            LIST_APPEND(p, mendable, a);
     }
+    LIST_SORT(mendable, by_gain);
+    LIST_APPEND(p, list, leading(p, counts, mendable));
+    LIST_EACH(const speed_advice, a, mendable)
+        if (list.count < MOST_ADVICE && !is_told(list, a->cause.id))
+            LIST_APPEND(p, list, *a);
     return list;
 }

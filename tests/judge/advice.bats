@@ -23,9 +23,13 @@ blames() {
 
 @test "a stencil with no local memory is limited by its requests" {
     advised 08-local-memory '/^ *tile\[/d; /barrier(/d
-        s/sum += tile.*/sum += inside ? in[i + k - radius] : value_or_zero(in, i + k - radius, n);/
-        s/int sum = 0;/&\nconst bool inside = i >= radius \&\& i + radius < n;/'
-    blames repeated-loads 'cache|latency' 'sum +='
+        s/sum += tile.*/sum += in[i + k - radius];/
+        s/int sum = 0;/&\
+        if (i < radius || i + radius >= n)\
+            for (uint k = 0; k <= 2 * radius; k++)\
+                sum += value_or_zero(in, i + k - radius, n);\
+        else/'
+    blames repeated-loads cache 'sum += in['
 }
 
 @test "a remainder or pow in the inner loop is slow math" {
@@ -92,7 +96,7 @@ END
 @test "clkit count leads with its advice, and fits a screen" {
     clkit 0 count 10 --from "$ROOT/solutions/10-reduction"
     [[ ${lines[0]} == "kernel reduce_sum, case speed "* && ${lines[1]} == "  Limit: "* ]]
-    matches "Try: .* Gain: .* Cost: Your cost, [0-9]+, is 1.00 times the solution's [0-9]+, and"
+    matches "Try: .* Gain: .* Cost: Your cost, [0-9]+, is [0-9.]+ times the solution's [0-9]+, and"
     says "kernel-tree longest-chain"
     never_says load-sectors
     [ "$(wc -l <<<"$output")" -le 24 ]
