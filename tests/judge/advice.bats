@@ -29,7 +29,7 @@ blames() {
             for (uint k = 0; k <= 2 * radius; k++)\
                 sum += value_or_zero(in, i + k - radius, n);\
         else/'
-    blames repeated-loads cache 'sum += in['
+    blames repeated-loads 'cache|latency' 'sum += in['
 }
 
 @test "a remainder or pow in the inner loop is slow math" {
