@@ -109,6 +109,14 @@ static cause global_accesses(const place *at, cost_limit limit)
     if (busy_lanes(at) <= 0.25)
         return (cause){explained(at, MEASURE_IDLE_LANES), "With every lane at work", ALL_WORK,
                        busy_lanes(at)};
+    const uint64_t lanes = here(at, MEASURE_LOAD_REQUESTS) * at->counts->warp_width;
+    const uint64_t bytes = here(at, MEASURE_LOAD_BYTES);
+    if (!stores && bytes > 0 && bytes <= 2 * lanes && busy_lanes(at) > 0.5) {
+        diagnosis told = SAID(at, ID_HIGH_COST, "Each lane loads only a byte or two at a time.");
+        told.advice = "Load several elements at once, as a vector or as one wider integer.";
+        return (cause){told, "With half as many loads, each twice as wide", BIT(CACHE) | WAITING,
+                       0.5};
+    }
     cause c = {explained(at, stores ? MEASURE_STORE_BYTES : MEASURE_LOAD_BYTES),
                "With half as many requests", BIT(CACHE) | WAITING, 0.5};
     c.told.advice =
@@ -242,7 +250,8 @@ static cause waiting(const place *at, cost_limit limit)
     const cost_limit work = main_work(at);
     const bool waits_for_loads =
         here(at, MEASURE_LOAD_REQUESTS) > 0 && here(at, MEASURE_ATOMIC_RETRIES) == 0 &&
-        here(at, limit_measures[work]) < here(at, limit_measures[limit]) / 2;
+        here(at, limit_measures[work]) <
+            (here(at, MEASURE_TIME_LATENCY) + here(at, MEASURE_TIME_BARRIERS)) / 2;
     if (!waits_for_loads && 1U << work & (BIT(ATOMICS) | BIT(PRIVATE) | BIT(SLOW_MATH)))
         return slow_cause(at, work);
     const place chain = busiest_line(at, MEASURE_WARP_WAITS);

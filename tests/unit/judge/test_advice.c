@@ -31,6 +31,8 @@ static const char *const causes[][2] = {
     {"time-cache=900 load-requests=2 load-sectors=64 load-sectors-least=8", "scattered-loads"},
     {"time-cache=900 store-requests=2 store-sectors=64 store-sectors-least=8", "scattered-stores"},
     {"time-cache=900 load-requests=16 load-sectors=80 load-sectors-least=64", "repeated-loads"},
+    {"time-cache=900 load-requests=9 load-sectors=9 load-sectors-least=9 load-bytes=288",
+     "high-cost"},
     {"time-cache=900 image-reads=640", "too-many-image-reads"},
     {"time-local=900 local-requests=2 local-passes=64 bank-conflicts=62", "bank-conflicts"},
     {"time-local=900 local-requests=60 local-passes=64 bank-conflicts=4",
