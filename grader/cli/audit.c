@@ -14,6 +14,7 @@ typedef struct {
     bool outputs_alone;
     const char *only;         // or NULL
     uint64_t sample;          // how many mutants a lab, or 0 for all
+    uint64_t one_in;          // the share of each lab's mistakes to grade
     const case_set *case_set; // of the lab in hand
     variant_list variants;
     audit_table table; // its last row is of the lab in hand
@@ -143,9 +144,10 @@ static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, 
     if (!variants_list(p, c, l, &all, f) ||
         ((wants_mutants(a) || may_name_mutant) && !variants_add_mutants(p, c, l, &all, strays, f)))
         return false;
-    for (size_t i = 0; i < all.count; i++)
-        if (is_chosen(p, a, &all.items[i]))
-            LIST_APPEND(p, a->variants, all.items[i]);
+    uint64_t turn = a->seed;
+    LIST_EACH(const variant, v, all)
+        if (is_chosen(p, a, v) && (v->kind != VARIANT_MISTAKE || turn++ % a->one_in == 0))
+            LIST_APPEND(p, a->variants, *v);
     if (a->sample > 0)
         a->variants = variants_sample(p, a->variants, a->sample, a->seed);
     return true;
@@ -224,10 +226,12 @@ static exit_status run_audit(cli_call *call)
 {
     audit a = {.call = call,
                .outputs_alone = cli_value(call, "outputs-alone") != NULL,
-               .only = cli_value(call, "only")};
+               .only = cli_value(call, "only"),
+               .one_in = 1};
     const course *c = course_open_to_change(call->pool, &call->fault);
     if (!c || !cli_seed(call, LARGEST_RANDOM_SEED, &a.seed) || !cli_jobs(call, &a.parallel) ||
-        !cli_number(call, "sample", 1, UINT32_MAX, &a.sample))
+        !cli_number(call, "sample", 1, UINT32_MAX, &a.sample) ||
+        !cli_number(call, "one-in", 1, UINT32_MAX, &a.one_in))
         return cli_fail(call);
     const bool writes_counts = cli_value(call, "write-counts") != NULL;
     // Starters are written before there is a machine, since they need none.
@@ -252,6 +256,8 @@ static exit_status run_audit(cli_call *call)
         return cli_fail(call);
     if ((wants_mutants(&a) || a.outputs_alone) && !shows_one(&a))
         audit_table_print(a.table);
+    if (a.one_in > 1)
+        printf("Only one mistake in %" PRIu64 " was graded.\n", a.one_in);
     printf("%zu passed, %zu failed\n", a.passed, a.failed);
     return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;
 }
@@ -261,6 +267,7 @@ static const cli_option options[] = {
     {"quick", NULL, "stop grading a mistake once it has lost a point and got its diagnoses"},
     {"mutate", NULL, "also grade mutants of the solution, which must lose points"},
     {"sample", "N", "take only N mutants a lab, chosen by the seed"},
+    {"one-in", "N", "take only every Nth mistake; N seeds in a row take them all"},
     {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
     {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},

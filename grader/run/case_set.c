@@ -1,6 +1,7 @@
 #include "run/case_set.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/digest.h"
 #include "course/catalogue.h"
@@ -270,8 +271,13 @@ bool case_set_check_diagnoses(const case_set *set, fault *f)
 const case_set *case_set_prepare(pool *p, const machine *m, const lab *l, uint64_t seed,
                                  const char *only_case, fault *f)
 {
-    const case_set wanted = {
-        .machine = m, .lab = l, .seed = seed, .only_case = only_case, .host = sanitized_host};
+    const char *cache = getenv("CLKIT_KERNEL_CACHE");
+    const case_set wanted = {.machine = m,
+                             .lab = l,
+                             .seed = seed,
+                             .only_case = only_case,
+                             .kernel_cache = cache && cache[0] ? cache : NULL,
+                             .host = sanitized_host};
     const case_set *set = case_set_make(p, wanted, f);
     return set && case_set_check_diagnoses(set, f) ? set : NULL;
 }

@@ -78,6 +78,10 @@ static text_list variables_for(pool *p, const machine *m, const job_command *c)
                       "allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1:"
                       "handle_sigill=1:detect_stack_use_after_return=1:print_legend=0");
     }
+    // PoCL's compiler otherwise spends a sixth of its time growing its heap page by page.
+    if (c->builds_kernel)
+        text_list_add(p, &variables,
+                      "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
     if (has_device(c))
         device_add_variables(p, &m->device, c, &variables);
     if (c->backend == ON_SIMULATOR ||

@@ -249,22 +249,50 @@ build compile_kernel_for_simulator(pool *p, const case_set *set, const student_f
     return second;
 }
 
+// ---- Keeping what the device's compiler made ----
+
+// The digest of all that decides the outcome.
+static const char *kept_name(pool *p, const case_set *set, const student_file *file)
+{
+    const opencl_device *d = &set->machine->device;
+    text_list recipe =
+        words_of(p, CLKIT_VERSION, d->platform, d->name, source_digest(p, file), NULL);
+    device_add_variables(p, d, &(job_command){.folder = ""}, &recipe);
+    text_list_add_all(p, &recipe, set->lab->build_options);
+    return text_format(p, "kernel-%s", digest_hex(p, bytes_of(text_join(p, recipe, "\n"))));
+}
+
+static bool recall(pool *p, const char *kept, build *b)
+{
+    bytes log = {0};
+    if (!file_read(p, path_join(p, kept, "log"), 2 * MIB, &log, NULL))
+        return false;
+    build_read_log(p, log.data, LAB_KERNEL_FILE, b);
+    b->product = path_join(p, kept, CACHE_FOLDER);
+    return true;
+}
+
+// A build appears in the cache whole or not at all, and only its owner can read it. A failure here
+// costs only time.
+static void add_to_cache(pool *p, const char *kept, const char *cache)
+{
+    if (!folder_make(cache, NULL))
+        return;
+    const char *copy = mkdtemp(text_format(p, "%s/new-XXXXXX", cache));
+    if (copy &&
+        (!folder_copy(kept, copy, NULL) || rename(copy, path_join(p, cache, path_base(kept))) != 0))
+        folder_remove(copy);
+}
+
 build compile_kernel_for_device(pool *p, const case_set *set, const student_file *file)
 {
     const machine *m = set->machine;
-    const char *recipe = text_format(p, "%s\n%s", text_join(p, set->lab->build_options, "\n"),
-                                     source_digest(p, file));
-    const char *kept =
-        text_format(p, "%s/kernel-%s", m->scratch.folder, digest_hex(p, bytes_of(recipe)));
-    const char *cache = path_join(p, kept, CACHE_FOLDER);
-    fault f = {0};
-    bytes log = {0};
+    const char *name = kept_name(p, set, file);
+    const char *kept = path_join(p, m->scratch.folder, name);
     build b = {0};
-    if (file_read(p, path_join(p, kept, "log"), 2 * MIB, &log, &f)) {
-        build_read_log(p, log.data, LAB_KERNEL_FILE, &b);
-        b.product = cache;
+    if (recall(p, kept, &b) ||
+        (set->kernel_cache && recall(p, path_join(p, set->kernel_cache, name), &b)))
         return b;
-    }
     job_command c = {
         .stage = "compile-for-device",
         .argv = words_of(p, scratch_tool(p, &m->scratch, "driver"), "build", m->device.name, NULL),
@@ -272,10 +300,11 @@ build compile_kernel_for_device(pool *p, const case_set *set, const student_file
         .builds_kernel = true};
     b = run_kernel_compiler(p, set, &c, file);
     if (build_succeeded(&b)) {
-        b.product = cache;
+        b.product = path_join(p, kept, CACHE_FOLDER);
         // If another job has just made the same, the rename fails and that one serves.
-        if (file_write(path_join(p, c.folder, "log"), bytes_of(b.whole_log), &f))
-            (void)rename(c.folder, kept);
+        if (file_write(path_join(p, c.folder, "log"), bytes_of(b.whole_log), NULL) &&
+            rename(c.folder, kept) == 0 && set->kernel_cache)
+            add_to_cache(p, kept, set->kernel_cache);
     }
     if (c.folder)
         folder_remove(c.folder);

@@ -35,16 +35,17 @@ build/obj/%.o: %.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -c $< -o $@
 
+# Optimising takes longer than it saves in the tests, and a report needs only the numbers of lines.
 build/sanitized/obj/%.o: %.c
 	@echo "  cc    $< (sanitized)"
 	@mkdir -p $(@D)
-	@$(COMPILE) -O1 $(SANITIZERS) -c $< -o $@
+	@$(COMPILE) -Og -g1 $(SANITIZERS) -c $< -o $@
 
 # The assembler embeds these, and the compiler's list of dependencies leaves them out.
 $(foreach kind,objects sanitized_objects,$(call $(kind),$(wildcard grader/report/*_page.c))): \
 	$(wildcard grader/report/*/*)
 
-$(foreach kind,objects sanitized_objects,$(call $(kind),grader/cli/main.c grader/cli/help.c)): VERSION
+$(foreach kind,objects sanitized_objects,$(call $(kind),grader/cli/main.c grader/cli/help.c grader/run/compile.c)): VERSION
 
 include grader/simulator/build.mk grader/probes/build.mk
 

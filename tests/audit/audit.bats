@@ -29,6 +29,17 @@ add_patch() {
     says "5 passed, 0 failed"
 }
 
+@test "--one-in takes a share of the mistakes, and the next seed takes the others" {
+    sound_lab
+    add_patch mistakes/harmless "Diagnosis: wrong-values" 'x[i] * 2'
+    add_patch mistakes/thrice "Diagnosis: wrong-values" '3 * x[i]'
+    clkit 0 audit 1 --one-in 2 --seed 1
+    says "ok mistakes/thrice 0 wrong-values Only one mistake in 2 was graded. 4 passed"
+    clkit 1 audit 1 --one-in 2 --seed 2 --only mistakes
+    says "FAIL mistakes/harmless"
+    says "0 passed, 1 failed"
+}
+
 @test "a drifted starter fails, unless starters may be edited" {
     sound_lab
     echo '// a note' >>"$HOST_LAB/host.c"

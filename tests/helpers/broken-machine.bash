@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Ways to break the machine, each inside the test's own folder.
 
+# A kernel that another test built would hide the damage.
+export CLKIT_KERNEL_CACHE=
+
 # pocl_that STATEMENTS: the real PoCL, which runs them as it is loaded.
 pocl_that() {
     export OCL_ICD_VENDORS=$SCRATCH/vendors
