@@ -40,8 +40,8 @@ test-second-half:
 bats_files = $(or $(wildcard tests/$(1)/*.bats tests/*/$(1).bats), \
 	$(error No folder or Bats file in tests/ is called $(1)))
 test-cli: all build/sanitized/clkit ## the programs, end to end; ONLY=class for a folder of tests/, ONLY=check for a file
-	@export CLKIT_KERNEL_CACHE="$$(mktemp -d)"; trap 'rm -rf "$$CLKIT_KERNEL_CACHE"' EXIT; \
-		scripts/run-each.sh "bats --tap" $(sort $(foreach name,$(or $(ONLY),*),$(call bats_files,$(name))))
+	@scripts/with-scratch.sh scripts/run-each.sh "bats --tap" \
+		$(sort $(foreach name,$(or $(ONLY),*),$(call bats_files,$(name))))
 
 test-browser: all build/sanitized/clkit ## the web pages, in headless Chromium
 	@scripts/run-browser-tests.sh
@@ -51,8 +51,8 @@ test-slurm: all build/sanitized/clkit ## grade --slurm, on a private Slurm of on
 
 # A learner edits the starters in place, so only CI compares them with the solutions.
 test-labs: all ## audit the labs; LAB=04 audits one, and SAMPLE=2 adds two mutants a lab
-	@build/clkit audit --quick --edited-starters $(SAMPLE:%=--sample %) $(ONE_IN:%=--one-in %) \
-		--seed $(or $(SEED),1) $(LAB)
+	@scripts/with-scratch.sh build/clkit audit --quick --edited-starters \
+		$(SAMPLE:%=--sample %) $(ONE_IN:%=--one-in %) --seed $(or $(SEED),1) $(LAB)
 
 test-mutants: all ## five mutants a lab must be caught; SEED=2 takes another five
 	@build/clkit audit --only mutants --sample 5 --seed $(or $(SEED),1) $(LAB)

@@ -6,8 +6,6 @@ CLKIT=${CLKIT:-$ROOT/build/sanitized/clkit}
 HELPER_FIXTURES=$ROOT/tests/helpers/fixtures
 SANITIZER_STATUS=99
 export ASAN_OPTIONS=exitcode=$SANITIZER_STATUS UBSAN_OPTIONS=exitcode=$SANITIZER_STATUS
-# Many tests grade the same kernel, and PoCL's build of it is most of a check.
-export CLKIT_KERNEL_CACHE=${CLKIT_KERNEL_CACHE-${BATS_RUN_TMPDIR:+$BATS_RUN_TMPDIR/kernels}}
 
 # Each test gets its own folders. As root, jobs run under other ids and must pass through them.
 setup() {
