@@ -2,10 +2,11 @@
 # Ways to break the machine, each inside the test's own folder.
 
 # A kernel that another test built would hide the damage.
-export CLKIT_KERNEL_CACHE=
+build_every_kernel() { unset CLKIT_KERNEL_CACHE; }
 
 # pocl_that STATEMENTS: the real PoCL, which runs them as it is loaded.
 pocl_that() {
+    build_every_kernel
     export OCL_ICD_VENDORS=$SCRATCH/vendors
     mkdir -p "$OCL_ICD_VENDORS"
     fill_in damaged-pocl.c "$1" | gcc -D_GNU_SOURCE -shared -fPIC -x c - -o "$OCL_ICD_VENDORS/pocl.so" \
@@ -27,6 +28,7 @@ pocl_finds_no_topology() {
 
 # A grader with probes of its own, in $PROBES, which the test may damage.
 copy_grader() {
+    build_every_kernel
     PROBES=$SCRATCH/grader/probes
     mkdir "$SCRATCH/grader"
     cp "$CLKIT" "$SCRATCH/grader"

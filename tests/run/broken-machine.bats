@@ -4,6 +4,8 @@
 load ../helpers/grader
 load ../helpers/broken-machine
 
+build_every_kernel
+
 # is_no_grade LAB CAUSE: the answer in mine/ gets an error that names the cause, and no failure.
 is_no_grade() {
     clkit 3 check "$1" --from mine

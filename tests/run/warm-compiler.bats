@@ -3,7 +3,7 @@
 
 load ../helpers/grader
 
-export CLKIT_KERNEL_CACHE=
+unset CLKIT_KERNEL_CACHE
 
 right() { answer 2-on-device "class/$1"; }
 after_build() { edit "class/$1/host.c" "/clCreateKernel/a $2"; }
