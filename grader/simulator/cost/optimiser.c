@@ -3,9 +3,12 @@
 
 enum {
     MOST_WALKS = 3,
-    EFFORT_FOR_ANY = 400000, // nodes and instructions, after which nothing more is unrolled
-    EFFORT_FOR_EACH = 3,     // and for each instruction
+    EFFORT_FOR_ANY = 400000,  // nodes and instructions, after which nothing more is unrolled
+    EFFORT_FOR_EACH = 3,      // and for each instruction
+    MOST_IN_FLIGHT = 16,      // loads, for which the compiler sets registers aside
+    PLACES_OF_PREDICATED = 3, // among those, since predicates are few
     SPARE_REGISTERS = 8,
+    MOST_HOISTED = 16, // registers: past that, the compiler keeps values together or remakes them
     REGISTERS_OF_FULL_UNIT = 32, // the compiler recomputes values to get down to this,
     MOST_SQUEEZED = 44,          // from up to this many
     MOST_REGISTERS = 255
@@ -68,7 +71,8 @@ static void count_work(tally *t)
     }
 }
 
-// A block that the walk did not reach should never run. If it does, it counts as it is written.
+// A block that the walk did not reach is only a branch, or should never run. If it does run, it
+// counts as it is written.
 static void start_block(tally *t, uint32_t number)
 {
     const code *c = t->g->code;
@@ -78,7 +82,7 @@ static void start_block(tally *t, uint32_t number)
         const instruction *in = &c->instructions.items[i];
         t->made->accesses[i] = (optimised_access){
             .block = number, .share = is_unseen, .waits = is_unseen && in->kind == DO_LOAD};
-        if (is_unseen && in->kind != DO_CHECK)
+        if (is_unseen && in->kind != DO_CHECK && in->kind < DO_JUMP)
             add_work(t, number, (work){.line = in->line, .plain = 1});
     }
 }
@@ -88,6 +92,10 @@ typedef struct {
     double cycles;
     uint32_t trips[2];
 } moment;
+
+typedef struct {
+    uint32_t loads, places;
+} trip;
 
 static moment later(moment a, moment b)
 {
@@ -102,7 +110,7 @@ static void count_waits(tally *t)
 {
     const graph *g = t->g;
     moment *ready = pool_alloc(g->pool, g->nodes.count * sizeof *ready);
-    uint32_t(*on_trip)[2] = pool_alloc(g->pool, (g->nodes.count + 1) * sizeof *on_trip);
+    trip(*trips)[2] = pool_alloc(g->pool, (g->nodes.count + 1) * sizeof *trips);
     moment start = {0}, end = {0};
     uint32_t stretch = 0;
     LIST_EACH(const ref, r, t->chosen.order) {
@@ -114,8 +122,14 @@ static void count_waits(tally *t)
         for (size_t k = 0; k < COUNT_OF(n->in); k++)
             m = later(m, ready[n->in[k]]);
         m.cycles += price_of(g, n).latency;
-        if (n->is_awaited)
-            on_trip[++m.trips[n->is_local]][n->is_local]++;
+        if (n->is_awaited) {
+            const uint32_t number = ++m.trips[n->is_local];
+            trip *taken = &trips[number][n->is_local];
+            taken->loads++;
+            taken->places += g->copies.items[n->home].is_predicated ? PLACES_OF_PREDICATED : 1;
+            if (taken->places >= MOST_IN_FLIGHT)
+                start.trips[n->is_local] = number;
+        }
         if (m.cycles > end.cycles)
             t->made->blocks[block_of(t, n)].depth += per_visit(t, n, m.cycles - end.cycles);
         ready[*r] = m;
@@ -125,7 +139,8 @@ static void count_waits(tally *t)
         const node *n = node_at(g, *r);
         optimised_access *a = &t->made->accesses[n->origin];
         if (n->is_awaited && a->block == block_of(t, n))
-            a->waits += per_visit(t, n, 1.0 / on_trip[ready[*r].trips[n->is_local]][n->is_local]);
+            a->waits +=
+                per_visit(t, n, 1.0 / trips[ready[*r].trips[n->is_local]][n->is_local].loads);
     }
 }
 
@@ -178,15 +193,18 @@ static uint32_t count_registers(const tally *t)
             last_use[used] = until > last_use[used] ? until : last_use[used];
         }
     }
-    uint32_t *freed = pool_alloc(g->pool, (count + 1) * sizeof *freed);
-    uint32_t held = 0, most = 0;
+    uint32_t(*freed)[2] = pool_alloc(g->pool, (count + 1) * sizeof *freed);
+    uint32_t held[2] = {0}, most = 0; // by whether they were hoisted
     for (size_t i = 0; i < count; i++) {
         const ref r = t->chosen.order.items[i];
         const node *n = node_at(g, r);
         const uint32_t words = last_use[r] > i && !n->is_known ? n->words : 0;
-        held = held + words - freed[i];
-        freed[last_use[r]] += words;
-        most = held > most ? held : most;
+        held[n->is_hoisted] += words;
+        freed[last_use[r]][n->is_hoisted] += words;
+        for (int k = 0; k < 2; k++)
+            held[k] -= freed[i][k];
+        const uint32_t now = held[0] + (held[1] < MOST_HOISTED ? held[1] : MOST_HOISTED);
+        most = now > most ? now : most;
     }
     most += SPARE_REGISTERS;
     if (most <= MOST_SQUEEZED)

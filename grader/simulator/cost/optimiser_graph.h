@@ -35,6 +35,7 @@ typedef struct {
     uint64_t value; // a constant, an address's offset, or the number of a part, input or function
     uint32_t bytes; // of an access
     uint32_t origin, home; // an instruction and a copy
+    uint32_t decided_in;   // the last copy that a branch on it led to
     ref next_alike;        // in its bucket
     uint8_t words;         // the registers that it takes
     bool is_truth;
@@ -43,6 +44,7 @@ typedef struct {
     bool is_awaited; // it comes from memory
     bool is_local;   // an access to local memory, or a pointer of 32 bits into it
     bool leaves_loop;
+    bool is_hoisted; // out of a loop
 
     // Found once the graph is whole.
     uint32_t uses, fused_uses;
@@ -56,7 +58,10 @@ typedef struct {
     uint32_t dominator, depth; // the nearest copy that every path to it passes, and how many do
     uint32_t loop_end;         // if it heads a loop that stays: the first copy after that
     uint32_t issued_in;        // itself, or the copy whose branch became its predicate
-    bool is_meeting;           // of several paths
+    ref test;                  // whose branch alone leads here, or 0
+    bool test_holds;
+    bool is_meeting; // of several paths
+    bool is_predicated;
 } block_copy;
 
 // What each variable holds, as a tree whose unchanged branches are shared between paths.

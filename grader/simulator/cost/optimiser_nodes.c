@@ -25,6 +25,7 @@ static ref add_at(graph *g, node made, uint32_t home)
 {
     made.origin = g->at;
     made.home = home;
+    made.is_hoisted = home + 1 < g->copies.count && made.kind != NODE_INPUT;
     const bool is_offset = made.kind == NODE_COMPUTE &&
                            (made.op == OP_ADD || made.op == OP_ADD_64) &&
                            is_constant(g, made.in[1]);

@@ -174,7 +174,12 @@ static price price_of_builtin(const graph *g, const node *n)
     const uint32_t number = (uint32_t)(n->value % (1U << NUMBER_BITS));
     const bool has_double =
         (t->in[0].is_float && t->in[0].bits == 64) || (t->out[0].is_float && t->out[0].bits == 64);
-    const double for_float = slots_of_slow(number);
+    // With a known base, a power needs no logarithm, which it takes to twice a float's precision.
+    const bool has_known_base = (number == OpenCLstd_Pow || number == OpenCLstd_Powr) &&
+                                t->in[0].count == 1 &&
+                                node_at(g, node_at(g, n->in[0])->in[0])->is_known;
+    const double for_float =
+        slots_of_slow(number) - (has_known_base && !has_double ? 2 * SLOTS(LOG) : 0);
     price p = for_float > 0 ? slow(for_float) : plain(slots_of_quick(number));
     if (number == NUMBER_CONVERT && (t->in[0].is_float || t->out[0].is_float))
         p = slow(has_double ? SLOTS(DOUBLE_CONVERT) : SLOTS(CONVERT));
@@ -209,6 +214,22 @@ static price price_of_reciprocal(const node *n)
                                          : beyond(SLOTS(INT_DIVIDE), SLOTS(INT_DIVIDE_INVARIANT)));
 }
 
+static bool is_long_quotient(const graph *g, ref r)
+{
+    return is_operation(g, r, OP_DIVIDE_64) || is_operation(g, r, OP_DIVIDE_SIGNED_64);
+}
+
+// A remainder's product comes with its division.
+static double slots_of_long_product(const graph *g, ref a, ref b)
+{
+    const int widened = is_operation(g, a, OP_WIDEN) + is_operation(g, b, OP_WIDEN);
+    if (is_long_quotient(g, a) || is_long_quotient(g, b))
+        return 0;
+    if (widened + is_constant(g, b) == 2)
+        return 1;
+    return is_constant(g, b) ? SLOTS(LONG_ADD) : SLOTS(LONG_MULTIPLY) / (1 + widened);
+}
+
 // An operand can be negated for free.
 static bool is_negation(const graph *g, const node *n)
 {
@@ -230,13 +251,7 @@ static price price_of_operation(const graph *g, const node *n)
     case OP_INDEX_SIGNED:
         return plain(1);
     case OP_MULTIPLY_64:
-        if (is_operation(g, n->in[0], OP_WIDEN) &&
-            (is_operation(g, n->in[1], OP_WIDEN) || is_constant(g, n->in[1])))
-            return plain(1);
-        return plain(is_constant(g, n->in[1]) ? SLOTS(LONG_ADD)
-                     : is_operation(g, n->in[0], OP_WIDEN) || is_operation(g, n->in[1], OP_WIDEN)
-                         ? SLOTS(LONG_MULTIPLY) / 2
-                         : SLOTS(LONG_MULTIPLY));
+        return plain(slots_of_long_product(g, n->in[0], n->in[1]));
     case OP_DIVIDE:
     case OP_DIVIDE_64:
     case OP_DIVIDE_SIGNED:

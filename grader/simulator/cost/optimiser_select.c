@@ -113,8 +113,11 @@ static bool predicate_arms(graph *g, uint32_t from, const double *slots)
         if (copies[end].loop_end || total > MOST_PREDICATED || end - from > MOST_PREDICATED_BLOCKS)
             return false;
     }
-    for (uint32_t i = from + 1; i < end && total <= MOST_ALWAYS_ISSUED; i++)
-        copies[i].issued_in = copies[from].issued_in;
+    for (uint32_t i = from + 1; i < end; i++) {
+        copies[i].is_predicated = true;
+        if (total <= MOST_ALWAYS_ISSUED)
+            copies[i].issued_in = copies[from].issued_in;
+    }
     return true;
 }
 

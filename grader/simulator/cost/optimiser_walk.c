@@ -1,21 +1,28 @@
 // Walks the code in the order of its blocks, and unrolls loops on the way.
 //
 // A loop is first tried turn by turn. If its test is not known in each turn, or it grows too long,
-// the attempt is undone and the loop stays. A simple one that stays takes four turns at a time.
+// the attempt is undone and the loop stays. A simple one that stays takes several turns at a time.
 #include "simulator/cost/optimiser_graph.h"
 
 enum {
     MOST_UNROLLED_TURNS = 128,
+    MOST_UNSURE_TURNS = 8,   // of a loop that may also end early
     LARGEST_UNROLLED = 1200, // instructions of all the turns
-    LEEWAY_WHEN_ASKED = 8,   // times those two, after `#pragma unroll`
+    LEEWAY_WHEN_ASKED = 8,   // times those, after `#pragma unroll`
     TURNS_AT_A_TIME = 4,
-    LARGEST_SIMPLE_TURN = 64
+    MOST_TESTS = 3, // of a simple loop
+    LONGEST_SHORT_CUT = 8,
+    LARGEST_SIMPLE_TURN = 64,
+    TINY_TURNS_AT_A_TIME = 16,
+    LARGEST_TINY_TURN = 8
 };
 
 // The paths that have reached a block that is yet to be walked.
 typedef struct {
     state *state;
     uint32_t dominator, paths;
+    ref test; // as in a copy
+    bool test_holds;
 } arrival;
 
 typedef struct {
@@ -30,7 +37,7 @@ typedef struct {
     bool skips_test;      // a later one of several turns at a time
     bool has_failed, has_known_test;
     unsigned open_tests;
-    ref test;
+    ref tests[MOST_TESTS];
 } turn;
 
 typedef struct {
@@ -76,8 +83,16 @@ static void start_copy(walk *w, uint32_t number)
     g->stamp++;
     const uint32_t depth = g->copies.count ? g->copies.items[a.dominator].depth + 1 : 0;
     const uint32_t self = (uint32_t)g->copies.count;
-    LIST_APPEND(g->pool, g->copies,
-                ((block_copy){number, a.dominator, depth, 0, self, a.paths > 1}));
+    const block_copy made = {.block = number,
+                             .dominator = a.dominator,
+                             .depth = depth,
+                             .issued_in = self,
+                             .test = a.paths == 1 ? a.test : 0,
+                             .test_holds = a.test_holds,
+                             .is_meeting = a.paths > 1};
+    LIST_APPEND(g->pool, g->copies, made);
+    if (made.test)
+        node_at(g, made.test)->decided_in = self;
     while (g->dominators.count <= depth)
         LIST_APPEND(g->pool, g->dominators, UINT32_MAX);
     g->dominators.count = depth + 1;
@@ -91,25 +106,61 @@ static bool is_outside(const turn *t, uint32_t number)
     return number < t->first || number > t->last;
 }
 
+// The test's value, which is a constant if an earlier branch has settled it.
+static ref test_of(graph *g, const instruction *branch)
+{
+    const ref test = state_read(g, branch->operands[0]);
+    const uint32_t copy = node_at(g, test)->decided_in;
+    if (is_constant(g, test) || copy >= g->copies.count || g->copies.items[copy].test != test ||
+        !graph_dominates(g, copy))
+        return test;
+    return graph_constant(g, g->copies.items[copy].test_holds);
+}
+
+// Goes past blocks that only test what is known on this path, as the one after `a && b` does.
+static uint32_t short_cut(graph *g, const turn *t, uint32_t number)
+{
+    for (int steps = 0; steps < LONGEST_SHORT_CUT && !is_outside(t, number); steps++) {
+        const block *b = &g->code->blocks.items[number];
+        const instruction *in = &g->code->instructions.items[b->first];
+        if (b->heads_loop || in->kind != DO_BRANCH || g->is_too_hard)
+            break;
+        const ref test = test_of(g, in);
+        if (!is_constant(g, test))
+            break;
+        number = in->targets[!test].block;
+    }
+    return number;
+}
+
+static void go_on_test(walk *w, uint32_t number, ref test, bool holds)
+{
+    go_to(w, number);
+    w->arrivals[number].test = test;
+    w->arrivals[number].test_holds = holds;
+}
+
 static void branch(walk *w, turn *t, const instruction *in)
 {
     graph *g = w->g;
-    const ref test = state_read(g, in->operands[0]);
-    const uint32_t yes = in->targets[0].block, no = in->targets[1].block;
+    const ref test = test_of(g, in);
+    const uint32_t yes = short_cut(g, t, in->targets[0].block);
+    const uint32_t no = short_cut(g, t, in->targets[1].block);
     const bool leaves = is_outside(t, yes) != is_outside(t, no);
     if (is_constant(g, test) && !g->is_too_hard) {
-        t->has_known_test |= leaves;
+        t->has_known_test |= leaves && is_constant(g, state_read(g, in->operands[0]));
         go_to(w, test ? yes : no);
     } else if (leaves && t->skips_test) {
         go_to(w, is_outside(t, yes) ? no : yes);
     } else {
         graph_add(g, (node){.kind = NODE_BRANCH, .in = {test}, .leaves_loop = leaves});
-        t->open_tests += leaves;
-        t->test = leaves ? test : t->test;
-        t->has_failed |=
-            t->is_trial && leaves && g->copies.items[g->copies.count - 1].block == t->first;
-        go_to(w, yes);
-        go_to(w, no);
+        if (leaves)
+            t->tests[t->open_tests++ % MOST_TESTS] = test;
+        const bool is_only_test =
+            g->copies.items[g->copies.count - 1].block == t->first && no == in->targets[1].block;
+        t->has_failed |= t->is_trial && leaves && is_only_test;
+        go_on_test(w, yes, test, true);
+        go_on_test(w, no, test, false);
     }
 }
 
@@ -186,7 +237,8 @@ static bool unroll_whole(walk *w, uint32_t first)
             return true;
         if (t.has_failed || !t.has_known_test)
             break;
-        w->is_too_long[first] = turns == MOST_UNROLLED_TURNS * leeway ||
+        const size_t most_turns = t.open_tests > 0 ? MOST_UNSURE_TURNS : MOST_UNROLLED_TURNS;
+        w->is_too_long[first] = turns >= most_turns * leeway ||
                                 g->size - size > LARGEST_UNROLLED * leeway ||
                                 (w->loops_kept > loops_kept && hint != UNROLL_ALWAYS);
     }
@@ -260,21 +312,29 @@ static bool is_counter(const graph *g, ref r, bool may_wrap)
             graph_level(g, terms[terms[0] == r]) < g->loop_count);
 }
 
-// Its turns can be counted before it starts, and it is short and has no barrier.
-static bool is_simple(const graph *g, const turn *t, size_t first_node)
+static bool tests_counter(const graph *g, const node *test)
 {
-    const node *test = node_at(g, t->test);
-    if (t->open_tests != 1 || test->kind != NODE_COMPUTE || !test->is_truth)
-        return false;
-    for (size_t i = first_node; i < g->nodes.count; i++)
-        if (g->nodes.items[i].kind == NODE_BARRIER)
-            return false;
     const bool may_wrap = test->op != OP_LESS_SIGNED && test->op != OP_AT_MOST_SIGNED;
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2 && test->kind == NODE_COMPUTE && test->is_truth; side++)
         if (graph_level(g, test->in[!side]) < g->loop_count &&
             is_counter(g, test->in[side], may_wrap))
             return true;
     return false;
+}
+
+// Its turns can be counted before it starts, and it has no barrier.
+static bool is_simple(const graph *g, const turn *t, size_t first_node)
+{
+    if (t->open_tests == 0 || t->open_tests > MOST_TESTS)
+        return false;
+    for (size_t i = first_node; i < g->nodes.count; i++)
+        if (g->nodes.items[i].kind == NODE_BARRIER)
+            return false;
+    for (unsigned i = 0; i < t->open_tests; i++)
+        if (graph_level(g, t->tests[i]) == g->loop_count &&
+            !tests_counter(g, node_at(g, t->tests[i])))
+            return false;
+    return true;
 }
 
 static void keep_loop(walk *w, uint32_t first)
@@ -295,7 +355,9 @@ static void keep_loop(walk *w, uint32_t first)
     t.skips_test = hint != UNROLL_NEVER && w->loops_kept == loops_kept &&
                    g->size - size <= largest && g->effort < g->most_effort &&
                    is_simple(g, &t, first_node);
-    for (int turns = 1; t.skips_test && turns < TURNS_AT_A_TIME; turns++)
+    const int together =
+        g->size - size <= LARGEST_TINY_TURN ? TINY_TURNS_AT_A_TIME : TURNS_AT_A_TIME;
+    for (int turns = 1; t.skips_test && turns < together; turns++)
         walk_blocks(w, &t);
     g->state = w->arrivals[first].state;
     for (size_t i = first_carried; i < first_node; i++)

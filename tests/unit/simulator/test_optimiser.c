@@ -98,7 +98,7 @@ START_TEST(loops_unroll_and_lose_what_does_not_vary)
               "\n for (uint i = 0; i < n; i++) y[i] = x[id];\n",
               "float a = 0;\n for (uint i = 0; i < n; i++) a += x[id];\n y[id] = a;");
     ASSERT_NEAR(s[0].plain, 1);
-    ASSERT_NEAR(s[1].plain, 1 + 3 / 4.0); // a step, a test and a branch in four turns
+    ASSERT_NEAR(s[1].plain, 1 + 3 / 16.0); // a step, a test and a branch in 16 turns
     ASSERT_NEAR(s[2].plain, 1 + 2);
     ASSERT_NEAR(s[3].plain, s[1].plain);
     ASSERT_NEAR(s[4].moved, 1);
@@ -192,6 +192,20 @@ START_TEST(a_pragma_decides_on_unrolling)
 }
 END_TEST
 
+START_TEST(a_second_test_does_not_stop_unrolling)
+{
+#define LOOP_WHILE(test) "float a = 0; for (uint i = 0; " test "; i++)\n a += x[i];\n y[id] = a;"
+    SUMMARISE(s, LOOP_WHILE("id == 0 && i < 16"), LOOP_WHILE("i < 16 && id == 0"),
+              LOOP_WHILE("i < id && id + i < n"), LOOP_WHILE("i < n && a < f"),
+              LOOP_WHILE("i < 64"));
+    ASSERT_NEAR(s[0].waits, 1 / 16.0);
+    ASSERT_NEAR(s[1].waits, 1 / 16.0);
+    ASSERT_NEAR(s[2].waits, 1 / 4.0);
+    ASSERT_NEAR(s[3].waits, 1);        // this test needs the load
+    ASSERT_NEAR(s[4].waits, 1 / 16.0); // no more are in flight at once
+}
+END_TEST
+
 START_TEST(a_store_that_is_covered_unread_is_dead)
 {
     SUMMARISE(s, "float a = x[id]; y[id] = 0;\n for (int i = 0; i < 8; i++) y[id] += z[i];\n",
@@ -237,6 +251,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, loads_repeat_and_overlap);
     tcase_add_test(tests, two_spellings_cost_the_same);
     tcase_add_test(tests, a_pragma_decides_on_unrolling);
+    tcase_add_test(tests, a_second_test_does_not_stop_unrolling);
     tcase_add_test(tests, a_store_that_is_covered_unread_is_dead);
     tcase_add_test(tests, odd_control_flow_keeps_its_work);
     tcase_add_test(tests, a_chain_is_deeper_than_a_tree);
