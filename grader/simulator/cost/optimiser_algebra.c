@@ -190,7 +190,19 @@ static ref multiply(graph *g, bool wide, ref a, ref b, int depth)
     return rewrite(g, OP_ADD + wide, product, scale(g, wide, steady, varying.offset), 0, depth);
 }
 
-// An index is taken not to wrap round, whatever its type.
+// An unsigned sum may wrap round, so its constant cannot move into the address.
+static bool may_wrap(const graph *g, ref index)
+{
+    const sum i = algebra_split(g, index);
+    return i.offset != 0 && !node_at(g, i.base)->is_natural;
+}
+
+static ref index_whole(graph *g, ref pointer, ref index, ref size)
+{
+    const sum p = algebra_split(g, pointer);
+    return offset_by(g, plain(g, OP_INDEX_SIGNED, p.base, index, size), p.offset, true);
+}
+
 static ref index_into(graph *g, bool wide, ref pointer, ref index, uint64_t step, int depth)
 {
     const sum p = algebra_split(g, pointer);
@@ -387,6 +399,9 @@ static ref rewrite(graph *g, operation op, ref a, ref b, ref c, int depth)
     case OP_NARROW:
         return narrow(g, a, depth);
     case OP_INDEX:
+        if (may_wrap(g, b))
+            return index_whole(g, a, b, c);
+        return index_into(g, false, a, b, value_of(g, c), depth);
     case OP_INDEX_SIGNED:
     case OP_INDEX_64:
         return index_into(g, op == OP_INDEX_64, a, b, value_of(g, c), depth);

@@ -21,16 +21,20 @@ static bool are_alike(const node *a, const node *b)
            memcmp(a->in, b->in, sizeof a->in) == 0;
 }
 
+static bool may_be_instruction(const graph *g, const node *n)
+{
+    if (n->kind != NODE_COMPUTE)
+        return n->kind >= NODE_STORE || n->kind == NODE_LOAD || n->kind == NODE_BUILTIN;
+    const bool is_offset = (n->op == OP_ADD || n->op == OP_ADD_64) && is_constant(g, n->in[1]);
+    return !is_offset && n->op != OP_WIDEN && n->op != OP_NARROW;
+}
+
 static ref add_at(graph *g, node made, uint32_t home)
 {
     made.origin = g->at;
     made.home = home;
     made.is_hoisted = home + 1 < g->copies.count && made.kind != NODE_INPUT;
-    const bool is_offset = made.kind == NODE_COMPUTE &&
-                           (made.op == OP_ADD || made.op == OP_ADD_64) &&
-                           is_constant(g, made.in[1]);
-    g->size += made.kind >= NODE_STORE || made.kind == NODE_LOAD || made.kind == NODE_BUILTIN ||
-               (made.kind == NODE_COMPUTE && !is_offset);
+    g->size += !made.is_hoisted && may_be_instruction(g, &made);
     g->effort++;
     if (made.kind > NODE_STORE || made.kind == NODE_CARRIED)
         g->last_fork = g->nodes.count;

@@ -355,8 +355,9 @@ static void keep_loop(walk *w, uint32_t first)
     t.skips_test = hint != UNROLL_NEVER && w->loops_kept == loops_kept &&
                    g->size - size <= largest && g->effort < g->most_effort &&
                    is_simple(g, &t, first_node);
-    const int together =
-        g->size - size <= LARGEST_TINY_TURN ? TINY_TURNS_AT_A_TIME : TURNS_AT_A_TIME;
+    const int together = t.open_tests == 1 && g->size - size <= LARGEST_TINY_TURN
+                             ? TINY_TURNS_AT_A_TIME
+                             : TURNS_AT_A_TIME;
     for (int turns = 1; t.skips_test && turns < together; turns++)
         walk_blocks(w, &t);
     g->state = w->arrivals[first].state;

@@ -78,13 +78,16 @@ START_TEST(only_needed_instructions_stay)
               "float a = x[id];\n float b = pow(a, f) / f; int c = 3 * 4 + 1;\n y[c] = a;",
               "float a = x[id];\n y[id] = a; y[id + 1] = a; y[2 + id] = a;\n",
               "float a = x[id];\n a = (a + f) * (f + a);\n y[id] = a;",
-              "float a = x[id];\n if (a > f) a += 1;\n y[id] = a;");
+              "float a = x[id];\n if (a > f) a += 1;\n y[id] = a;", "y[n] = f;\n y[n + 1] = f;\n",
+              "int i = n; y[i] = f;\n y[i + 1] = f;\n");
     ASSERT_NEAR(s[0].plain, 1);
     ASSERT_NEAR(s[1].plain, 1);
     ASSERT_NEAR(s[2].plain + s[2].slow, 0);
     ASSERT_NEAR(s[3].plain, 1 + 3); // one address and three stores
     ASSERT_NEAR(s[4].plain, 2);
     ASSERT_NEAR(s[5].plain, 2); // a comparison, and an addition under its predicate
+    ASSERT_NEAR(s[6].plain, 3); // an unsigned sum may wrap round, so it needs an address of its own
+    ASSERT_NEAR(s[7].plain, 1);
 }
 END_TEST
 
