@@ -6,18 +6,25 @@
 // taken to be in L2 already, since in a large launch few of them come first.
 #include "simulator/cost/model.h"
 
+// Times are since the group began.
 typedef struct {
     uint32_t group;   // 1 + the last that loaded it
-    uint32_t visitor; // the warp and the stretch of that load
+    uint32_t visitor; // the stretch and the warp of that load
     uint32_t fills;   // that the cache had made by then
-    float arrival;    // in L1, since that group began
-    uint32_t storer;  // 1 + the last group to store to its line, if it is the first there
+    float asked, arrival;
+    float stall;         // of the warp that asked, if this was the sector that kept it waiting
+    uint32_t stall_line; // where that was
+    uint32_t storer;     // for the first of a line: 1 + the last group to store to the line
     bool is_in_l2, is_written;
 } sector;
 
+// A miss that only some resident warps have counts as a part of a fill.
+enum { FILL_PARTS = 64 };
+
 struct caches {
     sector **sectors; // for each object, once it is used
-    uint32_t fills;   // of lines of L1
+    uint32_t fills;   // of lines of L1, in parts
+    sector *slowest;  // of those that the running request has missed, or NULL
 };
 
 // The bytes of one line that a request touches, a bit each.
@@ -80,16 +87,44 @@ static double evicted_part(const timing *t, const sector *s, uint32_t visitor)
         return 1;
     if (s->visitor != visitor)
         return 0;
-    const double lines = (double)(t->caches->fills - s->fills) * t->resident.groups * t->warp_count;
+    const double lines =
+        (double)(t->caches->fills - s->fills) / FILL_PARTS * t->resident.groups * t->warp_count;
     return missed_part(lines * LINE_BYTES, t->resident.l1_bytes);
+}
+
+static void fetch(timing *t, const real_request *real, sector *line_sectors, unsigned number,
+                  double part)
+{
+    sector *s = &line_sectors[number];
+    s->is_in_l2 |= known_of(t, real->q->instruction).is_same_for_groups;
+    const double far = s->is_in_l2 ? GPU_L2_LATENCY : GPU_DRAM_LATENCY;
+    s->asked = (float)paths_now(t, real->warp);
+    s->arrival = s->asked + (float)between(GPU_L1_LATENCY, far, part);
+    s->stall = 0;
+    if (!t->caches->slowest || s->arrival > t->caches->slowest->arrival)
+        t->caches->slowest = s;
+    // DRAM delivers sectors in pairs.
+    if (!s->is_in_l2)
+        bring_to_l2(t, real->line, &line_sectors[number ^ 1]);
+    bring_to_l2(t, real->line, s);
+}
+
+// Warps really run side by side. So one that is simulated later may ask for a sector sooner, and
+// then the warp that missed it has waited too long.
+static void ask_sooner(timing *t, sector *s, float now)
+{
+    const float gain = s->asked - now;
+    if (s->stall > 0)
+        paths_refund(t, s->visitor % SIM_LARGEST_GROUP, s->stall_line, smaller(gain, s->stall));
+    s->asked = now;
+    s->arrival -= gain;
 }
 
 // Gives the latency.
 static double load_line(timing *t, const real_request *real, const touched_line *touched)
 {
     const uint32_t visitor = (uint32_t)t->stretches * SIM_LARGEST_GROUP + real->warp;
-    const double now = paths_now(t, real->warp);
-    const bool is_shared = known_of(t, real->q->instruction).is_same_for_groups;
+    const float now = (float)paths_now(t, real->warp);
     sector *sectors = sector_at(t, touched->number * LINE_BYTES);
     double missed = 0, latency = GPU_L1_LATENCY;
     for (unsigned i = 0; i < LINE_SECTORS; i++) {
@@ -97,26 +132,32 @@ static double load_line(timing *t, const real_request *real, const touched_line 
             continue;
         sector *s = &sectors[i];
         const double part = evicted_part(t, s, visitor);
-        s->is_in_l2 |= is_shared;
-        if (part > 0) {
-            const double far = s->is_in_l2 ? GPU_L2_LATENCY : GPU_DRAM_LATENCY;
-            s->arrival = (float)(now + between(GPU_L1_LATENCY, far, part));
-            // DRAM delivers sectors in pairs.
-            if (!s->is_in_l2)
-                bring_to_l2(t, real->line, &sectors[i ^ 1]);
-            bring_to_l2(t, real->line, s);
-        }
-        // The warp that asked first may really be running beside this one.
-        latency = larger(latency, smaller((double)s->arrival - now, GPU_DRAM_LATENCY));
+        if (part > 0)
+            fetch(t, real, sectors, i, part);
+        else if (now < s->asked)
+            ask_sooner(t, s, now);
+        if (part <= 0 && s->visitor != visitor)
+            s->stall = 0;
+        latency = larger(latency, s->arrival - now);
         missed += part;
         s->group = t->groups + 1;
         s->visitor = visitor;
         s->fills = t->caches->fills;
     }
-    t->caches->fills += missed > 0;
+    t->caches->fills += (uint32_t)(smaller(missed, 1) * FILL_PARTS);
     t->accounts[real->line][ACCOUNT_L2_LOADS] += larger(
         missed * GPU_L2_LOAD_SECTOR_CYCLES, smaller(missed, 1) * GPU_L2_SCATTERED_LOAD_CYCLES);
     return latency;
+}
+
+void caches_stalled(timing *t, size_t line, double cycles)
+{
+    sector *s = t->caches->slowest;
+    t->caches->slowest = NULL;
+    if (!s)
+        return;
+    s->stall = (float)smaller(cycles, s->arrival - s->asked - GPU_L1_LATENCY);
+    s->stall_line = (uint32_t)line;
 }
 
 static void store_line(timing *t, const real_request *real, const touched_line *touched)

@@ -118,7 +118,10 @@ paths *paths_new(const timing *t);
 double paths_now(const timing *t, unsigned warp_number); // since its group began
 void paths_issue(timing *t, unsigned warp_number, size_t line, double cycles, double unit_cycles);
 void paths_access(timing *t, const real_request *real, size_t account, double cycles); // books too
-void paths_wait(timing *t, const real_request *real, wait_kind kind, double latency, double trips);
+// Gives the stall: what the wait adds to those of the loads that are in flight with it.
+double paths_wait(timing *t, const real_request *real, wait_kind kind, double latency,
+                  double trips);
+void paths_refund(timing *t, unsigned warp_number, size_t line, double cycles); // of a stall
 void paths_meet(timing *t, size_t line);
 void paths_end_group(timing *t);
 void paths_end(timing *t);
@@ -126,6 +129,7 @@ void paths_end(timing *t);
 // caches.c: loads and stores of global memory. Serving gives the request's latency.
 caches *caches_new(const timing *t);
 double caches_serve(timing *t, const real_request *real);
+void caches_stalled(timing *t, size_t line, double cycles);   // by the load that was served last
 void caches_update(timing *t, size_t line, uint64_t address); // for an atomic operation
 
 // atomics.c

@@ -60,19 +60,27 @@ void paths_access(timing *t, const real_request *real, size_t account, double cy
     t->paths->accessing += real->share * cycles;
 }
 
-void paths_wait(timing *t, const real_request *real, wait_kind kind, double latency, double trips)
+double paths_wait(timing *t, const real_request *real, wait_kind kind, double latency, double trips)
 {
     warp_path *w = &t->paths->warps[real->warp];
     flight *f = &w->flights[kind];
     if (trips <= 0)
-        return;
+        return 0;
     if (f->trips + trips / 2 > 1)
         *f = (flight){0};
     f->trips += trips;
-    if (latency > f->latency) {
-        spend(t, w, real->line, latency - f->latency);
-        f->latency = latency;
-    }
+    const double stall = larger(0, latency - f->latency);
+    spend(t, w, real->line, stall);
+    f->latency += stall;
+    return stall;
+}
+
+void paths_refund(timing *t, unsigned warp_number, size_t line, double cycles)
+{
+    warp_path *w = &t->paths->warps[warp_number];
+    cycles = smaller(cycles, smaller(w->clock, t->accounts[line][LIMIT_TIME_LATENCY]));
+    w->clock -= cycles;
+    t->accounts[line][LIMIT_TIME_LATENCY] -= cycles;
 }
 
 static const warp_path *slowest_warp(const timing *t)

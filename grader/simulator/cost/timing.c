@@ -134,6 +134,12 @@ static double serve_in_pieces(timing *t, real_request real, size_t piece_bytes)
     return latency;
 }
 
+static void await(timing *t, const real_request *real, double latency, double trips)
+{
+    const wait_kind kind = real->q->is_local ? WAIT_NEAR : WAIT_FAR;
+    caches_stalled(t, real->line, paths_wait(t, real, kind, latency, trips));
+}
+
 void timing_served(timing *t, const request *q, size_t passes)
 {
     const optimised_access form = optimised_form(t, q->instruction);
@@ -144,7 +150,7 @@ void timing_served(timing *t, const request *q, size_t passes)
     const double latency =
         piece_bytes < q->size ? serve_in_pieces(t, real, piece_bytes) : serve(t, &real, passes);
     if (q->kind != ACCESS_WRITE)
-        paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, form.waits);
+        await(t, &real, latency, form.waits);
 }
 
 // For pixels, and for a group's copy. Each copy is a loop that starts again from the first
@@ -161,7 +167,7 @@ static void serve_unoptimised(timing *t, request *q, const memory_access *a)
         return;
     if (a->is_of_pixels)
         paths_access(t, &real, LIMIT_TIME_CACHE, IMAGE_REQUEST_CYCLES - GPU_L1_REQUEST_CYCLES);
-    paths_wait(t, &real, q->is_local ? WAIT_NEAR : WAIT_FAR, latency, 1);
+    await(t, &real, latency, 1);
 }
 
 void timing_accessed(timing *t, const memory_access *a)
