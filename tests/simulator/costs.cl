@@ -281,7 +281,7 @@ kernel void local_atomics(USUAL)
 }
 
 // One lane wins each turn, so 32 + 31 + ... + 1 lanes try.
-// expect local-atomics=528 local-collisions=496
+// expect local-atomics=528 local-collisions=496 atomic-retries=496
 kernel void retries(USUAL)
 {
     if (ID == 0)
