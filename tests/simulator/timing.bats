@@ -21,7 +21,7 @@ add_case() {
 
 # total FOLDER MEASURE
 total() {
-    jq -e --arg measure "$2" 'select(.event == "costs").totals[$measure]' "$1/events.jsonl"
+    jq -es --arg measure "$2" '.[] | select(.event == "costs").totals[$measure]' "$1/events.jsonl"
 }
 
 # holds CONDITION   of awk, in which the names of gpu.h have no GPU_
