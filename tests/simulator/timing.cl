@@ -78,7 +78,7 @@ kernel void contends(USUAL)
 kernel void spills(USUAL)
 {
     int cells[8];
-    cells[get_num_groups(0)] = (int)ID;
+    cells[get_work_dim() + 3] = (int)ID;
     data[ID] = cells[get_local_size(0) / 64];
 }
 

@@ -1,8 +1,5 @@
-#include <check.h>
-
 #include "base/cost.h"
-
-Suite *test_suite(void);
+#include "base/fixture.h"
 
 START_TEST(a_lone_limit_is_the_cost)
 {
@@ -42,10 +39,9 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("base/cost");
-    TCase *tests = tcase_create("cost");
+    TCase *tests = fixture_case(suite);
     tcase_add_test(tests, a_lone_limit_is_the_cost);
     tcase_add_test(tests, limits_of_one_unit_add_up_and_units_overlap);
     tcase_add_test(tests, lowering_a_time_never_raises_the_cost);
-    suite_add_tcase(suite, tests);
     return suite;
 }
