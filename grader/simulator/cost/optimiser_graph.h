@@ -90,6 +90,7 @@ typedef struct {
     bool is_too_hard; // so nothing is taken to be dead
 
     LIST_OF(node) nodes;
+    size_t most_nodes; // that the list has held, and so has room for
     ref *buckets;
     size_t bucket_count;
     size_t size;   // the nodes that may become instructions
@@ -167,8 +168,14 @@ typedef void cell_visitor(graph *g, uint32_t first, uint32_t count);
 
 void objects_survey(graph *g);
 void objects_fill_arguments(graph *g);
+void objects_spill_all(graph *g); // gives up keeping private arrays in registers
 void objects_access(graph *g, const instruction *in);
 void objects_each_written(graph *g, uint32_t index, cell_visitor *visit);
+
+// optimiser_loops.c
+uint32_t *loop_find_ends(pool *p, const code *c); // for each block that heads a loop, its last
+cell_visitor loop_carry;
+bool loop_tests_counter(const graph *g, const node *test);
 
 // optimiser_walk.c
 void graph_build(graph *g);

@@ -29,6 +29,13 @@ static void spill(graph *g, uint32_t number)
         g->is_in_memory[number] = g->has_spilled = true;
 }
 
+void objects_spill_all(graph *g)
+{
+    for (uint32_t i = 1; !g->has_spilled_all && i < g->code->variables.count; i++)
+        spill(g, i);
+    g->has_spilled_all = true;
+}
+
 // A pointer is taken to hold what the code above last gave it, which is at least in the right space.
 static void follow_pointers(graph *g, uint32_t index, uint32_t *points_to)
 {
@@ -142,10 +149,8 @@ static place place_of(graph *g, const instruction *in, unsigned operand)
         spill(g, at.object);
     // A pointer that is chosen as the kernel runs may be to any private array.
     const uint64_t nearest = (at.address.offset + pointer_to(1) / 2) >> OFFSET_BITS;
-    const bool is_chosen = is_in_space(g, at, SPACE_PRIVATE) && nearest != at.object;
-    for (uint32_t i = 1; is_chosen && !g->has_spilled_all && i < g->code->variables.count; i++)
-        spill(g, i);
-    g->has_spilled_all |= is_chosen;
+    if (is_in_space(g, at, SPACE_PRIVATE) && nearest != at.object)
+        objects_spill_all(g);
     return at;
 }
 

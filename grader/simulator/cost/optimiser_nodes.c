@@ -38,7 +38,12 @@ static ref add_at(graph *g, node made, uint32_t home)
     g->effort++;
     if (made.kind > NODE_STORE || made.kind == NODE_CARRIED)
         g->last_fork = g->nodes.count;
-    LIST_APPEND(g->pool, g->nodes, made);
+    if (g->nodes.count < g->most_nodes) {
+        g->nodes.items[g->nodes.count++] = made;
+    } else {
+        LIST_APPEND(g->pool, g->nodes, made);
+        g->most_nodes = g->nodes.count;
+    }
     return (ref)(g->nodes.count - 1);
 }
 

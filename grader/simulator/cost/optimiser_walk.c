@@ -214,9 +214,13 @@ static void walk_block(walk *w, turn *t, uint32_t number)
     const block *b = &g->code->blocks.items[number];
     start_copy(w, number);
     g->effort += b->count;
-    g->is_too_hard |= g->effort > 2 * g->most_effort;
-    for (g->at = b->first; g->at < b->first + b->count; g->at++)
+    for (g->at = b->first; g->at < b->first + b->count; g->at++) {
+        if (g->effort > 2 * g->most_effort) {
+            g->is_too_hard = true;
+            objects_spill_all(g);
+        }
         walk_instruction(w, t, &g->code->instructions.items[g->at]);
+    }
     g->at--;
 }
 
@@ -254,27 +258,6 @@ static bool unroll_whole(walk *w, uint32_t first)
     return false;
 }
 
-// The cells get values of which nothing is known but that the loop may change them.
-static void carry(graph *g, uint32_t first, uint32_t count)
-{
-    const uint32_t head = g->loops[g->loop_count - 1].first;
-    for (uint32_t cell = first; cell < first + count; cell++) {
-        const ref before = state_cell(g, cell);
-        if (node_at(g, before)->home == head)
-            return;
-        const bool is_wide =
-            cell < g->code->first_temporary && g->code->registers.items[cell].is_wide;
-        const ref made = graph_add(g, (node){.kind = NODE_CARRIED,
-                                             .in = {before},
-                                             .value = cell,
-                                             .words = cell >= g->first_order_cell ? 0
-                                                      : is_wide                   ? 2
-                                                                                  : 1});
-        node_at(g, made)->home = head;
-        state_set_cell(g, cell, made);
-    }
-}
-
 static void carry_all(walk *w, uint32_t first)
 {
     graph *g = w->g;
@@ -287,39 +270,11 @@ static void carry_all(walk *w, uint32_t first)
         g->at = i;
         for (unsigned k = 0; k < in->result_count; k++)
             if (in->results[k] < g->code->first_temporary)
-                carry(g, in->results[k], 1);
-        objects_each_written(g, i, carry);
+                loop_carry(g, in->results[k], 1);
+        objects_each_written(g, i, loop_carry);
     }
     a.state = g->state;
     set_arrival(w, first, a);
-}
-
-// Whether it grows by the same amount in each turn. One that may wrap round needs a known step.
-static bool is_counter(const graph *g, ref r, bool may_wrap)
-{
-    r = algebra_split(g, r).base;
-    if (is_operation(g, r, OP_WIDEN))
-        r = node_at(g, r)->in[0];
-    const node *n = node_at(g, r);
-    if ((is_operation(g, r, OP_ADD) || is_operation(g, r, OP_ADD_64)))
-        r = n->in[graph_level(g, n->in[0]) < g->loop_count];
-    if (node_at(g, r)->kind != NODE_CARRIED)
-        return false;
-    const ref next = algebra_split(g, state_cell(g, (uint32_t)node_at(g, r)->value)).base;
-    const ref *terms = node_at(g, next)->in;
-    return next == r ||
-           (!may_wrap && is_operation(g, next, OP_ADD) && (terms[0] == r || terms[1] == r) &&
-            graph_level(g, terms[terms[0] == r]) < g->loop_count);
-}
-
-static bool tests_counter(const graph *g, const node *test)
-{
-    const bool may_wrap = test->op != OP_LESS_SIGNED && test->op != OP_AT_MOST_SIGNED;
-    for (int side = 0; side < 2 && test->kind == NODE_COMPUTE && test->is_truth; side++)
-        if (graph_level(g, test->in[!side]) < g->loop_count &&
-            is_counter(g, test->in[side], may_wrap))
-            return true;
-    return false;
 }
 
 // Its turns can be counted before it starts, and it has no barrier.
@@ -332,7 +287,7 @@ static bool is_simple(const graph *g, const turn *t, size_t first_node)
             return false;
     for (unsigned i = 0; i < t->open_tests; i++)
         if (graph_level(g, t->tests[i]) == g->loop_count &&
-            !tests_counter(g, node_at(g, t->tests[i])))
+            !loop_tests_counter(g, node_at(g, t->tests[i])))
             return false;
     return true;
 }
@@ -388,33 +343,12 @@ static void walk_blocks(walk *w, turn *t)
     }
 }
 
-// Loops that `goto` makes overlap are nested, by making the first one longer.
-static void find_loops(walk *w)
-{
-    const code *c = w->g->code;
-    for (uint32_t number = 0; number < c->blocks.count; number++) {
-        const block *b = &c->blocks.items[number];
-        const instruction *end = &c->instructions.items[b->first + b->count - 1];
-        for (int k = 0; k < 2 && end->kind != DO_END; k++)
-            if (end->targets[k].block <= number)
-                w->loop_last[end->targets[k].block] = number;
-    }
-    for (uint32_t first = (uint32_t)c->blocks.count; first-- > 0;) {
-        for (uint32_t inner = first + 1; inner <= w->loop_last[first]; inner++) {
-            if (w->loop_last[inner] > w->loop_last[first])
-                w->loop_last[first] = w->loop_last[inner];
-            if (w->loop_last[inner] > inner)
-                inner = w->loop_last[inner];
-        }
-    }
-}
-
 void graph_build(graph *g)
 {
     const code *c = g->code;
     walk w = {.g = g,
               .arrivals = pool_alloc(g->pool, c->blocks.count * sizeof *w.arrivals),
-              .loop_last = pool_alloc(g->pool, c->blocks.count * sizeof *w.loop_last),
+              .loop_last = loop_find_ends(g->pool, c),
               .is_too_long = pool_alloc(g->pool, c->blocks.count * sizeof *w.is_too_long)};
     g->bucket_count = c->instructions.count * 2 + LARGEST_UNROLLED * (size_t)4;
     g->buckets = pool_alloc(g->pool, g->bucket_count * sizeof *g->buckets);
@@ -429,7 +363,6 @@ void graph_build(graph *g)
     objects_survey(g);
     g->has_spilled = false;
     state_begin(g);
-    find_loops(&w);
     objects_fill_arguments(g);
     w.arrivals[0] = (arrival){.state = g->state, .paths = 1};
     walk_blocks(&w, &(turn){.last = (uint32_t)c->blocks.count - 1});
