@@ -47,6 +47,7 @@ zeros() {
 
 # driver_time KERNEL N INPUTS LINE...: the driver's CPU time for a launch.txt with these lines.
 driver_time() {
+    # shellcheck disable=SC2034 # `timed` reads the clock
     local round folder=$work/counted clock=cpu driver=$PWD/build/probes/driver
     rm -rf "$folder"
     mkdir -p "$folder/case/in"

@@ -5,6 +5,7 @@ load ../helpers/batch
 
 setup() {
     local root="$BATS_TEST_DIRNAME/../.."
+    # shellcheck disable=SC2034 # for the helpers
     PROBES=$root/build/probes
     GPU=$root/grader/simulator/cost/gpu.h
     cd "$BATS_TEST_TMPDIR" || return

@@ -151,9 +151,8 @@ static size_t serve_sector(timing *t, const real_request *real, const crowds *c,
         note_use(t, o, c->at[next]);
         o->swapping_lanes += is_swap(real->q) ? c->lanes[next] : 0;
     }
-    const double turn = is_swap(real->q) ? GPU_GLOBAL_SWAP_ELAPSED : GPU_GLOBAL_ATOMIC_CELL_ELAPSED;
-    const double cycles =
-        tries * (GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS + (depth - 1) * turn);
+    const double cycles = tries * (GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS +
+                                   (depth - 1) * GPU_GLOBAL_ATOMIC_CELL_ELAPSED);
     elapsed *both[] = {&o->of_regions[region_of(address % pointer_to(1))],
                        &o->of_lines[real->line]};
     for (size_t i = 0; i < COUNT_OF(both); i++)
