@@ -1,0 +1,14 @@
+// An interleaved tree picked by modulo.
+kernel void reduce_sum(global const int *in, global int *partial, local int *scratch, uint n)
+{
+    uint l = get_local_id(0), L = get_local_size(0), g = get_group_id(0), i = get_global_id(0);
+    scratch[l] = i < n ? in[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint s = 1; s < L; s *= 2) {
+        if (l % (2 * s) == 0)
+            scratch[l] += scratch[l + s];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (l == 0)
+        partial[g] = scratch[0];
+}

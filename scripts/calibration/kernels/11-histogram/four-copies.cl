@@ -1,0 +1,15 @@
+// Four local copies ease contention.
+kernel void histogram(global const uchar *data, global uint *bins, uint n)
+{
+    uint l = get_local_id(0), L = get_local_size(0);
+    size_t id = get_global_id(0), G = get_global_size(0);
+    local uint h[1024];
+    for (uint b = l; b < 1024; b += L)
+        h[b] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (size_t i = id; i < n; i += G)
+        atomic_inc(&h[data[i] * 4 + l % 4]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint b = l; b < 256; b += L)
+        atomic_add(&bins[b], h[4 * b] + h[4 * b + 1] + h[4 * b + 2] + h[4 * b + 3]);
+}

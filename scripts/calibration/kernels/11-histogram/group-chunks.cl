@@ -1,0 +1,18 @@
+// Each group counts one contiguous stretch.
+kernel void histogram(global const uchar *data, global uint *bins, uint n)
+{
+    uint l = get_local_id(0), L = get_local_size(0);
+    size_t id = get_global_id(0), G = get_global_size(0);
+    local uint h[256];
+    for (uint b = l; b < 256; b += L)
+        h[b] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    size_t per = ((size_t)n + get_num_groups(0) - 1) / get_num_groups(0),
+           lo = per * get_group_id(0);
+    for (size_t i = lo + l; i < lo + per && i < n; i += L)
+        atomic_inc(&h[data[i]]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint b = l; b < 256; b += L)
+        if (h[b])
+            atomic_add(&bins[b], h[b]);
+}

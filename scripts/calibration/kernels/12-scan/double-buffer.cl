@@ -1,0 +1,19 @@
+// Hillis and Steele with two buffers.
+kernel void scan_groups(global const uint *in, global uint *out, global uint *totals,
+                        local uint *scratch, uint n)
+{
+    uint l = get_local_id(0), L = get_local_size(0), g = get_group_id(0), i = get_global_id(0);
+    uint v = i < n ? in[i] : 0;
+    scratch[l] = v;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint p = 0;
+    for (uint s = 1; s < L; s *= 2) {
+        scratch[L - p + l] = scratch[p + l] + (l >= s ? scratch[p + l - s] : 0);
+        p = L - p;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (i < n)
+        out[i] = scratch[p + l] - v;
+    if (l == L - 1)
+        totals[g] = scratch[p + l] - v + v;
+}

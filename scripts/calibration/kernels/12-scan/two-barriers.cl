@@ -1,0 +1,19 @@
+// Hillis and Steele in place.
+kernel void scan_groups(global const uint *in, global uint *out, global uint *totals,
+                        local uint *scratch, uint n)
+{
+    uint l = get_local_id(0), L = get_local_size(0), g = get_group_id(0), i = get_global_id(0);
+    uint v = i < n ? in[i] : 0;
+    scratch[l] = v;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint s = 1; s < L; s *= 2) {
+        uint t = l >= s ? scratch[l - s] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        scratch[l] += t;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (i < n)
+        out[i] = scratch[l] - v;
+    if (l == L - 1)
+        totals[g] = scratch[l] - v + v;
+}
