@@ -5,6 +5,12 @@ load ../helpers/grader
 
 calibrate() { PYTHONDONTWRITEBYTECODE=1 "$ROOT/scripts/calibration/calibrate.py" "$@"; }
 
+refuses() {
+    run calibrate report --kernels . --data .
+    [ "$status" -eq 2 ]
+    says "$1"
+}
+
 @test "the summary in docs/evidence.md and the README's figures are the data's" {
     local right error
     calibrate report >tables
@@ -65,12 +71,6 @@ rows() {
     rows cost 5 5 5000000000000 5 5000000000000 >counts.csv
     run calibrate report --kernels . --data .
     says "| 0 of 1 | 1 of 2 |"
-}
-
-refuses() {
-    run calibrate report --kernels . --data .
-    [ "$status" -eq 2 ]
-    says "$1"
 }
 
 @test "missing or faulty data is refused" {
