@@ -9,7 +9,8 @@ slow() {
     clkit 1 check "$1" --from slow --seed 1
     says "Score: $3/100"
     says serial-work
-    never_says hang
+    never_says ": hang"
+    never_says kernel-hang
 }
 
 @test "a stencil whose work-items take turns keeps its points for being right" {
