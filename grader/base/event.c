@@ -135,6 +135,8 @@ static void put_event(line_buffer *out, const probe_event *e)
     EVENT_TEXTS(PUT_TEXT)
     if (e->line)
         PUT_NUMBER(line);
+    if (e->column)
+        PUT_NUMBER(column);
     if (e->other_line)
         PUT_NUMBER(other_line);
     put_members_of_kind(out, e);

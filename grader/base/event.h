@@ -176,6 +176,7 @@ typedef struct {
     const char *message;
     const char *kernel;
     unsigned line, other_line; // in the kernel, or 0
+    unsigned column;           // on `line`, in bytes from 1, or 0
     bool has_frames;
     stack_frame_list frames;
 

@@ -1,7 +1,7 @@
 // The result record: all that is known about one submission to one lab. Every report is a function
 // of this alone. docs/results.md describes its JSON form.
 //
-// Text in a record is printable UTF-8. An optional string is NULL and an unknown line is 0.
+// Text in a record is printable UTF-8. An optional string is NULL and an unknown line or column is 0.
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
@@ -40,6 +40,7 @@ typedef struct {
     const char *advice; // what to try
     const char *file;
     unsigned line;
+    unsigned column;     // on that line, in bytes from 1
     unsigned other_line; // the second half of a race
     const char *source;  // the text of `line`
     const char *other_source;
@@ -79,7 +80,7 @@ typedef struct {
 // A compiler's warning, or the monitor's advice. It costs no points.
 typedef struct {
     const char *file;
-    unsigned line;
+    unsigned line, column;
     const char *message;
 } warning;
 

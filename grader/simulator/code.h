@@ -69,7 +69,8 @@ typedef struct {
 typedef struct {
     instruction_kind kind;
     uint32_t line;
-    uint32_t site; // from 1, for an instruction that touches memory; see code.sites
+    uint32_t column; // or 0
+    uint32_t site;   // from 1, for an instruction that touches memory; see code.sites
     uint16_t result_count, operand_count;
     reg *results, *operands;
     union {

@@ -77,6 +77,7 @@ typedef struct {
     const char *kernel;
     const char *message;
     unsigned line, other_line; // 0 if unknown
+    unsigned column;           // on `line`, likewise
     sim_certainty certainty;
 } sim_finding;
 
