@@ -76,6 +76,6 @@ void header_lines_in_result(pool *p, const evidence *e, result *r)
             mend_diagnosis(p, e, &r->checks.items[n].diagnoses.items[i]);
     LIST_EACH(warning, w, r->warnings) {
         const source_place place = evidence_place(e, w->file, w->line);
-        *w = (warning){shown_name(p, place), place.line, w->message};
+        *w = (warning){shown_name(p, place), place.line, w->column, w->message};
     }
 }

@@ -99,7 +99,7 @@ static void add_remarks(verdict *v, const inspection *seen, result *r)
             add(v, remark, NULL);
         else
             LIST_APPEND(v->pool, r->warnings,
-                        ((warning){remark->file, remark->line, remark->message}));
+                        ((warning){remark->file, remark->line, remark->column, remark->message}));
     }
 }
 
@@ -203,6 +203,6 @@ result *judge_inspection(pool *p, const evidence *e)
     r->exit_status = &seen->exit_status;
     LIST_APPEND(p, r->checks, check);
     LIST_EACH(const traced_finding, advice, seen->advice)
-        result_advise(p, r, (warning){advice->file, advice->line, advice->message});
+        result_advise(p, r, (warning){advice->file, advice->line, advice->column, advice->message});
     return r;
 }

@@ -248,7 +248,8 @@ static void add_commands(verdict *v, const replay_options *replay, bool offers_t
 static void add_warnings(pool *p, const char *file, const build *b, result *r)
 {
     for (size_t i = 0; i < b->warnings.count; i++) {
-        warning w = {file, b->warnings.items[i].line, b->warnings.items[i].message};
+        warning w = {file, b->warnings.items[i].line, b->warnings.items[i].column,
+                     b->warnings.items[i].message};
         LIST_APPEND(p, r->warnings, w);
     }
 }
@@ -260,7 +261,9 @@ static void add_advice(pool *p, const evidence *e, result *r)
         if (run->advice.count == 0 || run->data->spec->secret || !run_is_right(run))
             continue;
         LIST_EACH(const finding, advice, run->advice)
-            result_advise(p, r, (warning){advice->place.file, advice->place.line, advice->message});
+            result_advise(p, r,
+                          (warning){advice->place.file, advice->place.line, advice->place.column,
+                                    advice->message});
     }
 }
 

@@ -1,7 +1,7 @@
 // The result record: all that is known about one submission to one lab. Every report is a function
 // of this alone. docs/results.md describes its JSON form.
 //
-// Text in a record is printable UTF-8. An optional string is NULL and an unknown line or column is 0.
+// Text in a record is printable UTF-8. An optional string is NULL, an unknown line or column 0.
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 

@@ -76,7 +76,7 @@ static void add_warning(pool *p, const log_line *m, build *b)
         if (b->warnings.items[i].line == m->line &&
             text_equal(b->warnings.items[i].message, m->text))
             return;
-    build_warning warning = {m->line, m->text};
+    build_warning warning = {.line = m->line, .message = m->text};
     if (m->line > 0 && b->warnings.count < MOST_WARNINGS)
         LIST_APPEND(p, b->warnings, warning);
 }

@@ -46,7 +46,7 @@ const char *source_excerpt(pool *p, const char *text, unsigned line);
 // ---- Builds ----
 
 typedef struct {
-    unsigned line;
+    unsigned line, column;
     const char *message;
 } build_warning;
 
@@ -58,7 +58,7 @@ typedef struct {
     bool crashed;        // the fault is that the compiler did
     bool out_of_time;    // the fault is that the deadline for grading came first
     const char *problem; // the first error
-    unsigned line;
+    unsigned line, column;
     const char *log; // what the compiler said of the errors
     const char *whole_log;
     LIST_OF(build_warning) warnings;
@@ -80,7 +80,7 @@ bool build_has_doubles_on(const build *b, const device_profile *device);
 // A place in the student's files. A call stack stands in for it until its batch has ended.
 typedef struct {
     const char *file;
-    unsigned line;
+    unsigned line, column;
     stack_frame_list stack;
 } code_location;
 
@@ -240,7 +240,7 @@ typedef struct traced_finding {
     const char *message;
     const char *kernel; // for what was found inside a kernel, else NULL
     const char *file;
-    unsigned line, other_line;
+    unsigned line, column, other_line;
     const char *source, *other_source;  // the text of those lines
     const char *log;                    // a compiler's, if it named no line
     const struct traced_finding *cause; // why this call failed, if more is known than its code

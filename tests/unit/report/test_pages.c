@@ -78,7 +78,7 @@ static result *record_saying(const char *t)
     r->title = r->handin.student = r->handin.submitted = r->checks.items[0].name = t;
     r->lab = r->checks.items[0].reason = r->checks.items[0].count.measure = t;
     text_list_add(p, &r->handin.notes, t);
-    r->warnings.items[0] = (warning){t, 1, t};
+    r->warnings.items[0] = (warning){t, 1, 0, t};
     r->checks.items[0].diagnoses.items[0].samples.items[0] = (wrong_value){t, t, t};
     diagnosis *d = &r->checks.items[1].diagnoses.items[0];
     d->id = d->message = d->why = d->advice = d->file = d->source = d->other_source = t;

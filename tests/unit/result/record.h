@@ -44,7 +44,7 @@ static inline result *example_record(void)
     LIST_APPEND(p, checks[1].diagnoses, race);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         LIST_APPEND(p, r->checks, checks[i]);
-    warning unused = {"host.c", 2, "unused variable"};
+    warning unused = {"host.c", 2, 9, "unused variable"};
     LIST_APPEND(p, r->warnings, unused);
     return r;
 }
