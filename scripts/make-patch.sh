@@ -26,7 +26,8 @@ print_diffs() {
     done
 }
 
-[ -f "$solution/host.c" ] || refuse "there is no host.c in $solution"
+[ -f "$solution/host.c" ] || [ -f "$solution/kernel.cl" ] ||
+    refuse "there is no host.c or kernel.cl in $solution"
 [ -f "$edited/host.c" ] || [ -f "$edited/kernel.cl" ] ||
     refuse "there is no host.c or kernel.cl in $edited"
 diffs=$(print_diffs)

@@ -99,7 +99,7 @@ const result *outputs_alone_grade(pool *p, const case_set *set, const submission
         e->kernel_file.text ? compile_kernel_for_device(p, set, &e->kernel_file) : (build){0};
     if (kernel.refused)
         return result_of(p, set, ID_KERNEL_COMPILE_ERROR, "kernel.cl does not compile.");
-    build host = compile_host(p, set, &e->host_file);
+    build host = e->host_file.text ? compile_host(p, set, &e->host_file) : (build){0};
     if (host.refused)
         return result_of(p, set, ID_HOST_COMPILE_ERROR, "host.c does not compile.");
     if (kernel.fault || host.fault) {
@@ -112,6 +112,7 @@ const result *outputs_alone_grade(pool *p, const case_set *set, const submission
                      .kernel = &e->kernel_file,
                      .cache = kernel.product};
     bool ran = run_suites(p, set, b, &wrong, f);
-    folder_remove(path_parent(p, host.product));
+    if (host.product)
+        folder_remove(path_parent(p, host.product));
     return ran ? result_of(p, set, ID_WRONG_VALUES, wrong) : NULL;
 }

@@ -89,6 +89,16 @@ bool lab_has_kernels(const lab *l)
     return text_list_has(l->files, LAB_KERNEL_FILE);
 }
 
+bool lab_has_host(const lab *l)
+{
+    return text_list_has(l->files, LAB_HOST_FILE);
+}
+
+bool lab_has_puzzles(const lab *l)
+{
+    return l->suites.count > 0 && l->suites.items[0].puzzle;
+}
+
 const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name)
 {
     LIST_EACH(const lab_suite, suite, l->suites)

@@ -64,6 +64,7 @@ typedef struct {
     bool is_kernel;
     const char *name;
     const char *recipe;
+    const char *puzzle; // what the kernel must do, in a lab of puzzles; else NULL
     bool launches;
     bool fails_calls;      // the host's calls are made to fail in turn
     bool tidies_up;        // and what it has allocated by then must not be lost
@@ -127,6 +128,8 @@ const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault 
 
 const char *lab_number(pool *p, const lab *l); // "04"
 bool lab_has_kernels(const lab *l);
+bool lab_has_host(const lab *l);
+bool lab_has_puzzles(const lab *l); // then each of its suites is one
 const lab_suite *lab_find_suite(const lab *l, bool is_kernel, const char *name);
 const lab_case *lab_find_case(const lab_suite *suite, const char *name);
 const lab_check *lab_find_check(const lab *l, const char *name);

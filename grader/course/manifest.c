@@ -21,8 +21,8 @@ static void read_lab_section(fields *s, lab *l)
                  "format title files build-options doubles cpu-seconds memory-mb simulate-up-to");
     l->title = fields_text(s, "title", NULL);
     l->files = text_split(s->pool, text_lower(s->pool, fields_text(s, "files", NULL)), " \t,");
-    if (!text_list_has(l->files, LAB_HOST_FILE) || l->files.count != (lab_has_kernels(l) ? 2 : 1))
-        fields_fail(s, fields_line(s, "files"), "'files' must be host.c, or host.c and kernel.cl");
+    if (l->files.count == 0 || l->files.count != (size_t)lab_has_host(l) + lab_has_kernels(l))
+        fields_fail(s, fields_line(s, "files"), "'files' must be host.c, kernel.cl or both");
     l->build_options = fields_all(s, "build-options");
     if (l->build_options.count == 0)
         text_list_add(s->pool, &l->build_options, "");
@@ -128,6 +128,16 @@ static void read_origin(fields *s, const lab *l, lab_suite *task)
                     "a task that launches nothing cannot have 'requires' or 'reads'");
 }
 
+static void read_puzzle(fields *s, const lab *l, lab_suite *kernel)
+{
+    const char *statement = fields_text(s, "puzzle", "");
+    kernel->puzzle = *statement ? statement : NULL;
+    if (kernel->puzzle && lab_has_host(l))
+        fields_fail(s, fields_line(s, "puzzle"), "a lab of puzzles must have 'files = kernel.cl'");
+    if (l->suites.count > 0 && lab_has_puzzles(l) != (kernel->puzzle != NULL))
+        fields_fail(s, kernel->line, "either every kernel has a 'puzzle', or none has");
+}
+
 static void read_suite(fields *s, lab *l)
 {
     const ini_section *section = s->section;
@@ -137,9 +147,13 @@ static void read_suite(fields *s, lab *l)
     fields_check_name(s, section->line, section->kind, suite.name);
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
-    fields_allow(s, suite.is_kernel ? "case recipe timed"
+    fields_allow(s, suite.is_kernel ? "case recipe timed puzzle"
                                     : "case recipe fail-calls tidies-up same-groups launches "
                                       "requires reads host-tail");
+    if (suite.is_kernel)
+        read_puzzle(s, l, &suite);
+    else if (l->title && !lab_has_host(l))
+        fields_fail(s, section->line, "a task runs host code, but 'files' has no host.c");
     suite.recipe = fields_text(s, "recipe", suite.name);
     suite.launches = fields_yes(s, "launches", "yes");
     suite.fails_calls = fields_yes(s, "fail-calls", "no");
@@ -197,6 +211,8 @@ static void read_links(fields *s, const lab *l, lab_check *check)
     for (size_t i = 0; i < check->suites.count; i++)
         if (!lab_find_suite(l, on_kernels, check->suites.items[i]))
             fields_fail(s, fields_line(s, key), "there is no [%s %s]", key, check->suites.items[i]);
+    if (lab_has_puzzles(l) && check->suites.count > 1)
+        fields_fail(s, fields_line(s, key), "in a lab of puzzles, a check judges one kernel");
     check->needs = fields_words(s, "needs", "");
     for (size_t i = 0; i < check->needs.count; i++)
         if (!lab_find_check(l, check->needs.items[i]))

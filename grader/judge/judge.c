@@ -78,13 +78,23 @@ typedef struct {
     bool kernel;
 } reported_files;
 
+static const lab_check *first_check_of(const lab *l, const lab_suite *suite)
+{
+    LIST_EACH(const lab_check, check, l->checks)
+        if (lab_check_covers(check, suite))
+            return check;
+    return NULL;
+}
+
 static bool suite_can_be_judged(verdict *v, const lab_suite *suite, reported_files *reported)
 {
     const evidence *e = v->evidence;
     bool usable = true;
+    const build *own = build_of_kernel(&e->kernel, suite->name);
+    bool told_of_own = v->check != first_check_of(v->lab, suite);
     if (suite->launches && !task_is_apart(e, suite))
-        usable = file_is_usable(v, &e->kernel_file, &e->kernel, ID_KERNEL_COMPILE_ERROR,
-                                &reported->kernel);
+        usable = file_is_usable(v, &e->kernel_file, own, ID_KERNEL_COMPILE_ERROR,
+                                own == &e->kernel ? &reported->kernel : &told_of_own);
     if (!suite->is_kernel)
         usable =
             file_is_usable(v, &e->host_file, &e->host, ID_HOST_COMPILE_ERROR, &reported->host) &&

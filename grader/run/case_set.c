@@ -30,8 +30,6 @@ static bool copy_course_files(pool *p, const case_set *set, const char *folder, 
             ok = file_publish(source, path_join(p, set->folder, name), f);
     }
     return ok &&
-           file_publish(path_join(p, set->lab->folder, "main.c"), path_join(p, folder, "main.c"),
-                        f) &&
            file_publish(path_join(p, set->lab->folder, "reference.c"),
                         path_join(p, folder, "reference.c"), f);
 }
@@ -55,13 +53,15 @@ static text_list reference_compiler(pool *p, const case_set *set, const char *op
                     "-lm", "-o", "reference", NULL);
 }
 
-static bool compile_course_files(pool *p, const case_set *set, const char *folder, fault *f)
+static bool compile_main(pool *p, case_set *set, const char *folder, fault *f)
 {
+    set->main_object = path_join(p, set->folder, "main.o");
     text_list main_part = case_set_compiler(p, set);
     text_list_add(p, &main_part, "-c");
     text_list_add(p, &main_part, "main.c");
-    return must_compile(p, set, folder, main_part, f) &&
-           must_compile(p, set, folder, reference_compiler(p, set, "-O0"), f) &&
+    return file_publish(path_join(p, set->lab->folder, "main.c"), path_join(p, folder, "main.c"),
+                        f) &&
+           must_compile(p, set, folder, main_part, f) &&
            file_publish(path_join(p, folder, "main.o"), set->main_object, f);
 }
 
@@ -234,9 +234,11 @@ const case_set *case_set_make(pool *p, case_set wanted, fault *f)
     const char *folder = set->folder ? scratch_new_folder(p, &m->scratch, f) : NULL;
     if (!folder)
         return NULL;
-    set->main_object = path_join(p, set->folder, "main.o");
+    const bool has_host = lab_has_host(set->lab);
     bool ok = choose_cases(p, set, f) && copy_course_files(p, set, folder, f) &&
-              compile_course_files(p, set, folder, f) && list_stand_ins(p, set, folder, f);
+              (!has_host || compile_main(p, set, folder, f)) &&
+              must_compile(p, set, folder, reference_compiler(p, set, "-O0"), f) &&
+              (!has_host || list_stand_ins(p, set, folder, f));
     bool all_made = ok && make_all_cases(p, set, folder);
     for (size_t i = 0; ok && i < set->cases.count; i++)
         ok = generate_case(p, set, folder, all_made ? case_folder(p, i) : NULL,

@@ -54,6 +54,14 @@ bool build_succeeded(const build *b)
     return !b->refused && !b->fault;
 }
 
+const build *build_of_kernel(const build *b, const char *kernel)
+{
+    LIST_EACH(const broken_kernel, broken, b->broken)
+        if (text_equal(broken->kernel, kernel))
+            return broken->build;
+    return b;
+}
+
 bool build_has_doubles_on(const build *b, const device_profile *device)
 {
     return b->has_doubles && (b->without_doubles || !device->lacks_doubles);

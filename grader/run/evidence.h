@@ -28,6 +28,7 @@ typedef struct {
     const char *name;    // NULL in a lab that has no such file
     const char *text;    // or NULL
     const char *problem; // why there is no text
+    const char *compiled_text; // what compilers get in place of the text, or NULL
     LIST_OF(source_header) headers;
 } student_file;
 
@@ -50,7 +51,15 @@ typedef struct {
     const char *message;
 } build_warning;
 
+// A puzzle that was left out of kernel.cl, and the build that refused it.
 typedef struct {
+    const char *kernel;
+    const struct build *build;
+} broken_kernel;
+
+typedef LIST_OF(broken_kernel) broken_kernels;
+
+typedef struct build {
     bool refused;        // the code is at fault
     bool passed_limit;   // refused for the time, memory or output that the compiler took
     bool stalled;        // that limit was the clock
@@ -68,9 +77,13 @@ typedef struct {
     bool has_doubles;
     const char *without_doubles; // the first error on a device with none, if the lab needs none
     unsigned double_line;
+    broken_kernels broken;
 } build;
 
 bool build_succeeded(const build *b);
+
+// The build that decides whether this kernel compiles: `b`, unless the kernel was left out of it.
+const build *build_of_kernel(const build *b, const char *kernel);
 
 // Whether a case on this device is simulated with doubles.
 bool build_has_doubles_on(const build *b, const device_profile *device);

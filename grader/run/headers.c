@@ -94,9 +94,14 @@ static bytes compiled_text(pool *p, const source_header *h, const char *file)
                                                     file, h->text));
 }
 
+static bytes compiled_root(const student_file *file)
+{
+    return bytes_of(file->compiled_text ? file->compiled_text : file->text);
+}
+
 bool source_write(pool *p, const student_file *file, const char *folder, fault *f)
 {
-    bool ok = !file->text || file_write(path_join(p, folder, file->name), bytes_of(file->text), f);
+    bool ok = !file->text || file_write(path_join(p, folder, file->name), compiled_root(file), f);
     for (size_t i = 0; ok && i < file->headers.count; i++) {
         const source_header *h = &file->headers.items[i];
         const char *path = path_join(p, folder, h->name);
@@ -108,7 +113,7 @@ bool source_write(pool *p, const student_file *file, const char *folder, fault *
 
 const char *source_digest(pool *p, const student_file *file)
 {
-    text_list parts = words_of(p, digest_hex(p, bytes_of(file->text)), NULL);
+    text_list parts = words_of(p, digest_hex(p, compiled_root(file)), NULL);
     LIST_EACH(const source_header, h, file->headers) {
         text_list_add(p, &parts, h->name);
         text_list_add(p, &parts, digest_hex(p, compiled_text(p, h, file->name)));

@@ -73,7 +73,9 @@ static void compile_kernel(job *j)
         e->kernel = *device_build(j);
         return;
     }
-    e->kernel = compile_kernel_for_simulator(j->pool, j->set, &e->kernel_file);
+    e->kernel = lab_has_puzzles(e->lab)
+                    ? compile_puzzles(j->pool, j->set, &e->kernel_file)
+                    : compile_kernel_for_simulator(j->pool, j->set, &e->kernel_file);
     j->simulator_cache = e->kernel.product;
     const bool is_broken = control_fails_build(j->pool, j->set, CONTROL_BUILD_SPIRV, &e->kernel);
     if (is_broken || !e->kernel.fault || e->kernel.out_of_time)
@@ -129,14 +131,24 @@ static void add_run(job *j, run_list *runs, const case_data *data)
     LIST_APPEND(j->pool, *runs, r);
 }
 
-// The kernels' cases among the set's from `first` up to `end`.
-static void run_kernels(job *j, size_t first, size_t end)
+// Most wrong kernels fail on a small case, and the large ones take most of the simulator's time.
+enum { SMALL_CASE_SIZE = 130 };
+
+static bool is_early(const job *j, const case_data *data)
+{
+    if (j->plan->puzzles_first > 0)
+        return data->suite < j->set->lab->suites.items + j->plan->puzzles_first;
+    return j->plan->small_cases_first && data->size <= SMALL_CASE_SIZE && !data->spec->secret;
+}
+
+static void run_kernels(job *j, bool early)
 {
     const case_set *set = j->set;
     run_list runs = {0};
-    for (size_t i = first; i < end; i++)
-        if (set->cases.items[i].suite->is_kernel)
-            add_run(j, &runs, &set->cases.items[i]);
+    LIST_EACH(const case_data, data, set->cases)
+        if (data->suite->is_kernel && is_early(j, data) == early &&
+            !build_of_kernel(&j->e->kernel, data->suite->name)->refused)
+            add_run(j, &runs, data);
     make_runs(j,
               (batch){.backend = ON_SIMULATOR,
                       .simulation.budget = KERNEL_BUDGET,
@@ -281,20 +293,12 @@ static bool has_enough(job *j)
     return j->plan->is_enough(j->pool, j->e, j->plan->context);
 }
 
-// Most wrong kernels fail on a small case, and the large ones take most of the simulator's time.
-enum { SMALL_CASE_SIZE = 130 };
-
 static void simulate_kernels(job *j)
 {
-    const case_set *set = j->set;
-    size_t small = 0;
-    while (j->plan->small_cases_first && small < set->cases.count &&
-           set->cases.items[small].size <= SMALL_CASE_SIZE)
-        small++;
-    run_kernels(j, 0, small);
-    if (small > 0 && !simulator_failed(j->e))
+    run_kernels(j, true);
+    if ((j->e->runs.count > 0 || j->plan->puzzles_first > 0) && !simulator_failed(j->e))
         has_enough(j);
-    run_kernels(j, small, set->cases.count);
+    run_kernels(j, false);
 }
 
 // Returns whether it went through all its stages.

@@ -11,6 +11,7 @@ typedef struct {
     bool use_two_cores;     // lets the device compile while the simulator works
     bool kernels_only;      // leaves the host code alone
     bool small_cases_first; // `is_enough` is then also shown the kernels' small cases alone
+    size_t puzzles_first;   // or, unless this is 0, the cases of that many puzzles
 
     // If set, it is shown the evidence before each slow stage. If it returns true, that stage is
     // left out, and the score is no grade.

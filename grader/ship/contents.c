@@ -13,6 +13,7 @@ typedef enum {
     GRADER_NEEDS,
     GRADER,
     LAB_NEEDS,
+    HOST_NEEDS,
     LAB,
     PICTURE,
     PAGE,
@@ -271,7 +272,8 @@ bool contents_add_lab(pool *p, const course *c, const lab *l, contents *files, f
     bool ok = true;
     for (size_t i = 0; ok && i < l->files.count; i++)
         ok = add_starter(p, c, folder, l->files.items[i], files, f);
-    ok = ok && add_needed(p, c, path_join(p, folder, ""), LAB_NEEDS, files, f);
+    ok = ok && add_needed(p, c, path_join(p, folder, ""), LAB_NEEDS, files, f) &&
+         (!lab_has_host(l) || add_needed(p, c, path_join(p, folder, ""), HOST_NEEDS, files, f));
     text_list patterns = patterns_of(p, LAB);
     for (size_t i = 0; ok && i < patterns.count; i++) {
         // A pattern passes over a symbolic link, but one in a named file's place is refused.
