@@ -1,5 +1,6 @@
 # The rules that every lab shares. A lab's Makefile sets RUNS, a list of TASK[:PARAMETER=N,...],
-# and includes this file.
+# and includes this file. A lab that is kernels alone sets nothing: its runs are the first case of
+# each kernel in lab.ini.
 #
 #     make                   builds the lab
 #     make run               runs each of RUNS and compares its outputs with the answer
@@ -15,7 +16,7 @@
 TASK =
 # Run TASK on this saved case, a folder:
 CASE =
-# Or run only this kernel on it, without host.c:
+# Or run only this kernel on it, without host.c. A lab that is kernels alone needs no CASE:
 KERNEL =
 # An index, a type or part of a name:
 DEVICE =
@@ -44,7 +45,7 @@ export LAB_COMPILE = $(CC) $(LAB_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 .DELETE_ON_ERROR:
 .PHONY: all run debug check clean always
 
-all: $(BUILD)/lab $(BUILD)/reference
+all: $(if $(wildcard main.c),$(BUILD)/lab,$(ROOT)/build/probes/driver) $(BUILD)/reference
 
 # Dates cannot tell that SOURCE names another folder, so this file records what was compiled and
 # how, with every header that host.c includes. It is rewritten only when that changes.

@@ -32,6 +32,20 @@ copy_includes() (
         done
 )
 
+# list_kernels FIELD: for each [kernel] of lab.ini, its `recipe`, or its first `case` as a run.
+list_kernels() {
+    tr -d '\r' <lab.ini | awk -v field="$1" '
+        { sub(/^[ \t]+/, ""); value = $0; sub(/^[^=]*=[ \t]*/, "", value); sub(/[ \t]+$/, "", value) }
+        /^\[/ { gsub(/[][]/, ""); kernel = tolower($1) == "kernel" ? $2 : "" }
+        kernel == "" || tolower($0) !~ "^" field "[ \t=]" || seen[kernel]++ { next }
+        { gsub(/device=[^ \t,]*/, "", value); gsub(/[ \t,]+/, ",", value); print kernel ":" value }'
+}
+
+recipe_of() {
+    recipe=$([ -f main.c ] || list_kernels recipe | sed -n "s/^$1://p")
+    echo "${recipe:-$1}"
+}
+
 # make_case RUN FOLDER
 make_case() {
     rm -rf "$2" && mkdir -p "$2" || return
@@ -40,7 +54,7 @@ make_case() {
     else
         parameters=$(printf '%s\n' "$1" | sed -e 's/^[^:]*:\{0,1\}//' -e 's/,/ /g')
         # shellcheck disable=SC2086 # each parameter is a word
-        "$build/reference" make "${1%%:*}" "$SEED" "$2" $parameters || return
+        "$build/reference" make "$(recipe_of "${1%%:*}")" "$SEED" "$2" $parameters || return
     fi
     if [ -f "$SOURCE/kernel.cl" ]; then
         cp -f "$SOURCE/kernel.cl" "$2" && copy_includes kernel.cl "$2"
@@ -52,7 +66,7 @@ start() (
     task=$1
     cd "$2" || exit
     shift 2
-    if [ -n "$KERNEL" ]; then
+    if [ -n "$KERNEL" ] || [ "$kind" = kernel ]; then
         exec "$@" ../../../../probes/driver run "$task" . ${DEVICE:+"$DEVICE"}
     fi
     exec "$@" ../../lab ${DEVICE:+--device "$DEVICE"} "$task" .
@@ -81,19 +95,27 @@ debug() {
     start "$1" "$2" gdb --quiet -ex "set breakpoint pending on" -ex "break $KERNEL" --args
 }
 
-if [ -n "$KERNEL" ]; then
+kind=task
+variable=TASK
+if [ ! -f main.c ]; then
+    kind=kernel
+    variable=KERNEL
+    RUNS=$(list_kernels case | paste -s -d ' ' -)
+    KERNEL=${KERNEL:-$TASK}
+    TASK=$KERNEL
+elif [ -n "$KERNEL" ]; then
     [ -f "$CASE/launch.txt" ] ||
         refuse "KERNEL needs CASE=folder, a kernel's case that 'clkit check --save' wrote."
     TASK=$KERNEL
 fi
 
 if [ "$mode" = debug ]; then
-    [ -n "$TASK" ] || refuse "Name the task to debug: make debug TASK=name. The runs are: $RUNS"
+    [ -n "$TASK" ] || refuse "Name the $kind to debug: make debug $variable=name. The runs are: $RUNS"
     command -v gdb >/dev/null || refuse "gdb is not installed: sudo apt-get install gdb"
 fi
 
 if [ -n "$CASE" ]; then
-    [ -n "$TASK" ] || refuse "CASE needs TASK=name too, to say which task the case is for."
+    [ -n "$TASK" ] || refuse "CASE needs $variable=name too, to say which $kind the case is for."
     [ -d "$CASE/in" ] || refuse "$CASE is not a saved case: it has no folder named in."
     # Set it aside first, since it may be the very folder that this run replaces.
     rm -rf "$build/saved-case" && cp -R "$CASE/." "$build/saved-case" || exit
@@ -120,5 +142,5 @@ for run in $RUNS; do
     fi
 done
 
-[ "$found" = yes ] || refuse "There is no run of the task \"$TASK\". The runs are: $RUNS"
+[ "$found" = yes ] || refuse "There is no run of the $kind \"$TASK\". The runs are: $RUNS"
 exit "$status"

@@ -12,7 +12,9 @@ typedef struct {
     pool *pool;
     const char *root;   // of the course that gets the lab
     const char *source; // of the course that has the template
+    const char *template;
     bool is_handout;
+    bool has_host;
     lab_naming name;
     draft_files files;
     fault *fault;
@@ -23,12 +25,12 @@ static bool find_source(new_lab *n)
 {
     const char *roots[] = {n->root, course_home(n->pool)};
     for (size_t i = 0; i < COUNT_OF(roots) && !n->source; i++)
-        if (contents_template_in(n->pool, roots[i], "lab"))
+        if (contents_template_in(n->pool, roots[i], n->template))
             n->source = roots[i];
     return n->source || fault_input(n->fault,
-                                    "%s has no templates/lab/. Run the installed clkit there, "
+                                    "%s has no templates/%s/. Run the installed clkit there, "
                                     "or a checkout's with CLKIT_COURSE set to that folder",
-                                    n->root);
+                                    n->root, n->template);
 }
 
 // Whatever is there has its name, even if it is only half of a lab.
@@ -92,11 +94,13 @@ static void print_next_steps(const new_lab *n)
 {
     const char *folder = n->name.folder;
     const char *number = n->name.number;
-    printf("Wrote a lab that reverses an array, in %s:\n", n->root);
+    printf("Wrote a lab %s, in %s:\n", n->has_host ? "that reverses an array" : "of two puzzles",
+           n->root);
     printf("  labs/%s/       what students get\n", folder);
     printf("  solutions/%s/  the answer, mistakes and other right answers\n\n", folder);
     printf("To make it your own:\n");
-    printf("  1. Write the answer in solutions/%s/: kernel.cl and host.c.\n", folder);
+    printf("  1. Write the answer in solutions/%s/: kernel.cl%s.\n", folder,
+           n->has_host ? " and host.c" : "");
     printf("  2. In labs/%s/, edit reference.c, lab.ini and README.md.\n", folder);
     printf("  3. Replace the mistakes and alternatives, using " PATCH_SCRIPT ".\n");
     printf("  4. clkit audit --write-starters %s\n", number);
@@ -126,14 +130,18 @@ static exit_status run_new_lab(cli_call *call)
     const course *c = course_open_to_change(p, &call->fault);
     if (!c)
         return cli_fail(call);
+    const bool has_host = !cli_value(call, "kernels-alone");
     new_lab n = {.pool = p,
+                 .template = has_host ? "lab" : "puzzles",
+                 .has_host = has_host,
                  .root = c->root,
                  .is_handout = path_exists(path_join(p, c->root, MARKER_FILE)),
                  .fault = &call->fault};
     // The rule for git is the first file, so no answer is ever on disk without it.
     if (!find_source(&n) || !choose_name(&n, wanted) || (n.is_handout && !hide_solutions(&n)) ||
         !add_patch_script(&n) ||
-        !draft_from_template(p, path_join(p, n.source, contents_template_in(p, n.source, "lab")),
+        !draft_from_template(p,
+                             path_join(p, n.source, contents_template_in(p, n.source, n.template)),
                              &n.name, &n.files, n.fault) ||
         !draft_write(p, n.files, n.root, n.fault))
         return cli_fail(call);
@@ -143,7 +151,10 @@ static exit_status run_new_lab(cli_call *call)
     return EXIT_OK;
 }
 
-static const cli_option options[] = {{0}};
+static const cli_option options[] = {
+    {"kernels-alone", NULL, "make a lab of puzzles, which has no host code"},
+    {0},
+};
 
 const cli_command new_lab_command = {
     "new-lab", "NAME", 1, "Start a lab of your own, such as 18-blur", options, run_new_lab};

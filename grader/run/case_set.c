@@ -29,9 +29,8 @@ static bool copy_course_files(pool *p, const case_set *set, const char *folder, 
         if (text_ends(name, ".h"))
             ok = file_publish(source, path_join(p, set->folder, name), f);
     }
-    return ok &&
-           file_publish(path_join(p, set->lab->folder, "reference.c"),
-                        path_join(p, folder, "reference.c"), f);
+    return ok && file_publish(path_join(p, set->lab->folder, "reference.c"),
+                              path_join(p, folder, "reference.c"), f);
 }
 
 static bool must_compile(pool *p, const case_set *set, const char *folder, text_list argv, fault *f)

@@ -220,8 +220,7 @@ static build run_kernel_compiler(pool *p, const case_set *set, job_command *c,
     return run_compiler(p, set, c, LAB_KERNEL_FILE, DRIVER_REFUSED_KERNEL);
 }
 
-build compile_to_spirv(pool *p, const case_set *set, const student_file *file,
-                              bool has_doubles)
+build compile_to_spirv(pool *p, const case_set *set, const student_file *file, bool has_doubles)
 {
     job_command c = {
         .stage = "compile-for-simulator",

@@ -25,9 +25,9 @@ typedef struct {
 
 // host.c or kernel.cl, with the headers that it includes.
 typedef struct {
-    const char *name;    // NULL in a lab that has no such file
-    const char *text;    // or NULL
-    const char *problem; // why there is no text
+    const char *name;          // NULL in a lab that has no such file
+    const char *text;          // or NULL
+    const char *problem;       // why there is no text
     const char *compiled_text; // what compilers get in place of the text, or NULL
     LIST_OF(source_header) headers;
 } student_file;
