@@ -30,3 +30,7 @@ awk -F, '{ printf "%-12s %-14s %5s %9s  %-8s %s\n", $1, $3, $4, $5, $6, $7 }' "$
 
 printf '\nOn PoCL, sample-ben gets every sum right. This is the feedback:\n\n'
 cat "$graded/students/sample-ben/10-reduction.txt"
+
+printf '\n%s\n' 'Now write a kernel of your own. This shows the first puzzle:' \
+    '    build/clkit watch' \
+    'Solve it in labs/00-first-kernels/kernel.cl, and save.'

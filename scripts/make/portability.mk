@@ -1,6 +1,7 @@
 # Runs the solutions on real OpenCL implementations, without the grader (docs/testing.md).
 
-SOLVED_LABS := $(patsubst solutions/%/host.c,%,$(wildcard solutions/*/host.c))
+HOSTED_LABS := $(patsubst solutions/%/host.c,%,$(wildcard solutions/*/host.c))
+SOLVED_LABS := $(HOSTED_LABS) $(patsubst solutions/%/kernel.cl,%,$(wildcard solutions/*/kernel.cl))
 lab_patterns = $(1) $(1)-% 0$(1)-% %-$(1)
 PORTED_LABS := $(sort $(filter $(or $(foreach lab,$(LAB),$(call lab_patterns,$(lab))),%),$(SOLVED_LABS)))
 PORTABILITY_TOOLS := $(patsubst tests/%.c,build/%,$(wildcard tests/portability/*.c tests/portability/faults/*.c))
@@ -38,7 +39,8 @@ portability: ## run every solution on every OpenCL device; LAB=04 and DEVICE=spe
 	@tests/portability/run.sh $(PORTED_LABS)
 
 portability-programs: build/probes/driver $(PORTABILITY_TOOLS) \
-	$(foreach lab,$(PORTED_LABS),build/portability/$(lab)/lab build/portability/$(lab)/reference)
+	$(PORTED_LABS:%=build/portability/%/reference) \
+	$(patsubst %,build/portability/%/lab,$(filter $(HOSTED_LABS),$(PORTED_LABS)))
 
 test-portability: ## one case of each task on Debian's PoCL and Rusticl, and on Oclgrind if it is here
 	@scripts/install-packages.sh run portability

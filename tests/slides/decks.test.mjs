@@ -10,6 +10,7 @@ import {Browser, KEYS, scratchFolder} from '../report/browser/browser.mjs';
 
 const DECK = process.env.DECK ?? '';
 const folder = scratchFolder();
+const deckOf = lab => lab === '00-first-kernels' ? '00-opening' : lab;
 
 const drawing = (size, x) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1100 440">
     <text x="${x}" y="50" font-size="${size}">A label of some length</text></svg>`;
@@ -72,7 +73,7 @@ async function checkDeck(browser, page, name) {
     assert.ok(has.notes >= 0.8 * slides, `only ${has.notes} of ${slides} slides have notes`);
     assert.ok(has.figures >= 3, `it has only ${has.figures} figures`);
     assert.ok(has.questions > 0, 'it has no question');
-    if (existsSync(`labs/${name}`))
+    if (readdirSync('labs').map(deckOf).includes(name))
         assert.ok(has.puzzles > 0 && has.feedback > 0, 'it has no puzzle with feedback');
 }
 
@@ -85,7 +86,7 @@ async function checkKeys(browser, page) {
 // Which labs have slides is the instructor's choice, once they add labs of their own.
 test('every lab of the course has a deck', {skip: DECK !== ''}, () => {
     const labs = readdirSync('labs').filter(lab => parseInt(lab) <= 17);
-    assert.deepEqual(labs.filter(lab => !existsSync(`slides/${lab}.md`)), []);
+    assert.deepEqual(labs.filter(lab => !existsSync(`slides/${deckOf(lab)}.md`)), []);
 });
 
 test('the decks', async t => {

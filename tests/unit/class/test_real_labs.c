@@ -75,15 +75,16 @@ static const char *graded_as(const char *source, const char *lab)
 START_TEST(every_lab_takes_its_own_work_and_names_any_other)
 {
     text_list labs = names_in("labs");
-    ck_assert_uint_ge(labs.count, 17);
+    ck_assert_uint_ge(labs.count, 18);
     for (size_t i = 0; i < labs.count; i++) {
         const char *lab = labs.items[i];
+        const bool has_one_file = names_in(starter_folder(lab)).count == 1;
         hand_in(path_join(p, lab, "a"), lab, true);
         hand_in(path_join(p, lab, "b"), lab, false);
         for (size_t as = 0; as < labs.count; as++) {
             const char *got = graded_as(lab, labs.items[as]);
             if (as == i)
-                ck_assert_str_eq(got, i == 0 ? "a:w|b:s" : "a:ww|b:ss");
+                ck_assert_str_eq(got, has_one_file ? "a:w|b:s" : "a:ww|b:ss");
             else
                 assert_has(
                     got, text_format(p, "is work for %s, not for %s: 2 of 2", lab, labs.items[as]));
