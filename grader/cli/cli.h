@@ -128,6 +128,12 @@ bool work_is_started(pool *p, const lab *l, const char *folder);
 // `name` becomes NULL if there is none.
 bool work_next_lab(pool *p, const course *c, const char *after, const char **name, fault *f);
 
+// In a lab of puzzles, the first with a check that did not pass. Otherwise NULL.
+const lab_suite *work_current_puzzle(const lab *l, const result *r);
+
+// The result with only that puzzle's checks.
+const result *work_puzzle_result(pool *p, const lab *l, const lab_suite *puzzle, const result *r);
+
 // Records a full check of the lab's own files. Returns a warning if it could not, or else NULL.
 const char *work_record(pool *p, const course *c, const submission *files, const result *r);
 

@@ -34,7 +34,9 @@ static void print_failure(FILE *out, pool *p, const lab *l, const check_result *
 
 void hint_print(FILE *out, pool *p, const course *c, const lab *l, const result *r)
 {
-    const check_result *failed = report_first_problem(r);
+    const lab_suite *puzzle = work_current_puzzle(l, r);
+    const check_result *failed =
+        report_first_problem(puzzle ? work_puzzle_result(p, l, puzzle, r) : r);
     if (!failed) {
         fprintf(out, "%s passes every check, so you need no hint.\n", l->name);
         return;

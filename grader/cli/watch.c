@@ -1,5 +1,6 @@
 // clkit watch: checks a lab again at each save. The machine and the cases last from one check to the
 // next, and with them the inputs and every kernel that PoCL has compiled.
+#include <inttypes.h>
 #include <signal.h>
 
 #include "base/encoding.h"
@@ -7,7 +8,7 @@
 #include "cli/watch.h"
 #include "report/report.h"
 
-#define KEYS "h hint   l list   f feedback   n next lab   r run again   q quit"
+#define KEYS "h hint   l list   f feedback   t trace   n next lab   r run again   q quit"
 
 enum { PAGE_LINES = 15 };
 
@@ -23,6 +24,9 @@ typedef struct {
     pool *pool;        // holds all that belongs to one check
     submission files;
     const result *result; // NULL until the files as they are have been checked
+    watch_report latest;  // the same, or else what the check has found so far
+    size_t puzzle;        // the index of the last that was shown, or SIZE_MAX
+    const char *solved;   // the puzzle that this check has moved on from, or NULL
     bool hint_wanted;
     int last_key;
 } watch_state;
@@ -52,31 +56,77 @@ static const char *wrapped(pool *p, const char *text)
     return memory_file_close(p, &paragraph).data;
 }
 
+static bool shows_puzzle(const watch_state *s)
+{
+    return s->latest.result && s->latest.page[0];
+}
+
+static void take_report(watch_state *s, watch_report report)
+{
+    const lab *l = s->case_set->lab;
+    const lab_suite *current = work_current_puzzle(l, report.result);
+    const size_t index = current ? (size_t)(current - l->suites.items) : l->suites.count;
+    if (current && s->puzzle < index)
+        s->solved = l->suites.items[s->puzzle].name;
+    s->puzzle = index;
+    s->latest = report;
+}
+
+static const char *what_to_do(const watch_state *s)
+{
+    pool *p = s->pool;
+    const lab *l = s->case_set->lab;
+    if (result_has_full_marks(s->result))
+        return "This lab is done. Press n for the next.";
+    if (!lab_has_puzzles(l))
+        return text_format(p, "Save %s to check again.", text_join(p, l->files, " or "));
+    return text_format(p, "Save labs/%s/" LAB_KERNEL_FILE " to check again.",
+                       encoding_one_line(p, l->name, 200));
+}
+
+static const char *puzzle_page(const watch_state *s)
+{
+    if (!s->solved)
+        return s->latest.page;
+    const bool colour = s->screen.colour;
+    return text_format(s->pool, "%sSolved: %s.%s\n%s", colour ? "\033[32m" : "", s->solved,
+                       colour ? "\033[0m" : "", s->latest.page);
+}
+
+static const char *feedback(const watch_state *s, size_t *first_failure)
+{
+    if (shows_puzzle(s))
+        return puzzle_page(s);
+    // A page has the title in its heading already.
+    return s->screen.is_page
+               ? report_feedback_body(s->pool, s->result, s->screen.colour, first_failure)
+               : report_feedback(s->pool, s->result, s->screen.colour);
+}
+
 static void show_feedback(watch_state *s)
 {
-    if (!s->result)
+    if (!s->result && !shows_puzzle(s))
         return;
-    const char *waiting = text_format(s->pool, "Save %s to check again.",
-                                      text_join(s->pool, s->case_set->lab->files, " or "));
     size_t first_failure = 0;
-    // A page has the title in its heading already.
-    const char *body = s->screen.is_page ? report_feedback_body(s->pool, s->result,
-                                                                s->screen.colour, &first_failure)
-                                         : report_feedback(s->pool, s->result, s->screen.colour);
+    const char *body = feedback(s, &first_failure);
     if (s->edits)
         screen_set_body(&s->screen,
                         text_format(s->pool, "%s\n%s", wrapped(s->pool, s->edits), body), 0);
     else
         screen_set_body(&s->screen, body, first_failure);
-    screen_set_status(&s->screen, result_has_full_marks(s->result)
-                                      ? "This lab is done. Press n for the next."
-                                      : waiting);
+    if (s->result)
+        screen_set_status(&s->screen, what_to_do(s));
 }
 
 static void show_first_loss(watch_state *s)
 {
-    const result *so_far = watch_queue_preview(s->pool, &s->queue);
-    const check_result *check = so_far ? report_first_problem(so_far) : NULL;
+    const watch_report so_far = watch_queue_preview(s->pool, &s->queue);
+    if (so_far.result && so_far.page[0]) {
+        take_report(s, so_far);
+        show_feedback(s);
+        return;
+    }
+    const check_result *check = so_far.result ? report_first_problem(so_far.result) : NULL;
     if (!check || check->status != STATUS_FAIL)
         return;
     const char *details = report_check_details(s->pool, check);
@@ -86,13 +136,15 @@ static void show_first_loss(watch_state *s)
 
 static void show_hint(watch_state *s)
 {
-    s->hint_wanted = !s->result;
+    // What is known of a puzzle does not change while the later ones run.
+    const result *r = shows_puzzle(s) ? s->latest.result : s->result;
+    s->hint_wanted = !r;
     if (s->hint_wanted) {
         screen_set_status(&s->screen, "The hint will come when the check has ended.");
         return;
     }
     memory_file text;
-    hint_print(memory_file_open(&text), s->pool, s->machine->course, s->case_set->lab, s->result);
+    hint_print(memory_file_open(&text), s->pool, s->machine->course, s->case_set->lab, r);
     screen_set_body(&s->screen, memory_file_close(s->pool, &text).data, 0);
 }
 
@@ -106,12 +158,56 @@ static void show_list(watch_state *s)
         show_fault(s, &f);
 }
 
+static const char *trace_path(const watch_state *s)
+{
+    return text_format(s->pool, "%s/build/traces/%s.html", s->machine->course->root, s->lab->name);
+}
+
+static void start_trace(watch_state *s)
+{
+    pool *p = s->pool;
+    const lab *l = s->case_set->lab;
+    if (!lab_has_kernels(l)) {
+        screen_set_status(&s->screen, "This lab has no kernel to trace.");
+        return;
+    }
+    text_list words = words_of(p, l->name, "--seed", text_format(p, "%" PRIu64, s->seed), "--out",
+                               trace_path(s), NULL);
+    if (shows_puzzle(s))
+        text_list_add_all(p, &words,
+                          words_of(p, "--kernel", l->suites.items[s->puzzle].name, "--case",
+                                   s->latest.case_name, NULL));
+    fault f = {0};
+    if (folder_make(path_parent(p, trace_path(s)), &f) &&
+        watch_trace_start(p, &s->queue, words, &f))
+        screen_set_status(&s->screen, "Drawing the trace...");
+    else
+        show_fault(s, &f);
+}
+
+static void finish_trace(watch_state *s, int wait_status)
+{
+    pool *p = s->pool;
+    if (wait_status == 0) {
+        watch_trace_open(p, trace_path(s));
+        const char *path = encoding_one_line(p, trace_path(s), 800);
+        screen_set_status(&s->screen, text_format(p, "If no browser opens, open %s", path));
+        return;
+    }
+    const bytes said = file_bytes_at(p, s->queue.trace_log);
+    screen_set_body(&s->screen, encoding_printable(p, said.data ? said.data : "", 16 * KIB), 0);
+    screen_set_status(&s->screen, "There is no trace. Press f for the feedback.");
+}
+
 static void forget_check(watch_state *s)
 {
     watch_queue_stop_check(&s->queue);
+    watch_trace_stop(&s->queue);
     pool_free(s->pool);
     s->pool = pool_new();
     s->result = NULL;
+    s->latest = (watch_report){0};
+    s->solved = NULL;
 }
 
 static void start_check(watch_state *s)
@@ -120,11 +216,13 @@ static void start_check(watch_state *s)
     fault f = {0};
     forget_check(s);
     show_heading(s);
+    const watch_check check = {s->case_set, &s->files, s->puzzle == SIZE_MAX ? 0 : s->puzzle,
+                               s->screen.colour};
     // The folder is followed afresh, in case something has replaced it.
     if (watch_queue_follow(&s->queue, l, &f) &&
         originals_check(s->pool, s->machine->course, l, &s->edits, &f) &&
         read_own_files(s->pool, s->case_set->lab, l->folder, &s->files, &f) &&
-        watch_queue_start_check(&s->queue, s->case_set, &s->files, &f))
+        watch_queue_start_check(&s->queue, &check, &f))
         screen_set_status(&s->screen, text_format(s->pool, "Checking %s...", l->name));
     else
         show_fault(s, &f);
@@ -133,16 +231,22 @@ static void start_check(watch_state *s)
 static void finish_check(watch_state *s)
 {
     fault f = {0};
-    s->result = watch_queue_result(s->pool, &s->queue, &f);
+    const watch_report report = watch_queue_result(s->pool, &s->queue, &f);
+    s->result = report.result;
     if (!s->result) {
         show_fault(s, &f);
         return;
     }
+    const bool is_shown = shows_puzzle(s) && text_equal(s->latest.page, report.page);
+    take_report(s, report);
     const char *warning = work_record(s->pool, s->machine->course, &s->files, s->result);
     if (!warning && s->result->weak_sandbox)
         warning = "The sandbox is weak here: check only code that you trust. See clkit doctor.";
     show_heading(s);
-    show_feedback(s);
+    if (is_shown)
+        screen_set_status(&s->screen, what_to_do(s));
+    else
+        show_feedback(s);
     if (warning)
         screen_set_status(&s->screen, encoding_one_line(s->pool, warning, 800));
     if (s->hint_wanted)
@@ -166,6 +270,7 @@ static bool open_lab(watch_state *s, const char *name, fault *f)
     s->lab_pool = p;
     s->lab = l;
     s->case_set = k;
+    s->puzzle = SIZE_MAX;
     return true;
 }
 
@@ -175,6 +280,9 @@ static const char *reason_to_stay(const watch_state *s)
         return "Not yet: this lab's check has not ended.";
     if (result_has_full_marks(s->result))
         return NULL;
+    const lab_suite *puzzle = work_current_puzzle(s->case_set->lab, s->result);
+    if (puzzle)
+        return text_format(s->pool, "Not yet: the puzzle %s is not solved.", puzzle->name);
     const check_result *failed = report_first_problem(s->result);
     return failed ? text_format(s->pool, "Not yet: the check %s does not pass.", failed->name)
                   : "Not yet: some checks could not run. Try 'clkit doctor'.";
@@ -191,6 +299,8 @@ static void go_to_next_lab(watch_state *s)
                (name && !open_lab(s, name, &f))) {
         show_fault(s, &f);
     } else if (name) {
+        if (lab_has_host(s->lab))
+            machine_warm_compiler(s->pool, s->machine);
         screen_set_body(&s->screen,
                         text_format(s->pool, "The lesson is labs/%s/README.md.\n", name), 0);
         start_check(s);
@@ -215,11 +325,8 @@ static void press(watch_state *s, int key)
     static const struct {
         int key;
         void (*act)(watch_state *s);
-    } keys[] = {{'h', show_hint},
-                {'l', show_list},
-                {'f', show_feedback},
-                {'n', go_to_next_lab},
-                {'r', start_check}};
+    } keys[] = {{'h', show_hint},   {'l', show_list},      {'f', show_feedback},
+                {'t', start_trace}, {'n', go_to_next_lab}, {'r', start_check}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].key == key)
             keys[i].act(s);
@@ -248,6 +355,8 @@ static int follow_events(watch_state *s)
             show_first_loss(s);
         else if (event.kind == WATCH_CHECKED)
             finish_check(s);
+        else if (event.kind == WATCH_TRACED)
+            finish_trace(s, event.value);
         else if (event.kind == WATCH_KEY && event.value == 'q')
             return 0;
         else if (event.kind == WATCH_KEY)
@@ -269,7 +378,8 @@ static exit_status run_watch(cli_call *call)
     s.machine = machine_open(call->pool, c, NULL, &call->fault);
     if (!s.machine)
         return cli_fail(call);
-    machine_warm_compiler(call->pool, s.machine);
+    if (lab_has_host(l))
+        machine_warm_compiler(call->pool, s.machine);
     s.pool = pool_new();
     s.lab_pool = pool_new();
     bool ok = watch_queue_open(&s.queue, &call->fault) && open_lab(&s, l->name, &call->fault);
@@ -279,6 +389,7 @@ static exit_status run_watch(cli_call *call)
         start_check(&s);
         ending_signal = follow_events(&s);
         watch_queue_stop_check(&s.queue);
+        watch_trace_stop(&s.queue);
         screen_close(&s.screen);
     }
     machine_close(s.machine);

@@ -1,4 +1,4 @@
-// The two halves of `clkit watch`: what it waits for, and where it shows things.
+// The parts of `clkit watch`: what it waits for, and what it shows and where.
 #ifndef CLI_WATCH_H
 #define CLI_WATCH_H
 
@@ -18,12 +18,13 @@ typedef enum {
     WATCH_KEY,
     WATCH_SIGNAL,
     WATCH_FIRST_LOSS, // the check goes on, but has found something
-    WATCH_CHECKED
+    WATCH_CHECKED,
+    WATCH_TRACED
 } watch_event_kind;
 
 typedef struct {
     watch_event_kind kind;
-    int value; // the key or the signal
+    int value; // the key, the signal, or the wait status of `clkit trace`
 } watch_event;
 
 typedef struct {
@@ -37,7 +38,23 @@ typedef struct {
     pid_t checker; // 0 when no check is running
     int record;    // a file in memory, where the checker leaves its result
     int preview;   // another, for its result so far
+    pid_t tracer;  // 0 when no trace is being drawn
+    int trace_log; // a file in memory, for what it prints
 } watch_queue;
+
+typedef struct {
+    const case_set *set;
+    const submission *files;
+    size_t puzzle; // the index of the one that was last shown, which runs before the later ones
+    bool colour;
+} watch_check;
+
+// What a check sends back.
+typedef struct {
+    const result *result;  // or NULL
+    const char *page;      // of the first puzzle that is not solved, or ""
+    const char *case_name; // the one on that page, or ""
+} watch_report;
 
 // From here on, the signals that end, stop or resize the program arrive as events.
 bool watch_queue_open(watch_queue *w, fault *f);
@@ -47,14 +64,28 @@ watch_event watch_queue_wait(watch_queue *w);
 // Lets a signal that arrived as an event have its usual effect.
 void watch_queue_obey(int signal_number);
 
-bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission *files, fault *f);
+bool watch_queue_start_check(watch_queue *w, const watch_check *check, fault *f);
 void watch_queue_stop_check(watch_queue *w);
 
 // After WATCH_CHECKED.
-const result *watch_queue_result(pool *p, const watch_queue *w, fault *f);
+watch_report watch_queue_result(pool *p, const watch_queue *w, fault *f);
 
-// After WATCH_FIRST_LOSS. NULL if the event came from an earlier check.
-const result *watch_queue_preview(pool *p, const watch_queue *w);
+// After WATCH_FIRST_LOSS. It has no result if the event came from an earlier check.
+watch_report watch_queue_preview(pool *p, const watch_queue *w);
+
+// ---- Puzzles (watch_puzzle.c) ----
+
+// Fills in the page and the case, if the report's result leaves a puzzle unsolved.
+void puzzle_draw(pool *p, const evidence *e, bool colour, watch_report *report);
+
+// ---- Traces (watch_trace.c) ----
+
+// Starts `clkit trace` with these words. WATCH_TRACED follows, unless it is stopped.
+bool watch_trace_start(pool *p, watch_queue *w, text_list options, fault *f);
+void watch_trace_stop(watch_queue *w);
+
+// Hands the page to $BROWSER or to xdg-open, if there is either.
+void watch_trace_open(pool *p, const char *path);
 
 // ---- The screen (watch_screen.c) ----
 

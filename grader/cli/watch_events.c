@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "class/jobs.h"
+#include "cli/cli.h"
 #include "cli/watch.h"
 
 // An editor may take several steps to save, and may save several files at once.
@@ -32,6 +33,7 @@ bool watch_queue_open(watch_queue *w, fault *f)
         (w->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) < 0 ||
         (w->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0 ||
         (w->record = memfd_create("result", MFD_CLOEXEC)) < 0 ||
+        (w->trace_log = memfd_create("trace", MFD_CLOEXEC)) < 0 ||
         (w->preview = memfd_create("preview", MFD_CLOEXEC)) < 0)
         return fault_machine(f, "cannot watch for saves: %s", strerror(errno));
     sigprocmask(SIG_BLOCK, &set, NULL);
@@ -122,6 +124,13 @@ static bool read_signal(watch_queue *w, watch_event *event)
         event->kind = WATCH_FIRST_LOSS;
     if (event->value != SIGCHLD)
         return true;
+    if (w->tracer != 0 && waitpid(w->tracer, &event->value, WNOHANG) == w->tracer) {
+        w->tracer = 0;
+        event->kind = WATCH_TRACED;
+        // One signal may stand for the checker's end too.
+        raise(SIGCHLD);
+        return true;
+    }
     if (w->checker == 0 || waitpid(w->checker, NULL, WNOHANG) != w->checker)
         return false;
     w->checker = 0;
@@ -170,33 +179,46 @@ void watch_queue_obey(int signal_number)
     sigprocmask(SIG_BLOCK, &one, NULL);
 }
 
-static bool leave_result(int file, const result *r)
+// The file gets the report's three texts, each with its closing zero.
+static bool leave_report(int file, const watch_check *check, const evidence *e, const result *r)
 {
     LOCAL_POOL(p);
-    bytes json = bytes_of(result_to_json(p, r));
-    return pwrite(file, json.data, json.size, 0) >= 0;
+    watch_report report = {r, "", ""};
+    puzzle_draw(p, e, check->colour, &report);
+    memory_file texts;
+    fprintf(memory_file_open(&texts), "%s%c%s%c%s%c", result_to_json(p, r), '\0', report.page, '\0',
+            report.case_name, '\0');
+    const bytes all = memory_file_close(p, &texts);
+    return pwrite(file, all.data, all.size, 0) == (ssize_t)all.size;
 }
 
 typedef struct {
     const watch_queue *queue;
+    const watch_check *check;
     bool is_sent;
 } preview;
+
+// A puzzle that has yet to run has errors, and what fails after it must wait.
+static bool has_loss(pool *p, const lab *l, const result *r)
+{
+    const lab_suite *puzzle = work_current_puzzle(l, r);
+    return result_has_status(puzzle ? work_puzzle_result(p, l, puzzle, r) : r, STATUS_FAIL);
+}
 
 // Sends the result so far, once, as soon as a check has failed. The check always goes on.
 static bool send_preview(pool *p, const evidence *so_far, void *context)
 {
     preview *first_loss = context;
     const result *r = first_loss->is_sent ? NULL : judge_evidence(p, so_far, &(replay_options){0});
-    if (!r || !result_has_status(r, STATUS_FAIL))
+    if (!r || !has_loss(p, so_far->lab, r))
         return false;
     first_loss->is_sent = true;
-    if (leave_result(first_loss->queue->preview, r))
+    if (leave_report(first_loss->queue->preview, first_loss->check, so_far, r))
         kill(getppid(), SIGUSR1);
     return false;
 }
 
-_Noreturn static void be_checker(const watch_queue *w, const case_set *k, const submission *files,
-                                 pid_t parent)
+_Noreturn static void be_checker(const watch_queue *w, const watch_check *check, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -204,13 +226,15 @@ _Noreturn static void be_checker(const watch_queue *w, const case_set *k, const 
     pool *p = pool_new();
     const check_plan plan = {.use_two_cores = jobs_processor_count() > 1,
                              .small_cases_first = true,
+                             .by_puzzle = lab_has_puzzles(check->set->lab),
+                             .first_puzzle = lab_has_puzzles(check->set->lab) ? check->puzzle : 0,
                              .is_enough = send_preview,
-                             .context = &(preview){.queue = w}};
-    const evidence *e = gather_check(p, k, files, &plan);
-    _exit(!leave_result(w->record, judge_evidence(p, e, &(replay_options){0})));
+                             .context = &(preview){.queue = w, .check = check}};
+    const evidence *e = gather_check(p, check->set, check->files, &plan);
+    _exit(!leave_report(w->record, check, e, judge_evidence(p, e, &(replay_options){0})));
 }
 
-bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission *files, fault *f)
+bool watch_queue_start_check(watch_queue *w, const watch_check *check, fault *f)
 {
     watch_queue_stop_check(w);
     pid_t parent = getpid();
@@ -218,7 +242,7 @@ bool watch_queue_start_check(watch_queue *w, const case_set *k, const submission
     if (child < 0)
         return fault_machine(f, "cannot start a check: %s", strerror(errno));
     if (child == 0)
-        be_checker(w, k, files, parent);
+        be_checker(w, check, parent);
     w->checker = child;
     return true;
 }
@@ -233,21 +257,27 @@ void watch_queue_stop_check(watch_queue *w)
     w->checker = 0;
 }
 
-static const result *read_result(pool *p, int file, fault *f)
+static watch_report read_report(pool *p, int file, fault *f)
 {
-    bytes json = file_bytes_at(p, file);
-    if (json.size > 0)
-        return result_from_json(p, "the check's result", json, f);
+    const bytes all = file_bytes_at(p, file);
+    text_list texts = {0};
+    for (size_t at = 0; at < all.size && memchr(all.data + at, '\0', all.size - at);
+         at += strlen(all.data + at) + 1)
+        text_list_add(p, &texts, all.data + at);
+    if (texts.count == 3)
+        return (watch_report){
+            result_from_json(p, "the check's result", bytes_of(texts.items[0]), f), texts.items[1],
+            texts.items[2]};
     fault_machine(f, "the grader ended without a result");
-    return NULL;
+    return (watch_report){0};
 }
 
-const result *watch_queue_result(pool *p, const watch_queue *w, fault *f)
+watch_report watch_queue_result(pool *p, const watch_queue *w, fault *f)
 {
-    return read_result(p, w->record, f);
+    return read_report(p, w->record, f);
 }
 
-const result *watch_queue_preview(pool *p, const watch_queue *w)
+watch_report watch_queue_preview(pool *p, const watch_queue *w)
 {
-    return w->checker != 0 ? read_result(p, w->preview, NULL) : NULL;
+    return w->checker != 0 ? read_report(p, w->preview, NULL) : (watch_report){0};
 }

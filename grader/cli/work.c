@@ -1,4 +1,6 @@
 // A student's work on the labs: how far each has got, which is next, and its files.
+#include <string.h>
+
 #include "base/digest.h"
 #include "cli/cli.h"
 #include "report/report.h"
@@ -66,6 +68,32 @@ bool work_next_lab(pool *p, const course *c, const char *after, const char **nam
             *name = candidate;
     }
     return true;
+}
+
+static bool is_check_of(const lab *l, const lab_suite *puzzle, const check_result *outcome)
+{
+    const lab_check *check = lab_find_check(l, outcome->name);
+    return check && lab_check_covers(check, puzzle);
+}
+
+const lab_suite *work_current_puzzle(const lab *l, const result *r)
+{
+    LIST_EACH(const lab_suite, suite, l->suites)
+        LIST_EACH(const check_result, check, r->checks)
+            if (suite->puzzle && check->status != STATUS_PASS && is_check_of(l, suite, check))
+                return suite;
+    return NULL;
+}
+
+const result *work_puzzle_result(pool *p, const lab *l, const lab_suite *puzzle, const result *r)
+{
+    result *part = pool_alloc(p, sizeof *part);
+    *part = *r;
+    memset(&part->checks, 0, sizeof part->checks);
+    LIST_EACH(const check_result, check, r->checks)
+        if (is_check_of(l, puzzle, check))
+            LIST_APPEND(p, part->checks, *check);
+    return part;
 }
 
 const char *work_record(pool *p, const course *c, const submission *files, const result *r)

@@ -73,9 +73,7 @@ static void compile_kernel(job *j)
         e->kernel = *device_build(j);
         return;
     }
-    e->kernel = lab_has_puzzles(e->lab)
-                    ? compile_puzzles(j->pool, j->set, &e->kernel_file)
-                    : compile_kernel_for_simulator(j->pool, j->set, &e->kernel_file);
+    e->kernel = compile_kernels(j->pool, j->set, &e->kernel_file);
     j->simulator_cache = e->kernel.product;
     const bool is_broken = control_fails_build(j->pool, j->set, CONTROL_BUILD_SPIRV, &e->kernel);
     if (is_broken || !e->kernel.fault || e->kernel.out_of_time)
@@ -134,19 +132,20 @@ static void add_run(job *j, run_list *runs, const case_data *data)
 // Most wrong kernels fail on a small case, and the large ones take most of the simulator's time.
 enum { SMALL_CASE_SIZE = 130 };
 
-static bool is_early(const job *j, const case_data *data)
+// The kernels' cases are simulated in the order of these numbers.
+static size_t stage_of(const job *j, const case_data *data)
 {
-    if (j->plan->puzzles_first > 0)
-        return data->suite < j->set->lab->suites.items + j->plan->puzzles_first;
-    return j->plan->small_cases_first && data->size <= SMALL_CASE_SIZE && !data->spec->secret;
+    if (j->plan->by_puzzle)
+        return (size_t)(data->suite - j->set->lab->suites.items);
+    return j->plan->small_cases_first && data->size <= SMALL_CASE_SIZE ? 0 : 1;
 }
 
-static void run_kernels(job *j, bool early)
+// The kernels' cases of the stages from `first` up to `end`.
+static void run_kernels(job *j, size_t first, size_t end)
 {
-    const case_set *set = j->set;
     run_list runs = {0};
-    LIST_EACH(const case_data, data, set->cases)
-        if (data->suite->is_kernel && is_early(j, data) == early &&
+    LIST_EACH(const case_data, data, j->set->cases)
+        if (data->suite->is_kernel && stage_of(j, data) >= first && stage_of(j, data) < end &&
             !build_of_kernel(&j->e->kernel, data->suite->name)->refused)
             add_run(j, &runs, data);
     make_runs(j,
@@ -293,12 +292,26 @@ static bool has_enough(job *j)
     return j->plan->is_enough(j->pool, j->e, j->plan->context);
 }
 
+static bool all_runs_are_sound(const evidence *e)
+{
+    LIST_EACH(const case_run, r, e->runs)
+        if (!run_is_sound(r))
+            return false;
+    return true;
+}
+
 static void simulate_kernels(job *j)
 {
-    run_kernels(j, true);
-    if ((j->e->runs.count > 0 || j->plan->puzzles_first > 0) && !simulator_failed(j->e))
-        has_enough(j);
-    run_kernels(j, false);
+    const check_plan *plan = j->plan;
+    size_t done = 0;
+    do {
+        const size_t end = done > 0 ? done + 1 : plan->first_puzzle + 1;
+        run_kernels(j, done, end);
+        done = end;
+        if ((j->e->runs.count > 0 || plan->by_puzzle) && !simulator_failed(j->e))
+            has_enough(j);
+    } while (plan->by_puzzle && done < j->set->lab->suites.count && all_runs_are_sound(j->e));
+    run_kernels(j, done, SIZE_MAX);
 }
 
 // Returns whether it went through all its stages.

@@ -47,7 +47,9 @@ const evidence *gather_counts(pool *p, const machine *m, const lab *l, uint64_t 
     if (!set || !plan_counted_runs(p, set, &runs, f) || !groups_fit(runs, f))
         return NULL;
     evidence *e = evidence_begin(p, set, files);
-    e->kernel = compile_kernel_for_simulator(p, set, &e->kernel_file);
+    e->kernel = compile_kernels(p, set, &e->kernel_file);
+    LIST_EACH(const case_run, r, runs)
+        e->kernel = *build_of_kernel(&e->kernel, r->data->suite->name);
     if (e->kernel.fault) {
         fault_machine(f, "%s", e->kernel.fault);
         return NULL;

@@ -11,7 +11,11 @@ typedef struct {
     bool use_two_cores;     // lets the device compile while the simulator works
     bool kernels_only;      // leaves the host code alone
     bool small_cases_first; // `is_enough` is then also shown the kernels' small cases alone
-    size_t puzzles_first;   // or, unless this is 0, the cases of that many puzzles
+
+    // Or it is shown the puzzles up to the one of this index, and then each further one while all
+    // are right. So the first that is wrong never waits for those after it.
+    bool by_puzzle;
+    size_t first_puzzle;
 
     // If set, it is shown the evidence before each slow stage. If it returns true, that stage is
     // left out, and the score is no grade.

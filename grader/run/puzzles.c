@@ -127,8 +127,10 @@ static build error_within(pool *p, const case_set *set, student_file file, file_
     return alone.refused ? alone : seen;
 }
 
-build compile_puzzles(pool *p, const case_set *set, student_file *file)
+build compile_kernels(pool *p, const case_set *set, student_file *file)
 {
+    if (!lab_has_puzzles(set->lab))
+        return compile_kernel_for_simulator(p, set, file);
     const build whole = compile_to_spirv(p, set, file, case_set_needs_doubles(set));
     const file_parts parts = whole.refused ? find_parts(p, set->lab, file->text) : (file_parts){0};
     broken_kernels broken = {0};

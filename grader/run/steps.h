@@ -27,9 +27,9 @@ build compile_kernel_for_simulator(pool *p, const case_set *set, const student_f
 // One attempt at that.
 build compile_to_spirv(pool *p, const case_set *set, const student_file *file, bool has_doubles);
 
-// puzzles.c: the same for a lab of puzzles. It leaves out the kernels that have an error, lists them
-// in the build, and sets the file's `compiled_text` to the rest.
-build compile_puzzles(pool *p, const case_set *set, student_file *file);
+// puzzles.c: compile_kernel_for_simulator() for any lab. In one of puzzles, it leaves out the kernels
+// that have an error, lists them in the build, and sets the file's `compiled_text` to the rest.
+build compile_kernels(pool *p, const case_set *set, student_file *file);
 
 // On the device. PoCL takes seconds, so what it makes is kept by the source's digest. No student
 // code runs while it is made, and each job gets a copy, so nothing passes between submissions.

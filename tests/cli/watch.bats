@@ -160,3 +160,73 @@ terminal_is_restored() {
     echo '#define STEP 0' >"$HOST_LAB/util/mine.h"
     eventually is_logged "This lab is done"
 }
+
+# ---- A lab of puzzles ----
+
+open_puzzles() {
+    open_terminal
+    clkit 0 new-lab 00-puzzles --kernels-alone
+    PUZZLES=$CLKIT_COURSE/labs/00-puzzles/kernel.cl
+    printf '#!/bin/sh\necho "$@" >>opened\n' >browser
+    chmod +x browser
+    type_line "clear; BROWSER='no-such-browser:./browser --page %s' \"\$CLKIT\" watch"
+    shows "Save labs/00-puzzles/kernel.cl"
+}
+
+# write_puzzles BODY BODY: of the kernels reverse and flip.
+write_puzzles() {
+    printf '%s\n' 'kernel void reverse(global const int *in, global int *out, uint n)' '{' \
+        '    const size_t i = get_global_id(0);' "    $1" '}' \
+        'kernel void flip(global const int *in, global int *out, uint width, uint height)' '{' \
+        '    const size_t x = get_global_id(0), y = get_global_id(1);' "    $2" '}' >"$PUZZLES"
+}
+
+@test "puzzles come one at a time, with grids, whatever state the later ones are in" {
+    open_puzzles
+    says "Puzzle 1 of 2, reverse: Fill out with the n elements"
+    says "Case n6: 8 work-items in groups of 4, n = 6."
+    matches 'actual out( \.){6}'
+    never_says flip
+
+    write_puzzles 'if (i < n) out[i] = i == 1 ? 99 : in[n - 1 - i];' 'if (x { out['
+    shows "99*"
+    matches 'actual out [0-9]+ 99\*( [0-9]+){4} '
+    never_says "does not compile"
+    press h
+    shows "the check reverse fails"
+
+    write_puzzles 'if (i < n) out[i] = in[n - 1 - i];' 'if (x { out['
+    shows "Solved: reverse."
+    says "Puzzle 2 of 2, flip"
+    matches 'kernel.cl:9:.*does not compile'
+    shows "50/100"
+    press n
+    shows "Not yet: the puzzle flip is not solved."
+
+    write_puzzles 'if (i < n) out[i] = in[n - 1 - i];' 'out[y * width + x] = in[y * width + x];'
+    shows "actual out"
+    says "expected out actual out"
+    write_puzzles 'if (i < n) out[i] = in[n - 1 - i];' \
+        'out[y * width + x] = in[(height - 1 - y) * width + x];'
+    shows "This lab is done"
+    press n
+    shows "Save host.c"
+    press t
+    shows "This lab has no kernel to trace."
+}
+
+@test "the key t opens the trace of the case on the page, or says why there is none" {
+    open_puzzles
+    press t
+    shows "If no browser opens"
+    eventually test -s opened
+    [ "$(cat opened)" = "--page $CLKIT_COURSE/build/traces/00-puzzles.html" ]
+    grep -q '"n6"' "$CLKIT_COURSE/build/traces/00-puzzles.html"
+
+    write_puzzles 'out[i] = nothing;' ''
+    shows "does not compile"
+    press t
+    shows "There is no trace"
+    says "undeclared identifier 'nothing'"
+    [ "$(wc -l <opened)" -eq 1 ]
+}
