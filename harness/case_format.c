@@ -177,6 +177,8 @@ bool case_launch_read(case_launch *launch, char *text, char problem[CASE_PROBLEM
             launch->traced = true;
         else if (strcmp(keyword, "backwards") == 0)
             launch->backwards = true;
+        else if (strcmp(keyword, "own") == 0)
+            take_sizes(&r, &launch->own_local_bytes, 1);
         else if (strcmp(keyword, "global") == 0)
             launch->dimensions = take_sizes(&r, launch->global, 3);
         else if (strcmp(keyword, "local") == 0)
@@ -230,6 +232,8 @@ void case_launch_write(const case_launch *launch, FILE *file)
         fprintf(file, "count %u %u\n", launch->counted_on.warp_width, launch->counted_on.banks);
     if (launch->traced)
         fputs("trace\n", file);
+    if (launch->own_local_bytes > 0)
+        fprintf(file, "own %zu\n", launch->own_local_bytes);
     if (launch->options)
         fprintf(file, "options %s\n", launch->options);
     write_sizes(file, "global", launch->global, launch->dimensions);
@@ -326,6 +330,16 @@ static bool read_inspect(line_reader *r, case_settings *s)
     return *r->line == '/';
 }
 
+static bool read_study(line_reader *r, case_settings *s)
+{
+    uint64_t number = 0;
+    const bool is_number = take_numbers(r, &number, 1) && number > 0;
+    const char *how = take_word(r);
+    const char *kernel = take_word(r);
+    s->studied = (launch_choice){number, *kernel ? kernel : NULL, strcmp(how, "trace") == 0};
+    return is_number && (s->studied.traced || strcmp(how, "count") == 0) && !*r->line;
+}
+
 static bool read_duration(line_reader *r, case_settings *s)
 {
     const char *kernel = take_word(r);
@@ -393,6 +407,7 @@ static const char *read_setting(line_reader *r, case_settings *s)
         {"wipe", read_wipe, "wipe KERNEL"},
         {"wipe-beyond", read_wipe_beyond, "wipe-beyond BYTES"},
         {"inspect", read_inspect, "inspect and an absolute folder"},
+        {"study", read_study, "study NUMBER count|trace [KERNEL]"},
         {"duration", read_duration, "duration KERNEL NS NS"},
         {"platform", read_platform, "platform NAME"},
         {"device", read_device, "device, nine numbers and a name, after a platform"},
@@ -407,7 +422,7 @@ static const char *read_setting(line_reader *r, case_settings *s)
         if (strcmp(keyword, forms[i].keyword) == 0)
             return forms[i].read(r, s) ? NULL : forms[i].form;
     return "profile, knock-out, inspect, duration, platform, device, dimensions, "
-           "kernel-limit, intake, wipe, wipe-beyond, list-calls, fail-call or broken-query";
+           "kernel-limit, study, intake, wipe, wipe-beyond, list-calls, fail-call or broken-query";
 }
 
 // One block holds the lists, each with room for every line of the text.
@@ -504,6 +519,10 @@ void case_settings_write(const case_settings *settings, FILE *file)
         fprintf(file, "wipe %s\n", settings->wipe.kernel);
     else if (settings->wipe.is_on)
         fprintf(file, "wipe-beyond %zu\n", settings->wipe.allowance);
+    const launch_choice *studied = &settings->studied;
+    if (studied->number > 0)
+        fprintf(file, "study %zu %s%s%s\n", studied->number, studied->traced ? "trace" : "count",
+                studied->kernel ? " " : "", studied->kernel ? studied->kernel : "");
     if (settings->journal)
         fprintf(file, "inspect %s\n", settings->journal);
 }
@@ -518,5 +537,5 @@ bool case_settings_are_empty(const case_settings *settings)
     return !case_settings_change_answer(settings) && settings->profile.type == 0 &&
            settings->kernel_limit_count == 0 && !settings->lists_calls &&
            settings->failing_call == 0 && !settings->knock_out && !settings->follows_intake &&
-           !settings->wipe.is_on;
+           !settings->wipe.is_on && settings->studied.number == 0;
 }

@@ -65,13 +65,14 @@ typedef struct {
     bool linear;
 } launch_argument;
 
-// Only the simulator heeds `counted_on`, `traced` and `backwards`.
+// Only the simulator heeds `counted_on`, `traced`, `backwards` and `own_local_bytes`.
 typedef struct {
     const char *kernel;        // not in the file: whoever runs the case names it
     const char *options;       // options TEXT       NULL for none
     device_profile counted_on; // count WARP BANKS   all 0 for no counting
     bool traced;               // trace              into trace.json
     bool backwards;            // backwards          groups, warps and atomics from last to first
+    size_t own_local_bytes;    // own BYTES          a launch with no lab, and its device's memory
     unsigned dimensions;       // 0 in a case without a launch
     size_t global[3];          // global X [Y [Z]]
     bool has_local;            // or else the device chooses
@@ -128,6 +129,13 @@ typedef struct {
     size_t allowance;   // wipe-beyond BYTES   all but those that together take in less than this
 } store_wipe;
 
+// study NUMBER count|trace [KERNEL]     a launch that `clkit inspect` looks at closely
+typedef struct {
+    size_t number;      // from 1; or 0 for none
+    const char *kernel; // whose launches alone are numbered, or NULL
+    bool traced;
+} launch_choice;
+
 typedef struct {
     device_profile profile; // profile gpu|cpu GROUP KERNEL_GROUP LOCAL_BYTES [WARP]
     bool knock_out;         // knock-out
@@ -138,6 +146,7 @@ typedef struct {
     size_t kernel_limit_count;
     bool follows_intake; // intake
     store_wipe wipe;
+    launch_choice studied;
     kernel_duration *durations;
     made_up_platform *platforms;
     made_up_device *devices;

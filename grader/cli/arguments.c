@@ -29,6 +29,15 @@ static const struct option *getopt_table(pool *p, const cli_command *command)
     return table;
 }
 
+// The one short option is a compiler's: -D stands for --define. Returns that option's code, or 0.
+static int code_of_define(const struct option *table)
+{
+    for (; table->name; table++)
+        if (text_equal(table->name, "define"))
+            return table->val;
+    return 0;
+}
+
 static size_t count_after_dashes(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
@@ -43,7 +52,11 @@ bool cli_parse(cli_call *call, int argc, char **argv)
     const struct option *table = getopt_table(call->pool, command);
     call->repeats = pool_alloc(call->pool, option_count(command) * sizeof *call->repeats);
     size_t after_dashes = count_after_dashes(argc, argv); // before getopt moves them
-    for (int code = 0; (code = getopt_long(argc, argv, ":", table, NULL)) != -1;) {
+    const int define = code_of_define(table);
+    for (int code = 0; (code = getopt_long(argc, argv, define ? ":D:" : ":", table, NULL)) != -1;) {
+        if (code == ':' && optopt == 'D')
+            return fault_input(&call->fault, "-D needs a value");
+        code = code == 'D' ? define : code;
         if (code == ':' || (code >= FIRST_OPTION && optarg && optarg[0] == '\0'))
             return fault_input(&call->fault, "--%s needs a value",
                                command->options[(code == ':' ? optopt : code) - FIRST_OPTION].name);
@@ -108,6 +121,28 @@ bool cli_wants_json(cli_call *call, bool *json)
     *json = text_equal(format, "json");
     return *json || text_equal(format, "text") ||
            fault_input(&call->fault, "--format takes text or json, not '%s'", given);
+}
+
+const device_profile *cli_profile(cli_call *call)
+{
+    const char *name = cli_value(call, "profile");
+    const char *choices = NULL;
+    const device_profile *profile = lab_find_device(call->pool, name ? name : "large", &choices);
+    if (!profile)
+        fault_input(&call->fault, "--profile takes one of %s, not '%s'", choices, name);
+    return profile;
+}
+
+bool cli_page(cli_call *call, const char *option, const char **path)
+{
+    *path = cli_value(call, option);
+    if (!*path)
+        return true;
+    const char *lower = text_lower(call->pool, *path);
+    if (path_is_folder(*path) || !(text_ends(lower, ".html") || text_ends(lower, ".htm")))
+        return fault_input(&call->fault, "--%s takes a file whose name ends in .html, not '%s'",
+                           option, *path);
+    return file_check_place(call->pool, *path, &call->fault);
 }
 
 bool cli_jobs(cli_call *call, unsigned *jobs)

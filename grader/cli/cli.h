@@ -49,6 +49,7 @@ struct cli_command {
     X(reset)                                                                                       \
     X(doctor)                                                                                      \
     X(explain)                                                                                     \
+    X(run)                                                                                         \
     X(count)                                                                                       \
     X(trace)                                                                                       \
     X(inspect)                                                                                     \
@@ -100,6 +101,12 @@ bool cli_seed(cli_call *call, uint64_t largest, uint64_t *seed);
 
 // --format, which is text or json.
 bool cli_wants_json(cli_call *call, bool *json);
+
+// --profile, or else the large device. NULL after a fault.
+const device_profile *cli_profile(cli_call *call);
+
+// An option that names a web page to write. `path` becomes NULL if it was not given.
+bool cli_page(cli_call *call, const char *option, const char **path);
 
 // --jobs, or else the number of processors.
 bool cli_jobs(cli_call *call, unsigned *jobs);

@@ -1,4 +1,5 @@
 // clkit count: says what limits the speed of a lab's kernels. It gives no grade.
+#include "cli/count.h"
 #include "cli/cli.h"
 #include "course/chosen_case.h"
 #include "judge/judge.h"
@@ -83,7 +84,7 @@ static void add_advice(pool *p, const evidence *e, const case_run *r, counted_ca
     }
 }
 
-static counted_case case_of(pool *p, const evidence *e, const case_run *r)
+counted_case count_describe(pool *p, const evidence *e, const case_run *r)
 {
     const lab_case *spec = r->data->spec;
     counted_case c = {.kernel = r->data->suite->name,
@@ -109,6 +110,21 @@ static counted_case case_of(pool *p, const evidence *e, const case_run *r)
     return c;
 }
 
+void count_drop_advice_on_few_groups(counted_case *c)
+{
+    enum { FEWEST_TO_MERGE = 4 };
+    if (measurement_of(c->totals, MEASURE_GROUPS) >= FEWEST_TO_MERGE)
+        return;
+    size_t kept = 0;
+    LIST_EACH(const counted_advice, a, c->advice) {
+        if (!text_equal(a->cause.id, ID_TOO_MANY_GROUPS))
+            c->advice.items[kept++] = *a;
+        else if (kept == 0)
+            break;
+    }
+    c->advice.count = kept;
+}
+
 static exit_status run_count(cli_call *call)
 {
     bool json = false;
@@ -122,7 +138,7 @@ static exit_status run_count(cli_call *call)
     counted_cases cases = {0};
     bool all_right = true;
     for (size_t i = 0; i < e->runs.count; i++) {
-        counted_case counted = case_of(call->pool, e, &e->runs.items[i]);
+        counted_case counted = count_describe(call->pool, e, &e->runs.items[i]);
         LIST_APPEND(call->pool, cases, counted);
         all_right = all_right && counted.is_right;
     }

@@ -9,11 +9,9 @@ static bool read_request(cli_call *call, inspect_request *request)
     if (!cli_wants_json(call, &request->keep_stdout_clear))
         return false;
 
-    const char *profile = cli_value(call, "profile");
-    const char *choices = NULL;
-    request->profile = lab_find_device(call->pool, profile ? profile : "large", &choices);
+    request->profile = cli_profile(call);
     if (!request->profile)
-        return fault_input(&call->fault, "--profile takes one of %s, not '%s'", choices, profile);
+        return false;
 
     request->argv = call->operands;
     return request->argv.count > 0 ||

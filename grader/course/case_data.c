@@ -180,7 +180,10 @@ bool case_data_write_inputs(const case_data *data, const char *folder, fault *f)
     }
     for (size_t i = 0; ok && i < data->inputs.count; i++) {
         const case_input *input = &data->inputs.items[i];
-        ok = file_write(array_path(p, folder, "in", input->name), input->file, f);
+        const char *path = array_path(p, folder, "in", input->name);
+        const char *problem = input->file.data ? NULL : ocl_array_save(&input->values, path);
+        ok = input->file.data ? file_write(path, input->file, f)
+                              : !problem || fault_machine(f, "%s: %s", path, problem);
     }
     pool_free(p);
     return ok;

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     ocl_array values;
-    bytes file;
+    bytes file; // has no data if the values came from no reference
 } case_input;
 
 // An output as one known mistake would leave it.

@@ -6,8 +6,7 @@
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
-// The catalogue's words for these speak of a lab, so they are replaced as a lab would replace them.
-static const lab *own_words(pool *p)
+const lab *words_without_lab(pool *p)
 {
     const catalogue_entry *hang = catalogue_find(ID_KERNEL_HANG);
     const lab_diagnosis words[] = {
@@ -140,6 +139,14 @@ static void put_causes_first(verdict *v)
     v->drafts = ordered;
 }
 
+void fold_lone_verdict(verdict *v)
+{
+    // Folding takes the first cause that fits, and then changes the ranks.
+    put_causes_first(v);
+    fold_diagnoses(v->pool, (verdict_list){v, 1});
+    put_causes_first(v);
+}
+
 // Why finding nothing would prove nothing, or NULL.
 static const char *gap_in(const inspection *seen)
 {
@@ -175,16 +182,13 @@ static const char *summary(pool *p, const inspection *seen, diagnosis_list found
 result *judge_inspection(pool *p, const evidence *e)
 {
     const inspection *seen = e->inspection;
-    verdict v = {p, e, own_words(p), .result.name = "inspect", .tells_all = true};
+    verdict v = {p, e, words_without_lab(p), .result.name = "inspect", .tells_all = true};
     add_findings(&v, seen);
     const char *remark = add_final_calls(&v, seen);
     result *r = pool_alloc(p, sizeof *r);
     add_remarks(&v, seen, r);
     add_ending(&v, seen);
-    // Folding takes the first cause that fits, and then changes the ranks.
-    put_causes_first(&v);
-    fold_diagnoses(p, (verdict_list){&v, 1});
-    put_causes_first(&v);
+    fold_lone_verdict(&v);
 
     check_result check = verdict_finish(&v);
     if (gap_in(seen))

@@ -20,12 +20,19 @@ result *judge_evidence(pool *p, const evidence *e, const replay_options *replay)
 // For the evidence of `clkit inspect`. The result has one check.
 result *judge_inspection(pool *p, const evidence *e);
 
+// Likewise for `clkit run`. `file` is the user's name for kernel.cl. With NULL, lines stay as the
+// compilers number them.
+result *judge_own_launch(pool *p, const evidence *e, const char *file);
+
 // Why the events of one of these runs may leave something out, or NULL.
 const char *gap_in_runs(run_list runs);
 
 // Rewrites "host.c:N" and "kernel.cl:N", and "line N" as a line of `file`, where they stand for
 // lines of a student's own headers. NULL stays NULL.
 const char *header_lines_in_text(pool *p, const evidence *e, const char *file, const char *text);
+
+// "1024 work-items, 16 groups of 64"
+const char *launch_text(pool *p, const launch *l);
 
 // What the simulator counted in a kernel's run.
 launch_counts counts_of_run(const case_run *r);

@@ -79,9 +79,6 @@ bool subject_equal(diagnosis_subject a, diagnosis_subject b);
 diagnosis diagnosis_at(const char *id, const char *message, const code_location *where);
 diagnosis diagnosis_of_finding(const finding *found);
 
-// "1024 work-items, 16 groups of 64"
-const char *launch_text(pool *p, const launch *l);
-
 // "96 x 64 work-items"
 const char *work_text(pool *p, const case_work *work);
 
@@ -139,6 +136,12 @@ void judge_origin(verdict *v, const lab_suite *task, run_list runs);
 
 // The cause and the line that adds most to it, for a run whose `measure` is above `goal`.
 diagnosis cost_explain(pool *p, const case_run *r, const char *measure, uint64_t goal);
+
+// The catalogue's words for a few diagnoses speak of a lab. This lab has others for them.
+const lab *words_without_lab(pool *p);
+
+// Folds and orders the diagnoses of a verdict that is the only one.
+void fold_lone_verdict(verdict *v);
 
 // Gives the lines that were reported in a student's own headers their real file and number.
 void header_lines_in_result(pool *p, const evidence *e, result *r);

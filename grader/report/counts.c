@@ -186,3 +186,24 @@ const char *report_counts_json(pool *p, const char *lab, counted_cases cases)
     return result_value_text(
         p, json_pack("{s:i, s:o?, s:o}", "format", 1, "lab", json_string(lab), "cases", array));
 }
+
+void report_limits(FILE *out, const counted_case *c)
+{
+    LOCAL_POOL(p);
+    if (c->advice.count == 0) {
+        report_paragraph(out, 2, "Limit: ",
+                         "none shows in a launch as small as this. For advice on speed, run "
+                         "several groups of 64 work-items or more.");
+        return;
+    }
+    put_advice(out, p, c);
+    report_paragraph(out, 2, "Cost:  ", text_format(p, "%" PRIu64, c->cost));
+}
+
+json_t *report_limits_value(const counted_case *c)
+{
+    json_t *object = case_to_json(c);
+    json_object_del(object, "case");
+    json_object_del(object, "right");
+    return object;
+}

@@ -188,6 +188,10 @@ typedef LIST_OF(counted_case) counted_cases;
 void report_counts(FILE *out, const char *lab_number, counted_cases cases, bool with_counters);
 const char *report_counts_json(pool *p, const char *lab, counted_cases cases);
 
+// For a launch of the user's own: its advice and cost, and the same with every count as JSON.
+void report_limits(FILE *out, const counted_case *c);
+struct json_t *report_limits_value(const counted_case *c);
+
 // ---- Pictures as files (pictures.c) ----
 
 #define REPORT_DIFFERENCE_KEY                                                                      \

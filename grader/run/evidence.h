@@ -135,8 +135,10 @@ typedef struct {
 typedef struct {
     ocl_array values;
     const char *problem; // why there are none, or NULL
-    // One for each value. NULL unless it is a kernel's case that went wrong in the simulator.
+    // One for each value. NULL unless it is a kernel's case that went wrong in the simulator, or a
+    // user's own launch.
     const cell_store *stores;
+    const char *touches; // in a user's own launch, r, w, u (both) or a dot for each value; or NULL
 } run_output;
 
 typedef enum {
@@ -179,6 +181,7 @@ typedef struct {
     size_t failing_call;    // or to fail the one of them with this number, from 1
     LIST_OF(call_place) calls;
     const char *printed; // with either of those two, the end of its standard output
+    bytes kernel_output; // all that the kernel of a user's own launch printed
     LIST_OF(launch) launches;
     LIST_OF(transfer) transfers;
     bytes intake; // what its launches took from the host (base/event.h); no data if unknown
@@ -265,6 +268,15 @@ typedef struct {
     bool ended_well, gave_up; // neither, if the process was killed
 } final_call;
 
+// The launch that the user chose to count or trace.
+typedef struct {
+    size_t number;      // among its process's launches, from 1
+    const char *source; // of its program, or NULL
+    const char *file;   // that holds the part of it after `lines_before`, or NULL
+    unsigned lines_before, line_count;
+    case_run run; // its launch, counts and recording
+} studied_launch;
+
 typedef struct {
     int signal;      // that ended the command, or 0
     int exit_status; // as a shell gives it
@@ -273,6 +285,8 @@ typedef struct {
     bool simulator_watched;
     bool events_unreadable;
     size_t kernels_run;
+    text_list kernels;                // their names
+    const studied_launch *studied;    // or NULL
     LIST_OF(traced_finding) findings; // in the order of events
     LIST_OF(traced_finding) remarks;  // likewise
     LIST_OF(final_call) final_calls;

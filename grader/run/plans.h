@@ -3,6 +3,7 @@
 #ifndef RUN_PLANS_H
 #define RUN_PLANS_H
 
+#include "course/own_launch.h"
 #include "run/case_set.h"
 
 // ---- Grading (plan_check.c) ----
@@ -44,6 +45,16 @@ const case_run *gather_trace(pool *p, const case_set *set, const evidence *e,
 // Makes the suite's `timed` case, and runs it on the device.
 timed_launch gather_timing(pool *p, const case_set *set, const evidence *e, const lab_suite *suite);
 
+// ---- A user's own kernel (plan_run.c) ----
+
+// `files` has kernel.cl and its headers. If that compiles there is one run, which is counted, and
+// `made` says what its arguments were.
+const evidence *gather_own_launch(pool *p, const machine *m, const own_request *request,
+                                  const submission *files, own_launch *made, fault *f);
+
+// Runs it again, and records it.
+const case_run *gather_own_trace(pool *p, const machine *m, const evidence *e, fault *f);
+
 // ---- A user's own program (plan_inspect.c) ----
 
 // How many times as long as in a lab a group may run, unless CLKIT_STEP_LIMIT says otherwise.
@@ -53,6 +64,7 @@ typedef struct {
     text_list argv;
     const device_profile *profile;
     bool keep_stdout_clear; // the program's standard output goes to the standard error
+    launch_choice studied;
 } inspect_request;
 
 // It is a fault if the command or the simulator cannot be started.

@@ -218,6 +218,16 @@ static void read_stores(pool *p, const char *folder, const char *name, case_run 
     }
 }
 
+static void read_touches(pool *p, const char *folder, const char *name, case_run *r)
+{
+    for (size_t i = 0; i < r->data->answers.count; i++) {
+        const char *part = text_format(p, "out/%s.touches", r->data->answers.items[i].name);
+        const bytes file = read_part(p, folder, name, part);
+        if (file.size > 0 && file.size == r->outputs[i].values.count)
+            r->outputs[i].touches = file.data;
+    }
+}
+
 bool run_read(pool *p, const char *folder, const char *name, case_run *r)
 {
     pool *scratch = pool_new();
@@ -241,8 +251,13 @@ bool run_read(pool *p, const char *folder, const char *name, case_run *r)
     r->outputs = pool_alloc(p, r->data->answers.count * sizeof *r->outputs);
     for (size_t i = 0; i < r->data->answers.count; i++)
         r->outputs[i] = read_output(p, folder, name, &r->data->answers.items[i]);
+    const bool is_own = r->data->launch.own_local_bytes > 0;
+    if (is_own) {
+        r->kernel_output = read_part(p, folder, name, "stdout.txt");
+        read_touches(p, folder, name, r);
+    }
     // Only the driver's record is believed: a student's host could write one too.
-    if (r->data->suite->is_kernel && run_succeeded(r) && !run_is_right(r))
+    if (r->data->suite->is_kernel && run_succeeded(r) && (is_own || !run_is_right(r)))
         read_stores(p, folder, name, r);
     pool_free(scratch);
     return ended;

@@ -38,6 +38,7 @@ typedef struct {
     const char *name;
     const char *type;       // without qualifiers, as "float4*"
     const char *qualifiers; // as "restrict const"
+    const char *number;     // that the type is made of, as "float"; NULL for a struct or an array
 } sim_parameter;
 
 struct simulator;

@@ -99,13 +99,15 @@ static void make_output(launch_argument *argument)
         stop_with_error("cannot make the output %s: %s", argument->name, problem);
 }
 
-static void load_input(pool *p, launch_argument *argument, const char *folder)
+static void load_input(pool *p, launch_argument *argument, const char *folder, bool is_own)
 {
     const char *path = text_format(p, "%s/in/%s.npy", folder, argument->name);
     const char *problem = ocl_array_load(&argument->array, path);
     if (problem != NULL)
         stop_with_error("cannot read %s: %s", path, problem);
-    if (argument->role == ARGUMENT_SCALAR && argument->array.count != 1)
+    // A vector's components are a row.
+    const bool is_vector = is_own && argument->array.rank == 1;
+    if (argument->role == ARGUMENT_SCALAR && argument->array.count != 1 && !is_vector)
         stop_with_error("%s must hold one value, since it is a scalar", path);
 }
 
@@ -137,7 +139,7 @@ const case_launch *case_load(pool *p, const char *kernel, const char *folder)
         if (argument->role == ARGUMENT_OUTPUT)
             make_output(argument);
         else if (argument->role != ARGUMENT_SCRATCH && argument->role != ARGUMENT_SAMPLER)
-            load_input(p, argument, folder);
+            load_input(p, argument, folder, launch->own_local_bytes > 0);
         // A faulty case is an error before anything is held against the kernel.
         if (argument->is_image)
             case_image_format(argument);

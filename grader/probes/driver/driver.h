@@ -56,7 +56,8 @@ int device_time_case(const char *kernel, const char *folder, const char *device)
 
 // ---- simulate.c ----
 
-int simulate_prepare(int option_sets, char **options);       // needs one set of options or more
+int simulate_prepare(int option_sets, char **options); // needs one set of options or more
+int simulate_list_kernels(const char *options);
 int simulate_case(char *kernel, char *folder, void *unused); // as a batch calls it
 
 #endif

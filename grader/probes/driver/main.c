@@ -128,6 +128,8 @@ int main(int argc, char **argv)
         return build(argv[2], argc - 3, argv + 3);
     if (strcmp(command, "prepare") == 0 && argc >= 3)
         return simulate_prepare(argc - 2, argv + 2);
+    if (strcmp(command, "kernels") == 0 && argc == 3)
+        return simulate_list_kernels(argv[2]);
     if (strcmp(command, "toolchain") == 0 &&
         (argc == 2 || (argc == 3 && strcmp(argv[2], "versions") == 0)))
         return describe_tools(argc == 3);
@@ -141,6 +143,7 @@ int main(int argc, char **argv)
           "       driver describe DEVICE\n"
           "       driver build DEVICE [OPTIONS...]\n"
           "       driver prepare OPTIONS...\n"
+          "       driver kernels OPTIONS\n"
           "       driver toolchain [versions]\n",
           stderr);
     return WRONG_CALL;

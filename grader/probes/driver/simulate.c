@@ -100,6 +100,47 @@ int simulate_prepare(int option_sets, char **options)
                                                : DRIVER_FAULT;
 }
 
+// ---- `driver kernels`: each kernel's signature, for course/own_launch.c ----
+
+static const char *kind_of(const sim_parameter *parameter)
+{
+    static const char *const kinds[] = {[PARAMETER_VALUE] = "value",
+                                        [PARAMETER_READ_IMAGE] = "read-image",
+                                        [PARAMETER_WRITE_IMAGE] = "write-image",
+                                        [PARAMETER_SAMPLER] = "sampler"};
+    if (parameter->kind != PARAMETER_POINTER)
+        return kinds[parameter->kind];
+    if (parameter->space == SPACE_LOCAL)
+        return "local";
+    const bool is_const = parameter->qualifiers && strstr(parameter->qualifiers, "const");
+    return parameter->space == SPACE_CONSTANT || is_const ? "input" : "buffer";
+}
+
+int simulate_list_kernels(const char *options)
+{
+    LOCAL_POOL(p);
+    const bytes module = build(p, &(case_launch){.kernel = "", .options = options});
+    fault f = {0};
+    sim_program *program = sim_load(&module, 1, &f);
+    if (program == NULL)
+        stop_with_error("%s", f.message);
+    const text_list names = sim_kernel_names(program);
+    for (size_t i = 0; i < names.count; i++) {
+        const sim_kernel *k = sim_find_kernel(program, names.items[i], &f);
+        if (k == NULL) {
+            printf("unfit %s %s\n", names.items[i], text_replace(p, f.message, "\n", " "));
+            continue;
+        }
+        printf("kernel %s %zu %zu %zu %zu\n", k->name, k->required_group[0], k->required_group[1],
+               k->required_group[2], k->local_bytes);
+        LIST_EACH(const sim_parameter, a, k->parameters)
+            printf("%s %s %zu %s %s\n", kind_of(a), a->name[0] ? a->name : "unnamed", a->size,
+                   a->number ? a->number : "struct", a->type && a->type[0] ? a->type : "?");
+    }
+    sim_unload(program);
+    return 0;
+}
+
 // ---- A launch ----
 
 static sim_image make_image(const launch_argument *argument)
@@ -187,7 +228,8 @@ static void check_launch(const case_launch *launch, const sim_launch *run)
 {
     launch_refusal why = {.error = groups_fit(run) ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE,
                           .local_bytes = run->kernel->local_bytes,
-                          .local_limit = LOCAL_LIMIT};
+                          .local_limit =
+                              launch->own_local_bytes > 0 ? launch->own_local_bytes : LOCAL_LIMIT};
     memcpy(why.required_group, run->kernel->required_group, sizeof why.required_group);
     for (cl_uint i = 0; i < launch->argument_count; i++)
         if (launch->arguments[i].role == ARGUMENT_SCRATCH)
@@ -205,13 +247,17 @@ typedef struct {
     sim_finding first[MOST_STORE_REMARKS]; // without their texts
     size_t count;
     bool has_finding;
+    bool lacks_answer; // that could bear a likely mistake out, so it counts as proven
 } remarks;
 
 static void keep_and_write(void *context, const sim_finding *finding)
 {
     remarks *seen = context;
-    events_write_finding(finding);
-    if (finding->certainty == SIM_PROVEN)
+    sim_finding told = *finding;
+    if (seen->lacks_answer && told.certainty == SIM_LIKELY)
+        told.certainty = SIM_PROVEN;
+    events_write_finding(&told);
+    if (told.certainty == SIM_PROVEN)
         seen->has_finding = true;
     else if (seen->count < MOST_STORE_REMARKS)
         seen->first[seen->count++] = (sim_finding){.id = finding->id, .line = finding->line};
@@ -253,7 +299,7 @@ static void try_as_expected(pool *p, sim_launch run, const char *folder, const r
 
 static void follow_remarks(pool *p, const sim_launch *run, const char *folder, const remarks *seen)
 {
-    if (seen->has_finding || budget_spent() > MOST_STEPS_TO_REPEAT)
+    if (seen->has_finding || seen->lacks_answer || budget_spent() > MOST_STEPS_TO_REPEAT)
         return;
     for (size_t i = 0; i < seen->count; i++)
         if (remark_is_about_values(seen->first[i].id))
@@ -265,19 +311,22 @@ static void follow_remarks(pool *p, const sim_launch *run, const char *folder, c
 static void perform(pool *p, const case_launch *launch, const sim_kernel *kernel,
                     const sim_argument *arguments, const char *folder)
 {
+    const bool is_own = launch->own_local_bytes > 0;
     sim_launch run = {.kernel = kernel,
                       .arguments = arguments,
                       .warp_width = launch->counted_on.warp_width,
                       .banks = launch->counted_on.banks,
                       .constant_limit = CONSTANT_LIMIT,
                       .backwards = launch->backwards,
+                      .wants_advice = is_own,
+                      .wants_touches = is_own,
                       .wants_counts = launch->counted_on.warp_width != 0};
     lay_out_grid(launch, &run);
     check_launch(launch, &run);
     const char *trace = path_join(p, folder, "trace.json");
     if (launch->traced && (run.trace = fopen(trace, "w")) == NULL)
         stop_with_error("cannot write %s: %s", trace, strerror(errno));
-    remarks seen = {0};
+    remarks seen = {.lacks_answer = is_own};
     sim_listener listener = events_listener();
     listener.context = &seen;
     listener.found = keep_and_write;
@@ -312,6 +361,26 @@ static void save_stores(pool *p, const case_launch *launch, const sim_argument *
     }
 }
 
+static bool is_touched(const sim_touches *touches, size_t offset)
+{
+    return touches->bits && touches->bits[offset / 8] >> offset % 8 & 1;
+}
+
+// A letter for each element: r if it was read, w if it was written, u if both, and else a dot.
+static void save_touches(pool *p, const launch_argument *argument, const sim_memory *memory,
+                         const char *folder)
+{
+    const size_t count = argument->array.count, size = ocl_type_size(argument->array.type);
+    char *letters = pool_alloc(p, count + 1);
+    for (size_t i = 0; i < count; i++)
+        letters[i] = ".rwu"[is_touched(&memory->read, i * size) +
+                            2 * is_touched(&memory->written, i * size)];
+    fault f = {0};
+    if (!file_write(text_format(p, "%s/out/%s.touches", folder, argument->name),
+                    (bytes){letters, count}, &f))
+        stop_with_error("%s", f.message);
+}
+
 int simulate_case(char *kernel_name, char *folder, void *unused)
 {
     (void)unused;
@@ -327,5 +396,8 @@ int simulate_case(char *kernel_name, char *folder, void *unused)
         perform(p, launch, kernel, arguments, folder);
     case_save_outputs(p, launch, folder);
     save_stores(p, launch, arguments, folder);
+    for (cl_uint i = 0; launch->own_local_bytes > 0 && i < launch->argument_count; i++)
+        if (case_is_result(&launch->arguments[i]) && arguments[i].memory)
+            save_touches(p, &launch->arguments[i], arguments[i].memory, folder);
     return 0;
 }

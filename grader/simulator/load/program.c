@@ -149,6 +149,8 @@ static const value *add_parameter(translation *t, sim_kernel *kernel, statement 
     } else {
         v = value_parameter(t, of, &described, (uint32_t)index);
     }
+    if (!object.layout.is_struct && object.layout.extents.count == 0)
+        described.number = object.layout.number;
     object.layout.is_scalar &= object.space == SPACE_PRIVATE;
     LIST_APPEND(t->pool, t->code->variables, object);
     LIST_APPEND(t->pool, kernel->parameters, described);
