@@ -74,6 +74,15 @@ static const char *outcome_of(pool *p, const audit *a, const variant *v, const r
     return text_format(p, "%3u%s%s", result_score(r), tells ? " " : "", tells ? causes : "");
 }
 
+static const char *length_complaint(pool *p, const result *r)
+{
+    const size_t lines = report_brief_lines(p, r);
+    return lines <= REPORT_BRIEF_LINES
+               ? NULL
+               : text_format(p, "its feedback takes %zu lines, and should fit in %d", lines,
+                             REPORT_BRIEF_LINES);
+}
+
 static bool take_variant(size_t index, const result *r, const char *problem, void *context)
 {
     audit *a = context;
@@ -89,6 +98,8 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
         complaint = variants_complaint(p, v, r);
     if (!complaint && !a->outputs_alone)
         complaint = variants_blame_complaint(p, a->case_set, v, r, may_stop(a, v));
+    if (!complaint && !a->outputs_alone && v->kind == VARIANT_MISTAKE)
+        complaint = length_complaint(p, r);
     note(a, v->name, outcome_of(p, a, v, r), complaint);
     audit_row_count(&a->table.items[a->table.count - 1], v, r);
     if (v->mutant && (complaint || shows_one(a)))

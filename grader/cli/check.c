@@ -250,7 +250,8 @@ static bool check_lab(check_run *run, const lab *l, const char *from)
     const char *pictures = a.course->is_installed
                                ? NULL
                                : text_format(p, "%s/build/pictures/%s", a.course->root, l->name);
-    if (is_text && !report_pictures(stdout, p, a.result, pictures, &call->fault))
+    if (is_text &&
+        !report_pictures(stdout, p, a.result, pictures, !run->graded.shows_all, &call->fault))
         return false;
     if (save && !save_cases(is_text ? stdout : stderr, p, &a, save, &call->fault))
         return false;
@@ -338,6 +339,9 @@ static exit_status run_check(cli_call *call)
         cli_value(call, "from") ? work_open_course(call) : course_open_to_change(p, &call->fault);
     if (!run.course)
         return cli_fail(call);
+    // Nobody can run a job's log again with --all.
+    run.graded.shows_all = cli_value(call, "all") || ci_variable("GITHUB_ACTIONS", NULL) ||
+                           ci_variable("GITLAB_CI", NULL);
     run.graded.course_root = run.course->root;
     if (!(run.graded.is_list ? check_started(&run) : check_chosen(&run)) ||
         !run.format->finish(&run.graded, &call->fault))
@@ -346,6 +350,7 @@ static exit_status run_check(cli_call *call)
 }
 
 static const cli_option options[] = {
+    {"all", NULL, "show every check and diagnosis, not just the first cause"},
     {"started", NULL, "grade every lab whose files differ from its starter"},
     {"from", "DIR", "grade the files in DIR, not those in the lab's folder"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},

@@ -40,6 +40,7 @@ static void add(verdict *v, const traced_finding *found, const char *known_cause
                                      .message = found->message,
                                      .file = found->file,
                                      .line = found->line,
+                                     .column = found->column,
                                      .other_line = found->other_line,
                                      .source = found->source,
                                      .other_source = found->other_source,

@@ -60,6 +60,7 @@ static bool file_is_usable(verdict *v, const student_file *file, const build *b,
     if (file->text) {
         d.id = id;
         d.line = b->line;
+        d.column = b->column;
         d.log = b->log;
         d.message = text_format(v->pool, "%s does not compile%s%s.", file->name,
                                 b->problem ? ": " : "", b->problem ? b->problem : "");

@@ -71,5 +71,6 @@ void remarks_place_output(pool *p, const case_run *r, const cell_comparison *c,
     if (entry)
         d->id = cause->id;
     d->line = cause->place.line;
+    d->column = cause->place.column;
     d->message = text_format(p, "%s %s That is the likely cause.", d->message, cause->message);
 }

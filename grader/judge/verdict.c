@@ -10,7 +10,11 @@ enum { MOST_DIAGNOSES = 8, MOST_WARNINGS = 60 };
 
 diagnosis diagnosis_at(const char *id, const char *message, const code_location *where)
 {
-    return (diagnosis){.id = id, .message = message, .file = where->file, .line = where->line};
+    return (diagnosis){.id = id,
+                       .message = message,
+                       .file = where->file,
+                       .line = where->line,
+                       .column = where->column};
 }
 
 diagnosis diagnosis_of_finding(const finding *found)

@@ -79,10 +79,14 @@ static void show_newest(const graded_labs *labs, bool inert)
     const result *r = labs->records.items[labs->records.count - 1];
     if (labs->records.count > 1)
         putchar('\n');
+    const char *folder = labs->folders.items[labs->records.count - 1];
+    const bool colour = report_wants_colour(stdout);
     if (inert)
         fputs(ci_feedback(labs->pool, r), stdout);
+    else if (labs->shows_all)
+        fputs(report_full(labs->pool, r, folder, colour), stdout);
     else
-        report_text(stdout, r, report_wants_colour(stdout));
+        fputs(report_brief(labs->pool, r, folder, colour), stdout);
     fflush(stdout);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     size_t turn; // labs take turns, so that each shows its first cause
     size_t lab;
     const char *path; // or NULL
-    unsigned line;
+    unsigned line, column;
     const char *title;
     const char *message;
 } annotation;
@@ -60,6 +60,8 @@ static void put_annotation(FILE *out, pool *p, const char *kind, const annotatio
         put_escaped(out, ci_inert(p, a->path, 4 * KIB), "%\n:,");
         if (a->line > 0)
             fprintf(out, ",line=%u", a->line);
+        if (a->line > 0 && a->column > 0)
+            fprintf(out, ",col=%u", a->column);
         fputc(',', out);
     }
     fputs("title=", out);
@@ -80,7 +82,7 @@ static const char *describe(pool *p, const diagnosis *d, bool has_path)
 {
     text_list lines = {0};
     if (d->file && d->line > 0 && !has_path)
-        add_line(p, &lines, "", text_format(p, "%s:%u", d->file, d->line));
+        add_line(p, &lines, "", report_place(p, d->file, d->line, d->column));
     add_line(p, &lines, "", d->message);
     add_line(p, &lines, "Follows from ", d->follows_from);
     add_line(p, &lines, text_format(p, "See also line %u: ", d->other_line), d->other_source);
@@ -120,6 +122,7 @@ static void add_errors(pool *p, annotation_list *errors, const result *r, size_t
                             .lab = lab,
                             .path = find_path(paths, d->file),
                             .line = d->line,
+                            .column = d->column,
                             .title = text_format(p, "%s (%s)", d->id, r->lab)};
             a.turn = turns[a.rank]++;
             a.message = describe(p, d, a.path != NULL);
@@ -139,6 +142,7 @@ static void add_warnings(pool *p, annotation_list *warnings, const result *r, si
                         .lab = lab,
                         .path = find_path(paths, w->file),
                         .line = w->line,
+                        .column = w->column,
                         .title = "Advice (costs no points)",
                         .message = w->message};
         if (a.path)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "report/report.h"
 
 static diagnosis_list first_of_each_subject(pool *p, const result *r)
@@ -42,24 +43,28 @@ static bytes decode(pool *p, const char *text)
     return (bytes){data, ok ? size : 0};
 }
 
+// Lists the files in `out`, unless that is NULL.
 static bool write_set(FILE *out, pool *p, const diagnosis *d, const char *folder, fault *f)
 {
     const char *const names[] = {"expected", "actual", "difference"};
     const char *const files[] = {d->pictures.expected, d->pictures.actual, d->pictures.difference};
     const char *stem = text_join(p, text_split(p, d->subject, " "), "-");
-    report_paragraph(out, 0, "",
-                     text_format(p, "Pictures from %s, case %s: %s.", d->subject, d->case_name,
-                                 d->pictures.caption));
+    if (out)
+        report_paragraph(out, 0, "",
+                         text_format(p, "Pictures from %s, case %s: %s.", d->subject, d->case_name,
+                                     d->pictures.caption));
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *path = text_format(p, "%s/%s-%s.png", folder, stem, names[i]);
         if (!file_write(path, decode(p, files[i]), f))
             return false;
-        fprintf(out, "  %s\n", ci_inert(p, path, 8 * KIB));
+        if (out)
+            fprintf(out, "  %s\n", ci_inert(p, path, 8 * KIB));
     }
     return true;
 }
 
-bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fault *f)
+bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, bool is_brief,
+                     fault *f)
 {
     if (folder && path_is_folder(folder))
         folder_remove(folder);
@@ -70,10 +75,19 @@ bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fa
         folder = lasting_temporary(p, f);
     if (!folder)
         return false;
-    fputc('\n', out);
+    if (is_brief)
+        fprintf(out, "Pictures of the wrong output: %s\n", encoding_one_line(p, folder, 8 * KIB));
+    else
+        fputc('\n', out);
     for (size_t i = 0; i < shown.count; i++)
-        if (!write_set(out, p, &shown.items[i], folder, f))
+        if (!write_set(is_brief ? NULL : out, p, &shown.items[i], folder, f))
             return false;
     report_paragraph(out, 0, "", REPORT_DIFFERENCE_KEY);
     return true;
+}
+
+size_t report_pictures_brief_lines(pool *p, const result *r)
+{
+    enum { FOLDER_LINES = 1, KEY_LINES = 2 };
+    return first_of_each_subject(p, r).count > 0 ? FOLDER_LINES + KEY_LINES : 0;
 }

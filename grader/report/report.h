@@ -6,7 +6,7 @@
 #include "base/event.h"
 #include "result/result.h"
 
-// ---- Text (text.c) ----
+// ---- Text (text.c, brief.c and summary.c) ----
 
 // Whether this stream should get colour: a terminal, unless NO_COLOR is set or TERM is dumb.
 bool report_wants_colour(FILE *out);
@@ -14,7 +14,19 @@ bool report_wants_colour(FILE *out);
 // Prints words in lines of at most 80 columns, each after `indent` spaces. `label` starts the first.
 void report_paragraph(FILE *out, int indent, const char *label, const char *text);
 
-// Feedback for a student.
+// "FILE:LINE:COLUMN", as far as those are known.
+const char *report_place(pool *p, const char *file, unsigned line, unsigned column);
+
+// Feedback for a terminal, on every check or on the first cause. If the files are in `folder`, which
+// may be NULL, each place has their path from the working folder.
+const char *report_full(pool *p, const result *r, const char *folder, bool colour);
+const char *report_brief(pool *p, const result *r, const char *folder, bool colour);
+
+// How many lines `clkit check` prints without --all. One mistake must fit in REPORT_BRIEF_LINES.
+enum { REPORT_BRIEF_LINES = 40 };
+size_t report_brief_lines(pool *p, const result *r);
+
+// Full feedback with the files' bare names, to be stored or sent.
 void report_text(FILE *out, const result *r, bool colour);
 
 // The same as a string.
@@ -76,6 +88,7 @@ typedef struct {
     result_list records;
     text_list folders; // where each record's files are
     bool is_list;      // --started, which may find any number of labs
+    bool shows_all;    // --all
 } graded_labs;
 
 // A new format is a function here and a row of the table in ci.c.
@@ -200,7 +213,11 @@ struct json_t *report_limits_value(const counted_case *c);
 
 // Replaces `folder` with one set of PNG files for each kernel or task, and prints their paths. If
 // it is NULL or cannot be made, they go to a new folder among the temporary files.
-bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, fault *f);
+bool report_pictures(FILE *out, pool *p, const result *r, const char *folder, bool is_brief,
+                     fault *f);
+
+// How many lines that prints when it is brief, and names only the folder.
+size_t report_pictures_brief_lines(pool *p, const result *r);
 
 // ---- Web pages, each of which stands alone (*_page.c) ----
 

@@ -1,23 +1,13 @@
-// Feedback for a terminal: the passes, then the failures that hold a root cause, then the rest.
+// Feedback in full: the passes, then the failures that hold a root cause, then the rest.
+#include "report/text.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
-#include "report/report.h"
-
-enum { WIDTH = 80, INDENT = 6 };
-
-typedef enum { PLAIN, BOLD, DIM, RED, GREEN, YELLOW } text_style;
-
-typedef struct {
-    pool *pool;
-    FILE *out;
-    bool colour;
-    text_list explained; // ids whose why and try have been printed
-    bool values_shown;   // a consequence shows its values only if nothing has yet
-} text_writer;
 
 bool report_wants_colour(FILE *out)
 {
@@ -26,7 +16,7 @@ bool report_wants_colour(FILE *out)
            !text_equal(getenv("TERM"), "dumb");
 }
 
-static const char *styled(const text_writer *g, text_style s, const char *text)
+const char *feedback_styled(const text_writer *g, text_style s, const char *text)
 {
     static const char *const codes[] = {"0", "1", "2", "1;31", "32", "33"};
     return g->colour ? text_format(g->pool, "\033[%sm%s\033[0m", codes[s], text) : text;
@@ -41,7 +31,7 @@ void report_paragraph(FILE *out, int indent, const char *label, const char *text
     fprintf(out, "%*s%s", indent, "", label);
     for (size_t i = 0; i < words.count; i++) {
         size_t width = encoding_width(words.items[i]);
-        if (i > 0 && column + 1 + width > WIDTH) {
+        if (i > 0 && column + 1 + width > TEXT_WIDTH) {
             fprintf(out, "\n%*s", margin, "");
             column = (size_t)margin;
         } else if (i > 0) {
@@ -56,7 +46,58 @@ void report_paragraph(FILE *out, int indent, const char *label, const char *text
 
 static void put_line(const text_writer *g, const char *text)
 {
-    fprintf(g->out, "%*s%s\n", INDENT, "", text);
+    fprintf(g->out, "%*s%s\n", TEXT_INDENT, "", text);
+}
+
+// The file's path from the working folder, so that a terminal can link it. A student's files are
+// found in any letter case.
+static const char *linked(const text_writer *g, const char *file)
+{
+    if (!g->folder)
+        return file;
+    pool *p = g->pool;
+    const char *name = path_exists(path_join(p, g->folder, file)) ? file : NULL;
+    text_list names = {0};
+    if (!name)
+        folder_list(p, g->folder, &names, NULL);
+    for (size_t i = 0; i < names.count; i++)
+        if (strcasecmp(names.items[i], file) == 0)
+            name = names.items[i];
+    const char *here = path_real(p, ".");
+    const char *folder = path_real(p, g->folder);
+    if (!name || !here || !folder)
+        return file;
+    const char *path = path_join(p, folder, name);
+    const char *prefix = text_format(p, "%s/", here);
+    return encoding_one_line(p, text_starts(path, prefix) ? path + strlen(prefix) : path, 4 * KIB);
+}
+
+const char *report_place(pool *p, const char *file, unsigned line, unsigned column)
+{
+    if (line == 0)
+        return file;
+    return column > 0 ? text_format(p, "%s:%u:%u", file, line, column)
+                      : text_format(p, "%s:%u", file, line);
+}
+
+static size_t rows_shown(const text_writer *g, size_t count)
+{
+    return g->most_rows > 0 && count > g->most_rows ? g->most_rows : count;
+}
+
+static void put_log(const text_writer *g, const diagnosis *d)
+{
+    const text_list log = text_lines(g->pool, d->log ? d->log : "");
+    const size_t shown = rows_shown(g, log.count);
+    for (size_t i = 0; i < shown; i++) {
+        const char *line = log.items[i];
+        if (d->file && text_starts(line, text_format(g->pool, "%s:", d->file)))
+            line = text_format(g->pool, "%s%s", linked(g, d->file), line + strlen(d->file));
+        put_line(g, text_format(g->pool, "  | %s", line));
+    }
+    if (shown < log.count)
+        put_line(g, text_format(g->pool, "  | and %zu more line%s", log.count - shown,
+                                text_plural(log.count - shown)));
 }
 
 static void put_sources(const text_writer *g, const diagnosis *d)
@@ -68,9 +109,7 @@ static void put_sources(const text_writer *g, const diagnosis *d)
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (lines[i ^ first])
             put_line(g, lines[i ^ first]);
-    text_list log = text_lines(g->pool, d->log ? d->log : "");
-    for (size_t i = 0; i < log.count; i++)
-        put_line(g, text_format(g->pool, "  | %s", log.items[i]));
+    put_log(g, d);
 }
 
 static void put_samples(const text_writer *g, const diagnosis *d)
@@ -83,20 +122,21 @@ static void put_samples(const text_writer *g, const diagnosis *d)
         if ((int)strlen(s->expected) > expected_width)
             expected_width = (int)strlen(s->expected);
     }
-    for (size_t i = 0; d->samples.count > 0 && i <= d->samples.count; i++) {
+    for (size_t i = 0; d->samples.count > 0 && i <= rows_shown(g, d->samples.count); i++) {
         wrong_value s = i > 0 ? d->samples.items[i - 1] : (wrong_value){"", "expected", "actual"};
         const char *row = text_format(g->pool, "  %-*s   %-*s   %s", element_width, s.element,
                                       expected_width, s.expected, s.actual);
-        put_line(g, i > 0 ? row : styled(g, DIM, row));
+        put_line(g, i > 0 ? row : feedback_styled(g, DIM, row));
     }
 }
 
-static const char *heading(const text_writer *g, const diagnosis *d)
+const char *feedback_heading(const text_writer *g, const diagnosis *d)
 {
-    const char *id = styled(g, BOLD, d->id);
-    if (d->file && d->line > 0)
-        return text_format(g->pool, "%s:%u: %s", d->file, d->line, id);
-    return d->file ? text_format(g->pool, "%s: %s", d->file, id) : id;
+    const char *id = feedback_styled(g, BOLD, d->id);
+    if (!d->file)
+        return id;
+    return text_format(g->pool, "%s: %s",
+                       report_place(g->pool, linked(g, d->file), d->line, d->column), id);
 }
 
 static void put_case(const text_writer *g, const diagnosis *d)
@@ -104,24 +144,24 @@ static void put_case(const text_writer *g, const diagnosis *d)
     if (!d->subject)
         return;
     bool has_text = d->case_text && d->case_text[0];
-    report_paragraph(g->out, INDENT, "Case: ",
+    report_paragraph(g->out, TEXT_INDENT, "Case: ",
                      text_format(g->pool, "%s%s%s", d->subject, has_text ? ", " : "",
                                  has_text ? d->case_text : ""));
 }
 
-static void put_cause(text_writer *g, const diagnosis *d)
+void feedback_put_cause(text_writer *g, const diagnosis *d)
 {
-    put_line(g, heading(g, d));
-    report_paragraph(g->out, INDENT, "", d->message);
+    put_line(g, feedback_heading(g, d));
+    report_paragraph(g->out, TEXT_INDENT, "", d->message);
     put_sources(g, d);
     put_samples(g, d);
     g->values_shown = g->values_shown || d->samples.count > 0;
     put_case(g, d);
     if (!text_list_has(g->explained, d->id)) {
         if (d->why)
-            report_paragraph(g->out, INDENT, "Why:  ", d->why);
+            report_paragraph(g->out, TEXT_INDENT, "Why:  ", d->why);
         if (d->advice)
-            report_paragraph(g->out, INDENT, "Try:  ", d->advice);
+            report_paragraph(g->out, TEXT_INDENT, "Try:  ", d->advice);
         text_list_add(g->pool, &g->explained, d->id);
     }
     if (d->replay)
@@ -134,7 +174,7 @@ static void put_consequence(const text_writer *g, const diagnosis *d, bool with_
 {
     const char *label = text_format(g->pool, "Follows from %s:", d->follows_from);
     bool has_text = d->case_text && d->case_text[0];
-    report_paragraph(g->out, INDENT, "",
+    report_paragraph(g->out, TEXT_INDENT, "",
                      text_format(g->pool, "%s %s%s", label, d->message,
                                  has_text ? text_format(g->pool, " (%s)", d->case_text) : ""));
     if (with_values)
@@ -149,7 +189,7 @@ static void put_diagnoses(text_writer *g, const check_result *check)
             continue;
         if (shown++ > 0)
             fputc('\n', g->out);
-        put_cause(g, &check->diagnoses.items[i]);
+        feedback_put_cause(g, &check->diagnoses.items[i]);
     }
     for (size_t i = 0, folded = 0; i < check->diagnoses.count; i++) {
         const diagnosis *d = &check->diagnoses.items[i];
@@ -161,22 +201,28 @@ static void put_diagnoses(text_writer *g, const check_result *check)
     }
 }
 
-static void put_details(text_writer *g, const check_result *check)
+void feedback_put_facts(const text_writer *g, const check_result *check)
 {
     if (check->reason)
-        report_paragraph(g->out, INDENT, "", check->reason);
+        report_paragraph(g->out, TEXT_INDENT, "", check->reason);
     const check_count *count = &check->count;
     if (count->measure && check->diagnoses.count == 0)
-        put_line(g, styled(g, DIM,
-                           text_format(g->pool,
-                                       "%s is %" PRIu64 "; up to %" PRIu64 " earns all the points.",
-                                       count->measure, count->value, count->full)));
+        put_line(g, feedback_styled(g, DIM,
+                                    text_format(g->pool,
+                                                "%s is %" PRIu64 "; up to %" PRIu64
+                                                " earns all the points.",
+                                                count->measure, count->value, count->full)));
     if (count->solution > 0)
-        report_paragraph(g->out, INDENT, "", report_comparison(g->pool, count));
+        report_paragraph(g->out, TEXT_INDENT, "", report_comparison(g->pool, count));
+}
+
+static void put_details(text_writer *g, const check_result *check)
+{
+    feedback_put_facts(g, check);
     put_diagnoses(g, check);
 }
 
-static void put_check(text_writer *g, const check_result *check)
+void feedback_put_row(const text_writer *g, const check_result *check)
 {
     static const struct {
         const char *word;
@@ -185,9 +231,14 @@ static void put_check(text_writer *g, const check_result *check)
     const char *points = check->status == STATUS_ERROR
                              ? text_format(g->pool, "?/%u", check->max_score)
                              : text_format(g->pool, "%u/%u", check->score, check->max_score);
-    fprintf(g->out, "%s %-*s%8s\n",
-            styled(g, marks[check->status].style, marks[check->status].word), WIDTH - INDENT - 8,
-            check->name, points);
+    fprintf(g->out, "%s %-*s%*s\n",
+            feedback_styled(g, marks[check->status].style, marks[check->status].word),
+            TEXT_WIDTH - TEXT_INDENT - POINTS_WIDTH, check->name, POINTS_WIDTH, points);
+}
+
+static void put_check(text_writer *g, const check_result *check)
+{
+    feedback_put_row(g, check);
     put_details(g, check);
 }
 
@@ -233,26 +284,32 @@ const check_result *report_first_problem(const result *r)
     return first;
 }
 
-static void put_warnings(const text_writer *g, const result *r)
+void feedback_put_warnings(const text_writer *g, const result *r, size_t most)
 {
     if (r->warnings.count > 0)
-        fprintf(g->out, "\n%s\n", styled(g, YELLOW, "Advice (costs no points)"));
-    LIST_EACH(const warning, w, r->warnings)
-        report_paragraph(g->out, INDENT, "",
-                         w->line ? text_format(g->pool, "%s:%u: %s", w->file, w->line, w->message)
-                                 : w->message);
+        fprintf(g->out, "\n%s\n", feedback_styled(g, YELLOW, "Advice (costs no points)"));
+    for (size_t i = 0; i < r->warnings.count && i < most; i++) {
+        const warning *w = &r->warnings.items[i];
+        const char *place = w->file && w->line
+                                ? report_place(g->pool, linked(g, w->file), w->line, w->column)
+                                : NULL;
+        report_paragraph(g->out, TEXT_INDENT, "",
+                         place ? text_format(g->pool, "%s: %s", place, w->message) : w->message);
+    }
+    if (r->warnings.count > most)
+        put_line(g, text_format(g->pool, "and %zu more", r->warnings.count - most));
 }
 
-static void put_timings(const text_writer *g, const result *r)
+void feedback_put_timings(const text_writer *g, const result *r)
 {
     bool on_cpu = false;
     if (r->timings.count > 0)
-        fprintf(g->out, "\n%s\n", styled(g, BOLD, "Time on the device (earns no points)"));
+        fprintf(g->out, "\n%s\n", feedback_styled(g, BOLD, "Time on the device (earns no points)"));
     LIST_EACH(const timing, t, r->timings) {
         const char *figures = t->problem
                                   ? text_format(g->pool, "not timed: %s", t->problem)
                                   : text_format(g->pool, "%.3f ms, %.1f GB/s", t->ms, t->gb_per_s);
-        report_paragraph(g->out, INDENT, "",
+        report_paragraph(g->out, TEXT_INDENT, "",
                          text_format(g->pool, "%s (%s): %s", t->kernel, t->case_text, figures));
         on_cpu = on_cpu || t->on_cpu;
     }
@@ -260,7 +317,7 @@ static void put_timings(const text_writer *g, const result *r)
         put_line(g, "This device is a CPU, so its times say little about a GPU's.");
 }
 
-static void put_total(const text_writer *g, const result *r)
+void feedback_put_total(const text_writer *g, const result *r)
 {
     fputc('\n', g->out);
     if (r->only_case) {
@@ -270,11 +327,11 @@ static void put_total(const text_writer *g, const result *r)
                 : result_has_status(r, STATUS_PASS) ? "passes"
                                                     : "did not run");
     } else if (result_has_status(r, STATUS_ERROR)) {
-        fprintf(g->out, "Score: %s\n", styled(g, BOLD, "not graded"));
+        fprintf(g->out, "Score: %s\n", feedback_styled(g, BOLD, "not graded"));
     } else {
         bool full = result_score(r) == result_max_score(r);
         const char *total = text_format(g->pool, "%u/%u", result_score(r), result_max_score(r));
-        fprintf(g->out, "Score: %s\n", styled(g, full ? GREEN : BOLD, total));
+        fprintf(g->out, "Score: %s\n", feedback_styled(g, full ? GREEN : BOLD, total));
     }
     if (r->handin.review)
         report_paragraph(
@@ -324,28 +381,38 @@ static bool put_checks(text_writer *g, const result *r, bool stop_at_failure)
 static void put_body(text_writer *g, const result *r)
 {
     put_checks(g, r, false);
-    put_warnings(g, r);
-    put_timings(g, r);
-    put_total(g, r);
+    feedback_put_warnings(g, r, SIZE_MAX);
+    feedback_put_timings(g, r);
+    feedback_put_total(g, r);
 }
 
-void report_text(FILE *out, const result *r, bool colour)
+void feedback_put_title(const text_writer *g, const result *r)
 {
-    text_writer g = {.pool = pool_new(), .out = out, .colour = colour};
-    const char *title = r->title ? text_format(g.pool, "%s: %s", r->lab, r->title) : r->lab;
-    fprintf(out, "%s%s%s (seed %" PRIu64 ")\n", styled(&g, BOLD, title),
-            r->handin.student ? ", for " : "", report_student(g.pool, r), r->seed);
+    const char *title = r->title ? text_format(g->pool, "%s: %s", r->lab, r->title) : r->lab;
+    fprintf(g->out, "%s%s%s (seed %" PRIu64 ")\n", feedback_styled(g, BOLD, title),
+            r->handin.student ? ", for " : "", report_student(g->pool, r), r->seed);
     for (size_t i = 0; i < r->handin.notes.count; i++)
-        report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
+        report_paragraph(g->out, 0, "Note: ", r->handin.notes.items[i]);
+}
+
+const char *report_full(pool *p, const result *r, const char *folder, bool colour)
+{
+    memory_file file;
+    text_writer g = {.pool = p, .out = memory_file_open(&file), .colour = colour, .folder = folder};
+    feedback_put_title(&g, r);
     put_body(&g, r);
-    pool_free(g.pool);
+    return memory_file_close(p, &file).data;
 }
 
 const char *report_feedback(pool *p, const result *r, bool colour)
 {
-    memory_file file;
-    report_text(memory_file_open(&file), r, colour);
-    return memory_file_close(p, &file).data;
+    return report_full(p, r, NULL, colour);
+}
+
+void report_text(FILE *out, const result *r, bool colour)
+{
+    LOCAL_POOL(p);
+    fputs(report_feedback(p, r, colour), out);
 }
 
 const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *first_failure)
@@ -365,83 +432,14 @@ void report_inspection(FILE *out, const result *r, bool colour)
 {
     text_writer g = {.pool = pool_new(), .out = out, .colour = colour};
     LIST_EACH(const check_result, check, r->checks) {
-        fprintf(out, "\n%s\n", styled(&g, check->status == STATUS_PASS ? GREEN : BOLD, r->title));
+        fprintf(out, "\n%s\n",
+                feedback_styled(&g, check->status == STATUS_PASS ? GREEN : BOLD, r->title));
         if (check->reason)
             report_paragraph(out, 0, "", check->reason);
         if (check->diagnoses.count > 0)
             fputc('\n', out);
         put_diagnoses(&g, check);
     }
-    put_warnings(&g, r);
+    feedback_put_warnings(&g, r, SIZE_MAX);
     pool_free(g.pool);
-}
-
-// ---- Several labs at a glance ----
-
-// A record that is no grade shows no points, and spoils the total.
-const char *report_points(pool *p, const result *r)
-{
-    if (result_has_status(r, STATUS_ERROR))
-        return "not graded";
-    if (r->only_case)
-        return "no score";
-    if (r->incomplete)
-        return "incomplete";
-    return text_format(p, "%u/%u", result_score(r), result_max_score(r));
-}
-
-const char *report_outcome(pool *p, const result *r)
-{
-    if (result_has_status(r, STATUS_ERROR))
-        return "the grader or the machine is at fault";
-    text_list causes = result_causes(p, r);
-    if (causes.count > 1)
-        return text_format(p, "%s and %zu more", causes.items[0], causes.count - 1);
-    if (causes.count == 1)
-        return causes.items[0];
-    if (r->only_case)
-        return "only one case was run";
-    if (r->incomplete)
-        return "some checks cannot run on this machine";
-    const check_result *problem = report_first_problem(r);
-    return problem ? problem->name : "full marks";
-}
-
-const char *report_total(pool *p, result_list records)
-{
-    size_t graded = 0;
-    unsigned score = 0;
-    unsigned max_score = 0;
-    if (records.count == 0)
-        return "No lab has been started, so there is nothing to check.";
-    for (size_t i = 0; i < records.count; i++) {
-        if (!result_is_complete(records.items[i]))
-            continue;
-        graded++;
-        score += result_score(records.items[i]);
-        max_score += result_max_score(records.items[i]);
-    }
-    if (graded == 0)
-        return "There is no total, since no lab has a grade.";
-    size_t others = records.count - graded;
-    return text_format(
-        p, "Total: %u/%u in %zu lab%s%s.", score, max_score, graded, text_plural(graded),
-        others > 0 ? text_format(p, ", without the %zu that got no grade", others) : "");
-}
-
-void report_summary(FILE *out, result_list records)
-{
-    LOCAL_POOL(p);
-    size_t width = 0;
-    for (size_t i = 0; i < records.count; i++)
-        if (encoding_width(records.items[i]->lab) > width)
-            width = encoding_width(records.items[i]->lab);
-    for (size_t i = 0; i < records.count; i++) {
-        const result *r = records.items[i];
-        const char *row =
-            text_format(p, "%s%*s  %10s  %s", r->lab, (int)(width - encoding_width(r->lab)), "",
-                        report_points(p, r), report_outcome(p, r));
-        fprintf(out, "%s%s\n", i == 0 ? "\n" : "", ci_inert(p, row, KIB));
-    }
-    fprintf(out, "%s\n", report_total(p, records));
 }

@@ -42,6 +42,7 @@ static const json_field diagnosis_fields[] = {
     {"message", REQUIRED_TEXT, offsetof(diagnosis, message)},
     {"file", TEXT, offsetof(diagnosis, file)},
     {"line", LINE, offsetof(diagnosis, line)},
+    {"column", LINE, offsetof(diagnosis, column)},
     {"source", TEXT, offsetof(diagnosis, source)},
     {"other_line", LINE, offsetof(diagnosis, other_line)},
     {"other_source", TEXT, offsetof(diagnosis, other_source)},
@@ -78,6 +79,7 @@ static const json_field count_fields[] = {
 static const json_field warning_fields[] = {
     {"file", REQUIRED_TEXT, offsetof(warning, file)},
     {"line", LINE, offsetof(warning, line)},
+    {"column", LINE, offsetof(warning, column)},
     {"message", REQUIRED_TEXT, offsetof(warning, message)},
     {0},
 };

@@ -92,6 +92,7 @@ static void locate_runs(pool *p, const machine *m, const char *program, run_list
         for (size_t i = 0; i < where->stack.count && !where->file; i++) {
             const char *address = address_of(p, &where->stack.items[i], program);
             where->line = host_line(address, addresses, lines);
+            where->column = 0; // addr2line gives none
             where->file = where->line ? LAB_HOST_FILE : NULL;
         }
     }

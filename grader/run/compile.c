@@ -16,7 +16,7 @@ enum { MOST_WARNINGS = 20, MOST_LOG_LINES = 14, LONGEST_LINE = 300 };
 typedef struct {
     bool is_error;
     bool is_warning;
-    unsigned line;
+    unsigned line, column;
     const char *text;
     const char *shown; // the whole message, under the file's real name
 } log_line;
@@ -52,10 +52,13 @@ static log_line read_line(pool *p, const char *line, const char *file)
         return m;
     char *end = NULL;
     m.line = (unsigned)strtoul(rest + path_length + 1, &end, 10) & INT32_MAX;
+    if (m.line > 0 && *end == ':')
+        m.column = (unsigned)strtoul(end + 1, NULL, 10) & INT32_MAX;
     m.text = take_severity(end + strspn(end, ":0123456789"), &m);
     const char *severity = m.is_error ? "error: " : m.is_warning ? "warning: " : "";
+    const char *column = m.column > 0 ? text_format(p, ":%u", m.column) : "";
     if (m.line > 0)
-        m.shown = text_format(p, "%s:%u: %s%s", file, m.line, severity, m.text);
+        m.shown = text_format(p, "%s:%u%s: %s%s", file, m.line, column, severity, m.text);
     return m;
 }
 
@@ -76,7 +79,7 @@ static void add_warning(pool *p, const log_line *m, build *b)
         if (b->warnings.items[i].line == m->line &&
             text_equal(b->warnings.items[i].message, m->text))
             return;
-    build_warning warning = {.line = m->line, .message = m->text};
+    build_warning warning = {m->line, m->column, m->text};
     if (m->line > 0 && b->warnings.count < MOST_WARNINGS)
         LIST_APPEND(p, b->warnings, warning);
 }
@@ -100,6 +103,7 @@ void build_read_log(pool *p, const char *log, const char *file, build *b)
         if (m.is_error && !b->problem) {
             b->problem = m.text;
             b->line = m.line;
+            b->column = m.column;
         }
         in_error = !unlinked && (m.is_error || (in_error && !m.is_warning));
         if ((in_error || unlinked) && errors.count < MOST_LOG_LINES)
@@ -115,8 +119,10 @@ void build_read_log(pool *p, const char *log, const char *file, build *b)
 
 enum { DRIVER_REFUSED_KERNEL = 2 };
 
+// An editor counts a tab as one column.
 #define HOST_WARNINGS                                                                              \
-    "-Wall -Wextra -Wno-unused-parameter -Werror=implicit-function-declaration -fmax-errors=5"
+    "-Wall -Wextra -Wno-unused-parameter -Werror=implicit-function-declaration -fmax-errors=5 "    \
+    "-ftabstop=1"
 
 // Attributes that would exempt a function from the sanitizers become one that does nothing.
 #define NO_EXEMPTIONS                                                                              \

@@ -99,6 +99,7 @@ static void read_members(pool *p, const json_t *object, probe_event *e)
 {
     *e = (probe_event){.kind = read_kind(object),
                        .line = read_line_number(object, "line"),
+                       .column = read_line_number(object, "column"),
                        .other_line = read_line_number(object, "other_line"),
                        .has_frames = json_object_get(object, "frames") != NULL,
                        .frames = read_frames(p, json_object_get(object, "frames")),
@@ -163,7 +164,7 @@ static const char *printable(pool *p, const char *text)
 
 static code_location place_of(const probe_event *e)
 {
-    return (code_location){.line = e->line, .stack = e->frames};
+    return (code_location){.line = e->line, .column = e->line ? e->column : 0, .stack = e->frames};
 }
 
 finding event_as_finding(pool *p, const probe_event *e)

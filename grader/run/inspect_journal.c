@@ -427,6 +427,7 @@ static traced_finding trace_failed_build(pool *p, const journal *j, const sighti
                                   text_format(p, "The kernel source does not compile%s%s.",
                                               b.problem ? ": " : "", b.problem ? b.problem : ""),
                               .line = b.line,
+                              .column = b.column,
                               .log = b.line > 0 ? NULL : b.log};
     return trace_in_kernel(p, j, seen->source, t);
 }
@@ -455,6 +456,7 @@ static traced_finding trace_finding(pool *p, const journal *j, const sighting *s
                                   .message = found->message,
                                   .kernel = found->kernel,
                                   .line = line,
+                                  .column = found->place.column,
                                   .other_line = found->other_line == line ? 0 : found->other_line};
         return trace_in_kernel(p, j, seen->source, t);
     }

@@ -118,6 +118,9 @@ static finding read_undefined_behaviour(pool *p, const char *errors, const char 
     uint64_t line = 0;
     if (parts.count > 2 && text_to_number(parts.items[1], &line) && line < UINT32_MAX / 2)
         found.place = (code_location){.file = path_base(parts.items[0]), .line = (unsigned)line};
+    uint64_t column = 0;
+    if (found.place.line > 0 && text_to_number(parts.items[2], &column) && column < UINT32_MAX / 2)
+        found.place.column = (unsigned)column;
     return found;
 }
 

@@ -32,6 +32,7 @@ void events_write_finding(const sim_finding *finding)
                        .kernel = finding->kernel ? finding->kernel : "",
                        .message = finding->message,
                        .line = finding->line,
+                       .column = finding->column,
                        .other_line = finding->other_line});
 }
 

@@ -74,6 +74,7 @@ instruction *emit(translation *t, instruction_kind kind, const reg *results, siz
         all[i] = i < result_count ? results[i] : operands[i - result_count];
     const instruction made = {.kind = kind,
                               .line = t->line,
+                              .column = t->column,
                               .result_count = (uint16_t)result_count,
                               .operand_count = (uint16_t)operand_count,
                               .results = all,

@@ -109,12 +109,14 @@ static void translate_call(translation *t, statement s)
         arguments[i] = operand(t, s, 4 + i);
     unit *const caller = t->unit;
     const uint32_t line = t->line;
+    const uint32_t column = t->column;
     t->unit = find_linked(t, &id);
     t->m = t->unit->module;
     const value *given = inline_function(t, id, arguments, count);
     t->unit = caller;
     t->m = caller->module;
     t->line = line;
+    t->column = column;
     value *result = result_of(t, s);
     for (size_t i = 0; i < result->count; i++)
         result->parts[i] = part_of(t, given, i);
@@ -190,8 +192,10 @@ static void translate_body(translation *t, call *c, statement first, const value
     size_t taken = 0;
     for (statement s = first; opcode_of(s) != SpvOpFunctionEnd; s = module_next(t->m, s)) {
         spend_effort(t);
-        if (opcode_of(s) == SpvOpLine && module_word(t->m, s, 2) != 0)
+        if (opcode_of(s) == SpvOpLine && module_word(t->m, s, 2) != 0) {
             t->line = s[2];
+            t->column = module_word(t->m, s, 3);
+        }
         if (opcode_of(s) == SpvOpLoopMerge)
             note_unrolling(t, s);
         if (is_note(t, s))

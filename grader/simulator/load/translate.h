@@ -66,7 +66,7 @@ typedef struct {
     size_t unit_count;
     unit *unit;      // of the function that is being translated
     const module *m; // likewise
-    uint32_t line;
+    uint32_t line, column;
     unsigned depth;
     size_t effort;
     LIST_OF(fact) facts;      // by register

@@ -62,7 +62,7 @@ void copies_copy(run *r, const instruction *in)
 
 static void report_unlike(const run *r, const instruction *in)
 {
-    finding_report(r, ID_DIVERGENT_BARRIER, in->line, 0,
+    finding_report(r, ID_DIVERGENT_BARRIER, point_of(in), 0,
                    "The work-items of a group do not all make the same asynchronous copy with the "
                    "same arguments.");
 }
@@ -162,7 +162,7 @@ void copies_end_group(run *r)
 {
     for (size_t i = 0; i < r->copies.count; i++)
         if (!r->copies.items[i].is_done)
-            finding_report(r, ID_KERNEL_MISUSE, r->copies.items[i].start->line, 0,
+            finding_report(r, ID_KERNEL_MISUSE, point_of(r->copies.items[i].start), 0,
                            "The kernel ends without waiting for an asynchronous copy.");
     drop_copies(r);
 }

@@ -63,17 +63,18 @@ bool finding_exists(const run *r, const char *prefix)
     return false;
 }
 
-void finding_report(const run *r, const char *id, unsigned line, unsigned other_line,
+void finding_report(const run *r, const char *id, source_point at, unsigned other_line,
+                    const char *message)
+{
+    tell(r->sim, (sim_finding){id, r->launch.kernel->name, message, at.line, other_line, at.column,
+                               SIM_PROVEN});
+}
+
+void finding_remark(const run *r, const char *id, source_point at, sim_certainty certainty,
                     const char *message)
 {
     tell(r->sim,
-         (sim_finding){id, r->launch.kernel->name, message, line, other_line, 0, SIM_PROVEN});
-}
-
-void finding_remark(const run *r, const char *id, unsigned line, sim_certainty certainty,
-                    const char *message)
-{
-    tell(r->sim, (sim_finding){id, r->launch.kernel->name, message, line, 0, 0, certainty});
+         (sim_finding){id, r->launch.kernel->name, message, at.line, 0, at.column, certainty});
 }
 
 // A variable with no first value is one mistake, however many lines read it.
@@ -100,12 +101,13 @@ void finding_report_unset(simulator *sim, mark from, unsigned use_line, const ch
         return;
     o->is_reported = true;
     if (!o->array) {
-        tell(sim,
-             (sim_finding){ID_DIVISION_BY_ZERO, o->kernel, o->text, o->line, 0, 0, SIM_PROVEN});
+        tell(sim, (sim_finding){ID_DIVISION_BY_ZERO, o->kernel, o->text, o->line, 0, o->column,
+                                SIM_PROVEN});
         return;
     }
     const char *message = text_format(sim->pool, "%s %s depends on such a value.", o->text, use);
-    tell(sim, (sim_finding){ID_UNSET_VALUE, o->kernel, message, o->line, use_line, 0, SIM_PROVEN});
+    tell(sim, (sim_finding){ID_UNSET_VALUE, o->kernel, message, o->line, use_line, o->column,
+                            SIM_PROVEN});
 }
 
 static const char *id_text(const run *r, const size_t id[3])

@@ -4,12 +4,22 @@
 
 #include "simulator/run/run.h"
 
+// Where a finding is in the source. Either part is 0 if it is unknown.
+typedef struct {
+    unsigned line, column;
+} source_point;
+
+static inline source_point point_of(const instruction *in)
+{
+    return (source_point){in->line, in->column};
+}
+
 // A read of memory or of a variable that nothing had set, or a division by zero. OpenCL C allows
 // both, and gives them a value that means nothing.
 typedef struct {
     const char *kernel, *text;
     const char *array; // NULL for a division
-    unsigned line;
+    unsigned line, column;
     const object *object; // during the launch that read it; NULL for a variable in registers
     bool has_raced;       // then the value was unset only because its writer had not yet run
     bool is_variable;     // in registers
@@ -30,11 +40,11 @@ bool finding_is_new(const run *r, const char *id, unsigned line, unsigned other_
 bool finding_exists(const run *r, const char *prefix);
 
 // Tells the listener, unless this place has been reported.
-void finding_report(const run *r, const char *id, unsigned line, unsigned other_line,
+void finding_report(const run *r, const char *id, source_point at, unsigned other_line,
                     const char *message);
 
 // The same, for what is legal and only looks like a mistake.
-void finding_remark(const run *r, const char *id, unsigned line, sim_certainty certainty,
+void finding_remark(const run *r, const char *id, source_point at, sim_certainty certainty,
                     const char *message);
 
 // Reports an unset value once, unless a race explains it. `use` is as "The result".

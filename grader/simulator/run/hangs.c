@@ -188,6 +188,6 @@ static const char *hang_message(const hang_watch *h)
 
 void hang_watch_report(const hang_watch *h)
 {
-    finding_report(h->run, h->kind == HANG_ON_LOCK ? ID_LOCK_HANGS_WARP : ID_KERNEL_HANG, h->line,
-                   0, hang_message(h));
+    finding_report(h->run, h->kind == HANG_ON_LOCK ? ID_LOCK_HANGS_WARP : ID_KERNEL_HANG,
+                   (source_point){.line = h->line}, 0, hang_message(h));
 }

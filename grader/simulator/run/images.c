@@ -74,7 +74,7 @@ static void report(const image_call *call, uint64_t lane, const char *id, const 
 {
     const char suffix = call->in->image.suffix;
     const run *r = call->r;
-    finding_report(r, id, call->in->line, 0,
+    finding_report(r, id, point_of(call->in), 0,
                    text_format(r->pool, "%s calls %s_image%s on %s, %s.", words_for_lane(r, lane),
                                call->writes ? "write" : "read",
                                suffix == 'f'   ? "f"

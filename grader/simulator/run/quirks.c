@@ -109,7 +109,7 @@ void quirks_meet(run *r, const instruction *check, lane_mask lanes_met)
         if (!is_unexpected(r, check, lane))
             continue;
         finding_remark(
-            r, id, check->line, SIM_POSSIBLE,
+            r, id, point_of(check), SIM_POSSIBLE,
             text_format(r->pool, "%s %s.", words_for_lane(r, lane), deed(r, check, lane)));
         return;
     }

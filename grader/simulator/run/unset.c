@@ -31,19 +31,20 @@ static mark known_origin(const run *r, unsigned line, const char *array, const o
     return FIRST_ORIGIN + sim->origins.count > LAST_ORIGIN ? LAST_ORIGIN : MARK_SET;
 }
 
-static mark new_origin(const run *r, unsigned line, const char *array, const object *o,
+static mark new_origin(const run *r, const instruction *in, const char *array, const object *o,
                        const char *deed)
 {
     simulator *sim = r->sim;
-    const origin made = {
-        .kernel = text_format(sim->pool, "%s", r->launch.kernel->name),
-        .array = array ? text_format(sim->pool, "%s", array) : NULL,
-        .text =
-            array ? text_format(sim->pool, "%s on line %u, before anything has set it.", deed, line)
-                  : text_format(sim->pool, "%s.", deed),
-        .line = line,
-        .object = o,
-        .is_variable = array && !o};
+    const origin made = {.kernel = text_format(sim->pool, "%s", r->launch.kernel->name),
+                         .array = array ? text_format(sim->pool, "%s", array) : NULL,
+                         .text = array ? text_format(sim->pool,
+                                                     "%s on line %u, before anything has set it.",
+                                                     deed, in->line)
+                                       : text_format(sim->pool, "%s.", deed),
+                         .line = in->line,
+                         .column = in->column,
+                         .object = o,
+                         .is_variable = array && !o};
     LIST_APPEND(sim->pool, sim->origins, made);
     return (mark)(FIRST_ORIGIN + sim->origins.count - 1);
 }
@@ -60,7 +61,7 @@ mark unset_in_register(run *r, const instruction *in, reg number, uint64_t lane)
     const mark known = known_origin(r, in->line, name, NULL);
     return known != MARK_SET
                ? known
-               : new_origin(r, in->line, name, NULL,
+               : new_origin(r, in, name, NULL,
                             text_format(r->pool, "%s reads %s", words_for_lane(r, lane), name));
 }
 
@@ -74,7 +75,7 @@ mark unset_in_byte(run *r, const memory_access *a, uint64_t lane, size_t byte, m
     if (*known == MARK_SET)
         *known = known_origin(r, line, o->layout->name, o);
     if (*known == MARK_SET)
-        *known = new_origin(r, line, o->layout->name, o,
+        *known = new_origin(r, a->instruction, o->layout->name, o,
                             text_format(r->pool, "%s %s %s", words_for_actor(r, a, lane),
                                         a->kind == ACCESS_ATOMIC ? "updates" : "reads",
                                         words_for_element(r, o, a->offsets[lane] + (int64_t)byte)));
@@ -98,7 +99,7 @@ void unset_quotient(run *r, const instruction *check, lane_mask by_zero)
     mark from = known_origin(r, check->line, NULL, NULL);
     if (from == MARK_SET)
         from = new_origin(
-            r, check->line, NULL, NULL,
+            r, check, NULL, NULL,
             text_format(r->pool, "%s divides an integer by zero, or takes its remainder by zero",
                         words_for_lane(r, first_lane(by_zero))));
     EACH_LANE(lane, by_zero)

@@ -12,7 +12,7 @@ typedef struct {
     int64_t offset;
     struct {
         size_t group;
-        unsigned item, line;
+        unsigned item, line, site;
     } earlier, later;
 } conflict;
 

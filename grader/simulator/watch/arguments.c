@@ -101,14 +101,14 @@ static void doubt_number(const run *r, size_t argument)
     const double real = as_real(r, argument);
     // As a float, such an integer is a denormal number or an unusual NaN.
     if (is_real && integer != 0 && integer > -0x10000 && integer < 0x800000)
-        finding_remark(r, ID_ARGUMENT_WRONG_TYPE, 0, SIM_LIKELY,
+        finding_remark(r, ID_ARGUMENT_WRONG_TYPE, (source_point){0}, SIM_LIKELY,
                        text_format(r->pool,
                                    "The parameter `%s %s` of %s gets %g. Those are the bits of the "
                                    "integer %" PRId64 ".",
                                    taken->type, taken->name, r->launch.kernel->name,
                                    isnan(real) ? NAN : real, integer));
     if (!is_real && is_round(real))
-        finding_remark(r, ID_ARGUMENT_WRONG_TYPE, 0,
+        finding_remark(r, ID_ARGUMENT_WRONG_TYPE, (source_point){0},
                        finding_exists(r, "out-of-range-") ? SIM_LIKELY : SIM_POSSIBLE,
                        text_format(r->pool,
                                    "The parameter `%s %s` of %s gets %" PRId64
@@ -156,7 +156,7 @@ static void doubt_elements(const run *r, size_t argument, const use *u)
     const size_t host = size_on_host(r, o, count);
     if (host != 0)
         finding_remark(
-            r, ID_ELEMENT_SIZE_DIFFERS, u->line, SIM_LIKELY,
+            r, ID_ELEMENT_SIZE_DIFFERS, (source_point){.line = u->line}, SIM_LIKELY,
             text_format(r->pool,
                         "%s has %zu bytes, which suits %zu element%s of %zu bytes on the "
                         "host. In the kernel, one %.*s takes %zu bytes.",
@@ -165,13 +165,14 @@ static void doubt_elements(const run *r, size_t argument, const use *u)
     if (!l->holds_bool || o->space == SPACE_LOCAL)
         return;
     if (!l->is_struct && o->size % 4 == 0 && o->size >= 4 * count)
-        finding_remark(r, ID_BOOL_IN_BUFFER, u->line, SIM_LIKELY,
+        finding_remark(r, ID_BOOL_IN_BUFFER, (source_point){.line = u->line}, SIM_LIKELY,
                        text_format(r->pool,
                                    "%s holds bool, whose size is not fixed. Here it is 1 byte, so "
                                    "the kernel uses no more than the first %zu of the %zu bytes.",
                                    l->name, count, o->size));
     else if (r->launch.wants_advice)
-        finding_remark(r, ID_BOOL_IN_BUFFER, u->line, host != 0 ? SIM_LIKELY : SIM_POSSIBLE,
+        finding_remark(r, ID_BOOL_IN_BUFFER, (source_point){.line = u->line},
+                       host != 0 ? SIM_LIKELY : SIM_POSSIBLE,
                        text_format(r->pool,
                                    "%s holds bool, whose size is not fixed. Here it is 1 byte, and "
                                    "a cl_bool has 4.",
@@ -197,7 +198,7 @@ static void doubt_repeat(const arguments *self, size_t argument)
     for (size_t i = 0; o->memory && i < argument; i++) {
         const object *other = object_for(r, i);
         if (is_input(self, i) && other->memory == o->memory && other->start == o->start)
-            finding_remark(r, ID_SAME_BUFFER_TWICE, 0, SIM_POSSIBLE,
+            finding_remark(r, ID_SAME_BUFFER_TWICE, (source_point){0}, SIM_POSSIBLE,
                            text_format(r->pool, "The arguments %s and %s of %s are one buffer.",
                                        other->layout->name, o->layout->name,
                                        r->launch.kernel->name));
@@ -230,7 +231,7 @@ static void doubt_grid(const run *r)
         return;
     for (unsigned axis = 0; axis < r->launch.dimensions; axis++)
         if (r->launch.global[axis] > 1 && !asks_for_id(c, axis))
-            finding_remark(r, ID_DIMENSION_IGNORED, 0,
+            finding_remark(r, ID_DIMENSION_IGNORED, (source_point){0},
                            counts_or_prints(c) ? SIM_POSSIBLE : SIM_LIKELY,
                            text_format(r->pool,
                                        "The grid has %zu work-items along dimension %u, but %s "

@@ -58,7 +58,8 @@ static void check_failed(void *self, const instruction *check, lane_mask failed)
     const run *r = a->run;
     if (check->compute.op < OP_ADD_OVERFLOWS)
         return;
-    sim_finding found = {.id = id_of(check->compute.op), .line = check->line};
+    sim_finding found = {
+        .id = id_of(check->compute.op), .line = check->line, .column = check->column};
     for (size_t i = 0; i < a->held.count; i++)
         if (a->held.items[i].line == found.line && text_equal(a->held.items[i].id, found.id))
             return;
@@ -74,7 +75,8 @@ static void end(void *self)
         finding_exists(a->run, ID_UNSET_VALUE))
         return;
     for (size_t i = 0; i < a->held.count; i++)
-        finding_report(a->run, a->held.items[i].id, a->held.items[i].line, 0,
+        finding_report(a->run, a->held.items[i].id,
+                       (source_point){a->held.items[i].line, a->held.items[i].column}, 0,
                        a->held.items[i].message);
 }
 

@@ -40,7 +40,7 @@ static void met(void *self, const meeting *m)
     if (other_line != 0)
         message =
             text_format(r->pool, "%s Others wait at the one on line %u.", message, other_line);
-    finding_report(r, ID_DIVERGENT_BARRIER, line, other_line, message);
+    finding_report(r, ID_DIVERGENT_BARRIER, point_of(m->barrier), other_line, message);
 }
 
 const watcher barriers_watcher = {.begin = begin, .met = met};

@@ -53,7 +53,7 @@ static void report_stray(const run *r, const memory_access *a)
 {
     const unsigned lane = first_lane(a->strays);
     if (finding_is_new(r, range_id(a->kind), a->instruction->line, 0))
-        finding_report(r, range_id(a->kind), a->instruction->line, 0,
+        finding_report(r, range_id(a->kind), point_of(a->instruction), 0,
                        text_format(r->pool, "%s %s %s.", words_for_actor(r, a, lane), verb(a->kind),
                                    stray_text(r, a, a->offsets[lane])));
 }
@@ -62,7 +62,7 @@ static void report_flag(const run *r, const memory_access *a, const char *id, co
 {
     const unsigned lane = first_lane(a->lanes);
     if (finding_is_new(r, id, a->instruction->line, 0))
-        finding_report(r, id, a->instruction->line, 0,
+        finding_report(r, id, point_of(a->instruction), 0,
                        text_format(r->pool, "%s %s %s, but %s was created with %s.",
                                    words_for_actor(r, a, lane), verb(a->kind),
                                    words_for_element(r, a->object, a->offsets[lane]),
@@ -77,7 +77,7 @@ static void check_alignment(const run *r, const memory_access *a)
         if (((size_t)offset & (a->alignment - 1)) == 0)
             continue;
         if (finding_is_new(r, ID_MISALIGNED_ACCESS, line, 0))
-            finding_report(r, ID_MISALIGNED_ACCESS, line, 0,
+            finding_report(r, ID_MISALIGNED_ACCESS, point_of(a->instruction), 0,
                            text_format(r->pool,
                                        "%s %s %zu bytes as one value at %s, which is %" PRId64
                                        " bytes into %s. Such a value must start at a multiple of "
@@ -131,7 +131,7 @@ static void check_failed(void *self, const instruction *check, lane_mask failed)
         const bool is_narrow = test == OP_OUTSIDE || test == OP_OUTSIDE_SIGNED;
         const uint64_t length = run_get(r, check->operands[1], lane);
         finding_report(
-            r, id, check->line, 0,
+            r, id, point_of(check), 0,
             text_format(
                 r->pool,
                 "%s %s %s at index %" PRId64 ", but that has only %" PRIu64
@@ -148,7 +148,7 @@ static void check_constant_memory(const run *r, const char *what, size_t size)
 {
     const size_t limit = r->launch.constant_limit;
     if (limit != 0 && size > limit)
-        finding_report(r, ID_CONSTANT_MEMORY_LIMIT, 0, 0,
+        finding_report(r, ID_CONSTANT_MEMORY_LIMIT, (source_point){0}, 0,
                        text_format(r->pool,
                                    "%s %zu bytes of constant memory, but the device has only %zu.",
                                    what, size, limit));

@@ -95,14 +95,15 @@ static void note_race(races *self, const touch *t, access_kind kind, visit earli
     run *r = self->run;
     const memory_access *a = t->access;
     const uint32_t *lines = r->code->sites.items;
-    race found = {.kind = classify(self, t, kind, earlier),
-                  .sides = {a->object,
-                            (int64_t)((t->cell << t->shadow->shift) - a->object->start),
-                            {group_at(self, earlier.time), earlier.item, lines[earlier.site]},
-                            {r->group, t->now.item, lines[t->now.site]}},
-                  .earlier_kind = kind,
-                  .later_kind = a->kind,
-                  .update_line = lines[own_visit(self, t, ACCESS_READ).site]};
+    race found = {
+        .kind = classify(self, t, kind, earlier),
+        .sides = {a->object,
+                  (int64_t)((t->cell << t->shadow->shift) - a->object->start),
+                  {group_at(self, earlier.time), earlier.item, lines[earlier.site], earlier.site},
+                  {r->group, t->now.item, lines[t->now.site], t->now.site}},
+        .earlier_kind = kind,
+        .later_kind = a->kind,
+        .update_line = lines[own_visit(self, t, ACCESS_READ).site]};
     if (kind != ACCESS_WRITE && a->kind != ACCESS_WRITE)
         found.plain_read = kind == ACCESS_READ ? earlier.site : t->now.site;
     const object *other = self->objects[earlier.site];

@@ -118,6 +118,15 @@ static race in_reading_order(race found)
                   .later_kind = found.earlier_kind};
 }
 
+// The last site of a very long kernel stands for many instructions, and so has no column.
+static unsigned column_of_site(const run *r, unsigned site)
+{
+    LIST_EACH(const instruction, in, r->code->instructions)
+        if (in->site == site && site > 0 && site < MOST_SITES - 1)
+            return in->column;
+    return 0;
+}
+
 void races_report(const run *r, race_list found, const bool *peeks)
 {
     static const char *const ids[] = {ID_RACE_SAME_BUFFER,      ID_RACE_LOST_UPDATE,
@@ -129,8 +138,10 @@ void races_report(const run *r, race_list found, const bool *peeks)
             if (next->kind != kind || peeks[next->plain_read] || is_part_of_update(found, next))
                 continue;
             const race told = in_reading_order(*next);
-            finding_report(r, ids[kind], told.sides.earlier.line, told.sides.later.line,
-                           message_for(r, &told));
+            finding_report(
+                r, ids[kind],
+                (source_point){told.sides.earlier.line, column_of_site(r, told.sides.earlier.site)},
+                told.sides.later.line, message_for(r, &told));
             for (object *o = r->objects; o < r->objects + r->code->variables.count; o++)
                 o->has_raced |= o->memory == next->sides.object->memory;
         }
