@@ -46,6 +46,7 @@ tmux tmux
 tzdata zones
 libclblast-dev clblast_c.h
 python3-numpy python3
+clangd clangd
 gdb gdb"
         ;;
     browser)

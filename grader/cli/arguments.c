@@ -53,7 +53,15 @@ bool cli_parse(cli_call *call, int argc, char **argv)
     call->repeats = pool_alloc(call->pool, option_count(command) * sizeof *call->repeats);
     size_t after_dashes = count_after_dashes(argc, argv); // before getopt moves them
     const int define = code_of_define(table);
-    for (int code = 0; (code = getopt_long(argc, argv, define ? ":D:" : ":", table, NULL)) != -1;) {
+    // To getopt, the error code -54 is the option -5 with the value 4.
+    const char *letters = command == &explain_command ? ":0::1::2::3::4::5::6::7::8::9::"
+                          : define                    ? ":D:"
+                                                      : ":";
+    for (int code = 0; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (code >= '0' && code <= '9') {
+            text_list_add(call->pool, &call->operands, argv[optind - 1]);
+            continue;
+        }
         if (code == ':' && optopt == 'D')
             return fault_input(&call->fault, "-D needs a value");
         code = code == 'D' ? define : code;

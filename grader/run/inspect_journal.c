@@ -244,6 +244,7 @@ static traced_finding trace_in_host(pool *p, const journal *j, const finding *fo
         return traced;
     traced.file = short_path(p, own.file);
     traced.line = own.line;
+    traced.column = own.column;
     traced.source = source_excerpt(p, file_read_text(p, own.file, 16 * MIB, NULL), own.line);
     return traced;
 }

@@ -137,6 +137,10 @@ static bool add_file(const drafter *d, const char *file)
     text = text_replace(p, text, "@NUMBER@", d->name->number);
     text = text_replace(p, text, "@TITLE@", d->name->title);
     add(d, is_for_instructors(file) ? "solutions" : "labs", file, text);
+    // clangd must find the solution's host.h, which is in the lab's folder.
+    if (text_equal(file, LAB_HOST_FILE))
+        add(d, "solutions", "compile_flags.txt",
+            text_format(p, "-I../../labs/%s\n", d->name->folder));
     if (!is_answer(file))
         return true;
     const char *starter = starter_from_solution(p, path, text, d->fault);

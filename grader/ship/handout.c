@@ -89,6 +89,21 @@ static bool add_templates(pool *p, const course *c, contents *files, fault *f)
     return true;
 }
 
+// The same settings serve the course and a handout. A course may do without them.
+static bool add_editor_settings(pool *p, const course *c, contents *files, fault *f)
+{
+    static const char *const paths[] = {".clangd", ".vscode/settings.json"};
+    const course owner = contents_source_of(p, c, paths[0]);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (!path_exists(path_join(p, owner.root, paths[i])))
+            continue;
+        if (!contents_add_file(p, &owner, paths[i], paths[i], files, f))
+            return false;
+        files->items[files->count - 1].is_adaptable = true;
+    }
+    return true;
+}
+
 // The list of labs is a page of its own, so that it stays right beside a README that was rewritten.
 static bool add_labs(pool *p, const course *c, text_list labs, contents *files, fault *f)
 {
@@ -117,8 +132,9 @@ bool handout_contents(pool *p, const course *c, text_list labs, contents *files,
 {
     const course grader = contents_source_of(p, c, "grader");
     const course manual = contents_source_of(p, c, "docs/students.md");
-    if (!add_templates(p, c, files, f) || !contents_add_grader(p, &grader, files, f) ||
-        !contents_add_pages(p, &manual, files, f) || !add_labs(p, c, labs, files, f))
+    if (!add_templates(p, c, files, f) || !add_editor_settings(p, c, files, f) ||
+        !contents_add_grader(p, &grader, files, f) || !contents_add_pages(p, &manual, files, f) ||
+        !add_labs(p, c, labs, files, f))
         return false;
     contents_drop_dead_links(p, files);
     add_originals(p, files);

@@ -15,9 +15,9 @@ objects = $(patsubst %,build/obj/%.o,$(basename $(1)))
 sanitized_objects = $(patsubst %,build/sanitized/obj/%.o,$(basename $(1)))
 
 COMMON_SOURCES := $(wildcard common/*.c)
-# The grader shares the readers of .npy files and of a case's text files, which need no OpenCL.
+# The grader shares the error codes and the readers of a case's files, which call no OpenCL.
 GRADER_SOURCES := $(filter-out grader/probes/%,$(wildcard grader/*/*.c grader/class/*/*.c)) \
-	$(wildcard common/ocl_array*.c) harness/case_format.c
+	$(wildcard common/ocl_array*.c) common/ocl_error_codes.c harness/case_format.c
 
 .PHONY: all probes
 all: build/clkit probes ## build the grader, build/clkit

@@ -157,7 +157,7 @@ make_class() {
     host_that class/peek 'if (n == 3) { char f[32]; int c = 0; for (int i = 0; i < 9; i++) {
         sprintf(f, "run-%d/in/x.npy", i); c += fopen(f, "r") != NULL; }
         fprintf(stderr, "sees %d\n", c); exit(1); }'
-    clkit 0 check 1 --from class/small
+    clkit 0 check --all 1 --from class/small
     clkit 0 grade class --lab 1 --out out --seed 5
     has_row "right,right,1-on-host,100,"
     has_row "small,small,1-on-host,0,100,graded,output-never-written"

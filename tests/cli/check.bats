@@ -5,7 +5,7 @@ load ../helpers/grader
 
 @test "the solution to lab 10 gets full marks and leaves no temporary folder" {
     cd "$ROOT"
-    clkit 0 check 10 --from solutions/10-reduction
+    clkit 0 check --all 10 --from solutions/10-reduction
     says "Score: 100/100"
     never_says FAIL
     never_says Advice
@@ -15,17 +15,17 @@ load ../helpers/grader
 @test "a missing barrier loses points, and the race is named once with both lines" {
     answer 10-reduction mine
     edit mine/kernel.cl '0,/barrier(CLK_LOCAL_MEM_FENCE);/{//d}'
-    clkit 1 check reduction --from mine
+    clkit 1 check --all reduction --from mine
     says "$(line_of mine/kernel.cl 'scratch[lid] = i < n') | scratch[lid] = i < n"
     says "$(line_of mine/kernel.cl 'scratch[lid] += ') | scratch[lid] += scratch[lid + stride];"
-    [ "$(grep -cE 'kernel.cl:[0-9]+: race-' <<<"$output")" -eq 1 ]
+    [ "$(grep -cE 'kernel.cl:[0-9]+:[0-9]+: race-' <<<"$output")" -eq 1 ]
     says ": race-in-group"
     matches 'Score: [0-9]{1,2}/100'
 }
 
 @test "indexing by local id is told that only the first group's cells were written" {
     answer 03-work-item-ids mine indexed-by-local-id
-    clkit 1 check 03-work-item-ids --from mine
+    clkit 1 check --all 03-work-item-ids --from mine
     says "Only the first 128 of 2048 cells"
 }
 
@@ -33,7 +33,7 @@ load ../helpers/grader
     use_tiny_course
     host_that "it's mine" ''
     edit "it's mine/host.c" 's/2 \* x\[i\]/& + (i == 7)/'
-    clkit 1 check 1 --from "it's mine"
+    clkit 1 check --all 1 --from "it's mine"
     says "expected actual y[7]"
     row=$(grep '^ *y\[7\]  ' <<<"$output")
     read -r _ expected actual <<<"$row"
@@ -74,7 +74,7 @@ load ../helpers/grader
     output=$(NO_COLOR=1 script -qec "$command" /dev/null </dev/null)
     says "PASS outputs"
     never_says $'\e'
-    clkit 0 check 1 --from mine
+    clkit 0 check --all 1 --from mine
     never_says $'\e'
 }
 
@@ -82,7 +82,7 @@ load ../helpers/grader
     use_tiny_course
     answer 2-on-device mine
     edit mine/host.c 's/clReleaseProgram.*/& while (n--) y[n] = 2 * x[n];/'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says answer-from-host
     says "Score: 50/100"
 }
@@ -95,10 +95,10 @@ load ../helpers/grader
     iconv -f UTF-8 -t UTF-16 mine/kernel.cl >mine/Kernel.CL
     rm mine/kernel.cl
     edit "$DEVICE_LAB/lab.ini" 's/$/\r/; 1s/^/\xef\xbb\xbf/'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     says "costs no points"
-    matches "host.c:15: unused variable .{1,3}idle"
-    says "kernel.cl:4: unused variable 'spare'"
+    matches "host.c:15:[0-9]+: unused variable .{1,3}idle"
+    matches "Kernel.CL:4:[0-9]+: unused variable 'spare'"
     says "Score: 100/100"
 }
 
@@ -106,7 +106,7 @@ load ../helpers/grader
     use_tiny_course
     host_that "$HOST_LAB" ''
     cd "$HOST_LAB"
-    clkit 0 check
+    clkit 0 check --all
     says "1-on-host: On the host"
 }
 
@@ -149,7 +149,7 @@ build_second_platform() { cc -shared -fPIC "$BATS_TEST_DIRNAME/fixtures/second_p
     OCL_ICD_VENDORS=$SCRATCH/vendors CLKIT_DRIVER_FOLDER=$SCRATCH/driver \
         clkit 0 check 1 --from mine --format json --device slide
     matches '"device": "Slide rule'
-    OCL_ICD_VENDORS=$SCRATCH/driver clkit 3 check 1 --from mine --device slide
+    OCL_ICD_VENDORS=$SCRATCH/driver clkit 3 check --all 1 --from mine --device slide
     says CLKIT_DRIVER_FOLDER
 }
 
@@ -173,6 +173,6 @@ check 1 --seed 9007199254740992|--seed takes a whole number
 check 1 --format yaml|not 'yaml'
 check 1 --from nowhere|cannot open the folder nowhere
 check 1 --case n4|Its cases are: n3, n10
-explain nothing|there is no diagnosis 'nothing'
+explain nothing|there is no diagnosis, measure or error code 'nothing'
 END
 }

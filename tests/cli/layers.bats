@@ -18,7 +18,7 @@ allowed_for() {
     audit) echo "$grading" ;;
     ship) echo 'base/|course/' ;;
     simulator) echo 'base/|simulator/[a-z]*/' ;;
-    cli) echo "$grading|report/|class/|class/[a-z]*/|audit/|ship/" ;;
+    cli) echo "$grading|report/|class/|class/[a-z]*/|audit/|ship/|ocl_error\.h" ;;
     *) echo "$1/" ;;
     esac
 }

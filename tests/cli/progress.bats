@@ -11,7 +11,7 @@ printed() { grep -m1 -E "^  $1: .* $2=" <<<"$output" | sed 's/^ *[A-Za-z]*: *//'
     use_student_course
     clkit 0 list
     says "> 1-on-host On the host not started 2-again Once more not started"
-    clkit 1 check
+    clkit 1 check --all
     says "Your current lab is 1-on-host"
     [ "${lines[-1]}" = "Stuck? Try: clkit hint 1" ]
     clkit 0 list
@@ -19,7 +19,7 @@ printed() { grep -m1 -E "^  $1: .* $2=" <<<"$output" | sed 's/^ *[A-Za-z]*: *//'
     solve "$HOST_LAB"
     clkit 0 list
     says "On the host edited since the last check"
-    clkit 0 check 1 --from "$HOST_LAB"
+    clkit 0 check --all 1 --from "$HOST_LAB"
     never_says "clkit hint"
     sed -i 's/$/\r/' "$HOST_LAB/host.c"
     clkit 0 list
@@ -32,9 +32,9 @@ printed() { grep -m1 -E "^  $1: .* $2=" <<<"$output" | sed 's/^ *[A-Za-z]*: *//'
 @test "another folder or one case records nothing" {
     use_student_course
     host_that other 'return;'
-    clkit 1 check 1 --from other
+    clkit 1 check --all 1 --from other
     never_says "clkit hint"
-    clkit 1 check 1 --case n3
+    clkit 1 check --all 1 --case n3
     [ ! -e "$CLKIT_COURSE/.clkit" ]
 }
 
@@ -74,7 +74,7 @@ printed() { grep -m1 -E "^  $1: .* $2=" <<<"$output" | sed 's/^ *[A-Za-z]*: *//'
         echo "$contents" >"$PROGRESS"
         clkit 0 list </dev/null
         says "$PROGRESS $message"
-        clkit 0 check 1 </dev/null
+        clkit 0 check --all 1 </dev/null
         says "not recorded: $PROGRESS $message"
         [ "$(cat "$PROGRESS")" = "$contents" ]
     done <<'END'
@@ -90,7 +90,7 @@ END
     clkit 0 hint 1
     says "Hint 2 of 2"
     solve "$HOST_LAB"
-    clkit 0 check 1
+    clkit 0 check --all 1
     says "not recorded"
     cp "$HOST_LAB/host.c" before.c
     clkit 2 reset 1
@@ -121,13 +121,13 @@ END
 
 @test "--save writes the failing cases, and never over earlier ones" {
     use_student_course
-    clkit 1 check 1 --save cases
+    clkit 1 check --all 1 --save cases
     [ "$(ls cases)" = task-twice-n3 ]
     [ -s cases/task-twice-n3/in/x.npy ]
     run cmp cases/task-twice-n3/{expected,out}/y.npy
     [ "$status" -eq 1 ]
     solve "$HOST_LAB"
-    clkit 0 check 1 --save cases
+    clkit 0 check --all 1 --save cases
     says "No case is saved"
     "$CLKIT" check 1 --case n3 --save cases --format json | jq -e '.format == 1'
     cmp cases/task-twice-n3.2/{expected,out}/y.npy
@@ -146,7 +146,7 @@ END
     answer 2-on-device "it's mine"
     edit "it's mine/kernel.cl" 's/2 \* x/3 * x/'
     # shellcheck disable=SC2016 # a dollar sign that make must not expand
-    clkit 1 check 2 --from "it's mine" --case n3 --save 'my $cases'
+    clkit 1 check --all 2 --from "it's mine" --case n3 --save 'my $cases'
     commands=("$(printed Run TASK)" "$(printed Run KERNEL)" "$(printed Debug TASK)"
         "$(printed Debug KERNEL)")
     export POCL_CACHE_DIR=$SCRATCH/cache

@@ -6,7 +6,7 @@ load ../helpers/grader
 # slow LAB MISTAKE SCORE
 slow() {
     answer "$1" slow "$2"
-    clkit 1 check "$1" --from slow --seed 1
+    clkit 1 check --all "$1" --from slow --seed 1
     says "Score: $3/100"
     says serial-work
     never_says ": hang"

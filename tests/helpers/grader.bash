@@ -13,7 +13,7 @@ setup() {
     mkdir "$SCRATCH/tmp" "$SCRATCH/my work"
     chmod 755 "$SCRATCH" "$SCRATCH/tmp"
     export TMPDIR=$SCRATCH/tmp
-    unset CLKIT_COURSE NO_COLOR
+    unset CLKIT_COURSE NO_COLOR GITHUB_ACTIONS GITLAB_CI
     cd "$SCRATCH/my work" || return
 }
 

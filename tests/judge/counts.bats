@@ -33,7 +33,7 @@ sectors() { jq -cS ".checks[] | select(.name == \"sectors\") | $1" <<<"$output";
 @test "a higher count earns part of the points, and is told its line and cause" {
     count_sectors
     scatter
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "FAIL sectors 12/20 kernel.cl:4: scattered-loads"
     says "Each warp's load touches 8 sectors where 4 would do. In all, load-sectors is 16."
     says "Score: 42/100"
@@ -112,11 +112,11 @@ count_cost() {
     count_cost
     mkdir "$DEVICE_LAB/.starter"
     cp mine/kernel.cl "$DEVICE_LAB"
-    clkit 1 check 2
+    clkit 1 check --all 2
     matches "Your cost, ([0-9]+), is [0-9.]+ times the solution's 5000, and .* best known, 4000."
     cost=${BASH_REMATCH[1]}
     edit "$DEVICE_LAB/kernel.cl" 's/y\[i\] = .*/;/'
-    clkit 1 check 2
+    clkit 1 check --all 2
     clkit 0 list
     says "yours solution best known 2-on-device, sectors $cost 5000 4000"
 }

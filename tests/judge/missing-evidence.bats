@@ -78,7 +78,7 @@ build_program() {
     use_tiny_course
     answer 2-on-device mine
     driver_that_watches_nothing
-    clkit 3 check 2 --from mine
+    clkit 3 check --all 2 --from mine
     never_says "PASS kernel-safety"
     never_says FAIL
     says "never reported that it was watching"
@@ -88,7 +88,7 @@ build_program() {
     use_tiny_course
     answer 2-on-device mine
     use_grader_without monitor.so
-    clkit 3 check 2 --from mine
+    clkit 3 check --all 2 --from mine
     never_says "PASS safety"
     never_says FAIL
 }

@@ -272,7 +272,7 @@ END
 @test "the text says what, where, why and what to try" {
     run "$CLKIT" inspect -- "$BIN/launch" mistakes/races.cl no_first_barrier
     [ "$status" -eq 1 ]
-    [[ $output == *"1 problem."*"mistakes/races.cl:10: race-in-group"*"10 | "*Why:*Try:* ]]
+    [[ $output == *"1 problem."*"mistakes/races.cl:10:"[0-9]*": race-in-group"*"10 | "*Why:*Try:* ]]
 }
 
 @test "a wrong call gives 2, and a missing simulator 3" {

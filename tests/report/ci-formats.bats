@@ -29,7 +29,7 @@ commands() { grep -aE '^[[:space:]]*::|##\[' report || true; }
 @test "with nothing started, each format says so and is valid and empty" {
     use_course_outside_ci
     sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' "$HOST_LAB/host.c"
-    clkit 0 check --started
+    clkit 0 check --all --started
     says "No lab has been started"
     GITHUB_STEP_SUMMARY=summary clkit 0 check --started --format github
     says "No lab has been started"
@@ -50,7 +50,7 @@ commands() { grep -aE '^[[:space:]]*::|##\[' report || true; }
     report 0 --started --format json
     json_holds 'map([.lab, .score]) == [["2-again", 100]]'
     host_that "$HOST_LAB" 'nonsense;'
-    clkit 1 check --started
+    clkit 1 check --all --started
     matches '1-on-host 0/100 host-compile-error 2-again 100/100 full marks Total: 100/200 in 2 labs. $'
 }
 
@@ -75,7 +75,7 @@ commands() { grep -aE '^[[:space:]]*::|##\[' report || true; }
     xml_is 'concat(/*/@tests, /*/@failures, /*/@errors, //testsuite[1]/@skipped)' 4101
     xml_is 'concat(count(//testcase), count(//failure), count(//error), count(//skipped))' 4101
     xml_is 'count(//testcase[@classname = ../@name][not(@name = preceding-sibling::*/@name)])' 4
-    xml_is 'contains(//failure, "host.c:7: host-compile-error")' true
+    xml_is 'contains(//failure, "host.c:7:5: host-compile-error")' true
 }
 
 @test "github annotates the line in the repository's file, and appends its summary" {
@@ -83,7 +83,7 @@ commands() { grep -aE '^[[:space:]]*::|##\[' report || true; }
     host_that "$HOST_LAB" 'nonsense;'
     echo earlier >summary
     GITHUB_STEP_SUMMARY=summary report 1 --started --format github
-    commands | grep -q '^::error file=labs/1-on-host/host.c,line=7,title=host-compile-error '
+    commands | grep -q '^::error file=labs/1-on-host/host.c,line=7,col=5,title=host-compile-error '
     [ "$(head -n 1 summary)" = earlier ]
     grep -qxF '| 1-on-host | 0/100 | host-compile-error |' summary
     GITHUB_STEP_SUMMARY=absent/summary report 3 1 --format github

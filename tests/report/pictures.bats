@@ -41,7 +41,7 @@ size_of() {
     use_own_course
     keep_only_edges 'case tiny = width=1 height=1' 'case wide = width=32 height=8'
     answer $LAB wrong wrong-address-mode
-    clkit 1 check $LAB --from wrong --seed 1
+    clkit 1 check --all $LAB --from wrong --seed 1
     says "Pictures from kernel edges, case wide: out, 32 x 8 pixels."
     never_says "clkit trace"
     for name in expected actual difference; do
@@ -55,7 +55,7 @@ size_of() {
         cmp - "$PICTURES/kernel-edges-difference.png"
 
     answer $LAB right
-    clkit 0 check $LAB --from right
+    clkit 0 check --all $LAB --from right
     [ ! -e "$PICTURES" ]
 }
 
@@ -82,7 +82,7 @@ size_of() {
     clkit 2 trace $LAB --from work --out trace.html
     says "kernel edges takes images"
     echo 'kernel void edges(read_only image2d_t in, read_only image2d_t out) {}' >work/kernel.cl
-    clkit 1 check $LAB --from work
+    clkit 1 check --all $LAB --from work
     says "is \`read_only image2d_t out\`, but the lab passes \`write_only image2d_t out\`"
     never_says "Pictures"
 }
@@ -92,7 +92,7 @@ size_of() {
     keep_only_edges 'case narrow = width=5 height=3'
     answer $LAB work
     edit work/kernel.cl '/if (is_outside/,+1d'
-    clkit 1 check $LAB --from work
+    clkit 1 check --all $LAB --from work
     says "for pixel (5, 0), but it has only 5 x 3 pixels"
     never_says "race-"
 }
@@ -102,7 +102,7 @@ size_of() {
     mkdir -p "$CLKIT_COURSE/build/probes"
     cp "$ROOT/build/probes/driver" "$CLKIT_COURSE/build/probes"
     answer $LAB work
-    clkit 0 check $LAB --from work --case 5x11 --save saved
+    clkit 0 check --all $LAB --from work --case 5x11 --save saved
     lab_make run KERNEL=blur CASE="$PWD/saved/kernel-blur-5x11"
     says "ok out: 220 of 220 values right"
 }

@@ -13,7 +13,7 @@ load ../helpers/grader
 
 @test "check points to the trace of a kernel's diagnosis, and the smallest failing case is the default" {
     answer 04-grid-rounding "no guard" no-guard
-    clkit 1 check 04 --from "no guard" --case n63 --seed 5
+    clkit 1 check --all 04 --from "no guard" --case n63 --seed 5
     command=$(sed -n 's/^ *See it: clkit //p' <<<"$output" | head -1)
     eval "clkit 0 $command"
     says "Drew kernel saxpy, case n63, seed 5: out-of-range"
@@ -33,7 +33,7 @@ load ../helpers/grader
     says "Replay: clkit check 2 --from work --seed "
     edit work/kernel.cl 's/x\[i\]/z/'
     clkit 1 trace 2 --from work --out page.html
-    says "kernel.cl:4: kernel-compile-error"
+    matches "kernel.cl:4:[0-9]+: kernel-compile-error"
     rm work/kernel.cl
     clkit 1 trace 2 --from work --out page.html
     says missing-file

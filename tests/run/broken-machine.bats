@@ -8,7 +8,7 @@ build_every_kernel
 
 # is_no_grade LAB CAUSE: the answer in mine/ gets an error that names the cause, and no failure.
 is_no_grade() {
-    clkit 3 check "$1" --from mine
+    clkit 3 check --all "$1" --from mine
     says "This is not a grade"
     says "$2"
     never_says FAIL
@@ -19,7 +19,7 @@ times_run() { grep -c "^$1 " profile || true; }
 @test "a program is linked below the addresses that AddressSanitizer takes" {
     use_tiny_course
     host_that mine 'if ((size_t)&twice >> 32) exit(1);'
-    clkit 0 check 1 --from mine
+    clkit 0 check --all 1 --from mine
 }
 
 @test "a sanitizer that cannot start is an error, and the kernel keeps its points" {
@@ -36,12 +36,12 @@ times_run() { grep -c "^$1 " profile || true; }
     use_tiny_course
     host_that mine ''
     echo 'int write(void) { return 0; }' >>mine/host.c
-    clkit 0 check 1 --from mine
+    clkit 0 check --all 1 --from mine
     cat >>mine/host.c <<'END'
 static void early(void) { abort(); }
 __attribute__((used, section(".preinit_array"))) static void (*const first)(void) = early;
 END
-    clkit 1 check 1 --from mine
+    clkit 1 check --all 1 --from mine
     says "Score: 0/100"
     never_says "runner: started"
 }
@@ -54,7 +54,7 @@ END
     says damaged
     never_says "does not compile"
     edit mine/kernel.cl 's/x\[i\]/x[j]/'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "undeclared identifier 'j'"
 }
 
@@ -79,7 +79,7 @@ END
     host_that mine ''
     copy_grader
     echo '#error damaged' >"$PROBES/ocl_api.h"
-    clkit 3 check 1 --from mine
+    clkit 3 check --all 1 --from mine
     says "This machine cannot build a host program that is known to be right"
 }
 
@@ -122,17 +122,17 @@ END
     run "$ROOT/build/probes/driver" describe Portable
     says "failed to find sysfs cpu topology"
     [ "$status" -ne 0 ]
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     host_that mine 'if (strcmp(getenv("HWLOC_SYNTHETIC"), "core:7 pu:1")) exit(1);'
-    HWLOC_SYNTHETIC='core:7 pu:1' clkit 0 check 1 --from mine
+    HWLOC_SYNTHETIC='core:7 pu:1' clkit 0 check --all 1 --from mine
 }
 
 @test "the control is not built when nothing failed, or when another case ran well" {
     use_tiny_course
     host_that mine 'clGetPlatformIDs(0, NULL, NULL);' # it fails, and the answer is right
-    CLKIT_PROFILE=profile clkit 0 check 1 --from mine
+    CLKIT_PROFILE=profile clkit 0 check --all 1 --from mine
     host_that mine 'if (n == 10) abort();'
-    CLKIT_PROFILE=profile clkit 1 check 1 --from mine
+    CLKIT_PROFILE=profile clkit 1 check --all 1 --from mine
     [ "$(times_run compile-host)" = 2 ]
 }
 

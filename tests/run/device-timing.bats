@@ -11,7 +11,7 @@ timed_lab() {
 
 @test "a right kernel is timed only when a device is named" {
     timed_lab n=100000
-    clkit 0 check 2 --from . --device cpu
+    clkit 0 check --all 2 --from . --device cpu
     matches 'earns no points\) twice \(n = 100000\): [0-9.]+ ms, [0-9.]+ GB/s'
     says "say little about a GPU"
     clkit 0 check 2 --from . --format json
@@ -29,14 +29,14 @@ timed_lab() {
 @test "a kernel that fails its checks is not timed" {
     timed_lab n=100000
     edit kernel.cl 's/2 \* x/3 * x/'
-    clkit 1 check 2 --from . --device cpu
+    clkit 1 check --all 2 --from . --device cpu
     never_says "Time on the device"
 }
 
 @test "a wrong output at the large size gives no time and costs no points" {
     timed_lab n=100000
     edit kernel.cl 's/size_t i/ushort i/'
-    clkit 0 check 2 --from . --device cpu
+    clkit 0 check --all 2 --from . --device cpu
     says "not timed: its output was wrong at this size"
     says "Score: 100/100"
 }

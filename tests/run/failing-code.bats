@@ -7,7 +7,7 @@ load ../helpers/grader
 check_host_that() {
     use_tiny_course
     host_that mine "$1"
-    clkit 1 check 1 --from mine
+    clkit 1 check --all 1 --from mine
 }
 
 # tool 1|2: the path of the clang or the llvm-spirv that clkit finds.
@@ -17,8 +17,8 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     use_tiny_course
     answer 2-on-device mine
     edit mine/host.c 's/clReleaseKernel(kernel)/clReleaseKernel(kernal)/'
-    clkit 1 check 2 --from mine
-    says "host.c:14: host-compile-error"
+    clkit 1 check --all 2 --from mine
+    matches "host.c:14:[0-9]+: host-compile-error"
     says kernal
     says "Score: 50/100"
 }
@@ -27,8 +27,8 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     use_tiny_course
     answer 2-on-device mine
     edit mine/kernel.cl 's/x\[i\]/x[j]/'
-    clkit 1 check 2 --from mine
-    says "kernel.cl:4: kernel-compile-error"
+    clkit 1 check --all 2 --from mine
+    matches "kernel.cl:4:[0-9]+: kernel-compile-error"
     says "undeclared identifier 'j'"
     [ "$(grep -c kernel-compile-error <<<"$output")" -eq 1 ]
     says "Score: 0/100"
@@ -38,7 +38,7 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     use_tiny_course
     mkdir mine
     printf '\177ELF\0\0\0' >mine/host.c
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "The submission has no kernel.cl."
     says "host.c is not a text file."
     says "Score: 0/100"
@@ -97,7 +97,7 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     host_that mine ''
     export OCL_ICD_VENDORS=$SCRATCH/vendors
     mkdir -m 755 "$OCL_ICD_VENDORS"
-    clkit 3 check 1 --from mine
+    clkit 3 check --all 1 --from mine
     says "no OpenCL platform"
     says "apt-get install pocl-opencl-icd"
     never_says Score
@@ -106,7 +106,7 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
 @test "without clang the simulator's checks are skipped and the result is incomplete" {
     use_tiny_course
     answer 2-on-device mine
-    CLKIT_CLANG=/nonexistent clkit 3 check 2 --from mine
+    CLKIT_CLANG=/nonexistent clkit 3 check --all 2 --from mine
     says "PASS outputs"
     says "SKIP kernel-outputs"
     says "/nonexistent is not a program's full path"
@@ -118,8 +118,8 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     use_tiny_course
     answer 2-on-device mine
     edit mine/kernel.cl 's/2 \* x\[i\]/(int)(((unsigned __int128)x[i] << 65) >> 64)/'
-    clkit 1 check 2 --from mine
-    says "kernel.cl:4: kernel-compile-error"
+    clkit 1 check --all 2 --from mine
+    matches "kernel.cl:4:[0-9]+: kernel-compile-error"
     says __int128
     says "Score: 0/100"
 }
@@ -129,7 +129,7 @@ tool() { "$ROOT/build/probes/driver" toolchain | sed -n "$1s/: .*//p"; }
     answer 2-on-device mine
     printf '#!/bin/sh\necho "kernel.cl:1:1: error: damaged" >&2\nexit 1\n' >"$SCRATCH/clang"
     chmod 755 "$SCRATCH/clang"
-    CLKIT_LLVM_SPIRV=$(tool 2) CLKIT_CLANG=$SCRATCH/clang clkit 3 check 2 --from mine
+    CLKIT_LLVM_SPIRV=$(tool 2) CLKIT_CLANG=$SCRATCH/clang clkit 3 check --all 2 --from mine
     says "This machine cannot build a kernel that is known to be right"
     never_says FAIL
 }
@@ -145,7 +145,7 @@ grep -q twice module.bc && kill -ABRT \$\$
 exec $(tool 2) "\$@" <module.bc
 END
     chmod 755 "$SCRATCH/llvm-spirv"
-    CLKIT_CLANG=$(tool 1) CLKIT_LLVM_SPIRV=$SCRATCH/llvm-spirv clkit 3 check 2 --from mine
+    CLKIT_CLANG=$(tool 1) CLKIT_LLVM_SPIRV=$SCRATCH/llvm-spirv clkit 3 check --all 2 --from mine
     says "ERROR kernel-outputs"
     says "PASS outputs"
     says "This is not a grade"
@@ -174,7 +174,7 @@ END
     use_tiny_course
     answer 2-on-device mine
     on_pocl_alone mine 'y[i] = 0;'
-    clkit 3 check 2 --from mine
+    clkit 3 check --all 2 --from mine
     says "ERROR outputs"
     says "is right in the simulator"
     never_says FAIL

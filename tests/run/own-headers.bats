@@ -44,7 +44,7 @@ use_handout() {
 @test "own headers earn the same at home, in a class and from the autograder" {
     use_tiny_course
     answer_with_headers "$DEVICE_LAB"
-    clkit 0 check 2
+    clkit 0 check --all 2
     says "Score: 100/100"
     mkdir class
     answer_with_headers class/ana
@@ -65,20 +65,20 @@ use_handout() {
     clkit 0 count 2 --from work --case n8 --counters
     says "util/steps.cl:4 | y[i] = FACTOR * x;"
     edit work/util/steps.cl 's/y\[i\]/y[i + 1]/'
-    clkit 1 check 2 --from work --case n8
-    matches 'util/steps.cl:4: [a-z-]*out-of'
+    clkit 1 check --all 2 --from work --case n8
+    matches 'util/steps.cl:4:[0-9]+: [a-z-]*out-of'
     says "y[i + 1] = FACTOR * x;"
     clkit 0 trace 2 --from work --out trace.html
     grep -q '"place":"util.\{1,6\}steps.cl:4"' trace.html
     edit work/util/steps.cl 's/y\[i + 1\]/y[i]/'
     edit work/kernel.cl 's/put(.*/&\n    y[0] = 1;/'
-    clkit 1 check 2 --from work --case n8
+    clkit 1 check --all 2 --from work --case n8
     says "on line 4 of util/steps.cl"
     says "on line 6"
     edit work/util/steps.cl 's/FACTOR \*/MISSING */'
-    clkit 1 check 2 --from work --case n8
-    says "util/steps.cl:4: kernel-compile-error"
-    says "util/steps.cl:4: error: use of undeclared identifier 'MISSING'"
+    clkit 1 check --all 2 --from work --case n8
+    matches "util/steps.cl:4:[0-9]+: kernel-compile-error"
+    matches "util/steps.cl:4:[0-9]+: error: use of undeclared identifier 'MISSING'"
 }
 
 @test "a mistake in a host's header is told by its file and line" {
@@ -86,14 +86,14 @@ use_handout() {
     host_that work 'spill(y, n);'
     edit work/host.c '4a #include <Mine.h>'
     printf 'static void spill(int *y, size_t n)\r\n{\r\n    y[n] = 0;\r\n}\r\n' >work/mine.h
-    clkit 1 check 1 --from work
-    matches 'Mine.h:3: host-[a-z-]* '
+    clkit 1 check --all 1 --from work
+    matches 'work/mine.h:3: host-[a-z-]* '
     says "y[n] = 0;"
     edit work/mine.h 's/= 0/= nothing/'
-    clkit 1 check 1 --from work
-    says "Mine.h:3: host-compile-error"
+    clkit 1 check --all 1 --from work
+    matches "work/mine.h:3:[0-9]+: host-compile-error"
     head -c 300000 /dev/zero | tr '\0' ' ' >work/mine.h
-    clkit 1 check 1 --from work
+    clkit 1 check --all 1 --from work
     says "has 300000 bytes, and the limit is 262144"
 }
 
@@ -104,10 +104,10 @@ use_handout() {
     host_that work 'y += STEP;'
     edit work/host.c '4a #include "given.h"'
     echo '#error mine' | tee work/given.h >work/ocl.h
-    clkit 0 check 1 --from work
+    clkit 0 check --all 1 --from work
     sed 's/given.h/mine.h/' work/host.c >"$HOST_LAB/host.c"
     echo '#define STEP 0' >"$HOST_LAB/mine.h"
-    clkit 0 check 1
+    clkit 0 check --all 1
     echo '// more' >>"$HOST_LAB/mine.h"
     clkit 0 list
     says "edited since the last check"
@@ -117,7 +117,7 @@ use_handout() {
     use_handout
     lean_on_host_header "$LAB"
     cp "$LAB/host.c" my-host.c
-    clkit 1 check 1
+    clkit 1 check --all 1
     says "labs/1-on-host/host.h: edited"
     says "Score: 0/100"
     clkit 0 reset 1 --given
@@ -130,7 +130,7 @@ use_handout() {
     edit "$LAB/reference.c" 's/2 \* x\[i\]/0/'
     edit "$LAB/main.c" 's/^    twice(\(.*\), x->count);/    memset(lab_output(run, "y", OCL_INT, x->count), 0, 4 * x->count);/; 1i #include <string.h>'
     sed -i 's/$/\r/' "$LAB/lab.ini"
-    clkit 1 check 1
+    clkit 1 check --all 1
     says "main.c, labs/1-on-host/reference.c: edited"
     never_says "lab.ini"
     says "Score: 0/100"
@@ -162,11 +162,11 @@ use_handout() {
     jq '.files |= with_entries(select(.key | startswith(".given/") | not))' out/.clkit-handout >marker
     mv marker out/.clkit-handout
     solve "$LAB"
-    clkit 0 check 1
+    clkit 0 check --all 1
     commit_all out
     lean_on_host_header "$LAB"
     commit_all out
-    clkit 1 check 1
+    clkit 1 check --all 1
     says "host.h: edited"
     mv out/.git history
     clkit 2 check 1
@@ -183,13 +183,13 @@ use_handout() {
     commit_all "$CLKIT_COURSE"
     lean_on_host_header "$HOST_LAB"
     echo '// second' >"$HOST_LAB/mine.h"
-    clkit 1 check 1
+    clkit 1 check --all 1
     says "labs/1-on-host/host.h: edited"
     never_says "mine.h"
     mkdir work && cp "$HOST_LAB/host.c" work
-    clkit 0 check 1 --from work
+    clkit 0 check --all 1 --from work
     commit_all "$CLKIT_COURSE"
-    clkit 0 check 1
+    clkit 0 check --all 1
     never_says "edited"
 }
 

@@ -26,18 +26,18 @@ causes_are() {
     edit "$DEVICE_LAB/lab.ini" 's/^format = 1/&\nsimulate-up-to = 5/'
     add_case task 'large = n=200000'
     first 'if (i == 199999) y[i + 1] = 0;'
-    clkit 1 check 2 --from mine
-    says "kernel.cl:4: out-of-range-write"
+    clkit 1 check --all 2 --from mine
+    matches "kernel.cl:4:[0-9]+: out-of-range-write"
     says "y[200000]"
 }
 
 @test "small arrays with more work than the budget are judged on PoCL" {
     mine
     spin 'get_global_size(0) == 10 && i == 0' 30000000
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     never_says Note:
     edit mine/kernel.cl 's/2 \* x\[i\]/& + (i == 9)/'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "FAIL outputs"
     never_says hang
 }
@@ -46,8 +46,8 @@ causes_are() {
     mine
     first 'if (get_global_size(0) == 10) y[i] = x[i + 1];'
     edit mine/kernel.cl '/^}/i for (volatile uint k = 0; get_global_size(0) == 10 && k < 30000000; k++) {}'
-    clkit 1 check 2 --from mine
-    says "kernel.cl:4: out-of-range-read"
+    clkit 1 check --all 2 --from mine
+    matches "kernel.cl:4:[0-9]+: out-of-range-read"
     never_says hang
 }
 
@@ -76,13 +76,13 @@ causes_are() {
     mine
     add_case kernel 'n12 = n=12'
     on_pocl_alone mine 'if (i == 9) y[i] = ~y[i];'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     says "Note: PoCL gave wrong values on case n12 of kernel twice without host.c, and on case n10"
     # Now PoCL gets the kernel right, and the host spoils the answer there.
     answer 2-on-device mine
     edit mine/host.c '1i #include <stdlib.h>'
     edit mine/host.c '/clEnqueueReadBuffer/a if (!getenv("CLKIT_SIMULATE")) y[0] = ~y[0];'
-    clkit 3 check 2 --from mine
+    clkit 3 check --all 2 --from mine
     says "ERROR outputs"
     never_says Note:
 }
@@ -93,7 +93,7 @@ causes_are() {
     on_pocl_alone mine 'if (i == 9) y[i] = ~y[i];'
     spin 'get_global_size(0) == 10 && i == 0' 10000000
     edit mine/host.c '/clEnqueueReadBuffer/a if (n == 10) y[0] = ~y[0];'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "FAIL outputs"
     never_says Note:
 }
@@ -103,7 +103,7 @@ causes_are() {
     on_pocl_alone mine '*(volatile global int *)8 = 0;'
     spin 'get_global_size(0) == 10 && i == 0' 10000000
     edit mine/kernel.cl 's/2 \* x\[i\]/& + (i == 9)/'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "FAIL outputs"
     never_says Note:
 }
@@ -112,7 +112,7 @@ causes_are() {
     mine
     edit "$DEVICE_LAB/lab.ini" 's/^format = 1/&\ncpu-seconds = 1/'
     on_pocl_alone mine 'for (volatile long k = 0; k < 60000000000; k++) {}'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     says "Note: PoCL ran out of time on case n3 of task twice."
 }
 
@@ -121,7 +121,7 @@ causes_are() {
     edit "$DEVICE_LAB/lab.ini" 's/^format = 1/&\ncpu-seconds = 1/; /n3 = /d'
     spin 1 5000
     edit mine/host.c '/clEnqueueNDRangeKernel/i for (int k = 0; k < 100000000; k++)'
-    CLKIT_PROFILE=profile clkit 1 check 2 --from mine
+    CLKIT_PROFILE=profile clkit 1 check --all 2 --from mine
     says "hang The program was still running after 1 second"
     [ "$(grep -c simulate-program profile)" -eq 1 ]
 }
@@ -134,7 +134,7 @@ causes_are() {
         fputs("{\\"event\\":\\"device-lacks\\",\\"what\\":\\"images of CL_R\\"}\\n",\
               fopen(getenv("CLKIT_EVENTS"), "a"));\
         exit(1); }'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     says "Note: PoCL has no images of CL_R, and failed on case n3"
 }
 
@@ -142,7 +142,7 @@ causes_are() {
     mine
     edit mine/kernel.cl '1i void __attribute__((overloadable)) absent(int);'
     on_pocl_alone mine 'absent(1);'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     says "Note: PoCL cannot build kernel.cl"
 }
 
@@ -191,7 +191,7 @@ END
     mine
     edit mine/kernel.cl 's/global const/constant/'
     add_case task 'full = n=16384'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     add_case task 'over = n=16385'
     clkit 1 check 2 --from mine --format json
     causes_are constant-memory-limit
@@ -204,11 +204,11 @@ END
 @test "double fails unless the lab needs it, and then only on a device without it" {
     mine
     first 'volatile double d = x[i];'
-    clkit 1 check 2 --from mine
+    clkit 1 check --all 2 --from mine
     says "kernel.cl:4: double-unsupported"
     says "Score: 85/100"
     edit "$DEVICE_LAB/lab.ini" 's/^format = 1/&\ndoubles = yes/'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
     add_case kernel 'plain = n=4 device=mobile'
     clkit 1 check 2 --from mine --format json
     causes_are double-unsupported
@@ -218,12 +218,12 @@ END
     mine
     edit "$DEVICE_LAB/reference.c" 's/ref_launch(c, "x y"/ref_input(c, "d", OCL_DOUBLE, 1);\n&/'
     first 'volatile double d = x[i];'
-    clkit 0 check 2 --from mine
+    clkit 0 check --all 2 --from mine
 }
 
 @test "a literal without its f is only advice, and a guarded double is right" {
     mine
     edit mine/kernel.cl 's/2 \* x\[i\]/x[i] * 2.0/; 1i #ifdef cl_khr_fp64\ntypedef double real;\n#endif'
-    clkit 0 check 2 --from mine
-    matches "kernel.cl:7: .*double precision constant"
+    clkit 0 check --all 2 --from mine
+    matches "kernel.cl:7:[0-9]+: .*double precision constant"
 }

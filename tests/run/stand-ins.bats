@@ -45,7 +45,7 @@ spares() { [[ $causes != *"$1"* ]] || complain "did not expect $1, among: $cause
 @test "the report has one line on the stand-in, and a task's case is replayed with it" {
     use_new_lab
     edit mine/kernel.cl 's/n - 1 - i/i/'
-    clkit 0 check 1 --from mine --case n97-tight
+    clkit 0 check --all 1 --from mine --case n97-tight
     says "Note: host.c was judged with a stand-in in place of your reverse."
 }
 

@@ -47,7 +47,7 @@ after_build() { edit "class/$1/host.c" "/clCreateKernel/a $2"; }
 @test "CLKIT_PROFILE gets a line for each stage" {
     use_tiny_course
     host_that right ''
-    CLKIT_PROFILE=profile clkit 0 check 1 --from right
+    CLKIT_PROFILE=profile clkit 0 check --all 1 --from right
     [ "$(cut -d' ' -f1 profile | grep -c 'compile-host\|make-cases\|run-on-device')" -eq 3 ]
     [ "$(awk 'NF != 4' profile)" = "" ]
 }
@@ -57,16 +57,16 @@ after_build() { edit "class/$1/host.c" "/clCreateKernel/a $2"; }
     right mine
     export CLKIT_KERNEL_CACHE=$SCRATCH/new/kernels CLKIT_PROFILE=profile
     builds() { grep -c compile-for-device profile; }
-    clkit 0 check 2 --from class/mine
-    clkit 0 check 2 --from class/mine
+    clkit 0 check --all 2 --from class/mine
+    clkit 0 check --all 2 --from class/mine
     [ "$(builds)" -eq 1 ]
     [ "$(stat -c %a "$CLKIT_KERNEL_CACHE"/*)" = 700 ]
     edit "$DEVICE_LAB/lab.ini" 's/^format = 1/&\nbuild-options = -DUNUSED/'
-    clkit 0 check 2 --from class/mine
+    clkit 0 check --all 2 --from class/mine
     [ "$(builds)" -eq 2 ]
     edit class/mine/kernel.cl 's/2 \*/3 */'
-    CLKIT_KERNEL_CACHE=class/mine/host.c/no-folder clkit 1 check 2 --from class/mine
+    CLKIT_KERNEL_CACHE=class/mine/host.c/no-folder clkit 1 check --all 2 --from class/mine
     says wrong-values
-    clkit 1 check 2 --from class/mine
+    clkit 1 check --all 2 --from class/mine
     [ "$(builds)" -eq 4 ]
 }

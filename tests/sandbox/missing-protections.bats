@@ -15,7 +15,7 @@ load ../helpers/grader
     host_that class/right ''
     export CLKIT_SANDBOX_WITHOUT=landlock,broker
 
-    clkit 0 check 1 --from class/right
+    clkit 0 check --all 1 --from class/right
     says "Warning: the sandbox is weak"
 
     clkit 3 grade class --lab 1 --out out

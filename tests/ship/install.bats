@@ -151,7 +151,7 @@ offered() {
     CLKIT_COURSE=$INSTALLED clkit 2 reset 02
     cd "$INSTALLED/labs/01-device-query"
     clkit 2 check
-    clkit 1 check --from .
+    clkit 1 check --all --from .
     [ -z "$(find "$STAGE" -newer "$SCRATCH/my work/before")" ]
 }
 
@@ -188,10 +188,10 @@ offered() {
     clkit 0 grade "$top/class" --lab on-host --out "$top/graded"
     says "Course: $top/teacher. 1-on-host has 1 hidden case."
     cd "$top/teacher/student"
-    clkit 0 check on-host --from "$top/class/ada"
+    clkit 0 check --all on-host --from "$top/class/ada"
     says "Using the course in $top/teacher, not the handout in $top/teacher/student."
     never_says Forged
-    clkit 0 check on-host --from labs/1-on-host
+    clkit 0 check --all on-host --from labs/1-on-host
     says Forged
 
     mv "$top/teacher/student" "$top/"

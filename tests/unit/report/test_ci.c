@@ -187,7 +187,7 @@ START_TEST(no_text_adds_an_annotation_or_a_property)
         head = text_copy(p, head, (size_t)(strstr(head, "::") - head));
         ck_assert(text_starts(head, "warning file="));
         ck_assert_uint_eq(count_of(head, ','), 2);
-        assert_has(head, "/Host.c,line=2,title=Advice");
+        assert_has(head, "/Host.c,line=2,col=9,title=Advice");
     }
 }
 END_TEST

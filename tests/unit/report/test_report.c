@@ -84,13 +84,57 @@ START_TEST(feedback_puts_the_cause_before_its_symptom)
                                     "Follows from race-in-group",
                                     "expected   actual",
                                     "y[3]   10         7",
-                                    "host.c:2: unused variable",
+                                    "host.c:2:9: unused variable",
                                     "Score: 60/100"};
     const char *rest = text_of(example_record(), false);
     for (size_t i = 0; i < COUNT_OF(in_order); i++) {
         assert_has(rest, in_order[i]);
         rest = text_after(rest, in_order[i]);
     }
+}
+END_TEST
+
+START_TEST(brief_feedback_leads_with_the_cause_and_folds_the_rest)
+{
+    result *r = example_record();
+    const check_result speed = {
+        .name = "speed",
+        .score = 8,
+        .max_score = 8,
+        .count = {.measure = "cost", .value = 120, .solution = 100, .best = 60}};
+    LIST_APPEND(p, r->checks, speed);
+    const char *brief = report_brief(p, r, NULL, false);
+    ck_assert(text_starts(text_after(brief, "\n\n"), "FAIL  races"));
+    assert_has(brief, "Order is luck.");
+    assert_has(brief, "\nFAIL  outputs ");
+    assert_lacks(brief, "Follows from");
+    assert_has(brief, "\nPASS  bounds, speed ");
+    assert_has(brief, "1.20 times the solution's 100, and 2.00 times");
+}
+END_TEST
+
+START_TEST(brief_feedback_keeps_an_errors_reason_and_fits_however_much_is_wrong)
+{
+    result *r = example_record();
+    const check_result broken = {
+        .name = "broken", .status = STATUS_ERROR, .reason = "The disk is full."};
+    LIST_APPEND(p, r->checks, broken);
+    for (unsigned i = 0; i < 100; i++) {
+        check_result check = {
+            .name = text_format(p, "check-%u", i), .status = i % 3, .max_score = 1};
+        const diagnosis d = {.id = "crash", .message = "It crashed.", .file = "host.c", .line = i};
+        if (check.status == STATUS_FAIL)
+            LIST_APPEND(p, check.diagnoses, d);
+        LIST_APPEND(p, r->checks, check);
+        LIST_APPEND(p, r->warnings, ((warning){"host.c", i, 0, "unused variable"}));
+    }
+    const char *brief = report_brief(p, r, NULL, false);
+    assert_has(brief, "The disk is full.");
+    assert_has(brief, "--all");
+    ck_assert_uint_le(text_lines(p, brief).count, REPORT_BRIEF_LINES);
+    const text_list lines = text_lines(p, brief);
+    for (size_t i = 0; i < lines.count; i++)
+        ck_assert_uint_le(strlen(lines.items[i]), 80);
 }
 END_TEST
 
@@ -151,6 +195,8 @@ Suite *test_suite(void)
     add_table_test(tests, formulas_are_disarmed_and_separators_quoted, cells);
     tcase_add_test(tests, any_name_stays_in_its_cell);
     tcase_add_test(tests, feedback_puts_the_cause_before_its_symptom);
+    tcase_add_test(tests, brief_feedback_leads_with_the_cause_and_folds_the_rest);
+    tcase_add_test(tests, brief_feedback_keeps_an_errors_reason_and_fits_however_much_is_wrong);
     tcase_add_test(tests, the_body_says_on_which_line_its_first_failure_is);
     tcase_add_test(tests, colour_adds_only_escape_codes);
     tcase_add_test(tests, feedback_says_when_it_is_no_grade);

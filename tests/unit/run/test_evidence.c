@@ -126,7 +126,8 @@ START_TEST(reads_both_kernel_compilers)
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         build b = log_of(logs[i], "kernel.cl");
         ck_assert_uint_eq(b.line, 4);
-        ck_assert_str_eq(b.log, "kernel.cl:4: error: use of undeclared identifier 'j'");
+        ck_assert_uint_eq(b.column, 18);
+        ck_assert_str_eq(b.log, "kernel.cl:4:18: error: use of undeclared identifier 'j'");
     }
 }
 END_TEST
