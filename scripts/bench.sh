@@ -3,8 +3,8 @@
 # Markdown tables. It also measures the simulator. A missed target is only reported; a wrong verdict
 # ends the run with status 1.
 #
-#     LABS="02 04 10"        the labs for every part but `others`; arguments do the same
-#     PARTS="simulator watch check class others"
+#     LABS="02 04 10"        the labs for every part but `first` and `others`; arguments do the same
+#     PARTS="simulator first watch check class others"
 #     ROUNDS=5               how many launches, saves and checks to take the median of
 #     MISTAKE=NAME           the patch to save in `watch`; by default the kernel-only ones in turn
 #     CLASS=100              how many students
@@ -12,7 +12,7 @@
 #     JOBS=N                 how many to grade at once, on both sides; by default one a processor
 #     OTHER_LABS="01 03"     the labs for `others`; by default all that are not in LABS
 #     OTHER_ROUNDS=1
-#     CLOCK=cpu              CPU time in place of wall time, for a busy machine; not with `watch`
+#     CLOCK=cpu              CPU time in place of wall time, for a busy machine; not with `first` or `watch`
 #     OCLGRIND=              leave out the simulator's peer, which takes a minute
 set -euo pipefail
 shopt -s inherit_errexit
@@ -24,6 +24,7 @@ source scripts/bench/measure.sh
 source scripts/bench/tables.sh
 source scripts/bench/simulator.sh
 source scripts/bench/watch.sh
+source scripts/bench/first.sh
 source scripts/bench/check.sh
 source scripts/bench/class.sh
 
@@ -70,14 +71,14 @@ baseline_size=$((baseline_size < class_size ? baseline_size : class_size))
 jobs=$(count JOBS "$(nproc)")
 labs=$(lab_names "${*:-${LABS:-02 04 10}}")
 other_labs=$(lab_names "${OTHER_LABS:-$(remaining_labs)}")
-read -ra parts <<<"${PARTS:-simulator watch check class others}"
+read -ra parts <<<"${PARTS:-simulator first watch check class others}"
 for part in "${parts[@]}"; do
-    [[ $part =~ ^(simulator|watch|check|class|others)$ ]] ||
-        refuse "PARTS takes simulator, watch, check, class and others, not '$part'."
+    [[ $part =~ ^(simulator|first|watch|check|class|others)$ ]] ||
+        refuse "PARTS takes simulator, first, watch, check, class and others, not '$part'."
 done
 clock=${CLOCK:-wall}
-[[ $clock == wall || ($clock == cpu && ${parts[*]} != *watch*) ]] ||
-    refuse "CLOCK takes wall, or cpu if PARTS leaves out watch."
+[[ $clock == wall || ($clock == cpu && ! ${parts[*]} =~ first|watch) ]] ||
+    refuse "CLOCK takes wall, or cpu if PARTS leaves out first and watch."
 
 work=$(mktemp -d)
 trap 'stop_watch; rm -rf "$work"' EXIT

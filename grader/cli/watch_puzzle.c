@@ -117,7 +117,7 @@ static check_result first_cause(pool *p, const result *r)
     const diagnosis *cause = result_check_cause(failed);
     diagnosis d = cause ? *cause : check.diagnoses.items[0];
     d.samples.count = 0;
-    d.subject = d.replay = d.trace = d.follows_from = NULL;
+    d.replay = d.trace = d.follows_from = NULL;
     check.diagnoses = (diagnosis_list){0};
     LIST_APPEND(p, check.diagnoses, d);
     return check;
@@ -151,8 +151,9 @@ void puzzle_draw(pool *p, const evidence *e, bool colour, watch_report *report)
     const case_run *r = NULL;
     const case_data *data = case_to_draw(e, puzzle, case_of(&cause), &r);
     cause = cause_in_run(p, e, r, cause);
+    // The page names its case already.
     if (text_equal(case_of(&cause), data->spec->name))
-        cause.diagnoses.items[0].case_name = cause.diagnoses.items[0].case_text = NULL;
+        cause.diagnoses.items[0].subject = NULL;
 
     memory_file page;
     FILE *out = memory_file_open(&page);

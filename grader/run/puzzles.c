@@ -38,8 +38,8 @@ static const char *code_alone(pool *p, const char *text)
     return code;
 }
 
-// The lab's kernel whose definition starts on this line, or NULL. Its name may be on the next.
-static const char *kernel_at(pool *p, const lab *l, text_list code, size_t line)
+// The name of the kernel whose definition starts on this line, "" if it has none yet, or else NULL.
+static const char *kernel_at(pool *p, text_list code, size_t line)
 {
     const text_list start = text_split(p, code.items[line], " \t");
     if (start.count == 0 ||
@@ -47,18 +47,16 @@ static const char *kernel_at(pool *p, const lab *l, text_list code, size_t line)
         return NULL;
     const char *next = line + 1 < code.count ? code.items[line + 1] : "";
     const text_list words = text_split(p, text_format(p, "%s %s", code.items[line], next), " \t(");
-    for (size_t i = 0; i < words.count; i++) {
-        const lab_suite *suite = lab_find_suite(l, true, words.items[i]);
-        if (suite)
-            return suite->name;
-    }
-    return NULL;
+    for (size_t i = 1; i + 1 < words.count; i++)
+        if (text_equal(words.items[i], "void"))
+            return words.items[i + 1];
+    return "";
 }
 
 // A kernel ends at a brace in the first column that leaves none open, or else where the next starts.
-static file_part kernel_part(pool *p, const lab *l, text_list code, size_t first)
+static file_part kernel_part(pool *p, text_list code, size_t first)
 {
-    file_part part = {.kernel = kernel_at(p, l, code, first), .first = first, .end = first};
+    file_part part = {.kernel = kernel_at(p, code, first), .first = first, .end = first};
     long depth = 0;
     const char *line = NULL;
     do {
@@ -66,25 +64,30 @@ static file_part kernel_part(pool *p, const lab *l, text_list code, size_t first
         for (const char *at = line; *at; at++)
             depth += (*at == '{') - (*at == '}');
     } while (part.end < code.count && !(line[0] == '}' && depth <= 0) &&
-             !kernel_at(p, l, code, part.end));
+             !kernel_at(p, code, part.end));
     part.is_open = depth > 0;
     return part;
 }
 
-static file_parts find_parts(pool *p, const lab *l, const char *text)
+static file_parts find_parts(pool *p, const char *text)
 {
     const text_list code = text_lines(p, code_alone(p, text));
     file_parts parts = {0};
     size_t done = 0;
     for (size_t line = 0; line < code.count; line++) {
-        if (line < done || !kernel_at(p, l, code, line))
+        if (line < done || !kernel_at(p, code, line))
             continue;
-        const file_part own = kernel_part(p, l, code, line);
+        const file_part own = kernel_part(p, code, line);
         // What stands before the first kernel is there for all of them.
         if (parts.count > 0)
             LIST_APPEND(p, parts, ((file_part){.kernel = own.kernel, .first = done, .end = line}));
         LIST_APPEND(p, parts, own);
         done = own.end;
+    }
+    if (parts.count > 0) {
+        const file_part rest = {parts.items[parts.count - 1].kernel, done, code.count, false,
+                                false};
+        LIST_APPEND(p, parts, rest);
     }
     return parts;
 }
@@ -132,7 +135,7 @@ build compile_kernels(pool *p, const case_set *set, student_file *file)
     if (!lab_has_puzzles(set->lab))
         return compile_kernel_for_simulator(p, set, file);
     const build whole = compile_to_spirv(p, set, file, case_set_needs_doubles(set));
-    const file_parts parts = whole.refused ? find_parts(p, set->lab, file->text) : (file_parts){0};
+    const file_parts parts = whole.refused ? find_parts(p, file->text) : (file_parts){0};
     broken_kernels broken = {0};
     build b = whole;
     while (b.refused) {
@@ -150,5 +153,10 @@ build compile_kernels(pool *p, const case_set *set, student_file *file)
         b = compile_lines(p, set, file, parts, SIZE_MAX);
     }
     b.broken = broken;
+    // No check would tell of an error in a kernel that is not the lab's.
+    LIST_EACH(const broken_kernel, k, broken)
+        if (!lab_find_suite(set->lab, true, k->kernel) && k->build->problem)
+            LIST_APPEND(p, b.warnings,
+                        ((build_warning){.line = k->build->line, .message = k->build->problem}));
     return b;
 }

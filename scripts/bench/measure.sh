@@ -16,7 +16,7 @@ write_submission() {
     mkdir -p "$2"
     find "solutions/$1" -maxdepth 1 \( -name host.c -o -name kernel.cl \) -exec cp -t "$2" {} +
     [ -z "${3:-}" ] || patch -s -p1 --no-backup-if-mismatch -d "$2" <"$3"
-    echo "const long long mark_$mark = $mark;" >>"$2/host.c"
+    [ ! -f "$2/host.c" ] || echo "const long long mark_$mark = $mark;" >>"$2/host.c"
     [ ! -f "$2/kernel.cl" ] || echo "constant long mark_$mark = $mark;" >>"$2/kernel.cl"
 }
 

@@ -55,14 +55,17 @@ stop_watch() {
 
 # save_mistake LAB PATCH: prints the time to the diagnosis, and returns when the check has ended.
 save_mistake() {
-    local id kernel start
+    local id shown kernel start
     id=$(awk '$1 == "Diagnosis:" { print $2; exit }' "$2")
+    shown="(^|[^a-z-])$id([^a-z-]|\$)"
+    # A puzzle's page comes all at once, with the first cause in the case that it draws.
+    ! grep -q '^puzzle' "labs/$1/lab.ini" || shown='^Puzzle [0-9]+ of'
     write_submission "$1" "$work/lab/wrong" "$2"
     kernel=$(<"$work/lab/wrong/kernel.cl")
     : >"$work/log"
     start=${EPOCHREALTIME/./}
     printf '%s\n' "$kernel" >"$work/lab/course/labs/$1/kernel.cl"
-    await "(^|[^a-z-])$id([^a-z-]|\$)"
+    await "$shown"
     echo $((${EPOCHREALTIME/./} - start))
     await "$WATCH_IS_IDLE"
 }
@@ -73,6 +76,7 @@ watch_memory() {
     wait $!
 }
 
+# measure_watch LAB TARGET
 measure_watch() {
     local patches patch round took script_mb clkit_mb
     mapfile -t patches < <(kernel_mistakes "$1")
@@ -91,7 +95,7 @@ measure_watch() {
     clkit_mb=$(watch_memory "$1" "${patches[0]}")
     stop_watch
     script_mb=$(script_memory "$1")
-    print_row "$1" "$(median "$work/lab/script")" "$(median "$work/lab/clkit")" 0.25 \
+    print_row "$1" "$(median "$work/lab/script")" "$(median "$work/lab/clkit")" "$2" \
         "$script_mb" "$clkit_mb"
 }
 
@@ -100,8 +104,9 @@ bench_watch() {
     begin_table "From a save to the diagnosis, in clkit watch" \
         "Medians of $rounds. Each save changes kernel.cl alone, while watch is idle." \
         "The script's time is that of a whole run on a right submission."
+    : >"$work/saves"
     for lab in $labs; do
-        measure_watch "$lab"
+        measure_watch "$lab" 0.25
     done
     printf '\n| Lab | Mistake saved | To its diagnosis |\n|---|---|--:|\n'
     cat "$work/saves"
