@@ -128,6 +128,8 @@ snapshot() { (cd "$1" && find . -type f -exec cksum {} + | sort); }
     clkit 0 handout out --labs '4-8, 1,01' --labs transpose
     [ "$(labs_in out)" = "01 04 05 06 07 08 09" ]
     [ "$(echo out/labs/*/ | wc -w)" -eq 7 ]
+    clkit 0 handout opening --labs 0-1
+    [ "$(labs_in opening)" = "00 01" ]
     clkit 2 handout none --labs 1,99
     says "there is no lab '99'"
     clkit 2 handout none --labs 5-1

@@ -84,7 +84,10 @@ offered() {
     cp -R "$ROOT/build/clkit" "$ROOT/build/probes" source/build
     for lab in source/labs/*; do
         answer "${lab##*/}" "$lab"
-        for name in host.c.bak mine.c host.c~; do cp "$lab/host.c" "$lab/$name"; done
+        for starter in "$lab"/.starter/*; do
+            file=${starter##*/}
+            for name in "$file.bak" "mine.${file#*.}" "$file~"; do cp "$lab/$file" "$lab/$name"; done
+        done
     done
     make_in source install PREFIX="$PWD/kit"
     find kit -type f -exec sha256sum {} + | cut -c-64 >installed
@@ -217,6 +220,7 @@ offered() {
 @test "completion offers labs and formats, and leaves files to the shell" {
     use_installed
     [ "$(offered check 04)" = 04-grid-rounding ]
+    [ "$(offered watch 00)" = 00-first-kernels ]
     [ "$(offered check --seed 7 10)" = 10-reduction ]
     [ "$(offered grade --lab 13)" = 13-matmul ]
     [ "$(offered audit 04 09)" = 09-transpose ]
