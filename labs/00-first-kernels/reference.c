@@ -42,10 +42,12 @@ static void make_add_ten(ref_case *c)
     const size_t n = ref_param(c, "n");
     const int32_t *in = digits(c, "in", n);
     int32_t *out = ref_expect(c, "out", OCL_INT, n);
+    int32_t *copied = ref_suspect(c, "out", "nothing-added", "out is a copy of in.");
     int32_t *numbered = ref_suspect(c, "out", "number-for-element",
                                     "Each element of out is its own index plus 10.");
     for (size_t i = 0; i < n; i++) {
         out[i] = in[i] + 10;
+        copied[i] = in[i];
         numbered[i] = (int32_t)i + 10;
     }
     launch_line(c, "in out");
