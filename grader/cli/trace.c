@@ -19,8 +19,8 @@ typedef struct {
 // Says what is wrong with --out before the work starts.
 static bool read_out(cli_call *call, trace_request *q)
 {
-    q->out = cli_value(call, "out");
-    if (!q->out || !q->out[0])
+    q->out = cli_value(call, "out") ? cli_value(call, "out") : "trace.html";
+    if (!q->out[0])
         return fault_input(&call->fault, "say where the page goes, as in --out trace.html");
     const char *lower = text_lower(call->pool, q->out);
     if (path_is_folder(q->out) || !(text_ends(lower, ".html") || text_ends(lower, ".htm")))
@@ -74,13 +74,6 @@ static exit_status draw(cli_call *call, const trace_request *q, const case_set *
     const case_run *chosen = trace_choose(p, e);
     if (!chosen)
         return explain_instead(call, judge_evidence(p, e, &q->options));
-    if (case_data_has_images(chosen->data)) {
-        fault_input(&call->fault,
-                    "kernel %s takes images, which a trace does not draw; 'clkit check' writes "
-                    "pictures of a wrong output",
-                    chosen->data->suite->name);
-        return cli_fail(call);
-    }
     const result *verdict = trace_judge(p, e, chosen, &q->options);
     const case_run *recorded = gather_trace(p, k, e, chosen, &call->fault);
     if (!recorded)
@@ -128,7 +121,7 @@ static exit_status run_trace(cli_call *call)
 }
 
 static const cli_option options[] = {
-    {"out", "FILE.html", "write the page to this file"},
+    {"out", "FILE.html", "write the page to this file, not to trace.html"},
     {"from", "DIR", "trace the kernel.cl in DIR, not the one in the lab's folder"},
     {"kernel", "NAME", "draw this kernel"},
     {"case", "NAME", "draw this case, not the smallest that fails"},

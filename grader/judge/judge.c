@@ -213,18 +213,14 @@ static bool was_stalled(const evidence *e)
     return e->host.stalled || e->kernel.stalled;
 }
 
-// A kernel that never ran has nothing to show, and a trace does not draw images.
-static bool can_be_traced(const evidence *e, const open_diagnosis *d)
+// A kernel that never ran has nothing to show.
+static bool can_be_traced(const open_diagnosis *d)
 {
     static const char *const never_ran[] = {ID_KERNEL_MISSING, ID_KERNEL_SIGNATURE,
                                             ID_KERNEL_COMPILE_ERROR, ID_LAUNCH_REFUSED,
                                             ID_SIMULATOR_FAILURE};
     for (size_t i = 0; i < COUNT_OF(never_ran); i++)
         if (text_equal(d->told.id, never_ran[i]))
-            return false;
-    for (size_t i = 0; i < e->cases.count; i++)
-        if (text_equal(e->cases.items[i].suite->name, d->about.name) &&
-            case_data_has_images(&e->cases.items[i]))
             return false;
     return d->about.kind == ABOUT_KERNEL;
 }
@@ -249,7 +245,7 @@ static void add_commands(verdict *v, const replay_options *replay, bool offers_t
                                         d->told.case_name);
         d->told.replay =
             text_format(v->pool, "%s %s", command_line(v->pool, "check", v->lab, replay), which);
-        if (offers_traces && can_be_traced(v->evidence, d))
+        if (offers_traces && can_be_traced(d))
             d->told.trace =
                 text_format(v->pool, "%s %s --kernel %s --out trace.html",
                             command_line(v->pool, "trace", v->lab, replay), which, d->about.name);

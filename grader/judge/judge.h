@@ -53,7 +53,20 @@ const case_run *trace_choose(pool *p, const evidence *e);
 const result *trace_judge(pool *p, const evidence *e, const case_run *r,
                           const replay_options *replay);
 
-// The JSON that the page draws, or NULL if the run has no sound recording.
+// What a page says of the launch that it draws. Any of the pointers may be NULL.
+typedef struct {
+    const char *title, *kernel, *case_name, *launch, *source;
+    uint64_t seed;
+    bool finished;
+    const result *judged;
+    const case_run *run;      // for its counts, and for its case's roles, shapes and answers
+    const evidence *evidence; // for the places of lines in headers
+} trace_subject;
+
+// The JSON that the page draws, or NULL if the recording is not sound.
+const char *trace_page_data(pool *p, const char *recording, const trace_subject *s);
+
+// The same, for a run of a lab's case.
 const char *trace_data(pool *p, const evidence *e, const case_run *recorded, const result *judged);
 
 // Any text is safe to pass. Returns NULL unless every part has the right form, every number is in

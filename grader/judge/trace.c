@@ -70,152 +70,11 @@ const case_run *trace_choose(pool *p, const evidence *e)
     return best;
 }
 
-// ---- The simulator's recording (docs/probes.md), which comes from the sandbox ----
-
-enum { LARGEST_NUMBER = 1 << 30, LARGEST_ACCESS = 1 << 20, WIDEST_WARP = 1024, REQUEST_HEAD = 7 };
-
-static bool is_between(const json_t *value, json_int_t lowest, json_int_t highest)
-{
-    return json_is_integer(value) && json_integer_value(value) >= lowest &&
-           json_integer_value(value) <= highest;
-}
-
-// The letters of a row's form.
-static bool fits(const json_t *value, char letter, size_t arrays)
-{
-    switch (letter) {
-    case 'a': // an array's number
-        return is_between(value, 0, (json_int_t)arrays - 1);
-    case 'k': // a kind of access
-        return is_between(value, 0, 2);
-    case 'o': // an offset, which may be far out of range
-        return is_between(value, -(1LL << 52), 1LL << 52);
-    case 's': // the size of an access
-        return is_between(value, 1, LARGEST_ACCESS);
-    case 'p':
-        return is_between(value, 1, LARGEST_NUMBER);
-    default:
-        return is_between(value, -1, LARGEST_NUMBER);
-    }
-}
-
-static bool starts_as(const json_t *row, const char *form, size_t arrays)
-{
-    for (size_t i = 0; form[i]; i++)
-        if (!fits(json_array_get(row, i), form[i], arrays))
-            return false;
-    return true;
-}
-
-static bool is_row(const json_t *row, const char *form, size_t arrays)
-{
-    return json_array_size(row) == strlen(form) && starts_as(row, form, arrays);
-}
-
-static bool is_type(const char *name)
-{
-    for (ocl_type type = OCL_CHAR; type <= OCL_DOUBLE; type++)
-        if (text_equal(ocl_type_name(type), name))
-            return true;
-    return false;
-}
-
-static bool is_hex(const json_t *value)
-{
-    return json_is_string(value) &&
-           strspn(json_string_value(value), "0123456789abcdef") == json_string_length(value);
-}
-
-static bool is_array_entry(json_t *entry, size_t arrays)
-{
-    const char *name = NULL;
-    const char *type = NULL;
-    int local = 0;
-    int argument = 0;
-    json_t *size = NULL;
-    json_t *shape = NULL;
-    json_t *after = NULL;
-    bool ok = json_unpack(entry, "{s:s, s:b, s:i, s:s, s:o, s:o, s:o !}", "name", &name, "local",
-                          &local, "argument", &argument, "type", &type, "bytes", &size, "shape",
-                          &shape, "after", &after) == 0 &&
-              is_type(type) && is_between(size, 0, LARGEST_NUMBER) && json_is_array(shape) &&
-              is_hex(after);
-    for (size_t i = 0; ok && i < json_array_size(shape); i++)
-        ok = fits(json_array_get(shape, i), 'n', arrays);
-    return ok;
-}
-
-static bool is_request(json_t *row, size_t arrays)
-{
-    bool ok = starts_as(row, "nknnnnn", arrays) && json_array_size(row) > REQUEST_HEAD;
-    for (size_t i = REQUEST_HEAD; ok && i < json_array_size(row); i++)
-        ok = is_row(json_array_get(row, i), "naos", arrays);
-    return ok;
-}
-
-static bool is_step(json_t *step, size_t arrays)
-{
-    (void)arrays;
-    int number = 0;
-    json_t *memory = NULL;
-    bool ok = json_unpack(step, "{s:i, s:i, s:i, s:o !}", "group", &number, "line", &number,
-                          "arrived", &number, "memory", &memory) == 0 &&
-              json_is_array(memory);
-    for (size_t i = 0; ok && i < json_array_size(memory); i++)
-        ok = is_hex(json_array_get(memory, i));
-    return ok;
-}
-
-static const struct {
-    const char *key;
-    const char *form; // of its rows, or else NULL
-    bool (*is_item)(json_t *item, size_t arrays);
-} lists[] = {{"arrays", NULL, is_array_entry},
-             {"accesses", "aosknnnn", NULL},
-             {"races", "aonnnnnnn", NULL},
-             {"requests", NULL, is_request},
-             {"steps", NULL, is_step}};
-
-static bool has_lists(const json_t *root)
-{
-    size_t arrays = json_array_size(json_object_get(root, "arrays"));
-    bool ok = true;
-    for (size_t n = 0; ok && n < COUNT_OF(lists); n++) {
-        const json_t *list = json_object_get(root, lists[n].key);
-        ok = json_is_array(list);
-        for (size_t i = 0; ok && i < json_array_size(list); i++)
-            ok = lists[n].form ? is_row(json_array_get(list, i), lists[n].form, arrays)
-                               : lists[n].is_item(json_array_get(list, i), arrays);
-    }
-    return ok;
-}
-
-static bool has_launch(const json_t *root)
-{
-    enum { KEYS = 6 };
-    return json_object_size(root) == KEYS + COUNT_OF(lists) &&
-           is_between(json_object_get(root, "dimensions"), 1, 3) &&
-           is_between(json_object_get(root, "warp"), 1, WIDEST_WARP) &&
-           is_between(json_object_get(root, "banks"), 1, WIDEST_WARP) &&
-           json_is_boolean(json_object_get(root, "cut")) &&
-           is_row(json_object_get(root, "global"), "ppp", 0) &&
-           is_row(json_object_get(root, "local"), "ppp", 0);
-}
-
-json_t *recording_parse(const char *text)
-{
-    json_t *root = json_loads(text, 0, NULL);
-    if (has_launch(root) && has_lists(root))
-        return root;
-    json_decref(root);
-    return NULL;
-}
-
 // ---- The page's data: the recording, and what only the grader knows of the case ----
 
 static void put_text(pool *p, json_t *object, const char *key, const char *text)
 {
-    json_object_set_new(object, key, json_string(encoding_printable(p, text, MIB)));
+    json_object_set_new(object, key, json_string(encoding_printable(p, text ? text : "", MIB)));
 }
 
 static void put_number(json_t *object, const char *key, uint64_t number)
@@ -237,7 +96,7 @@ static const char *hex_of(pool *p, const ocl_array *values)
 }
 
 // A letter for each cell, as the checks judge it.
-static const char *states_of(pool *p, const case_answer *answer, const run_output *output)
+static char *states_of(pool *p, const case_answer *answer, const run_output *output)
 {
     static const char letters[] = {[CELL_RIGHT] = 'r', [CELL_WRONG] = 'w', [CELL_UNWRITTEN] = 'u'};
     cell_comparison c = compare(p, answer, &output->values);
@@ -245,6 +104,27 @@ static const char *states_of(pool *p, const case_answer *answer, const run_outpu
     for (size_t i = 0; i < drawn_cells(&answer->values); i++)
         states[i] = letters[c.cells[i]];
     return states;
+}
+
+// A wrong cell whose last store was of a raced value is told from one that nothing has written.
+static void mark_raced_cells(pool *p, const json_t *root, size_t number, const ocl_array *answer,
+                             char *states)
+{
+    enum { ARRAY, OFFSET, SIZE, KIND, STATE = 10, RACED = 2 };
+    const json_int_t cell_bytes = (json_int_t)ocl_type_size(answer->type);
+    const json_int_t count = (json_int_t)strlen(states);
+    const char *judged = text_format(p, "%s", states);
+    const json_t *accesses = json_object_get(root, "accesses");
+    for (size_t i = 0; i < json_array_size(accesses); i++) {
+        json_int_t row[STATE + 1];
+        for (size_t k = 0; k < COUNT_OF(row); k++)
+            row[k] = json_integer_value(json_array_get(json_array_get(accesses, i), k));
+        if (row[ARRAY] != (json_int_t)number || row[KIND] == 0 || row[OFFSET] < 0)
+            continue;
+        for (json_int_t cell = row[OFFSET] / cell_bytes;
+             cell < count && cell * cell_bytes < row[OFFSET] + row[SIZE]; cell++)
+            states[cell] = (char)(row[STATE] == RACED && judged[cell] != 'r' ? 'x' : judged[cell]);
+    }
 }
 
 // The kernel sees only a pointer. The case knows the type and the shape.
@@ -258,10 +138,11 @@ static void put_values(pool *p, json_t *array, const char *key, const ocl_array 
     put_text(p, array, key, hex_of(p, values));
 }
 
-static void put_argument(pool *p, json_t *array, const case_run *r, argument_role role,
-                         const char *name)
+static void put_argument(pool *p, const json_t *root, size_t number, const case_run *r,
+                         argument_role role, const char *name)
 {
     const case_data *data = r->data;
+    json_t *array = json_array_get(json_object_get(root, "arrays"), number);
     put_text(p, array, "role",
              role == ARGUMENT_INOUT ? "input and output" : argument_role_name(role));
     for (size_t i = 0; i < data->inputs.count; i++)
@@ -272,21 +153,25 @@ static void put_argument(pool *p, json_t *array, const case_run *r, argument_rol
         if (!text_equal(answer->name, name))
             continue;
         put_values(p, array, "expected", &answer->values);
-        if (output_is_comparable(answer, &r->outputs[i]))
-            put_text(p, array, "states", states_of(p, answer, &r->outputs[i]));
+        if (!output_is_comparable(answer, &r->outputs[i]))
+            continue;
+        char *states = states_of(p, answer, &r->outputs[i]);
+        mark_raced_cells(p, root, number, &answer->values, states);
+        put_text(p, array, "states", states);
     }
 }
 
 // Students name parameters as they like, so arrays are matched by their place in the launch.
-static void put_arguments(pool *p, const json_t *arrays, const case_run *r)
+static void put_arguments(pool *p, const json_t *root, const case_run *r)
 {
+    const json_t *arrays = json_object_get(root, "arrays");
     const case_launch *plan = &r->data->launch;
     for (unsigned n = 0; n < plan->argument_count; n++) {
         const launch_argument *argument = &plan->arguments[n];
         for (size_t i = 0; i < json_array_size(arrays); i++) {
             json_t *array = json_array_get(arrays, i);
             if (json_integer_value(json_object_get(array, "argument")) == n)
-                put_argument(p, array, r, argument->role, argument->name);
+                put_argument(p, root, i, r, argument->role, argument->name);
         }
     }
 }
@@ -296,7 +181,7 @@ static json_t *diagnoses_of(pool *p, const evidence *e, const result *judged)
 {
     json_t *all = json_array();
     size_t causes = 0;
-    for (size_t n = 0; n < judged->checks.count; n++) {
+    for (size_t n = 0; judged && n < judged->checks.count; n++) {
         const diagnosis_list *list = &judged->checks.items[n].diagnoses;
         for (size_t i = 0; i < list->count; i++) {
             diagnosis d = list->items[i];
@@ -304,7 +189,8 @@ static json_t *diagnoses_of(pool *p, const evidence *e, const result *judged)
             json_t *value = result_diagnosis_to_value(&d);
             // The page numbers a header's lines as they follow kernel.cl's, so a heading needs
             // their own place.
-            const source_place place = evidence_place(e, LAB_KERNEL_FILE, d.line);
+            const source_place place = e ? evidence_place(e, LAB_KERNEL_FILE, d.line)
+                                         : (source_place){.file = LAB_KERNEL_FILE};
             if (!text_equal(place.file, LAB_KERNEL_FILE))
                 put_text(p, value, "place", text_format(p, "%s:%u", place.file, place.line));
             json_array_insert_new(all, d.follows_from ? json_array_size(all) : causes++, value);
@@ -321,29 +207,52 @@ static json_t *counts_of(measurement_list measurements)
     return counts;
 }
 
-const char *trace_data(pool *p, const evidence *e, const case_run *recorded, const result *judged)
+static void put_counts(pool *p, json_t *root, const case_run *r)
 {
-    json_t *root = recording_parse(recorded->recording);
+    json_t *lines = json_object();
+    for (size_t i = 0; r && i < r->lines.count; i++)
+        json_object_set_new(lines, text_format(p, "%u", r->lines.items[i].line),
+                            counts_of(r->lines.items[i].measurements));
+    json_object_set_new(root, "lines", lines);
+    json_object_set_new(root, "totals", r ? counts_of(r->measurements) : json_object());
+}
+
+const char *trace_page_data(pool *p, const char *recording, const trace_subject *s)
+{
+    json_t *root = recording ? recording_parse(recording) : NULL;
     if (!root)
         return NULL;
-    put_text(p, root, "lab", text_format(p, "%s: %s", judged->lab, judged->title));
-    put_text(p, root, "kernel", recorded->data->suite->name);
-    put_text(p, root, "case", recorded->data->spec->name);
-    put_text(p, root, "launch", launch_text(p, &recorded->launches.items[0]));
-    put_text(p, root, "source", source_listing(p, &e->kernel_file));
-    put_number(root, "seed", judged->seed);
+    put_text(p, root, "lab", s->title);
+    put_text(p, root, "kernel", s->kernel);
+    put_text(p, root, "case", s->case_name);
+    put_text(p, root, "launch", s->launch);
+    put_text(p, root, "source", s->source);
+    put_number(root, "seed", s->seed);
     put_number(root, "most_cells", TRACE_MOST_CELLS);
-    bool finished = run_succeeded(recorded) && !run_find(recorded, ID_SIMULATOR_FAILURE);
-    json_object_set_new(root, "finished", json_boolean(finished));
-    json_object_set_new(root, "diagnoses", diagnoses_of(p, e, judged));
-    put_arguments(p, json_object_get(root, "arrays"), recorded);
-    json_t *lines = json_object();
-    for (size_t i = 0; i < recorded->lines.count; i++)
-        json_object_set_new(lines, text_format(p, "%u", recorded->lines.items[i].line),
-                            counts_of(recorded->lines.items[i].measurements));
-    json_object_set_new(root, "lines", lines);
-    json_object_set_new(root, "totals", counts_of(recorded->measurements));
+    json_object_set_new(root, "finished", json_boolean(s->finished));
+    json_object_set_new(root, "diagnoses", diagnoses_of(p, s->evidence, s->judged));
+    if (s->run && s->run->data)
+        put_arguments(p, root, s->run);
+    put_counts(p, root, s->run);
     const char *text = pool_adopt(p, json_dumps(root, JSON_COMPACT));
     json_decref(root);
     return text;
+}
+
+const char *trace_data(pool *p, const evidence *e, const case_run *recorded, const result *judged)
+{
+    if (recorded->launches.count == 0)
+        return NULL;
+    const trace_subject subject = {.title = text_format(p, "%s: %s", judged->lab, judged->title),
+                                   .kernel = recorded->data->suite->name,
+                                   .case_name = recorded->data->spec->name,
+                                   .launch = launch_text(p, &recorded->launches.items[0]),
+                                   .source = source_listing(p, &e->kernel_file),
+                                   .seed = judged->seed,
+                                   .finished = run_succeeded(recorded) &&
+                                               !run_find(recorded, ID_SIMULATOR_FAILURE),
+                                   .judged = judged,
+                                   .run = recorded,
+                                   .evidence = e};
+    return trace_page_data(p, recorded->recording, &subject);
 }

@@ -72,6 +72,7 @@ typedef struct {
     uint32_t column; // or 0
     uint32_t site;   // from 1, for an instruction that touches memory; see code.sites
     uint16_t result_count, operand_count;
+    uint16_t scope; // see code.scopes
     reg *results, *operands;
     union {
         struct {
@@ -138,7 +139,8 @@ typedef struct {
     const char *number; // what its elements are made of, as "float"; "int" for a struct
     size_t plain_bytes; // of an element in C, with an array in place of each vector
     bool is_struct;
-    bool holds_bool; // known only for a parameter
+    bool holds_bool;  // known only for a parameter
+    bool is_unsigned; // known only for a variable in local or constant memory
 } layout;
 
 // A pointer's high bits number its object. Object 0 is that of the null pointer, the kernel's
@@ -187,15 +189,46 @@ typedef struct {
     const char *variable; // the name of the variable that it is a part of, or NULL
 } register_info;
 
+// A function or a block of the source. Each inlined call has scopes of its own.
+typedef struct {
+    const char *function;
+    uint16_t parent;                             // for a function, the scope of its call
+    uint16_t outermost;                          // the scope of its function
+    uint32_t depth;                              // of calls
+    uint32_t call_line;                          // 0 in the kernel
+    uint32_t heading_line, body_line, last_line; // of a function
+} source_scope;
+
+typedef enum { SHOWN_UNSIGNED, SHOWN_SIGNED, SHOWN_FLOAT, SHOWN_BOOL, SHOWN_POINTER } shown_as;
+
+// One number in a variable of the source.
+typedef struct {
+    const char *name; // as ".v[1].x"
+    shown_as shown;
+    size_t offset, size;
+    reg reg; // unless the variable has an object; 0 if the code never uses it
+} source_part;
+
+typedef struct {
+    const char *name, *type;
+    uint16_t scope;
+    uint32_t line;
+    uint32_t object; // in private memory, or 0 if it lives in registers
+    LIST_OF(source_part) parts;
+    size_t parts_left_out;
+} source_variable;
+
 typedef struct code {
     LIST_OF(instruction) instructions;
     LIST_OF(block) blocks; // the first is where the kernel starts
     LIST_OF(register_info) registers;
     LIST_OF(input) inputs;
-    LIST_OF(variable) variables; // by the number of their object
-    LIST_OF(uint32_t) sites;     // the line of each
-    uint32_t first_temporary;    // registers from here on hold nothing between blocks
-    bool observes_atomics;       // it uses the result of an atomic operation
+    LIST_OF(variable) variables;  // by the number of their object
+    LIST_OF(uint32_t) sites;      // the line of each
+    LIST_OF(source_scope) scopes; // the first is the kernel's
+    LIST_OF(source_variable) named;
+    uint32_t first_temporary; // registers from here on hold nothing between blocks
+    bool observes_atomics;    // it uses the result of an atomic operation
 } code;
 
 enum { MOST_SITES = 0xffff };

@@ -75,6 +75,7 @@ instruction *emit(translation *t, instruction_kind kind, const reg *results, siz
     const instruction made = {.kind = kind,
                               .line = t->line,
                               .column = t->column,
+                              .scope = t->scope,
                               .result_count = (uint16_t)result_count,
                               .operand_count = (uint16_t)operand_count,
                               .results = all,

@@ -198,6 +198,7 @@ static void translate_body(translation *t, call *c, statement first, const value
         }
         if (opcode_of(s) == SpvOpLoopMerge)
             note_unrolling(t, s);
+        scopes_take_note(t, s);
         if (is_note(t, s))
             continue;
         if (opcode_of(s) == SpvOpFunctionParameter && taken < count && c->block_id == 0) {
@@ -241,7 +242,13 @@ static const value *inline_function(translation *t, uint32_t id, const value *co
             t->unit->labels[s[1]] = new_label(t);
 
     call c = {.after = new_label(t), .result = new_fresh_value(t, type_of_id(t->m, id))};
+    const uint16_t callers_scope = t->scope;
+    scopes_enter_function(t, first);
     translate_body(t, &c, first, arguments, count);
+    source_scope *scopes = t->code->scopes.items;
+    if (t->line != 0)
+        scopes[scopes[t->scope].outermost].last_line = t->line;
+    t->scope = callers_scope;
     if (!is_block_open(t->code))
         start_block(t, c.after);
     t->unit->labels[id] = 0;

@@ -125,22 +125,9 @@ static void decorate_as_group(module *m, statement s)
     }
 }
 
-// Debug information is only a source of names, so a faulty piece of it is passed over.
-static statement operand_statement(const module *m, statement s, unsigned index)
-{
-    return index < length_of(s) && s[index] < m->id_count ? m->definitions[s[index]].statement
-                                                          : NULL;
-}
-
-static const char *debug_name(const module *m, statement s)
-{
-    const statement string = s ? operand_statement(m, s, 5) : NULL;
-    return string && opcode_of(string) == SpvOpString ? module_string(m, string, 2) : NULL;
-}
-
 static void name_operand(module *m, statement s, unsigned index, const char *name)
 {
-    if (name && *name && operand_statement(m, s, index))
+    if (name && *name && debug_operand(m, s, index))
         m->definitions[s[index]].name = name;
 }
 
@@ -148,7 +135,7 @@ static void describe_global(module *m, statement s)
 {
     enum { VARIABLE = 12 };
     name_operand(m, s, VARIABLE, debug_name(m, s));
-    if (operand_statement(m, s, VARIABLE))
+    if (debug_operand(m, s, VARIABLE))
         m->definitions[s[VARIABLE]].declaration = s;
 }
 
@@ -157,7 +144,7 @@ static void read_debug(module *m, statement s)
 {
     const uint32_t kind = module_word(m, s, 4);
     if (kind == OpenCLDebugInfo100DebugDeclare)
-        name_operand(m, s, 6, debug_name(m, operand_statement(m, s, 5)));
+        name_operand(m, s, 6, debug_name(m, debug_operand(m, s, 5)));
     else if (kind == OpenCLDebugInfo100DebugGlobalVariable)
         describe_global(m, s);
     else if (kind == OpenCLDebugInfo100DebugTypeMember && debug_name(m, s))
@@ -178,13 +165,13 @@ static bool holds_bool(const module *m, statement s, unsigned *looks)
         return text_equal(debug_name(m, s), "bool");
     case OpenCLDebugInfo100DebugTypeQualifier:
     case OpenCLDebugInfo100DebugTypeArray:
-        return holds_bool(m, operand_statement(m, s, 5), looks);
+        return holds_bool(m, debug_operand(m, s, 5), looks);
     case OpenCLDebugInfo100DebugTypedef:
     case OpenCLDebugInfo100DebugTypeMember:
-        return holds_bool(m, operand_statement(m, s, 6), looks);
+        return holds_bool(m, debug_operand(m, s, 6), looks);
     case OpenCLDebugInfo100DebugTypeComposite:
         for (unsigned i = FIRST_MEMBER; i < length_of(s); i++)
-            if (holds_bool(m, operand_statement(m, s, i), looks))
+            if (holds_bool(m, debug_operand(m, s, i), looks))
                 return true;
         return false;
     default:
@@ -209,7 +196,7 @@ size_t module_declared_extents(const module *m, pool *p, const definition *d, la
 {
     enum { MOST_LOOKS = 100 };
     size_t product = 1;
-    statement s = d->declaration ? operand_statement(m, d->declaration, 6) : NULL;
+    statement s = d->declaration ? debug_operand(m, d->declaration, 6) : NULL;
     for (unsigned looks = 0; looks < MOST_LOOKS; looks++) {
         if (!s || opcode_of(s) != SpvOpExtInst || length_of(s) < 6)
             break;
@@ -219,7 +206,7 @@ size_t module_declared_extents(const module *m, pool *p, const definition *d, la
             break;
         // Some translators follow the lengths with the lower bounds, which are 0.
         for (unsigned i = 6; is_array && i < length_of(s); i++) {
-            const statement length = operand_statement(m, s, i);
+            const statement length = debug_operand(m, s, i);
             if (!length || opcode_of(length) != SpvOpConstant || length_of(length) < 4 ||
                 length[3] == 0)
                 break;
@@ -227,7 +214,7 @@ size_t module_declared_extents(const module *m, pool *p, const definition *d, la
                 return 0;
             LIST_APPEND(p, l->extents, length[3]);
         }
-        s = operand_statement(m, s, is_typedef ? 6 : 5);
+        s = debug_operand(m, s, is_typedef ? 6 : 5);
     }
     return l->extents.count > 0 ? product : 0;
 }

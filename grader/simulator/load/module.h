@@ -108,6 +108,16 @@ bool module_type_holds_bool(const module *m, pool *p, const char *declared);
 // or 0 if they are not known.
 size_t module_declared_extents(const module *m, pool *p, const definition *d, layout *l);
 
+// debug.c: debug information is only a source of names, so a faulty piece of it is passed over.
+// These three take NULL, and give NULL or false for what is not there.
+statement debug_operand(const module *m, statement s, unsigned index);
+const char *debug_name(const module *m, statement s);
+bool debug_is(const module *m, statement s, uint32_t kind);
+
+// Gives a variable the name of its type, and its parts without their registers.
+void debug_describe(const module *m, pool *p, statement declared_type, source_variable *v);
+bool debug_is_unsigned(const module *m, const definition *d); // outside functions
+
 // types.c
 void types_define(module *m, statement s);
 const type *type_by_id(const module *m, uint32_t id);

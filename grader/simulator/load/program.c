@@ -186,6 +186,7 @@ static void make_kernel(translation *t, sim_kernel *kernel, uint32_t function)
     LIST_APPEND(t->pool, t->code->variables, nothing);
     new_input(t, (input){.kind = INPUT_CONSTANT, .bytes = sizeof(uint64_t)});
     t->facts.items[ZERO].is_constant = true;
+    LIST_APPEND(t->pool, t->code->scopes, (source_scope){.function = kernel->name});
 
     const value **arguments = pool_alloc(t->scratch, MOST_PARAMETERS * sizeof(value *));
     size_t count = 0;
@@ -223,6 +224,7 @@ static translation *new_translation(sim_program *program, size_t module_number, 
         module *m = program->modules.items[i];
         t->units[i] = (unit){m, pool_alloc(scratch, m->id_count * sizeof(value *)),
                              pool_alloc(scratch, m->id_count * sizeof(uint32_t)),
+                             pool_alloc(scratch, m->id_count * sizeof(uint16_t)),
                              pool_alloc(scratch, m->id_count * sizeof(value *))};
     }
     t->unit = &t->units[module_number];

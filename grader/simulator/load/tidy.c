@@ -213,6 +213,9 @@ static void pack(const tidying *t, pool *kept, pool *scratch)
         if (kept_input.reg-- != 0)
             LIST_APPEND(kept, p.made.inputs, kept_input);
     }
+    LIST_EACH(source_variable, v, c->named)
+        LIST_EACH(source_part, part, v->parts)
+            part->reg = t->usages[part->reg].renamed ? t->usages[part->reg].renamed - 1 : ZERO;
     for (block *b = c->blocks.items; b < c->blocks.items + c->blocks.count; b++) {
         const uint32_t first = (uint32_t)p.made.instructions.count;
         EACH_IN_BLOCK(i, b)

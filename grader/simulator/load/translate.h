@@ -49,11 +49,12 @@ typedef struct {
     bool is_vector_truth; // for a variable, this goes by the store that was translated last
 } fact;
 
-// A module's state in one translation. All three go by id.
+// A module's state in one translation. All of these go by id.
 typedef struct {
     module *module;
     value **values;
     uint32_t *labels; // of a block; for a function, whether it is being inlined
+    uint16_t *scopes; // what a scope of the debug information is in the call at hand, if not 0
     value **homes;    // what a variable, a parameter's copy or a phi keeps from call to call
 } unit;
 
@@ -67,6 +68,9 @@ typedef struct {
     unit *unit;      // of the function that is being translated
     const module *m; // likewise
     uint32_t line, column;
+    uint16_t scope;
+    bool is_in_kernel; // and not in a wrapper that the translator has put around it
+    size_t named_parts;
     unsigned depth;
     size_t effort;
     LIST_OF(fact) facts;      // by register
@@ -147,6 +151,10 @@ void copy_memory(translation *t, reg to, reg from, reg size);
 // functions.c: the whole of a kernel, whose parameters have these values.
 void translate_kernel(translation *t, uint32_t function, const value *const *arguments,
                       size_t count);
+
+// scopes.c: the source's scopes and variables, for traces.
+void scopes_enter_function(translation *t, statement first);
+void scopes_take_note(translation *t, statement s);
 
 // tidy.c and aliases.c
 void code_tidy(pool *p, pool *scratch, code *c);

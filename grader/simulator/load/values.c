@@ -43,10 +43,11 @@ value *new_object(translation *t, const type *pointer_type, const definition *d)
     value *v = new_value(t, pointer_type);
     v->parts[0] = constant(t, pointer_to(t->code->variables.count), true);
     v->is_whole_variable = true;
-    const variable made = {.layout = type_declared_layout(t->m, t->pool, d, content),
-                           .space = pointer_type->space,
-                           .size = content->size,
-                           .may_be_written = pointer_type->space != SPACE_CONSTANT};
+    variable made = {.layout = type_declared_layout(t->m, t->pool, d, content),
+                     .space = pointer_type->space,
+                     .size = content->size,
+                     .may_be_written = pointer_type->space != SPACE_CONSTANT};
+    made.layout.is_unsigned = debug_is_unsigned(t->m, d);
     LIST_APPEND(t->pool, t->code->variables, made);
     return v;
 }

@@ -120,6 +120,7 @@ static void begin_watching(run *r)
             continue;
         all->watchers[all->count++] = *w;
         all->wants_blocks = all->wants_blocks || (*w)->entered;
+        all->wants_instructions = all->wants_instructions || (*w)->executing;
     }
 }
 

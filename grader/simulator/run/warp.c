@@ -94,13 +94,17 @@ static const struct {
 
 enum { SLOW_STEPS = 5 };
 
-// Returns the instruction that ends the block.
-static const instruction *run_block(run *r, const block *b, bool is_whole_warp)
+// Returns the instruction that ends the block. It is built twice, so that only a trace pays for
+// hearing of each instruction.
+static inline __attribute__((always_inline)) const instruction *
+run_block(run *r, const block *b, bool is_whole_warp, bool tells)
 {
     lanes *const registers = r->warp->registers;
     const lane_mask active = r->active;
     r->steps += b->count + 1;
     for (const instruction *in = &r->code->instructions.items[b->first];; in++) {
+        if (tells)
+            TELL(r, executing, in);
         if (in->kind == DO_COMPUTE) {
             compute(r, in, registers, active, is_whole_warp);
         } else if (in->kind >= DO_JUMP) {
@@ -111,6 +115,8 @@ static const instruction *run_block(run *r, const block *b, bool is_whole_warp)
             r->steps += SLOW_STEPS + slow_instructions[in->kind].quarters * lane_count(active) / 4;
             slow_instructions[in->kind].run(r, in);
         }
+        if (tells)
+            TELL(r, executed, in);
     }
 }
 
@@ -155,6 +161,8 @@ void warp_take_turn(run *r, warp *w)
         w->running_count--;
         if (r->watching->wants_blocks)
             TELL(r, entered, b);
-        leave_block(r, run_block(r, b, w->running_count + w->waiting_count + w->hidden_count == 0));
+        const bool is_whole_warp = w->running_count + w->waiting_count + w->hidden_count == 0;
+        leave_block(r, r->watching->wants_instructions ? run_block(r, b, is_whole_warp, true)
+                                                       : run_block(r, b, is_whole_warp, false));
     }
 }

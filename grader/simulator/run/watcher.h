@@ -29,6 +29,8 @@ typedef struct {
     void *(*begin)(run *r); // NULL if it has no part in this launch
     void (*group_began)(void *self);
     void (*entered)(void *self, const block *b);          // the active lanes are about to run it
+    void (*executing)(void *self, const instruction *in); // by the active lanes
+    void (*executed)(void *self, const instruction *in);  // unless it ends its block
     void (*accessed)(void *self, const memory_access *a); // before the access takes effect
     void (*check_failed)(void *self, const instruction *check, lane_mask failed);
     void (*used_unset)(void *self, const instruction *in, mark from, const char *use);
@@ -48,7 +50,8 @@ struct watching {
     unsigned count;
     const watcher *watchers[MOST_WATCHERS];
     void *selves[MOST_WATCHERS];
-    bool wants_blocks; // one of them has `entered`
+    bool wants_blocks;       // one of them has `entered`
+    bool wants_instructions; // or `executing`
 };
 
 // As TELL(r, met, &m). TELL_OF is for an event that has no arguments.

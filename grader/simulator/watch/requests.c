@@ -94,6 +94,11 @@ void requests_entered(requests *all, const block *b)
     drop_if_unheld(recent, holders);
 }
 
+void requests_end_instruction(requests *all)
+{
+    serve_open(all, &all->open);
+}
+
 void requests_end_stretch(requests *all)
 {
     serve_open(all, &all->open);

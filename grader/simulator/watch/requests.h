@@ -25,7 +25,8 @@ typedef struct requests requests;
 requests *requests_new(run *r, void (*serve)(void *context, const request *q), void *context);
 void requests_entered(requests *all, const block *b);
 void requests_accessed(requests *all, const memory_access *a);
-void requests_end_stretch(requests *all); // at a barrier or a group's end; serves what is left
+void requests_end_instruction(requests *all); // serves its request now, and not with the next
+void requests_end_stretch(requests *all);     // at a barrier or a group's end; serves what is left
 
 // The text of a printf, or the first values of a private array. A GPU has these in its code.
 bool is_compilers_constant(const object *o);

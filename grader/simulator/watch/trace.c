@@ -1,61 +1,22 @@
-// Records what a launch did, for `clkit trace`. docs/probes.md describes the file.
-#include <inttypes.h>
+// Records what a launch did, for the trace page, and chooses the groups to keep of a large one.
 #include <string.h>
 
 #include "simulator/run/findings.h"
-#include "simulator/watch/requests.h"
+#include "simulator/watch/trace.h"
 #include "simulator/watch/watchers.h"
 
 enum {
-    // The record stops at the first of these three limits.
-    MOST_ACCESSES = 100000,
-    MOST_STEPS = 4096,
-    MOST_STEP_BYTES = 2 << 20,
-    MOST_ARRAY_BYTES = 128 << 10, // more of one array than the page ever draws
-    RACE_PLACE_BITS = 18,         // of a hash table with room for MOST_ACCESSES
+    // In bytes of the file. The grader adds the answers and the page's code to that.
+    MOST_BYTES = 2400000,
+    LEAST_ROOM = 1000000,
+    // Groups are recorded in case they go wrong, up to this much. The last one always is.
+    MOST_EFFORT = 40000000,
+    STEP_BYTES = 70,
+    RUN_BYTES = 12,
+    MOST_SIGNS = 1000,
 };
 
-enum { END_OF_KERNEL = 0, STOPPED = -1, NOT_DRAWN = -1, KINDS = ACCESS_ATOMIC + 1 };
-
-typedef struct {
-    conflict conflict;
-    size_t step;
-    size_t steps_before; // in the whole record, for local memory; else 0
-} race;
-
-// A list that grows while the launch runs, as text.
-typedef struct {
-    memory_file text;
-    size_t count;
-} rows;
-
-typedef struct {
-    run *r;
-    requests *requests;
-    LIST_OF(const object *) arrays;
-    int *array_of; // for each object, or NOT_DRAWN
-    size_t *sites; // for each instruction and kind, from 1 in the order of their first requests
-    size_t site_count;
-    size_t step;       // how many barriers the group has passed
-    size_t lanes;      // of all requests so far
-    size_t step_bytes; // of all steps so far
-    bool is_cut;
-    rows accesses, request_rows, steps;
-    LIST_OF(race) races;
-    uint32_t *race_places; // by hash: a race's number, from 1
-} recorder;
-
-static FILE *next_row(rows *list)
-{
-    if (list->count++ > 0)
-        fputc(',', list->text.stream);
-    return list->text.stream;
-}
-
-static int array_of(const recorder *t, const object *o)
-{
-    return t->array_of[o - t->r->objects];
-}
+enum { END_OF_KERNEL = 0, STOPPED = -1 };
 
 // Arguments in their order, and then variables by name.
 static int compare_arrays(const void *a, const void *b)
@@ -82,29 +43,18 @@ static void find_arrays(recorder *t)
         t->array_of[t->arrays.items[i] - r->objects] = (int)i;
 }
 
-static void serve(void *self, const request *q)
+// A buffer is in the page up to three times: before, after and as expected.
+static void keep_first_contents(recorder *t)
 {
-    recorder *t = self;
-    const run *r = t->r;
-    t->lanes += lane_count(q->lanes);
-    if (t->lanes > MOST_ACCESSES)
-        return;
-    EACH_LANE(lane, q->lanes) {
-        if (array_of(t, q->objects[lane]) == NOT_DRAWN)
-            return;
+    size_t taken = 0;
+    t->before = pool_alloc(t->r->pool, t->arrays.count * sizeof *t->before);
+    for (size_t i = 0; i < t->arrays.count; i++) {
+        if (t->arrays.items[i]->space == SPACE_LOCAL)
+            continue;
+        t->before[i] = trace_snapshot(t->r->pool, t->arrays.items[i]);
+        taken += 3 * strlen(t->before[i].hex);
     }
-    size_t *site = &t->sites[(q->instruction - r->code->instructions.items) * KINDS + q->kind];
-    if (*site == 0)
-        *site = ++t->site_count;
-    const effort e = q->is_local ? request_bank_passes(q, r->launch.banks) : request_sectors(q);
-    FILE *row = next_row(&t->request_rows);
-    fprintf(row, "[%zu,%d,%zu,%u,%" PRIu32 ",%zu,%zu", *site - 1, (int)q->kind, r->group,
-            q->first_item / r->launch.warp_width, q->instruction->line, e.actual, e.least);
-    EACH_LANE(lane, q->lanes) {
-        fprintf(row, ",[%" PRIu64 ",%d,%" PRId64 ",%zu]", lane, array_of(t, q->objects[lane]),
-                requests_offset(t->requests, q, lane), q->size);
-    }
-    fputc(']', row);
+    t->room = taken < MOST_BYTES - LEAST_ROOM ? MOST_BYTES - taken : LEAST_ROOM;
 }
 
 static void *begin(run *r)
@@ -113,116 +63,141 @@ static void *begin(run *r)
         return NULL;
     recorder *t = pool_alloc(r->pool, sizeof *t);
     t->r = r;
-    t->requests = requests_new(r, serve, t);
-    t->sites = pool_alloc(r->pool, r->code->instructions.count * KINDS * sizeof *t->sites);
-    t->race_places = pool_alloc(r->pool, sizeof *t->race_places << RACE_PLACE_BITS);
+    t->first_finding = t->findings_seen = r->sim->reported.count;
     find_arrays(t);
-    memory_file_open(&t->accesses.text);
-    memory_file_open(&t->request_rows.text);
-    memory_file_open(&t->steps.text);
+    keep_first_contents(t);
+    t->moves = moves_new(r);
+    t->flow = flow_new(r);
+    t->accesses = accesses_new(t);
     return t;
+}
+
+// ---- Signs of faults ----
+
+static void add_sign(recorder *t, sign_kind kind, unsigned line, unsigned other_line, int item)
+{
+    LIST_EACH(const fault_sign, old, t->signs)
+        if (old->kind == kind && old->line == line && old->other_line == other_line)
+            return;
+    if (t->signs.count == MOST_SIGNS)
+        return;
+    const int64_t move = trace_is_on(t) ? (int64_t)t->group->moves.count - 1 : -1;
+    LIST_APPEND(t->r->pool, t->signs,
+                ((fault_sign){kind, line, other_line, t->r->group, move, item}));
+    if (t->group)
+        t->group->is_suspect = true;
+}
+
+static int first_item_of(const recorder *t, lane_mask mask)
+{
+    return (int)(t->r->warp->first_item + first_lane(mask));
+}
+
+static void notice_findings(recorder *t)
+{
+    const simulator *sim = t->r->sim;
+    for (; t->findings_seen < sim->reported.count; t->findings_seen++)
+        add_sign(t, SIGN_FINDING, sim->reported.items[t->findings_seen].line, 0, UNKNOWN_ITEM);
+}
+
+static void check_failed(void *self, const instruction *check, lane_mask failed)
+{
+    add_sign(self, SIGN_STRAY, check->line, 0, first_item_of(self, failed));
+}
+
+static void used_unset(void *self, const instruction *in, mark from, const char *use)
+{
+    (void)from, (void)use;
+    add_sign(self, SIGN_UNSET, in->line, 0, UNKNOWN_ITEM);
+}
+
+static void conflicted(void *self, const conflict *c)
+{
+    recorder *t = self;
+    add_sign(t, SIGN_RACE, c->later.line, c->earlier.line,
+             c->later.item == WHOLE_GROUP ? UNKNOWN_ITEM : (int)c->later.item);
+    if (trace_is_on(t))
+        accesses_add_race(t, c);
+}
+
+// ---- A group ----
+
+static void group_began(void *self)
+{
+    recorder *t = self;
+    t->step = 0;
+    if (t->effort > MOST_EFFORT && t->r->groups_done + 1 < t->r->group_count)
+        return;
+    pool *own = pool_new();
+    t->group = pool_alloc(own, sizeof *t->group);
+    *t->group = (group_record){.pool = own, .number = t->r->group};
+    moves_begin_group(t);
+    flow_begin_group(t);
 }
 
 static void entered(void *self, const block *b)
 {
-    const recorder *t = self;
-    requests_entered(t->requests, b);
-}
-
-// It is negative before the array's start, also where an index of type uint has wrapped.
-static int64_t drawn_offset(const object *o, int64_t offset)
-{
-    const int64_t size = o->layout->element_bytes ? (int64_t)o->layout->element_bytes : 1;
-    return element_index(o, offset) * size + (offset % size + size) % size;
-}
-
-static void add_access(recorder *t, const memory_access *a, uint64_t lane, size_t skip, size_t size)
-{
-    t->is_cut = t->is_cut || t->accesses.count == MOST_ACCESSES;
-    if (t->is_cut)
+    recorder *t = self;
+    if (!trace_is_on(t))
         return;
-    fprintf(next_row(&t->accesses), "[%d,%" PRId64 ",%zu,%d,%zu,%d,%" PRIu32 ",%zu]",
-            array_of(t, a->object), drawn_offset(a->object, a->offsets[lane]) + (int64_t)skip, size,
-            (int)a->kind, t->r->group, a->is_by_group ? -1 : (int)(a->first_item + lane),
-            a->instruction->line, t->step);
+    moves_entered(t, b);
+    accesses_entered(t, b);
+}
+
+static void executing(void *self, const instruction *in)
+{
+    recorder *t = self;
+    notice_findings(t);
+    if (trace_is_on(t) && t->group->bytes > t->room) {
+        moves_close(t);
+        t->group->is_cut = true;
+    }
+    if (!trace_is_on(t))
+        return;
+    moves_executing(t, in);
+    flow_executing(t, in);
+}
+
+static void executed(void *self, const instruction *in)
+{
+    if (in->kind >= DO_LOAD && trace_is_on(self))
+        accesses_settle(self);
 }
 
 static void accessed(void *self, const memory_access *a)
 {
     recorder *t = self;
-    if (t->lanes <= MOST_ACCESSES)
-        requests_accessed(t->requests, a);
-    if (t->is_cut || a->size == 0 || array_of(t, a->object) == NOT_DRAWN)
-        return;
-    const size_t parts = a->size / a->part_bytes;
-    const bool is_whole =
-        a->kind != ACCESS_WRITE || parts == 1 || (~a->used_parts & ((1U << parts) - 1)) == 0;
-    EACH_LANE(lane, a->lanes | a->strays) {
-        if (is_whole)
-            add_access(t, a, lane, 0, a->size);
-        for (size_t part = 0; !is_whole && part < parts; part++)
-            if (a->used_parts >> part & 1)
-                add_access(t, a, lane, part * a->part_bytes, a->part_bytes);
+    if (a->strays)
+        add_sign(t, SIGN_STRAY, a->instruction->line, 0,
+                 a->is_by_group ? UNKNOWN_ITEM : first_item_of(t, a->strays));
+    // One wait may complete copies of any size.
+    if (trace_is_on(t) && a->is_by_group && t->group->bytes > t->room) {
+        accesses_settle(t);
+        t->group->is_cut = true;
     }
-}
-
-static bool is_same_place(const race *a, const race *b)
-{
-    return a->conflict.object == b->conflict.object && a->conflict.offset == b->conflict.offset &&
-           a->steps_before == b->steps_before;
-}
-
-// One race is kept for each cell, and in local memory for each group and step as well.
-static void conflicted(void *self, const conflict *c)
-{
-    recorder *t = self;
-    const int array = array_of(t, c->object);
-    if (t->is_cut || array == NOT_DRAWN || t->races.count == MOST_ACCESSES)
-        return;
-    const race found = {*c, t->step, c->object->space == SPACE_LOCAL ? t->steps.count : 0};
-    const uint64_t key = (uint64_t)c->offset ^ found.steps_before << 32 ^ (uint64_t)array << 48;
-    size_t place = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RACE_PLACE_BITS);
-    for (; t->race_places[place]; place = (place + 1) % (1U << RACE_PLACE_BITS))
-        if (is_same_place(&t->races.items[t->race_places[place] - 1], &found))
-            return;
-    LIST_APPEND(t->r->pool, t->races, found);
-    t->race_places[place] = (uint32_t)t->races.count;
-}
-
-static void put_contents(FILE *file, const object *o)
-{
-    static const char HEX_DIGITS[] = "0123456789abcdef";
-    const unsigned char *data = o->memory->data + o->start;
-    fputc('"', file);
-    for (size_t i = 0; i < o->size && i < MOST_ARRAY_BYTES; i++) {
-        fputc(HEX_DIGITS[data[i] / 16], file);
-        fputc(HEX_DIGITS[data[i] % 16], file);
-    }
-    fputc('"', file);
+    if (trace_is_on(t) && a->size > 0)
+        accesses_add(t, a);
 }
 
 static void end_step(recorder *t, int64_t line, size_t arrived)
 {
-    requests_end_stretch(t->requests);
-    t->is_cut = t->is_cut || t->steps.count == MOST_STEPS || t->step_bytes > MOST_STEP_BYTES;
-    bool has_begun = false;
-    for (size_t i = 0; !t->is_cut && i < t->arrays.count; i++) {
-        const object *o = t->arrays.items[i];
-        if (o->space != SPACE_LOCAL)
-            continue;
-        if (has_begun)
-            fputc(',', t->steps.text.stream);
-        else
-            fprintf(next_row(&t->steps),
-                    "{\"group\":%zu,\"line\":%" PRId64 ",\"arrived\":%zu,\"memory\":[", t->r->group,
-                    line, arrived);
-        has_begun = true;
-        put_contents(t->steps.text.stream, o);
-        t->step_bytes += o->size;
-    }
-    if (has_begun)
-        fputs("]}", t->steps.text.stream);
+    notice_findings(t);
+    accesses_end_step(t);
     t->step++;
+    if (!trace_is_on(t))
+        return;
+    moves_close(t);
+    group_record *g = t->group;
+    trace_step step = {line, .arrived = arrived};
+    for (size_t i = 0; i < t->arrays.count; i++) {
+        if (t->arrays.items[i]->space != SPACE_LOCAL)
+            continue;
+        const snapshot now = trace_snapshot(g->pool, t->arrays.items[i]);
+        LIST_APPEND(g->pool, step.memory, now);
+        g->bytes += STEP_BYTES + strlen(now.hex) + RUN_BYTES * now.unset.count;
+    }
+    if (step.memory.count > 0)
+        LIST_APPEND(g->pool, g->steps, step);
 }
 
 static void met(void *self, const meeting *m)
@@ -239,85 +214,65 @@ static size_t waiting_items(const run *r)
     return count;
 }
 
+// Drops the latest groups in which nothing went wrong, if that makes enough room.
+static bool make_room(recorder *t, const group_record *g)
+{
+    size_t taken = 0;
+    size_t spare = 0;
+    for (size_t i = 0; i < t->kept.count; i++) {
+        taken += t->kept.items[i]->bytes;
+        spare += g->is_suspect && !t->kept.items[i]->is_suspect ? t->kept.items[i]->bytes : 0;
+    }
+    if (taken > spare && taken - spare + g->bytes > t->room)
+        return false;
+    for (size_t i = t->kept.count; i-- > 0 && taken + g->bytes > t->room;) {
+        const group_record *old = t->kept.items[i];
+        if (old->is_suspect)
+            continue;
+        taken -= old->bytes;
+        pool_free(old->pool);
+        for (size_t k = i + 1; k < t->kept.count; k++)
+            t->kept.items[k - 1] = t->kept.items[k];
+        t->kept.count--;
+        t->is_cut = true;
+    }
+    return true;
+}
+
 static void group_ended(void *self, bool has_finished)
 {
     recorder *t = self;
+    if (!has_finished)
+        add_sign(t, SIGN_HANG, 0, 0, UNKNOWN_ITEM);
     end_step(t, has_finished ? END_OF_KERNEL : STOPPED, has_finished ? 0 : waiting_items(t->r));
-    t->step = 0;
-}
-
-// A name comes from the source, which the compiler has found to be valid UTF-8.
-static void put_name(FILE *file, const char *name)
-{
-    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
-        fprintf(file, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-}
-
-static void put_array(FILE *file, const object *o)
-{
-    const bool is_local = o->space == SPACE_LOCAL;
-    fputs("{\"name\":\"", file);
-    put_name(file, o->layout->name);
-    fprintf(file, "\",\"local\":%s,\"argument\":%d,\"type\":\"%s\",\"bytes\":%zu,\"shape\":[",
-            is_local ? "true" : "false", o->argument, o->layout->number ? o->layout->number : "int",
-            o->size);
-    for (size_t i = 0; i < o->layout->extents.count; i++)
-        fprintf(file, "%s%zu", i ? "," : "", o->layout->extents.items[i]);
-    fputs("],\"after\":", file);
-    if (is_local)
-        fputs("\"\"", file);
-    else
-        put_contents(file, o);
-    fputc('}', file);
-}
-
-static int drawn_item(unsigned item)
-{
-    return item == WHOLE_GROUP ? -1 : (int)item;
-}
-
-// Some conflicts turn out to be harmless, and then their array has no finding.
-static void put_races(FILE *file, const recorder *t)
-{
-    size_t written = 0;
-    for (size_t i = 0; i < t->races.count; i++) {
-        const conflict *c = &t->races.items[i].conflict;
-        if (c->object->has_raced)
-            fprintf(file, "%s[%d,%" PRId64 ",%zu,%zu,%d,%u,%zu,%d,%u]", written++ ? "," : "",
-                    array_of(t, c->object), c->offset, t->races.items[i].step, c->earlier.group,
-                    drawn_item(c->earlier.item), c->earlier.line, c->later.group,
-                    drawn_item(c->later.item), c->later.line);
-    }
+    group_record *g = t->group;
+    t->group = NULL;
+    const bool is_kept = g && (g->is_suspect || !t->is_cut) && make_room(t, g);
+    t->is_cut = t->is_cut || !is_kept || g->is_cut;
+    t->effort += g ? g->bytes : 0;
+    if (is_kept)
+        LIST_APPEND(t->r->pool, t->kept, g);
+    else if (g)
+        pool_free(g->pool);
 }
 
 static void end(void *self)
 {
-    recorder *t = self;
-    const sim_launch *launch = &t->r->launch;
-    pool *p = t->r->pool;
-    FILE *file = launch->trace;
-    fprintf(file, "{\"dimensions\":%u,\"warp\":%u,\"banks\":%u,\"cut\":%s", launch->dimensions,
-            launch->warp_width, launch->banks, t->is_cut ? "true" : "false");
-    fprintf(file, ",\"global\":[%zu,%zu,%zu],\"local\":[%zu,%zu,%zu]", launch->global[0],
-            launch->global[1], launch->global[2], launch->local[0], launch->local[1],
-            launch->local[2]);
-    fputs(",\"arrays\":[", file);
-    for (size_t i = 0; i < t->arrays.count; i++) {
-        fputs(i ? "," : "", file);
-        put_array(file, t->arrays.items[i]);
-    }
-    fprintf(file, "],\"accesses\":[%s],\"races\":[", memory_file_close(p, &t->accesses.text).data);
-    put_races(file, t);
-    fprintf(file, "],\"requests\":[%s],\"steps\":[%s]}\n",
-            memory_file_close(p, &t->request_rows.text).data,
-            memory_file_close(p, &t->steps.text).data);
-    fflush(file);
+    const recorder *t = self;
+    trace_write(t);
+    for (size_t i = 0; i < t->kept.count; i++)
+        pool_free(t->kept.items[i]->pool);
 }
 
 const watcher trace_watcher = {
     .begin = begin,
+    .group_began = group_began,
     .entered = entered,
+    .executing = executing,
+    .executed = executed,
     .accessed = accessed,
+    .check_failed = check_failed,
+    .used_unset = used_unset,
     .met = met,
     .conflicted = conflicted,
     .group_ended = group_ended,
