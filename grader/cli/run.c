@@ -211,7 +211,15 @@ static bool write_trace(pool *p, const machine *m, const run_request *request, c
     const case_run *recorded = gather_own_trace(p, m, e, f);
     if (!recorded)
         return false;
-    const char *data = trace_data(p, e, recorded, judge_own_launch(p, e, NULL));
+    const trace_subject subject = {.title = path_base(request->launch.file),
+                                   .kernel = recorded->data->suite->name,
+                                   .launch = launch_text(p, &recorded->launches.items[0]),
+                                   .source = source_listing(p, &e->kernel_file),
+                                   .finished = run_succeeded(recorded),
+                                   .judged = judge_own_launch(p, e, NULL),
+                                   .run = recorded,
+                                   .evidence = e};
+    const char *data = trace_page_data(p, recorded->recording, &subject);
     if (!data)
         return fault_machine(f, "the simulator could not record this launch; try a smaller one");
     if (!file_store(request->trace, bytes_of(report_trace_page(p, data)), f))
@@ -302,7 +310,7 @@ static const cli_option options[] = {
     {"global", "X[,Y[,Z]]", "how many work-items to run"},
     {"local", "X[,Y[,Z]]", "the size of a group; the default is at most 256"},
     {"kernel", "NAME", "the kernel to run, if the file has several"},
-    {"define", "NAME[=VALUE]", "define a macro; -D is short for it"},
+    {"define", "MACRO", "define NAME or NAME=VALUE; -D is short for it"},
     {"profile", "NAME", "a simulated device, such as small; the default is large"},
     {"trace", "FILE.html", "also write a page that steps through the launch"},
     {"format", "F", "text (the default) or json"},

@@ -1,26 +1,28 @@
 // The one check of `clkit run`. There is no answer to compare with, so it has only what the compiler
 // and the simulator found.
+#include <string.h>
+
 #include "base/encoding.h"
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
-static lab_diagnosis with_sizes(pool *p, const char *id)
+#define SIZES_ADVICE                                                                               \
+    "A buffer has one element for each work-item unless you give it a size, as in NAME=range:100."
+
+static lab_diagnosis with_more_advice(pool *p, const char *id, const char *more)
 {
     return (lab_diagnosis){.id = id,
-                           .advice = text_format(p,
-                                                 "%s A buffer has one element for each work-item "
-                                                 "unless you give it a size, as in NAME=range:100.",
-                                                 catalogue_find(id)->advice)};
+                           .advice = text_format(p, "%s %s", catalogue_find(id)->advice, more)};
 }
 
 static const lab *own_words(pool *p)
 {
     const lab_diagnosis words[] = {
-        with_sizes(p, ID_OUT_OF_RANGE_READ),
-        with_sizes(p, ID_OUT_OF_RANGE_WRITE),
-        {.id = ID_KERNEL_HANG,
-         .advice = text_format(p, "%s If the loop is only long, give it less to do.",
-                               catalogue_find(ID_KERNEL_HANG)->advice)},
+        with_more_advice(p, ID_OUT_OF_RANGE_READ, SIZES_ADVICE),
+        with_more_advice(p, ID_OUT_OF_RANGE_WRITE, SIZES_ADVICE),
+        with_more_advice(p, ID_IMAGE_MISUSE,
+                         "An image has floats unless you name a type, as in NAME=range:8x8:uint."),
+        with_more_advice(p, ID_KERNEL_HANG, "If the loop is only long, give it less to do."),
         {.id = ID_LAUNCH_REFUSED,
          .why = "A device refuses a launch that needs more memory than it has.",
          .advice =
@@ -101,9 +103,22 @@ static const char *summary(pool *p, const check_result *check)
                                         : "clkit could not finish this launch.";
 }
 
+// A header's name may end like kernel.cl, so only a whole word is replaced.
 static const char *renamed(pool *p, const char *text, const char *file)
 {
-    return text ? text_replace(p, text, LAB_KERNEL_FILE, file) : NULL;
+    if (!text)
+        return NULL;
+    memory_file mended;
+    FILE *out = memory_file_open(&mended);
+    for (const char *at = text; *at;) {
+        if (text_starts(at, LAB_KERNEL_FILE) && (at == text || strchr(" \n", at[-1]))) {
+            fputs(file, out);
+            at += strlen(LAB_KERNEL_FILE);
+        } else {
+            fputc(*at++, out);
+        }
+    }
+    return memory_file_close(p, &mended).data;
 }
 
 // The compilers knew the file as kernel.cl, and its headers by their paths from its folder.

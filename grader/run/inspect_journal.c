@@ -43,6 +43,7 @@ typedef struct {
     finding_list failed_calls, advice;
     LIST_OF(last_failure) last_failures;
     LIST_OF(kernel_source) running;
+    studied_launch *studied;
     text_list kernels; // those that ran
     text_list sources; // of all that was built
     text_list folders; // the working folders of those builds
@@ -91,6 +92,19 @@ static last_failure *failure_of_process(journal *j, const probe_event *e)
     return &j->last_failures.items[j->last_failures.count - 1];
 }
 
+static void begin_study(journal *j, const probe_event *e)
+{
+    launch l = {.kernel = encoding_one_line(j->pool, or_empty(e->kernel), KIB),
+                .dimensions = e->dimensions,
+                .has_local = true};
+    memcpy(l.global, e->global, sizeof l.global);
+    memcpy(l.local, e->local, sizeof l.local);
+    j->studied = pool_alloc(j->pool, sizeof *j->studied);
+    j->studied->source = saved_text(j, source_of(j, e->kernel)->source);
+    j->studied->run.recording = saved_text(j, JOURNAL_RECORDING);
+    LIST_APPEND(j->pool, j->studied->run.launches, l);
+}
+
 static void add_event(journal *j, const probe_event *e)
 {
     if (e->kind == EVENT_FIRST_CALL) {
@@ -113,6 +127,11 @@ static void add_event(journal *j, const probe_event *e)
     } else if (e->kind == EVENT_RUNNING) {
         text_list_add_once(j->pool, &j->kernels, or_empty(e->kernel));
         source_of(j, e->kernel)->source = e->source;
+    } else if (e->kind == EVENT_LAUNCH && text_equal(e->what, "studied")) {
+        begin_study(j, e);
+    } else if (e->kind == EVENT_COSTS && j->studied) {
+        j->studied->run.measurements = e->totals;
+        j->studied->run.lines = e->lines;
     } else if (e->kind == EVENT_STUCK) {
         failure_of_process(j, e)->call = event_as_finding(j->pool, e);
     } else if (e->kind == EVENT_CARRIED_ON) {
@@ -467,6 +486,22 @@ static traced_finding trace_finding(pool *p, const journal *j, const sighting *s
     return t;
 }
 
+static const studied_launch *trace_study(pool *p, const journal *j)
+{
+    studied_launch *s = j->studied;
+    if (!s)
+        return NULL;
+    const char *kernel = s->run.launches.items[0].kernel;
+    const kernel_origin origin = origin_of_kernel(p, j, s->source, kernel);
+    bool is_all_in_file = origin.file != NULL;
+    LIST_EACH(const line_measurements, line, s->run.lines)
+        is_all_in_file = is_all_in_file && is_in_file(&origin, line->line);
+    s->source = or_empty(origin.text);
+    s->file = is_all_in_file ? origin.file : text_format(p, "kernel source of %s", kernel);
+    s->lines_before = is_all_in_file ? origin.lines_before : 0;
+    return s;
+}
+
 static bool has_finding_at(const journal *j, const code_location *where)
 {
     for (size_t i = 0; i < j->findings.count; i++)
@@ -488,6 +523,8 @@ const inspection *inspection_read(pool *p, const char *folder, text_list argv, i
         j->sources.items[i] = saved_text(j, j->sources.items[i]);
     seen->built_source = j->sources.count > 0;
     seen->kernels_run = j->kernels.count;
+    seen->kernels = j->kernels;
+    seen->studied = trace_study(p, j);
     for (size_t i = 0; i < j->findings.count; i++)
         LIST_APPEND(p, seen->findings, trace_finding(p, j, &j->findings.items[i]));
     for (size_t i = 0; i < j->remarks.count; i++)

@@ -119,7 +119,8 @@ static const evidence *inspect_in(pool *p, const machine *m, const inspect_reque
         return NULL;
     text_list variables = variables_for(p, m, folder, request->profile);
     int status = 0;
-    const case_settings settings = {.profile = *request->profile, .journal = folder};
+    const case_settings settings = {
+        .profile = *request->profile, .journal = folder, .studied = request->studied};
     if (!case_data_write_settings(&settings, folder, f) ||
         !device_add_inspect_variables(p, folder, &variables, f) ||
         !process_run(p, request->argv, variables,

@@ -135,6 +135,7 @@ void overrule_device(pool *p, const case_set *set, evidence *e, const build *fai
 bool process_run(pool *p, text_list argv, text_list variables, int output, int *status, fault *f);
 
 #define JOURNAL_EVENTS "events.jsonl"
+#define JOURNAL_RECORDING "trace.json"
 #define JOURNAL_SANITIZER "sanitizer"
 
 // What the command left in `folder`, with each finding traced to the user's files.

@@ -298,3 +298,27 @@ END
     [ "$status" -eq 3 ]
     [[ $output == *simulator-failure*"cannot run kernel k"* && $output != *call-failed* ]]
 }
+
+@test "a chosen launch is counted and traced, on the lines of the user's file" {
+    cat >spread.cl <<'END'
+kernel void spread(global const int *in, global int *out, local int *scratch, uint n)
+{
+    const uint id = get_local_id(0);
+    for (int round = 0; round < 50; round++)
+        scratch[id * 32] = round + in[0];
+    if (get_global_id(0) < n)
+        out[get_global_id(0)] = scratch[id * 32];
+}
+END
+    # shellcheck disable=SC2016
+    local both=(sh -c '"$0" kernels.cl scan 64 && "$0" spread.cl spread 256 64 8192' "$BIN/launch")
+    PREFIX=$'\n\n' expect '' --count --trace page.html --launch spread -- "${both[@]}"
+    [ "$(field '.counts | [.kernel, .totals.groups] | join(" ")')" = 'spread 4' ]
+    [ "$(field '.counts.lines | max_by(.counts["bank-conflicts"]).line')" = 5 ]
+    grep -q '4 groups of 64' page.html
+    expect '' --count -- "${both[@]}"
+    [ "$(field .counts.kernel)" = scan ]
+    run "$CLKIT" inspect --count --launch scan:2 -- "${both[@]}"
+    [ "$status" -eq 2 ]
+    [[ $output == *"no launch 2 of scan. The kernels that it ran are: scan, spread"* ]]
+}

@@ -63,6 +63,13 @@ offered() {
     [ -z "$(find "$STAGE/moved here" -mindepth 1 \( ! -perm -444 -o -type d ! -perm -111 \))" ]
 }
 
+@test "an installation runs a kernel from any folder" {
+    use_installed
+    echo 'kernel void twice(global int *a) { a[get_global_id(0)] *= 2; }' >twice.cl
+    clkit 0 run twice.cl --global 3
+    says "a after  0  2  4"
+}
+
 @test "the installed manual has no dead link" {
     use_installed
     cd "$INSTALLED"

@@ -32,6 +32,7 @@ static const char every_setting[] = "duration add 5 7\n"
                                     "knock-out\n"
                                     "intake\n"
                                     "wipe-beyond 64\n"
+                                    "study 3 trace add\n"
                                     "inspect /a folder\n";
 
 static case_launch launch;

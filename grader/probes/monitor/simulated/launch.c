@@ -238,10 +238,43 @@ static sim_ending run_apart(const sim_launch *launch)
     return ending;
 }
 
-static cl_int run(command *self, const sim_launch *launch)
+// If this is the launch that the user chose, it is put on record and is counted. Each process numbers
+// its own launches, and the first to come to that one takes it.
+static void study_if_chosen(sim_launch *launch)
+{
+    static size_t launches;
+    const launch_choice *chosen = &settings.studied;
+    if (!settings.journal ||
+        (chosen->kernel && !text_equal(chosen->kernel, launch->kernel->name)) ||
+        ++launches != chosen->number)
+        return;
+    LOCAL_POOL(p);
+    FILE *trace = fopen(text_format(p, "%s/trace.json", settings.journal), "wxe");
+    if (!trace)
+        return;
+    if (chosen->traced)
+        launch->trace = trace;
+    else
+        fclose(trace);
+    launch->wants_counts = true;
+    probe_event e = {.kind = EVENT_LAUNCH,
+                     .what = "studied",
+                     .kernel = launch->kernel->name,
+                     .dimensions = launch->dimensions,
+                     .has_local = true};
+    memcpy(e.global, launch->global, sizeof e.global);
+    memcpy(e.local, launch->local, sizeof e.local);
+    events_write(&e);
+}
+
+static cl_int run(command *self, sim_launch *launch)
 {
     const uint64_t before = budget_spent();
-    if (run_apart(launch) == SIM_TOO_LARGE) {
+    study_if_chosen(launch);
+    const sim_ending ending = run_apart(launch);
+    if (launch->trace)
+        fclose(launch->trace);
+    if (ending == SIM_TOO_LARGE) {
         report_finding(ID_SIMULATOR_FAILURE, &self->base.site,
                        "The simulator cannot run kernel %.100s: its groups need too much private "
                        "or local memory.",
