@@ -92,6 +92,7 @@ debug() {
     export POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES=1
     export POCL_MAX_PTHREAD_COUNT=1 POCL_CACHE_DIR="$PWD/$2/cache"
     echo "Type run. On PoCL, gdb then stops in $KERNEL."
+    echo "It may print a kernel's variables wrongly. To see them, use clkit trace."
     start "$1" "$2" gdb --quiet -ex "set breakpoint pending on" -ex "break $KERNEL" --args
 }
 

@@ -97,10 +97,11 @@ static const char *feedback(const watch_state *s, size_t *first_failure)
 {
     if (shows_puzzle(s))
         return puzzle_page(s);
+    const char *folder = s->case_set->lab->folder;
     // A page has the title in its heading already.
     return s->screen.is_page
-               ? report_feedback_body(s->pool, s->result, s->screen.colour, first_failure)
-               : report_feedback(s->pool, s->result, s->screen.colour);
+               ? report_feedback_body(s->pool, s->result, folder, s->screen.colour, first_failure)
+               : report_brief(s->pool, s->result, folder, s->screen.colour);
 }
 
 static void show_feedback(watch_state *s)
@@ -129,7 +130,7 @@ static void show_first_loss(watch_state *s)
     const check_result *check = so_far.result ? report_first_problem(so_far.result) : NULL;
     if (!check || check->status != STATUS_FAIL)
         return;
-    const char *details = report_check_details(s->pool, check);
+    const char *details = report_check_details(s->pool, check, s->case_set->lab->folder);
     screen_set_body(&s->screen,
                     text_format(s->pool, "Found so far, in %s:\n%s", check->name, details), 0);
 }

@@ -164,7 +164,7 @@ void puzzle_draw(pool *p, const evidence *e, bool colour, watch_report *report)
                      text_format(p, "%s%s", label, encoding_printable(p, puzzle->puzzle, 4 * KIB)));
     fputc('\n', out);
     print_case(out, p, e, data, r, colour);
-    fprintf(out, "\n%s", report_check_details(p, &cause));
+    fprintf(out, "\n%s", report_check_details(p, &cause, e->lab->folder));
     report->page = memory_file_close(p, &page).data;
     report->case_name = data->spec->name;
 }

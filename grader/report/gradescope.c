@@ -15,10 +15,11 @@ static json_t *test_of(pool *p, const char *prefix, const check_result *check)
     bool judged = check->status != STATUS_ERROR;
     if (!judged)
         name = text_format(p, "%s: NOT GRADED (worth %u)", name, check->max_score);
-    json_t *test = json_pack("{ss ss ss ss ss}", "name", name, "status",
-                             check->status == STATUS_PASS ? "passed" : "failed", "output",
-                             encoding_printable(p, report_check_details(p, check), LONGEST_OUTPUT),
-                             "output_format", "text", "visibility", "visible");
+    json_t *test =
+        json_pack("{ss ss ss ss ss}", "name", name, "status",
+                  check->status == STATUS_PASS ? "passed" : "failed", "output",
+                  encoding_printable(p, report_check_details(p, check, NULL), LONGEST_OUTPUT),
+                  "output_format", "text", "visibility", "visible");
     if (judged) {
         json_object_set_new(test, "score", json_integer(check->score));
         json_object_set_new(test, "max_score", json_integer(check->max_score));
@@ -58,8 +59,9 @@ static void put_overview(FILE *out, pool *p, const result *r)
     for (size_t i = 0; i < r->handin.notes.count; i++)
         report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
     LIST_EACH(const warning, w, r->warnings)
-        report_paragraph(out, 0, "Advice (costs no points): ",
-                         text_format(p, "%s:%u: %s", w->file, w->line, w->message));
+        report_paragraph(
+            out, 0, "Advice (costs no points): ",
+            text_format(p, "%s: %s", report_place(p, w->file, w->line, w->column), w->message));
 }
 
 // The first that is not "graded".

@@ -32,13 +32,14 @@ void report_text(FILE *out, const result *r, bool colour);
 // The same as a string.
 const char *report_feedback(pool *p, const result *r, bool colour);
 
-// The same without its title. `first_failure` becomes the line, from 0, of the first check that
+// Full feedback without its title. `first_failure` becomes the line, from 0, of the first check that
 // failed or has an error, or else 0.
-const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *first_failure);
+const char *report_feedback_body(pool *p, const result *r, const char *folder, bool colour,
+                                 size_t *first_failure);
 
 // One check of that feedback, with and without the line that has its status, name and points.
 const char *report_check(pool *p, const check_result *check);
-const char *report_check_details(pool *p, const check_result *check);
+const char *report_check_details(pool *p, const check_result *check, const char *folder);
 
 // Feedback shows checks by rank: passes, failures with a root cause, other failures, skips.
 enum { REPORT_RANKS = 4 };

@@ -243,21 +243,21 @@ static void put_check(text_writer *g, const check_result *check)
 }
 
 static const char *check_text(pool *p, void (*put)(text_writer *, const check_result *),
-                              const check_result *check)
+                              const check_result *check, const char *folder)
 {
     memory_file file;
-    put(&(text_writer){.pool = p, .out = memory_file_open(&file)}, check);
+    put(&(text_writer){.pool = p, .out = memory_file_open(&file), .folder = folder}, check);
     return memory_file_close(p, &file).data;
 }
 
 const char *report_check(pool *p, const check_result *check)
 {
-    return check_text(p, put_check, check);
+    return check_text(p, put_check, check, NULL);
 }
 
-const char *report_check_details(pool *p, const check_result *check)
+const char *report_check_details(pool *p, const check_result *check, const char *folder)
 {
-    return check_text(p, put_details, check);
+    return check_text(p, put_details, check, folder);
 }
 
 int report_rank(const check_result *check)
@@ -415,16 +415,20 @@ void report_text(FILE *out, const result *r, bool colour)
     fputs(report_feedback(p, r, colour), out);
 }
 
-const char *report_feedback_body(pool *p, const result *r, bool colour, size_t *first_failure)
+const char *report_feedback_body(pool *p, const result *r, const char *folder, bool colour,
+                                 size_t *first_failure)
 {
     memory_file file;
-    bool has_failure =
-        put_checks(&(text_writer){.pool = p, .out = memory_file_open(&file)}, r, true);
+    bool has_failure = put_checks(
+        &(text_writer){.pool = p, .out = memory_file_open(&file), .folder = folder}, r, true);
     const char *before = memory_file_close(p, &file).data;
     *first_failure = 0;
     for (size_t i = 1; has_failure && before[i]; i++)
         *first_failure += before[i] == '\n';
-    put_body(&(text_writer){.pool = p, .out = memory_file_open(&file), .colour = colour}, r);
+    put_body(
+        &(text_writer){
+            .pool = p, .out = memory_file_open(&file), .colour = colour, .folder = folder},
+        r);
     return memory_file_close(p, &file).data + 1;
 }
 

@@ -12,7 +12,8 @@ const WIDTH = 83;
 /**
  * A diagnosis of docs/results.md.
  * @typedef {{id: string, message: string, why?: string, try?: string, file?: string,
- *            line?: number, source?: string, case_text?: string, follows_from?: string,
+ *            line?: number, column?: number, source?: string, case_text?: string,
+ *            follows_from?: string,
  *            samples?: {element: string, expected: string, actual: string}[]}} Diagnosis
  * @typedef {{name: string, diagnoses?: Diagnosis[]}} Check
  */
@@ -103,7 +104,8 @@ function paragraph(label, text) {
  * @param {Diagnosis} d
  */
 function describe(check, d) {
-    const place = d.file && d.line ? `${d.file}:${d.line}: ` : '';
+    const column = d.column ? `:${d.column}` : '';
+    const place = d.file && d.line ? `${d.file}:${d.line}${column}: ` : '';
     const samples = (d.samples ?? []).slice(0, MOST_SAMPLES);
     return [
         `FAIL  ${check}`,

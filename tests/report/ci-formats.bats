@@ -100,7 +100,7 @@ commands() { grep -aE '^[[:space:]]*::|##\[' report || true; }
     GITHUB_WORKSPACE=$PWD report 1 1 --from clone/a* --format github
     commands | grep -qF '::error file=a%2Cb%3A 5%25/Host.c,line=7,'
     GITHUB_WORKSPACE=$PWD/clo report 1 1 --from clone/a* --format github
-    commands | grep -q '^::error title=.*::host.c:7%0A'
+    commands | grep -q '^::error title=.*::host.c:7:5%0A'
 }
 
 @test "classroom50 follows its schema, replaces result.json, and succeeds with points lost" {

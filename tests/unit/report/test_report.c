@@ -142,11 +142,11 @@ START_TEST(the_body_says_on_which_line_its_first_failure_is)
 {
     result *r = example_record();
     size_t line = 0;
-    const char *body = report_feedback_body(p, r, false, &line);
+    const char *body = report_feedback_body(p, r, NULL, false, &line);
     ck_assert_str_eq(body, text_after(text_of(r, false), "\n\n"));
     assert_has(text_lines(p, body).items[line], "FAIL  races");
     r->checks.items[0].status = r->checks.items[1].status = STATUS_PASS;
-    report_feedback_body(p, r, false, &line);
+    report_feedback_body(p, r, NULL, false, &line);
     ck_assert_uint_eq(line, 0);
 }
 END_TEST
