@@ -38,9 +38,8 @@ static const evidence *count(cli_call *call, const course *c, const lab *l, cons
     else if (e && gap_in_runs(e->runs))
         fault_machine(f, "%s", gap_in_runs(e->runs));
     else if (e && is_over_budget(e->runs))
-        fault_input(
-            f,
-            "the kernel does more work than the simulator will count; give --case a smaller case");
+        fault_input(f, "the kernel does more work than the simulator will count; if its loops do "
+                       "end, give --case a smaller case");
     else
         return e;
     return NULL;

@@ -158,6 +158,16 @@ plan_locks() {
     [ "$(values k/out/out.npy 400 | cut -d' ' -f1)" = 1000000 ]
 }
 
+@test "a counted case whose one group passes the step limit is slow, and has not hung" {
+    echo "kernel void k($USUAL) {
+        for (uint i = 0; get_global_id(0) == 0 && i < 4000000000; i++) {}
+    }" >kernel.cl
+    plan k
+    echo 'count 32 32' >>k/launch.txt
+    CLKIT_BUDGET=151000000 launch
+    [ "$(jq -r '.id // .event' k/events.jsonl | xargs)" = "watching over-budget" ]
+}
+
 @test "past its budget a case ends with no blame, keeps its findings and skips nothing" {
     echo "kernel void k($USUAL) { out[n] = 0; for (uint i = 0; i < 90000; i++) {} }" >kernel.cl
     plan k later

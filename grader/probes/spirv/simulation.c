@@ -77,17 +77,17 @@ static void ignore(const char *variable, const char *wanted, bool *has_said)
     *has_said = true;
 }
 
-static uint64_t group_steps(void)
+static uint64_t group_steps(uint64_t usual)
 {
     static bool has_said;
     const char *text = getenv("CLKIT_STEP_LIMIT");
     if (!text || *text == '\0')
-        return SIM_STEPS_A_SECOND;
+        return usual;
     char *end = NULL;
     const double factor = strtod(text, &end);
     if (*end != '\0' || !(factor >= 0)) {
         ignore("CLKIT_STEP_LIMIT", "a number from 0 up", &has_said);
-        return SIM_STEPS_A_SECOND;
+        return usual;
     }
     if (factor == 0 || factor > 1e9)
         return 0;
@@ -128,7 +128,8 @@ sim_ending budget_run(simulator *sim, sim_launch launch)
     if (is_limited && charged >= budget)
         leave_over_budget();
     launch.budget = is_limited ? budget - charged : 0;
-    launch.group_steps = group_steps();
+    // A counted case is large enough to tell slow from fast, so a long group is no sign of a hang.
+    launch.group_steps = group_steps(launch.wants_counts && is_limited ? 0 : SIM_STEPS_A_SECOND);
     const sim_outcome outcome = sim_run(sim, &launch);
     spent += outcome.steps;
     if (outcome.ending == SIM_OVER_BUDGET)
