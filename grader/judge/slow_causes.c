@@ -170,9 +170,16 @@ static cause atomic_operations(const place *at)
 {
     const unsigned limits = BIT(ATOMICS) | WAITING;
     const uint64_t retries = here(at, MEASURE_ATOMIC_RETRIES);
+    // More failures than the launch made tries are those that a full GPU's groups would cause.
+    if (retries > atomics(at))
+        return (cause){SAID(at, ID_ATOMIC_RETRIES,
+                            "On a full GPU, this line's compare-and-swap would fail about %" PRIu64
+                            " times, since all groups compete for the same cells.",
+                            retries),
+                       "If every try succeeded", ALL_WORK, 0};
     if (retries > 0 && 2 * retries >= atomics(at))
         return (cause){SAID(at, ID_ATOMIC_RETRIES,
-                            "This line's compare-and-swap fails %" PRIu64
+                            "This line's compare-and-swap fails about %" PRIu64
                             " times, since another work-item has changed the cell first.",
                             retries),
                        "If every try succeeded", ALL_WORK, 0};

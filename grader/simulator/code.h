@@ -92,6 +92,7 @@ typedef struct {
             uint8_t alignment;
             uint16_t used_parts; // a bit each; the rest are not stored, or are loaded and dropped
             bool is_for_update;  // a load that only serves to store other parts of the vector
+            bool is_volatile;
             atomic_kind atomic;
             bool is_signed;
             bool is_result_used;

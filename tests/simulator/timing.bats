@@ -75,6 +75,15 @@ holds() {
     done
 }
 
+@test "groups spoil one another's compare-and-swaps only on cells that they share" {
+    add_case swaps_shared_cells shared
+    add_case swaps_own_cells own
+    launch
+    [ "$(total own atomic-retries)" -eq 0 ]
+    # Before each of the 1024 swaps succeeds, half of the resident groups get there first.
+    holds "$(total shared atomic-retries) == 1024 * (RESIDENT_WARPS / 8 * UNITS / 2 - 1)"
+}
+
 @test "resident groups are limited by warps, by slots and by local memory" {
     add_case streams warps
     add_case streams slots 'local 32'

@@ -30,6 +30,25 @@ kernel void scatters(USUAL)
     data[32 * ID] = 1;
 }
 
+// Each of a warp's 8 loads fetches its 4 sectors from L2 again. Its store costs L2 a little more.
+// cycles time-cache 32 * 8 * 4 * L2_LOAD_SECTOR_CYCLES to 32 * (8 * 4 * L2_LOAD_SECTOR_CYCLES + 4 * L2_STORE_SECTOR_CYCLES)
+kernel void polls(USUAL)
+{
+    volatile global int *cell = data + ID;
+    int sum = 0;
+    for (int i = 0; i < 8; i++)
+        sum += *cell;
+    data[4096 + ID] = sum;
+}
+
+// Without `volatile` in the cast, only the last store would be left.
+// cycles time-local 32 * 8 * LOCAL_STORE_CYCLES
+kernel void stores_again(USUAL)
+{
+    for (int i = 0; i < 8; i++)
+        ((volatile local int *)tile)[LOCAL_ID] = i;
+}
+
 // Each warp's store has 8 words in each of 4 banks.
 // cycles time-local 32 * (LOCAL_STORE_CYCLES + 7 * LOCAL_CONFLICT_CYCLES)
 kernel void conflicts(USUAL)
@@ -71,6 +90,25 @@ kernel void contends(USUAL)
         expected = seen;
         seen = atomic_cmpxchg(tile, expected, expected + 1);
     } while (seen != expected);
+}
+
+void swap_back(volatile global int *cell)
+{
+    int old;
+    do {
+        old = atomic_xchg(cell, 0);
+    } while (atomic_cmpxchg(cell, 0, old) != 0);
+}
+
+// No two lanes of a group meet, but every group uses the same 256 cells.
+kernel void swaps_shared_cells(USUAL)
+{
+    swap_back(&data[LOCAL_ID]);
+}
+
+kernel void swaps_own_cells(USUAL)
+{
+    swap_back(&data[ID]);
 }
 
 // One store and one load with an index that is known only at run time.

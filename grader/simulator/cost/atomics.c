@@ -29,6 +29,7 @@ typedef struct {
     cell *cells;
     elapsed *of_regions, *of_lines;
     uint32_t first_group;
+    double *swaps_of_lines; // the lanes that try
     double used_cells, swapping_lanes;
     double later_uses,
         revisits; // by groups after the first, and of those, to an earlier one's cell
@@ -63,6 +64,7 @@ static target_object *object_at(const timing *t, uint64_t address)
     o->cells = pool_alloc(p, (size / WORD_BYTES + 1) * sizeof *o->cells);
     o->of_regions = pool_alloc(p, (size / REGION_BYTES + 2) * sizeof(elapsed));
     o->of_lines = pool_alloc(p, t->lines->numbers.count * sizeof(elapsed));
+    o->swaps_of_lines = pool_alloc(p, t->lines->numbers.count * sizeof *o->swaps_of_lines);
     o->first_group = t->groups;
     return o;
 }
@@ -149,7 +151,9 @@ static size_t serve_sector(timing *t, const real_request *real, const crowds *c,
     for (; next < c->count && c->at[next] / SECTOR_BYTES == address / SECTOR_BYTES; next++) {
         depth = larger(depth, c->lanes[next]);
         note_use(t, o, c->at[next]);
-        o->swapping_lanes += is_swap(real->q) ? c->lanes[next] : 0;
+        const unsigned swaps = is_swap(real->q) ? c->lanes[next] : 0;
+        o->swapping_lanes += swaps;
+        o->swaps_of_lines[real->line] += swaps;
     }
     const double cycles = tries * (GPU_GLOBAL_ATOMIC_LINE_ELAPSED / LINE_SECTORS +
                                    (depth - 1) * GPU_GLOBAL_ATOMIC_CELL_ELAPSED);
@@ -202,6 +206,7 @@ static void book_object(timing *t, const target_object *o, size_t size)
         const elapsed *e = &o->of_lines[line];
         t->accounts[line][ACCOUNT_GLOBAL_ATOMICS] +=
             (e->plain + rivals * e->swapping) * part * GPU_UNITS;
+        t->spoiled_swaps[line] += (rivals - 1) * o->swaps_of_lines[line];
     }
 }
 

@@ -120,6 +120,12 @@ static void ask_sooner(timing *t, sector *s, float now)
     s->arrival -= gain;
 }
 
+// Another compute unit may have changed a volatile cell, so L1's copy will not do.
+static bool passes_l1_by(const request *q)
+{
+    return q->instruction->kind == DO_LOAD && q->instruction->memory.is_volatile;
+}
+
 // Gives the latency.
 static double load_line(timing *t, const real_request *real, const touched_line *touched)
 {
@@ -131,7 +137,7 @@ static double load_line(timing *t, const real_request *real, const touched_line 
         if (!touched->bytes[i])
             continue;
         sector *s = &sectors[i];
-        const double part = evicted_part(t, s, visitor);
+        const double part = passes_l1_by(real->q) ? 1 : evicted_part(t, s, visitor);
         if (part > 0)
             fetch(t, real, sectors, i, part);
         else if (now < s->asked)

@@ -64,6 +64,7 @@ struct timing {
     uint32_t groups;                   // that have ended
     uint64_t stretches;                // likewise; barriers cut a group's work into stretches
     double (*accounts)[ACCOUNT_COUNT]; // for each line
+    double *spoiled_swaps;             // likewise: the tries that other groups would add
 
     block_price *blocks;
     uint64_t *hoisted_at; // for each instruction: the visits to its new block when it last ran

@@ -76,7 +76,6 @@ typedef struct {
 typedef struct {
     uint32_t first_cell, cell_count, cell_bytes; // of a private array that may fit in registers
     uint32_t last_store;                         // a cell, shared with objects that it may overlap
-    bool is_volatile;
 } object_cells;
 
 typedef struct {

@@ -68,10 +68,10 @@ static void find_objects(graph *g)
         follow_pointers(g, i, points_to);
 }
 
-static bool is_qualified(const graph *g, uint32_t number, const char *word)
+static bool is_restricted(const graph *g, uint32_t number)
 {
     const char *all = g->kernel->parameters.items[number - 1].qualifiers;
-    return all && strstr(all, word);
+    return all && strstr(all, "restrict");
 }
 
 static void give_orders(graph *g)
@@ -82,9 +82,7 @@ static void give_orders(graph *g)
         const sim_space space = g->code->variables.items[i].space;
         const bool is_parameter = i <= g->kernel->parameters.count;
         object_cells *o = &g->objects[i];
-        o->is_volatile = is_parameter && is_qualified(g, i, "volatile");
-        if (is_parameter && (space == SPACE_GLOBAL || space == SPACE_LOCAL) &&
-            !is_qualified(g, i, "restrict"))
+        if (is_parameter && (space == SPACE_GLOBAL || space == SPACE_LOCAL) && !is_restricted(g, i))
             o->last_store =
                 g->first_order_cell + (space == SPACE_LOCAL ? LAST_LOCAL_STORE : LAST_GLOBAL_STORE);
         else
@@ -219,11 +217,6 @@ static size_t *last_read_of(const graph *g, uint32_t number)
     return &g->last_reads[order_cell(g, number) - g->first_order_cell];
 }
 
-static bool is_volatile(const graph *g, place at)
-{
-    return is_object(g, at.object) && g->objects[at.object].is_volatile;
-}
-
 static bool is_store_to(const node *n, place at, uint32_t bytes)
 {
     return n->kind == NODE_STORE && n->in[0] == at.address.base && n->value == at.address.offset &&
@@ -243,7 +236,7 @@ static ref load_from_memory(graph *g, const instruction *in, place at)
                        .bytes = bytes,
                        .is_awaited = true,
                        .is_local = is_in_space(g, at, SPACE_LOCAL)};
-    if (is_volatile(g, at))
+    if (in->memory.is_volatile)
         return graph_add(g, made);
     const node *store = node_at(g, last);
     const bool is_just_stored = is_store_to(store, at, bytes) && last > barrier &&
@@ -281,7 +274,7 @@ static void load(graph *g, const instruction *in)
 static void cover_store(graph *g, place at, uint32_t bytes)
 {
     const ref last = store_before(g, at, bytes);
-    if (is_store_to(node_at(g, last), at, bytes) && !is_volatile(g, at) && last > g->last_fork &&
+    if (is_store_to(node_at(g, last), at, bytes) && last > g->last_fork &&
         last >= *last_read_of(g, at.object) && last >= *last_read_of(g, UNKNOWN_OBJECT))
         node_at(g, last)->is_absorbed = true;
 }
@@ -297,7 +290,7 @@ static void store(graph *g, const instruction *in)
                                state_read(g, in->operands[1 + k]));
         return;
     }
-    if (in->memory.used_parts == (1U << count) - 1)
+    if (!in->memory.is_volatile && in->memory.used_parts == (1U << count) - 1)
         cover_store(g, at, count * in->memory.part_bytes);
     const ref value = graph_gather(g, in->operands + 1, count);
     const node made = {.kind = NODE_STORE,

@@ -44,6 +44,7 @@ timing *timing_new(run *r, const line_table *lines)
     t->resident = residency_of(r, t->optimised->registers);
     t->warp_count = (unsigned)((r->group_size + r->launch.warp_width - 1) / r->launch.warp_width);
     t->accounts = pool_alloc(r->pool, lines->numbers.count * sizeof *t->accounts);
+    t->spoiled_swaps = pool_alloc(r->pool, lines->numbers.count * sizeof *t->spoiled_swaps);
     t->blocks = pool_alloc(r->pool, r->code->blocks.count * sizeof *t->blocks);
     for (size_t i = 0; i < r->code->blocks.count; i++)
         t->blocks[i] = price_block(t, i);
@@ -257,6 +258,11 @@ void timing_end(timing *t, uint64_t (*times)[LIMIT_COUNT])
         for (cost_limit limit = 0; limit < LIMIT_COUNT; limit++)
             times[line][limit] =
                 (uint64_t)smaller(t->accounts[line][limit] * TIME_OF_CYCLE + 0.5, 0x1p56);
+}
+
+uint64_t timing_spoiled_swaps(const timing *t, size_t line)
+{
+    return (uint64_t)t->spoiled_swaps[line];
 }
 
 unsigned timing_resident_groups(const timing *t)

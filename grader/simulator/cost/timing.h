@@ -24,4 +24,7 @@ void timing_group_ended(timing *t);
 void timing_end(timing *t, uint64_t (*times)[LIMIT_COUNT]);
 unsigned timing_resident_groups(const timing *t);
 
+// After the end: how many of a line's compare-and-swaps the other groups of a full GPU would spoil.
+uint64_t timing_spoiled_swaps(const timing *t, size_t line);
+
 #endif

@@ -235,12 +235,26 @@ static size_t alignment_in(statement s, unsigned mask_word)
                : 1;
 }
 
+// Marks the accesses that the statement has made, from the instruction `first` on.
+static void mark_volatile(translation *t, statement s, unsigned mask_word, size_t first)
+{
+    if (length_of(s) <= mask_word || !(s[mask_word] & SpvMemoryAccessVolatileMask))
+        return;
+    for (size_t i = first; i < t->code->instructions.count; i++) {
+        instruction *in = &t->code->instructions.items[i];
+        if (in->kind == DO_LOAD || in->kind == DO_STORE)
+            in->memory.is_volatile = true;
+    }
+}
+
 static void load(translation *t, statement s)
 {
     const value *from = value_of(t, module_word(t->m, s, 3));
     value *result = result_of(t, s);
     if (from->kind == VALUE_PLAIN) {
+        const size_t first = t->code->instructions.count;
         load_parts(t, use_pointer(t, from, ACCESS_READ), result, alignment_in(s, 4));
+        mark_volatile(t, s, 4, first);
         charge_for(t, is_shared(from));
         return;
     }
@@ -263,7 +277,9 @@ static void store(translation *t, statement s)
     bool is_update = false;
     for (size_t i = 0; from->type->kind == TYPE_VECTOR && i < from->count; i++)
         is_update = is_update || load_put_back(t, pointer, from, i);
+    const size_t first = t->code->instructions.count;
     store_parts(t, pointer, from, alignment_in(s, 3));
+    mark_volatile(t, s, 3, first);
     // The load before an update has been charged, and a GPU would not make it.
     charge_for(t, is_shared(to) && !is_update);
 }

@@ -223,8 +223,10 @@ static void count_times(counter *c)
 {
     uint64_t(*times)[LIMIT_COUNT] = pool_alloc(c->r->pool, c->lines.numbers.count * sizeof *times);
     timing_end(c->timing, times);
-    for (size_t line = 0; line < c->lines.numbers.count; line++)
+    for (size_t line = 0; line < c->lines.numbers.count; line++) {
         memcpy(&c->counts[line][FIRST_LIMIT], times[line], sizeof *times);
+        c->counts[line][ATOMIC_RETRIES] += timing_spoiled_swaps(c->timing, line);
+    }
 }
 
 static measurement_list named(pool *p, const uint64_t *counts, bool with_zeros)

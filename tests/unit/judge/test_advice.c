@@ -44,6 +44,7 @@ static const char *const causes[][2] = {
     {"time-atomics=900 local-atomics=528 local-collisions=496 atomic-retries=496",
      "atomic-retries"},
     {"time-atomics=900 local-atomics=64 local-collisions=62", "atomic-collisions"},
+    {"time-atomics=900 global-atomics=64 atomic-retries=9000", "atomic-retries"},
     {"time-atomics=900 global-atomics=64", "too-many-atomics"},
     {"time-barriers=900 barriers=80", "too-many-barriers"},
     {"time-barriers=900 barriers=8 local-requests=256 longest-chain=256 warp-waits=2048",
