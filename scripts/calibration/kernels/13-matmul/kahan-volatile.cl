@@ -1,0 +1,30 @@
+// Compensated summation, with volatile temporaries.
+#ifndef TILE
+#define TILE 16
+#endif
+
+float get(global const float *p, uint r, uint c, uint rows, uint cols)
+{
+    return r < rows && c < cols ? p[r * cols + c] : 0.0f;
+}
+
+kernel void matmul(global const float *a, global const float *b, global float *c, uint m, uint n,
+                   uint k)
+{
+    uint x = get_local_id(0), y = get_local_id(1), col = get_global_id(0), row = get_global_id(1);
+    local float ta[TILE][TILE], tb[TILE][TILE];
+    float lost = 0;
+    float sum = 0;
+    for (uint s = 0; s < k; s += TILE) {
+        ta[y][x] = get(a, row, s + x, m, k);
+        tb[y][x] = get(b, s + y, col, k, n);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint j = 0; j < TILE; j++) {
+            volatile float term = ta[y][j] * tb[j][x] - lost, next = sum + term;
+            lost = (next - sum) - term;
+            sum = next;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (row < m && col < n) c[row * n + col] = sum;
+}
