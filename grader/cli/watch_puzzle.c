@@ -1,4 +1,6 @@
 // The page that `clkit watch` shows of one puzzle: its statement, one case, and the first cause.
+#include <string.h>
+
 #include "base/encoding.h"
 #include "cli/cli.h"
 #include "cli/watch.h"
@@ -8,20 +10,23 @@
 
 typedef LIST_OF(value_grid) grid_list;
 
-// Of the puzzle's cases, the first in lab.ini that goes wrong, or else `named`, or else the first.
-static const case_data *case_to_draw(const evidence *e, const lab_suite *puzzle, const char *named,
+static bool has_outcome(const case_run *r)
+{
+    return r->ending != RUN_NOT_MADE && !r->void_result && !r->over_budget;
+}
+
+// Of the puzzle's cases, the first in lab.ini that goes wrong, or else the first of all.
+static const case_data *case_to_draw(const evidence *e, const lab_suite *puzzle,
                                      const case_run **run)
 {
-    const lab_case *spec = named ? lab_find_case(puzzle, named) : NULL;
     const lab_case *failing = NULL;
     LIST_EACH(const case_run, r, e->runs)
-        if (r->data->suite == puzzle && r->ending != RUN_NOT_MADE && !r->void_result &&
-            !r->over_budget && !run_is_sound(r) && (!failing || r->data->spec < failing))
+        if (r->data->suite == puzzle && has_outcome(r) && !run_is_sound(r) &&
+            (!failing || r->data->spec < failing))
             failing = r->data->spec;
-    spec = failing ? failing : spec ? spec : puzzle->cases.items;
+    const lab_case *spec = failing ? failing : puzzle->cases.items;
     LIST_EACH(const case_run, r, e->runs)
-        if (r->data->spec == spec && r->ending != RUN_NOT_MADE && !r->void_result &&
-            !r->over_budget)
+        if (r->data->spec == spec && has_outcome(r))
             *run = r;
     const case_data *data = e->cases.items;
     while (data->spec != spec)
@@ -45,10 +50,11 @@ static const char *launch_sentence(pool *p, const case_data *data)
     text_list_format(p, &parts, "%s work-item%s%s%s", grid, text_equal(grid, "1") ? "" : "s",
                      l->has_local ? " in groups of " : "",
                      l->has_local ? sizes(p, l->local, l->dimensions) : "");
-    LIST_EACH(const case_input, input, data->inputs)
-        if (input->values.rank == 0)
-            text_list_format(p, &parts, "%s = %s", input->name,
-                             compare_value_text(p, &input->values, 0));
+    for (unsigned i = 0; i < l->argument_count; i++)
+        LIST_EACH(const case_input, input, data->inputs)
+            if (input->values.rank == 0 && text_equal(input->name, l->arguments[i].name))
+                text_list_format(p, &parts, "%s = %s", input->name,
+                                 compare_value_text(p, &input->values, 0));
     return text_format(p, "Case %s: %s.", data->spec->name, text_join(p, parts, ", "));
 }
 
@@ -117,7 +123,10 @@ static check_result first_cause(pool *p, const result *r)
     const diagnosis *cause = result_check_cause(failed);
     diagnosis d = cause ? *cause : check.diagnoses.items[0];
     d.samples.count = 0;
-    d.replay = d.trace = d.follows_from = NULL;
+    d.trace = d.follows_from = NULL;
+    // Some advice sends the reader to the replay command.
+    if (!d.advice || !strstr(d.advice, "replay"))
+        d.replay = NULL;
     check.diagnoses = (diagnosis_list){0};
     LIST_APPEND(p, check.diagnoses, d);
     return check;
@@ -149,7 +158,7 @@ void puzzle_draw(pool *p, const evidence *e, bool colour, watch_report *report)
         return;
     check_result cause = first_cause(p, work_puzzle_result(p, e->lab, puzzle, report->result));
     const case_run *r = NULL;
-    const case_data *data = case_to_draw(e, puzzle, case_of(&cause), &r);
+    const case_data *data = case_to_draw(e, puzzle, &r);
     cause = cause_in_run(p, e, r, cause);
     // The page names its case already.
     if (text_equal(case_of(&cause), data->spec->name))
