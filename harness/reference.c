@@ -1,6 +1,7 @@
 // The reference program: its command line, and the numbers that a recipe starts from. A wrong call
 // or a faulty recipe ends it with status 2.
 #include "reference_case.h"
+#include <math.h>
 
 #include <errno.h>
 #include <stdarg.h>
@@ -91,10 +92,34 @@ uint32_t ref_random(ref_case *c)
     return (uint32_t)((mixed ^ (mixed >> 31)) >> 32);
 }
 
+// Small numbers stay within what the recipe asks for, so its answer holds for them too.
+enum { LARGEST_SMALL = 99 };
+
+static bool wants_small_numbers(const ref_case *c)
+{
+    return ref_param_or(c, "small_numbers", 0) != 0;
+}
+
+// Narrows a wide range to its part nearest to 0.
+static void narrow(double *lowest, double *highest)
+{
+    if (*highest - *lowest <= 2 * LARGEST_SMALL)
+        return;
+    const double nearest = fmin(fmax(0, *lowest), *highest);
+    *lowest = fmax(*lowest, nearest - LARGEST_SMALL);
+    *highest = fmin(*highest, nearest + LARGEST_SMALL);
+}
+
 int32_t ref_random_int(ref_case *c, int32_t lowest, int32_t highest)
 {
     if (lowest > highest)
         ref_fail("ref_random_int: no number lies from %d up to %d", lowest, highest);
+    if (wants_small_numbers(c)) {
+        double from = lowest, to = highest;
+        narrow(&from, &to);
+        lowest = (int32_t)from;
+        highest = (int32_t)to;
+    }
     uint64_t choices = (uint64_t)((int64_t)highest - lowest) + 1;
     return (int32_t)(lowest + (int64_t)((ref_random(c) * choices) >> 32));
 }
@@ -102,7 +127,14 @@ int32_t ref_random_int(ref_case *c, int32_t lowest, int32_t highest)
 float ref_random_float(ref_case *c, float lowest, float highest)
 {
     double fraction = ref_random(c) / 0x1p32;
-    return (float)(lowest + fraction * ((double)highest - lowest));
+    double from = lowest, to = highest;
+    if (!wants_small_numbers(c))
+        return (float)(from + fraction * (to - from));
+    narrow(&from, &to);
+    const double drawn = from + fraction * (to - from);
+    const double step = to - from > 10 ? 1 : 0.25;
+    const double rounded = round(drawn / step) * step;
+    return (float)(rounded != 0 && rounded >= from && rounded < to ? rounded : drawn);
 }
 
 // ---- The command line ----

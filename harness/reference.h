@@ -37,6 +37,7 @@ size_t ref_param(const ref_case *c, const char *name);
 size_t ref_param_or(const ref_case *c, const char *name, size_t fallback);
 size_t ref_round_up(size_t size, size_t multiple);
 
+// For a trace, the grader adds small_numbers=1. Then the last two draw short numbers near 0.
 uint32_t ref_random(ref_case *c);
 int32_t ref_random_int(ref_case *c, int32_t lowest, int32_t highest); // both ends included
 float ref_random_float(ref_case *c, float lowest, float highest);

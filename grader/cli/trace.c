@@ -1,5 +1,6 @@
 // clkit trace: writes a page that shows what a kernel did.
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/encoding.h"
 #include "cli/cli.h"
@@ -58,38 +59,93 @@ static exit_status explain_instead(cli_call *call, const result *verdict)
     return result_has_status(&told, STATUS_ERROR) ? EXIT_MACHINE : EXIT_FINDINGS;
 }
 
-static void announce(pool *p, const trace_request *q, const case_run *r, const result *verdict)
+// One run of a case, and what the checks say of it.
+typedef struct {
+    const case_set *set;
+    const evidence *evidence;
+    const case_run *run; // NULL if none was made
+    const result *verdict;
+} choice;
+
+static choice choose(pool *p, const trace_request *q, const case_set *k)
 {
-    text_list causes = result_causes(p, verdict);
-    printf("Drew kernel %s, case %s, seed %" PRIu64 ": %s.\nOpen %s in a browser.\n",
-           r->data->suite->name, r->data->spec->name, q->seed,
-           causes.count > 0 ? text_join(p, causes, ", ") : "no diagnoses",
-           encoding_one_line(p, q->out, 4096));
+    const evidence *e = gather_check(p, k, &q->files, &(check_plan){.kernels_only = true});
+    const case_run *r = trace_choose(p, e);
+    return (choice){k, e, r,
+                    r ? trace_judge(p, e, r, &q->options) : judge_evidence(p, e, &q->options)};
 }
 
-static exit_status draw(cli_call *call, const trace_request *q, const case_set *k,
-                        const evidence *e)
+static const char *causes_of(pool *p, const result *verdict)
+{
+    const text_list causes = result_causes(p, verdict);
+    return causes.count > 0 ? text_join(p, causes, ", ") : "no diagnoses";
+}
+
+static bool has_same_inputs(const case_data *a, const case_data *b)
+{
+    for (size_t i = 0; i < a->inputs.count && i < b->inputs.count; i++) {
+        const bytes one = a->inputs.items[i].file, other = b->inputs.items[i].file;
+        if (one.size != other.size || memcmp(one.data, other.data, one.size) != 0)
+            return false;
+    }
+    return true;
+}
+
+// The same case with small numbers, unless they hide the fault, as they would an overflow.
+static choice with_small_numbers(pool *p, const trace_request *q, choice usual)
+{
+    const case_data *data = usual.run->data;
+    const case_set wanted = {.machine = usual.set->machine,
+                             .lab = q->lab,
+                             .seed = q->seed,
+                             .only_case = data->spec->name,
+                             .has_small_numbers = true,
+                             .host = usual.set->host};
+    fault f = {0};
+    const case_set *k = case_set_make(p, wanted, &f);
+    k = k ? trace_case_set(p, k, data->suite->name, &f) : NULL;
+    if (!k || has_same_inputs(data, &k->cases.items[0]))
+        return usual;
+    const choice small = choose(p, q, k);
+    return small.run && text_equal(causes_of(p, small.verdict), causes_of(p, usual.verdict))
+               ? small
+               : usual;
+}
+
+static void announce(pool *p, const trace_request *q, choice c)
+{
+    const char *name = c.run->data->spec->name;
+    printf("Drew kernel %s, case %s, seed %" PRIu64 ": %s.\nOpen %s in a browser.\n",
+           c.run->data->suite->name, name, q->seed, causes_of(p, c.verdict),
+           encoding_one_line(p, q->out, 4096));
+    if (c.set->has_small_numbers)
+        printf("The numbers are made small. For those that 'clkit check' uses, add --case %s.\n",
+               name);
+}
+
+static exit_status draw(cli_call *call, const trace_request *q, const case_set *k)
 {
     pool *p = call->pool;
-    const case_run *chosen = trace_choose(p, e);
-    if (!chosen)
-        return explain_instead(call, judge_evidence(p, e, &q->options));
-    const result *verdict = trace_judge(p, e, chosen, &q->options);
-    const case_run *recorded = gather_trace(p, k, e, chosen, &call->fault);
+    choice c = choose(p, q, k);
+    if (!c.run)
+        return explain_instead(call, c.verdict);
+    if (!k->only_case && c.run->launches.count > 0)
+        c = with_small_numbers(p, q, c);
+    const case_run *recorded = gather_trace(p, c.set, c.evidence, c.run, &call->fault);
     if (!recorded)
         return cli_fail(call);
-    const char *data = trace_data(p, e, recorded, verdict);
-    if (!data && launch_items(&chosen->launches.items[0]) > 0 &&
-        result_causes(p, verdict).count == 0) {
+    const char *data = trace_data(p, c.evidence, recorded, c.verdict);
+    if (!data && launch_items(&c.run->launches.items[0]) > 0 &&
+        result_causes(p, c.verdict).count == 0) {
         fault_machine(&call->fault, "the simulator could not record case %s; try a smaller one",
-                      chosen->data->spec->name);
+                      c.run->data->spec->name);
         return cli_fail(call);
     }
     if (!data)
-        return explain_instead(call, verdict);
+        return explain_instead(call, c.verdict);
     if (!file_store(q->out, bytes_of(report_trace_page(p, data)), &call->fault))
         return cli_fail(call);
-    announce(p, q, chosen, verdict);
+    announce(p, q, c);
     return EXIT_OK;
 }
 
@@ -103,8 +159,7 @@ static exit_status trace_in(cli_call *call, const trace_request *q, const machin
     const case_set *k =
         case_set_prepare(p, w, q->lab, q->seed, cli_value(call, "case"), &call->fault);
     k = k ? trace_case_set(p, k, cli_value(call, "kernel"), &call->fault) : NULL;
-    return k ? draw(call, q, k, gather_check(p, k, &q->files, &(check_plan){.kernels_only = true}))
-             : cli_fail(call);
+    return k ? draw(call, q, k) : cli_fail(call);
 }
 
 static exit_status run_trace(cli_call *call)
@@ -124,7 +179,7 @@ static const cli_option options[] = {
     {"out", "FILE.html", "write the page to this file, not to trace.html"},
     {"from", "DIR", "trace the kernel.cl in DIR, not the one in the lab's folder"},
     {"kernel", "NAME", "draw this kernel"},
-    {"case", "NAME", "draw this case, not the smallest that fails"},
+    {"case", "NAME", "draw this case, with the numbers that the checks use"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},
     {"device", "SPEC", "ask this device, not PoCL, about a compile error"},
     {0},

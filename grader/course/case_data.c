@@ -149,14 +149,6 @@ bool case_data_read(pool *p, const char *folder, case_data *data, fault *f)
     return ok;
 }
 
-bool case_data_has_images(const case_data *data)
-{
-    for (unsigned i = 0; i < data->launch.argument_count; i++)
-        if (data->launch.arguments[i].is_image)
-            return true;
-    return false;
-}
-
 bool case_data_write_settings(const case_settings *settings, const char *folder, fault *f)
 {
     pool *p = pool_new();

@@ -47,9 +47,6 @@ typedef struct {
 
 bool case_data_read(pool *p, const char *folder, case_data *data, fault *f);
 
-// Whether the launch passes the kernel an image.
-bool case_data_has_images(const case_data *data);
-
 // Writes what a run may see: the inputs, a kernel's launch, and the settings.
 bool case_data_write_inputs(const case_data *data, const char *folder, fault *f);
 bool case_data_write_settings(const case_settings *settings, const char *folder, fault *f);

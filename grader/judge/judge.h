@@ -46,7 +46,7 @@ void timing_add(pool *p, const lab_suite *suite, const timed_launch *timed, resu
 
 // ---- The page of `clkit trace` ----
 
-// The smallest run that fails, or else a small one that has something to show. NULL if none was made.
+// A small run that has something to show, and that fails if any does. NULL if none was made.
 const case_run *trace_choose(pool *p, const evidence *e);
 
 // What the checks say of this one run.

@@ -14,6 +14,9 @@ enum { TRACE_MOST_CELLS = 16384 };
 // Fewer groups or smaller ones hide how work is shared out.
 enum { SEVERAL_GROUPS = 3, SEVERAL_ITEMS = 8 };
 
+// More than these are hard to take in.
+enum { MANY_ITEMS = 64, MANY_CELLS = 1024 };
+
 const result *trace_judge(pool *p, const evidence *e, const case_run *r,
                           const replay_options *replay)
 {
@@ -29,45 +32,47 @@ static size_t group_count(const launch *l)
     return l->has_local ? launch_items(l) / launch_group_size(l) : 1;
 }
 
-typedef enum { TOO_LARGE, TINY, ONE_GROUP, SOME_GROUPS, TYPICAL, COUNTED } picture_merit;
+typedef enum { TOO_LARGE, TINY, CROWDED, ONE_GROUP, SOME_GROUPS, TYPICAL } picture_merit;
 
-// How good a picture a passing run makes. Of equals, the smallest is drawn.
+// How good a picture a run makes. Of equals, the smallest is drawn.
 static picture_merit merit_of(const case_run *r)
 {
+    if (r->launches.count == 0 || launch_items(&r->launches.items[0]) == 0)
+        return TOO_LARGE;
     const launch *l = &r->launches.items[0];
     if (r->data->size > TRACE_MOST_CELLS || launch_items(l) > TRACE_MOST_CELLS)
         return TOO_LARGE;
-    if (r->counted && group_count(l) > 1)
-        return COUNTED;
+    if (r->data->size < SEVERAL_ITEMS)
+        return TINY;
+    if (r->data->size > MANY_CELLS || launch_items(l) / group_count(l) > MANY_ITEMS)
+        return CROWDED;
     bool mostly_busy = 2 * r->data->size >= launch_items(l);
     if (mostly_busy && group_count(l) >= SEVERAL_GROUPS && launch_group_size(l) >= SEVERAL_ITEMS)
         return TYPICAL;
-    if (r->data->size < SEVERAL_ITEMS)
-        return TINY;
     return group_count(l) > 1 ? SOME_GROUPS : ONE_GROUP;
 }
 
 // Suites lie in the manifest's order, and the first kernel is the lab's main one.
 static bool is_better(const case_run *r, const case_run *best)
 {
-    if ((merit_of(r) == COUNTED) != (merit_of(best) == COUNTED) ||
-        r->data->suite == best->data->suite)
+    if (r->data->suite == best->data->suite)
         return merit_of(r) > merit_of(best);
     return r->data->suite < best->data->suite;
 }
 
 const case_run *trace_choose(pool *p, const evidence *e)
 {
-    const case_run *best = NULL;
+    const case_run *passing = NULL, *failing = NULL;
     LIST_EACH(const case_run, r, e->runs) {
         if (r->ending == RUN_NOT_MADE)
             continue;
-        if (result_has_status(trace_judge(p, e, r, &(replay_options){0}), STATUS_FAIL))
-            return r;
-        if (!best || is_better(r, best))
-            best = r;
+        const bool fails =
+            result_has_status(trace_judge(p, e, r, &(replay_options){0}), STATUS_FAIL);
+        const case_run **best = fails ? &failing : &passing;
+        if (!*best || is_better(r, *best))
+            *best = r;
     }
-    return best;
+    return failing ? failing : passing;
 }
 
 // ---- The page's data: the recording, and what only the grader knows of the case ----

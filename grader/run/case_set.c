@@ -118,6 +118,8 @@ static text_list reference_call(pool *p, const case_set *set, const case_data *d
     text_list_add_all(p, &argv, data->spec->parameters);
     if (data->spec->device)
         text_list_format(p, &argv, "max_group=%zu", data->spec->device->kernel_group);
+    if (set->has_small_numbers)
+        text_list_add(p, &argv, "small_numbers=1");
     return argv;
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     uint64_t seed;
     const char *only_case; // keeps just the cases of that name, unless it is NULL
     const char
-        *kernel_cache; // a folder in which builds for the device outlast the command, or NULL
+        *kernel_cache;      // a folder in which builds for the device outlast the command, or NULL
+    bool has_small_numbers; // for a trace (harness/reference.h)
     host_recipe host;
     const char *folder;        // main.o and the lab's headers
     const char *main_object;   // NULL where the host file has a main() of its own

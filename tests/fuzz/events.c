@@ -31,14 +31,29 @@ static void check_launch(pool *p, const launch *l)
     REQUIRE(l->has_local == (launch_group_size(l) > 0));
 }
 
-static void check_recording(const char *text)
+// Each row of one list numbers an item of another at this place.
+static void check_references(const json_t *root, const char *from, size_t place, const char *to)
+{
+    const json_t *rows = json_object_get(root, from);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        REQUIRE((size_t)json_integer_value(json_array_get(json_array_get(rows, i), place)) <
+                json_array_size(json_object_get(root, to)));
+}
+
+static void check_recording(pool *p, const char *text)
 {
     json_t *root = recording_parse(text);
-    size_t arrays = json_array_size(json_object_get(root, "arrays"));
-    const json_t *accesses = json_object_get(root, "accesses");
-    for (size_t i = 0; i < json_array_size(accesses); i++)
-        REQUIRE((size_t)json_integer_value(json_array_get(json_array_get(accesses, i), 0)) <
-                arrays);
+    check_references(root, "accesses", 0, "arrays");
+    check_references(root, "accesses", 8, "moves");
+    check_references(root, "moves", 3, "scopes");
+    check_references(root, "changes", 0, "moves");
+    check_references(root, "changes", 1, "variables");
+    check_references(root, "feeds", 0, "accesses");
+    const json_t *scopes = json_object_get(root, "scopes");
+    for (size_t i = 0; i < json_array_size(scopes); i++)
+        REQUIRE(json_integer_value(json_object_get(json_array_get(scopes, i), "parent")) <
+                (json_int_t)i);
+    REQUIRE(!root == !trace_page_data(p, text, &(trace_subject){0}));
     json_decref(root);
 }
 
@@ -53,5 +68,5 @@ void fuzz_events(pool *p, bytes input)
         check_measurements(p, r.lines.items[i].measurements);
     for (size_t i = 0; i < r.launches.count; i++)
         check_launch(p, &r.launches.items[i]);
-    check_recording(input.data);
+    check_recording(p, input.data);
 }

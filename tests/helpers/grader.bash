@@ -54,6 +54,12 @@ edit() {
     [ "$(cat "$1")" != "$before" ]
 }
 
+# traced FILTER VALUE: what jq makes of the data in trace.html.
+traced() {
+    output=$(sed -n 's|.*<script id="trace" type="application/json">\(.*\)</script>|\1|p' trace.html | jq -c "$1")
+    [ "$output" = "$2" ] || complain "expected $2 of: $1"
+}
+
 line_of() { grep -nF -m1 -- "$2" "$1" | cut -d: -f1; }
 
 # answer LAB FOLDER [MISTAKE]: the solution's files, perhaps with one of its known mistakes.

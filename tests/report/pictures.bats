@@ -43,7 +43,7 @@ size_of() {
     answer $LAB wrong wrong-address-mode
     clkit 1 check --all $LAB --from wrong --seed 1
     says "Pictures from kernel edges, case wide: out, 32 x 8 pixels."
-    never_says "clkit trace"
+    says "clkit trace"
     for name in expected actual difference; do
         says "$PICTURES/kernel-edges-$name.png"
         [ "$(size_of "$PICTURES/kernel-edges-$name.png")" = "256 64" ]
@@ -75,12 +75,14 @@ size_of() {
     never_says shy
 }
 
-@test "an image parameter of the wrong kind is named, and a trace is refused" {
+@test "an image parameter of the wrong kind is named, and a trace draws pixels" {
     use_own_course
     keep_only_edges 'case narrow = width=5 height=3'
     answer $LAB work
-    clkit 2 trace $LAB --from work --out trace.html
-    says "kernel edges takes images"
+    clkit 0 trace $LAB --from work
+    traced '[.arrays[] | [.image, .shape[:2]]]' '[[true,[3,5]],[true,[3,5]]]'
+    traced '[.accesses[] | select(.[3] == 1)] | length' 15
+    traced '[.feeds[] | length > 2] | [length, all]' '[15,true]'
     echo 'kernel void edges(read_only image2d_t in, read_only image2d_t out) {}' >work/kernel.cl
     clkit 1 check --all $LAB --from work
     says "is \`read_only image2d_t out\`, but the lab passes \`write_only image2d_t out\`"

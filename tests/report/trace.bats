@@ -7,11 +7,14 @@ load ../helpers/grader
     answer 10-reduction right
     clkit 0 trace 10 --from right --kernel reduce_sum --seed 3 --out one.html
     says "Drew kernel reduce_sum, case local8, seed 3: no diagnoses. Open one.html"
-    clkit 0 trace 10 --from right --kernel reduce_sum --seed 3 --case local8 --out two.html
-    cmp one.html two.html
+    clkit 0 trace 10 --from right --kernel reduce_sum --seed 3
+    cmp one.html trace.html
+    traced '.arrays[0].before | [scan(".{8}") | test("^..(000000|ffffff)$")] | all' true
+    clkit 0 trace 10 --from right --kernel reduce_sum --seed 3 --case local8
+    traced '.arrays[0].before | [scan(".{8}") | test("^..(000000|ffffff)$")] | all' false
 }
 
-@test "check points to the trace of a kernel's diagnosis, and the smallest failing case is the default" {
+@test "check points to the trace of a kernel's diagnosis, and a failing case of several elements is the default" {
     answer 04-grid-rounding "no guard" no-guard
     clkit 1 check --all 04 --from "no guard" --case n63 --seed 5
     command=$(sed -n 's/^ *See it: clkit //p' <<<"$output" | head -1)
@@ -21,7 +24,8 @@ load ../helpers/grader
     clkit 1 check 04 --from "no guard" --case n63 --seed 5 --format json
     [ "$(jq -r '[.checks[].diagnoses[].trace // empty][0]' <<<"$output")" = "clkit $command" ]
     clkit 0 trace 04 --from "no guard" --out trace.html
-    says "case n1,"
+    says ": out-of-range"
+    traced '.arrays[0].bytes >= 32' true
 }
 
 @test "a kernel that cannot be launched gets its usual diagnosis and no page" {
@@ -43,8 +47,6 @@ load ../helpers/grader
 @test "a wrong call names its cause" {
     use_tiny_course
     answer 2-on-device work
-    clkit 2 trace 2 --from work
-    says "--out trace.html"
     clkit 2 trace 2 --from work --out work/kernel.cl
     says "ends in .html"
     clkit 2 trace 2 --from work --out nowhere/page.html

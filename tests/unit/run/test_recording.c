@@ -6,17 +6,42 @@
 
 static const char sound[] =
     "{\"dimensions\":1,\"warp\":32,\"banks\":32,\"cut\":false,\"global\":[4,1,1],\"local\":[2,1,1],"
-    "\"arrays\":[{\"name\":\"x\",\"local\":true,\"argument\":0,\"type\":\"int\",\"bytes\":4,"
-    "\"shape\":[],\"after\":\"\"}],\"accesses\":[[0,-4,4,1,0,-1,3,0]],"
-    "\"races\":[[0,0,0,0,0,3,0,1,3]],\"requests\":[[0,1,0,0,3,1,1,[0,0,0,4]]],"
-    "\"steps\":[{\"group\":0,\"line\":0,\"arrived\":0,\"memory\":[\"bebebebe\"]}]}";
+    "\"arrays\":[{\"name\":\"x\",\"local\":true,\"image\":false,\"argument\":0,\"type\":\"int\","
+    "\"bytes\":4,\"shape\":[],\"before\":\"\",\"after\":\"\",\"unset\":[[0,4]]}],"
+    "\"scopes\":[{\"function\":\"k\",\"parent\":-1,\"depth\":0,\"call\":0},{\"function\":\"f\","
+    "\"parent\":0,\"depth\":1,\"call\":3}],"
+    "\"variables\":[{\"name\":\"v\",\"type\":\"int2\",\"scope\":1,\"line\":1,\"more\":0,\"parts\":["
+    "\".x\",\".y\"]}],"
+    "\"faults\":[{\"id\":\"out-of-range\",\"line\":3,\"move\":0,\"item\":1}],"
+    "\"groups\":[0],"
+    "\"cut_groups\":[],"
+    "\"moves\":[[0,0,3,1,\"b\",2]],"
+    "\"changes\":[[0,0,1,\"b\",7,\"0.5\",null]],"
+    "\"accesses\":[[0,0,4,0,0,0,3,0,0,\"07000000\",0],[0,-4,4,1,0,-1,3,0,0,\"\",3]],"
+    "\"feeds\":[[1,0,0]],"
+    "\"races\":[[0,0,0,0,0,3,0,1,3]],"
+    "\"requests\":[[0,1,0,0,3,1,1,[0,0,0,4]]],"
+    "\"request_moves\":[0],"
+    "\"steps\":[{\"group\":0,\"line\":0,\"arrived\":0,\"memory\":[\"bebebebe\"],\"raced\":[[[0,4]]]"
+    "}]}";
 
 static const char *const damage[][2] = {
-    {"[[0,-4,4,1,", "[[1,-4,4,1,"},         // an array that is not there
-    {"[[0,-4,4,1,", "[[0,-4,999999999,1,"}, // a size that would stall the page
-    {"[[0,-4,4,1,", "[[0,-4,4,3,"},
+    {"[0,-4,4,1,", "[1,-4,4,1,"},         // an array that is not there
+    {"[0,-4,4,1,", "[0,-4,999999999,1,"}, // a size that would stall the page
+    {"[0,-4,4,1,", "[0,-4,4,3,"},
     {"[0,0,0,4]", "[0,7,0,4]"},
     {",[0,0,0,4]", ""},
+    {"\"parent\":0", "\"parent\":1"}, // a scope inside itself
+    {"\"scope\":1", "\"scope\":2"},
+    {"\"move\":0", "\"move\":1"},
+    {"[0,0,3,1,\"b\"", "[0,0,3,1,\"0x\""},
+    {"[0,0,1,\"b\"", "[0,0,2,\"b\""}, // a part that is not there
+    {"7,\"0.5\",null", "7,\"0.5\""},  // too few values for the lanes
+    {"7,\"0.5\",null", "7,\"0.5\",{}"},
+    {"[[1,0,0]]", "[[1,0,1]]"}, // a store that feeds itself
+    {"\"\",3]", "\"\",4]"},
+    {"\"request_moves\":[0]", "\"request_moves\":[]"},
+    {"[[[0,4]]]", "[[[0]]]"},
     {"[2,1,1]", "[0,1,1]"},
     {"\"int\"", "\"constructor\""},
     {"bebebebe", "</script>"},
