@@ -161,7 +161,7 @@ void puzzle_draw(pool *p, const evidence *e, bool colour, watch_report *report)
     const case_data *data = case_to_draw(e, puzzle, &r);
     cause = cause_in_run(p, e, r, cause);
     // The page names its case already.
-    if (text_equal(case_of(&cause), data->spec->name))
+    if (cause.diagnoses.count > 0 && text_equal(case_of(&cause), data->spec->name))
         cause.diagnoses.items[0].subject = NULL;
 
     memory_file page;

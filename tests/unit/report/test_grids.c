@@ -49,7 +49,7 @@ START_TEST(any_array_fits_the_page_and_shows_its_first_wrong_cell)
     for (size_t i = 0; i < array.count; i++)
         values[i] = (long)i * (1L << _i % 48);
     array.data = values;
-    const size_t wrong = (size_t)rand_r(&seed) % array.count;
+    const size_t wrong = array.count * ((size_t)rand_r(&seed) % 1000) / 1000;
     bool *is_wrong = pool_alloc(p, array.count);
     is_wrong[wrong] = true;
     const value_grid grids[] = {{"expected", &array, NULL, NULL},
