@@ -91,8 +91,8 @@ terminal_is_restored() {
         printf '[check more-%s]\nkind = program-output\ntask = twice\npoints = 1\n' "$n"
     done >>"$HOST_LAB/lab.ini"
     host_that "$HOST_LAB" 'if (n == 10) { char *gone = malloc(1); free(gone); y[0] = *gone; }'
-    start_watch NO_COLOR=1
-    says "host.c:7: host-use-after-free"
+    start_watch "cd '$CLKIT_COURSE'; NO_COLOR=1"
+    says " labs/1-on-host/host.c:7: host-use-after-free"
     says "q quit"
     [[ $(screen -e) != *$'\e'* ]]
     press Down Down Down Down

@@ -186,7 +186,7 @@ START_TEST(no_text_adds_an_annotation_or_a_property)
         const char *head = commands.items[1] + strlen("::");
         head = text_copy(p, head, (size_t)(strstr(head, "::") - head));
         ck_assert(text_starts(head, "warning file="));
-        ck_assert_uint_eq(count_of(head, ','), 2);
+        ck_assert_uint_eq(count_of(head, ','), 3);
         assert_has(head, "/Host.c,line=2,col=9,title=Advice");
     }
 }
