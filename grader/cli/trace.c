@@ -20,13 +20,9 @@ typedef struct {
 // Says what is wrong with --out before the work starts.
 static bool read_out(cli_call *call, trace_request *q)
 {
-    q->out = cli_value(call, "out") ? cli_value(call, "out") : "trace.html";
-    if (!q->out[0])
-        return fault_input(&call->fault, "say where the page goes, as in --out trace.html");
-    const char *lower = text_lower(call->pool, q->out);
-    if (path_is_folder(q->out) || !(text_ends(lower, ".html") || text_ends(lower, ".htm")))
-        return fault_input(&call->fault, "--out takes a file whose name ends in .html, not '%s'",
-                           q->out);
+    if (!cli_page(call, "out", &q->out))
+        return false;
+    q->out = q->out ? q->out : "trace.html";
     return file_check_place(call->pool, q->out, &call->fault);
 }
 

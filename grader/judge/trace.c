@@ -133,13 +133,18 @@ static void mark_raced_cells(pool *p, const json_t *root, size_t number, const o
 }
 
 // The kernel sees only a pointer. The case knows the type and the shape.
-static void put_values(pool *p, json_t *array, const char *key, const ocl_array *values)
+static void put_form(pool *p, json_t *array, const ocl_array *values)
 {
     json_t *shape = json_array();
     for (size_t i = 0; i < values->rank; i++)
         json_array_append_new(shape, json_integer((json_int_t)values->shape[i]));
     json_object_set_new(array, "shape", shape);
     put_text(p, array, "type", ocl_type_name(values->type));
+}
+
+static void put_values(pool *p, json_t *array, const char *key, const ocl_array *values)
+{
+    put_form(p, array, values);
     put_text(p, array, key, hex_of(p, values));
 }
 
@@ -175,8 +180,11 @@ static void put_arguments(pool *p, const json_t *root, const case_run *r)
         const launch_argument *argument = &plan->arguments[n];
         for (size_t i = 0; i < json_array_size(arrays); i++) {
             json_t *array = json_array_get(arrays, i);
-            if (json_integer_value(json_object_get(array, "argument")) == n)
-                put_argument(p, root, i, r, argument->role, argument->name);
+            if (json_integer_value(json_object_get(array, "argument")) != n)
+                continue;
+            if (argument->role == ARGUMENT_OUTPUT)
+                put_form(p, array, &argument->array);
+            put_argument(p, root, i, r, argument->role, argument->name);
         }
     }
 }
