@@ -62,11 +62,11 @@ static bool check_fit(const own_parameter *taken, long double value, fault *f)
 static bool make(pool *p, const own_parameter *taken, ocl_array elements, ocl_array *array,
                  fault *f)
 {
-    if (elements.count == 0)
-        return fault_input(f, "%s needs at least one element", taken->name);
-    if (elements.count > OWN_MOST_NUMBERS / taken->stride)
-        return fault_input(f, "%s is too large: the limit is %d numbers", taken->name,
-                           OWN_MOST_NUMBERS);
+    if (elements.count == 0 || elements.count > OWN_MOST_NUMBERS / taken->stride) {
+        fault_input(f, "%s is %s: it can have from 1 to %d numbers", taken->name,
+                    elements.count == 0 ? "empty" : "too large", OWN_MOST_NUMBERS);
+        return false;
+    }
     if (taken->stride > 1 && elements.rank == OCL_MAX_RANK)
         elements = (ocl_array){.rank = 1, .shape = {elements.count}};
     if (taken->stride > 1)
