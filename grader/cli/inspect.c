@@ -90,7 +90,9 @@ static bool write_page(pool *p, const studied_launch *s, const result *r, const 
                        fault *f)
 {
     const launch *l = &s->run.launches.items[0];
-    const trace_subject subject = {.title = s->file,
+    const trace_subject subject = {.title = path_base(s->file),
+                                   .file =
+                                       s->lines_before > 0 ? "kernel source" : path_base(s->file),
                                    .kernel = l->kernel,
                                    .launch = launch_text(p, l),
                                    .source = s->source,

@@ -212,6 +212,7 @@ static bool write_trace(pool *p, const machine *m, const run_request *request, c
     if (!recorded)
         return false;
     const trace_subject subject = {.title = path_base(request->launch.file),
+                                   .file = path_base(request->launch.file),
                                    .kernel = recorded->data->suite->name,
                                    .launch = launch_text(p, &recorded->launches.items[0]),
                                    .source = source_listing(p, &e->kernel_file),

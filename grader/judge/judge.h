@@ -56,6 +56,7 @@ const result *trace_judge(pool *p, const evidence *e, const case_run *r,
 // What a page says of the launch that it draws. Any of the pointers may be NULL.
 typedef struct {
     const char *title, *kernel, *case_name, *launch, *source;
+    const char *file; // what to call the source, if not kernel.cl
     uint64_t seed;
     bool finished;
     const result *judged;

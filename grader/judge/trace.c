@@ -190,8 +190,10 @@ static void put_arguments(pool *p, const json_t *root, const case_run *r)
 }
 
 // In the result record's form, with causes before what follows from them.
-static json_t *diagnoses_of(pool *p, const evidence *e, const result *judged)
+static json_t *diagnoses_of(pool *p, const trace_subject *s)
 {
+    const evidence *e = s->evidence;
+    const result *judged = s->judged;
     json_t *all = json_array();
     size_t causes = 0;
     for (size_t n = 0; judged && n < judged->checks.count; n++) {
@@ -206,6 +208,8 @@ static json_t *diagnoses_of(pool *p, const evidence *e, const result *judged)
                                          : (source_place){.file = LAB_KERNEL_FILE};
             if (!text_equal(place.file, LAB_KERNEL_FILE))
                 put_text(p, value, "place", text_format(p, "%s:%u", place.file, place.line));
+            else if (s->file && d.line > 0)
+                put_text(p, value, "place", text_format(p, "%s:%u", s->file, d.line));
             json_array_insert_new(all, d.follows_from ? json_array_size(all) : causes++, value);
         }
     }
@@ -243,7 +247,7 @@ const char *trace_page_data(pool *p, const char *recording, const trace_subject 
     put_number(root, "seed", s->seed);
     put_number(root, "most_cells", TRACE_MOST_CELLS);
     json_object_set_new(root, "finished", json_boolean(s->finished));
-    json_object_set_new(root, "diagnoses", diagnoses_of(p, s->evidence, s->judged));
+    json_object_set_new(root, "diagnoses", diagnoses_of(p, s));
     if (s->run && s->run->data)
         put_arguments(p, root, s->run);
     put_counts(p, root, s->run);

@@ -103,8 +103,9 @@ END
     run -1 "$CLKIT" run k.cl --global 4
     [[ $output == *k.cl:1:*kernel-compile-error* && $output != *kernel.cl* ]]
     sed -i 's/ }/; }/' k.cl
-    run -1 "$CLKIT" run k.cl --global 4
+    run -1 "$CLKIT" run k.cl --global 4 --trace page.html
     [[ $output == *k.cl:1:*race-in-group* ]]
+    grep -qF '"place":"k.cl:1"' page.html
 }
 
 @test "run: --watch runs again at a save" {
