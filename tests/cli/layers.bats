@@ -13,7 +13,7 @@ allowed_for() {
     sandbox | result) echo 'base/' ;;
     run) echo 'base/|course/|sandbox/' ;;
     judge) echo 'base/|course/|result/|run/evidence\.h' ;;
-    report) echo 'base/|result/' ;;
+    report) echo 'base/|result/|ocl_array\.h' ;;
     class) echo "$grading|report/|class/[a-z]*/" ;;
     audit) echo "$grading" ;;
     ship) echo 'base/|course/' ;;
