@@ -1,4 +1,4 @@
-// The first view: the work-items beside the global buffers.
+// The second view: the work-items beside the global buffers.
 
 /** @type {Map<Buffer, Grid>} */
 const bufferGrids = new Map();
@@ -15,19 +15,27 @@ function makeItemGrid() {
 const bufferMarks = (array, cell) => {
     if (isStray(array, cell))
         return ['stray'];
-    const written = trace.cut || array.touches.get(cell)?.some(access => access.kind !== READ);
-    const state = array.states?.[cell] ?? (array.role === 'output' && !written ? 'u' : '');
+    // A cut recording may lack the store.
+    const written = lastStoreTo(array, cell) ||
+                    bytesAt(array, array.after, cell) !== bytesAt(array, array.before, cell);
+    const state =
+        array.states?.[cell] ?? (!written && isWithin(array, array.unset, cell) ? 'u' : '');
     /** @type {Mark[]} */
     const marks = array.races.has(cell) ? ['raced'] : [];
-    return marks.concat(state === 'u' ? ['unset'] : state === 'w' ? ['wrong'] : []);
+    const isSpoilt = state === 'x' || (!trace.cut && lastStoreTo(array, cell)?.state === SPOILT);
+    return marks.concat(isSpoilt        ? ['spoilt']
+                        : state === 'u' ? ['unset']
+                        : state === 'w' ? ['wrong']
+                                        : []);
 };
 
 /** @type {(array: Buffer, cell: number) => Look} */
 const bufferLook = (array, cell) => {
     const marks = bufferMarks(array, cell);
-    const shown = !marks.includes('unset') && bufferGrids.get(array)?.roomy;
+    const shown =
+        !marks.includes('unset') && !marks.includes('spoilt') && bufferGrids.get(array)?.roomy;
     const value = shown ? valueAt(array, array.after, cell) : '';
-    const failed = marks.includes('wrong') || marks.includes('unset');
+    const failed = array.expected && (isWrong(array, cell) || marks.includes('unset'));
     return {
         label: `${cellName(array, cell)} ${value}`.trim(),
         text: isStray(array, cell) ? `[${cell}]` : brief(value),
@@ -78,32 +86,31 @@ function pickItem(index) {
         cells.forEach(
             cell => bufferGrids.get(array)?.light(cell, item === who.item ? LETTERS[kind] : '·'));
     const localId = idText(coordinates(who.item, trace.local));
-    byId('buffers-detail')
-        .replaceChildren(
-            make('h3', '', `Work-item ${itemName(who)}`),
-            make('p', '', `Local id ${localId} in group ${groupName(who.group)}, warp ${warp}.`),
-            own.length === 0 ? make('p', '', 'No access by it was recorded.')
-                             : facts(['Line', 'Does', 'Cell'], own,
-                                     a => [`${a.line}`, VERBS[a.kind], cellsText(a)]));
-}
-
-/** @param {Access} access */
-function cellsText({array, cells}) {
-    const more = cells.length > 1 ? ` and ${cells.length - 1} more` : '';
-    return cellName(array, cells[0]) + more +
-           (cells.some(cell => isStray(array, cell)) ? ' !' : '');
+    const start = warpsOfGroup.get(who.group)?.find(({number}) => number === warp)?.moves[0];
+    const stepThrough = () => start && showInDebugger(() => goTo(start, who.item % trace.warp));
+    showDetail('buffers-detail', make('h3', '', `Work-item ${itemName(who)}`),
+               make('p', '', `Local id ${localId} in group ${groupName(who.group)}, warp ${warp}.`),
+               start ? make('p', '', button('Step through it', stepThrough)) : '',
+               own.length === 0 ? make('p', '', 'No access by it was recorded.')
+                                : facts(['Line', 'Does', 'Cell'], own,
+                                        a => [accessLink(`${a.line}`, a), VERBS[a.kind],
+                                              accessName(a) + (a.state === STRAY ? ' !' : '')]));
 }
 
 /** @type {(array: Buffer, cell: number) => string} */
 const aboutValue = (array, cell) => {
     if (isStray(array, cell))
-        return `! Out of range: ${array.name} has ${counted(array.count, 'cell')}.`;
+        return outOfRange(array);
     const marks = bufferMarks(array, cell);
     const [before, after, expected] =
         [array.before, array.after, array.expected].map(hex => valueAt(array, hex, cell));
     return [
-        marks.includes('wrong') && '≠ Wrong.', before && before !== after && `Held ${before}.`,
-        marks.includes('unset') ? '? Never written.' : `Holds ${after}.`,
+        marks.includes('wrong') && '≠ Wrong.',
+        before && before !== after && !isWithin(array, array.unset, cell) && `Held ${before}.`,
+        marks.includes('spoilt')   ? FROM_RACE
+        : !marks.includes('unset') ? `Holds ${after}.`
+        : lastStoreTo(array, cell) ? '? Written with an unset value.'
+                                   : '? Never written.',
         expected && `Expected ${expected}.`
     ].filter(Boolean)
         .join(' ');
@@ -117,10 +124,10 @@ const pickCell = (array, cell) => {
     for (const access of touches.filter(({item}) => item !== WHOLE_GROUP))
         itemGrid.light(globalIndex(access), LETTERS[access.kind]);
     const flat = array.shape.length > 1 && !isStray(array, cell) ? `index ${cell}` : '';
-    byId('buffers-detail')
-        .replaceChildren(make('h3', '', cellName(array, cell), ' ', make('small', '', flat)),
-                         make('p', '', aboutValue(array, cell)),
-                         ...whoTouched(array.races.get(cell) ?? [], touches));
+    showDetail('buffers-detail',
+               make('h3', '', cellName(array, cell), ' ', make('small', '', flat)),
+               make('p', '', aboutValue(array, cell)), storeButton(lastStoreTo(array, cell)),
+               ...whoTouched(array.races.get(cell) ?? [], touches));
 };
 
 /** @param {Buffer} array a dense grid has no room for values, so the wrong ones are listed */
@@ -130,9 +137,14 @@ function listWrongValues(array) {
         return '';
     return make('details', 'array',
                 make('summary', '', `${counted(wrong.length, 'wrong value')} in ${array.name}`),
-                facts(['Cell', 'Expected', 'Actual'], wrong,
-                      cell => [cellName(array, cell), valueAt(array, array.expected, cell),
-                               valueAt(array, array.after, cell)]));
+                facts(['Cell', 'Expected', 'Actual'], wrong, cell => {
+                    const store = lastStoreTo(array, cell);
+                    const name = cellName(array, cell);
+                    return [
+                        store ? accessLink(name, store) : name,
+                        valueAt(array, array.expected, cell), valueAt(array, array.after, cell)
+                    ];
+                }));
 }
 
 /** Starts at the most telling cell, or else at the first work-item. */
@@ -149,7 +161,7 @@ function drawBuffers() {
     drawLegend('buffers-legend', [
         ['R', 'read'], ['W', 'written'], ['U', 'both, or atomic'], ['·', 'same warp'],
         ['unset', 'never written'], ['wrong', 'wrong (expected value in brackets)'],
-        ['raced', 'raced'], ['stray', 'out of range'],
+        ['raced', 'raced'], ['spoilt', 'value from a race'], ['stray', 'out of range'],
         ['odd-group', 'touched; the shade changes with the group'], ['', 'not touched']
     ]);
     paintItems();
@@ -158,8 +170,11 @@ function drawBuffers() {
         const grid = arrayGrid(array, [...array.touches.keys()], cell => pickCell(array, cell));
         bufferGrids.set(array, grid);
         grid.paint(cell => bufferLook(array, cell));
-        byId('buffers-grids')
-            .append(titled(array.name, aboutArray(array), grid), listWrongValues(array));
+        const element = titled(array.name, aboutArray(array), grid);
+        if (array.image)
+            element.firstElementChild?.after(
+                finalPictures(array, cell => grid.cells.get(cell)?.focus()));
+        byId('buffers-grids').append(element, listWrongValues(array));
     }
     pickFirst();
 }

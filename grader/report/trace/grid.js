@@ -1,7 +1,7 @@
 // The parts that the views are built from. Text enters the page only as text nodes.
 
 /**
- * @typedef {'unset' | 'wrong' | 'raced' | 'stray' | 'changed'} Mark
+ * @typedef {'unset' | 'wrong' | 'raced' | 'spoilt' | 'stray' | 'changed'} Mark
  * @typedef {{label: string, text?: string, note?: string, marks: Mark[], group?: number}} Look
  * @typedef {{columns: number, roomy: boolean, rowName: (first: number) => string}} Arrangement
  *     Roomy cells show their values.
@@ -11,14 +11,17 @@
 const MARKS = {
     stray: {glyph: '!', words: 'out of range'},
     raced: {glyph: '×', words: 'raced'},
-    unset: {glyph: '?', words: 'never written'},
+    spoilt: {glyph: '~', words: 'value from a race'},
+    unset: {glyph: '?', words: 'unset'},
     wrong: {glyph: '≠', words: 'wrong value'},
     changed: {glyph: 'Δ', words: 'changed'},
 };
+const FROM_RACE = '~ Holds a value from a race, which can differ from run to run.';
 const MOST_ROOMY_CELLS = 320;
 const MOST_DENSE_CELLS = 1200;
 const MOST_STRAYS = 64;
-const MOST_ROWS = 40;
+const FIRST_ROWS = 40;
+const MORE_ROWS = 500;
 
 /** @type {(tag: string, classes: string, ...children: (Node | string)[]) => HTMLElement} */
 const make = (tag, classes, ...children) => {
@@ -46,14 +49,74 @@ const offer = (id, values, nameOf) => {
     return Number(menu(id).value);
 };
 
-/** @type {<T>(headings: string[], items: T[], rowOf: (item: T) => string[]) => HTMLElement} */
+/** @type {(text: string, action: () => void, classes?: string) => HTMLElement} */
+const button = (text, action, classes = '') => {
+    const element = make('button', classes, text);
+    element.addEventListener('click', action);
+    return element;
+};
+
+/**
+ * A table whose first rows show at once, and the rest when asked for.
+ * @type {<T>(headings: string[], items: T[], rowOf: (item: T) => (Node | string)[]) => HTMLElement}
+ */
 const facts = (headings, items, rowOf) => {
-    /** @type {(tag: string, texts: string[]) => HTMLElement} */
-    const row = (tag, texts) => make('tr', '', ...texts.map(text => make(tag, '', text)));
-    const rows = items.slice(0, MOST_ROWS).map(item => row('td', rowOf(item)));
-    const more = items.length - rows.length;
-    return make('div', '', make('table', 'facts', row('th', headings), ...rows),
-                more > 0 ? make('p', 'how', `and ${more.toLocaleString('en')} more`) : '');
+    /** @type {(tag: string, parts: (Node | string)[]) => HTMLElement} */
+    const row = (tag, parts) => make('tr', '', ...parts.map(part => make(tag, '', part)));
+    const table = make('table', 'facts', row('th', headings));
+    const more = button('', () => {
+        const last = table.lastElementChild;
+        extend(MORE_ROWS);
+        const first = /** @type {HTMLElement} */ (last?.nextElementSibling);
+        first.tabIndex = -1;
+        first.focus();
+    }, 'more');
+    /** @param {number} count */
+    function extend(count) {
+        const from = table.childElementCount - 1;
+        table.append(...items.slice(from, from + count).map(item => row('td', rowOf(item))));
+        const left = items.length - from - count;
+        more.hidden = left <= 0;
+        more.textContent = left > MORE_ROWS
+                               ? `Show ${MORE_ROWS} of ${left.toLocaleString('en')} more`
+                               : `Show ${left} more`;
+    }
+    extend(FIRST_ROWS);
+    return make('div', '', table, more);
+};
+
+/**
+ * Fills a panel of details. On a narrow screen it covers the page, so it waits there for a pick.
+ * @type {(id: string, ...parts: (Node | string)[]) => void}
+ */
+const showDetail = (id, ...parts) => {
+    const close = button('Close', () => closeDetail(byId(id)), 'close');
+    byId(id).replaceChildren(close, ...parts);
+};
+
+/** @type {(id: string) => void} */
+const openDetail = id => byId(id).classList.add('open');
+
+/** @param {Element} panel */
+function closeDetail(panel) {
+    panel.classList.remove('open');
+    panel.dispatchEvent(new Event('close'));
+}
+
+/**
+ * Scrolls a box, and never the page, until an element in it is well in view.
+ * @type {(box: HTMLElement, element: Element | undefined, way: 'down' | 'across') => void}
+ */
+const reveal = (box, element, way) => {
+    if (!element)
+        return;
+    const [outer, inner] = [box, element].map(e => e.getBoundingClientRect());
+    const margin = Math.min(40, outer.height / 4);
+    if (way === 'down' && (inner.top < outer.top + margin || inner.bottom > outer.bottom - margin))
+        box.scrollTop += inner.top - outer.top - outer.height / 2;
+    const names = box.querySelector('th')?.offsetWidth ?? 0;
+    if (way === 'across' && (inner.left < outer.left + names || inner.right > outer.right))
+        box.scrollLeft += inner.left - outer.left - (outer.width + names - inner.width) / 2;
 };
 
 /** @type {(id: string, entries: [string, string][]) => void} a mark, touch or class; its meaning */
@@ -93,6 +156,8 @@ class Grid {
         this.cells.get(this.current)?.setAttribute('tabindex', '0');
         this.element.addEventListener('keydown', event => this.press(event));
         this.element.addEventListener('focusin', event => this.focused(event));
+        // A cell that has the focus already can be picked again.
+        this.element.addEventListener('click', event => this.focused(event));
     }
 
     /**
@@ -128,7 +193,9 @@ class Grid {
             cell.setAttribute('aria-label', [label, ...marks.map(m => MARKS[m].words)].join(', '));
             if (!this.roomy)
                 continue;
-            cell.replaceChildren(make('span', '', text), note ? make('small', '', note) : '');
+            if (cell.textContent !== text + note || !cell.firstChild)
+                cell.replaceChildren(make('span', '', text), note ? make('small', '', note) : '');
+
             if (text.length > 6 || note.length > 8)
                 this.element.classList.add('wide');
         }
@@ -168,10 +235,13 @@ class Grid {
         this.lit.push(cell);
     }
 
-    /** @param {FocusEvent} event */
+    /** @param {Event} event */
     focused({target}) {
-        if (target instanceof HTMLElement && target.dataset.cell)
-            this.pick(Number(target.dataset.cell));
+        const cell = target instanceof HTMLElement && target.closest('.cell');
+        if (!(cell instanceof HTMLElement))
+            return;
+        this.pick(Number(cell.dataset.cell));
+        this.element.closest('section')?.querySelector('.detail')?.classList.add('open');
     }
 
     /** @param {KeyboardEvent} event */
@@ -220,17 +290,30 @@ const arrange = (count, width, wrap) => {
 };
 
 /**
+ * The cells that are drawn before an array's start, and those after its end.
+ * @type {(array: Buffer, touched: number[]) => number[][]}
+ */
+const straysOf = (array, touched) => {
+    const strays = touched.filter(cell => isStray(array, cell)).sort((a, b) => a - b);
+    return [
+        strays.filter(cell => cell < 0).slice(-MOST_STRAYS),
+        strays.filter(cell => cell >= 0).slice(0, MOST_STRAYS)
+    ];
+};
+
+/** @type {(array: Buffer) => string} */
+const outOfRange = array => `! Out of range: ${array.name} has ` +
+                            (array.image ? `${array.shape[1]} × ${array.shape[0]} pixels.`
+                                         : `${counted(array.count, 'cell')}.`);
+
+/**
  * An array's cells, with those that were touched outside it in rows of their own.
  * @type {(array: Buffer, touched: number[], pick: (cell: number) => void) => Grid}
  */
 const arrayGrid = (array, touched, pick) => {
-    const width = array.shape.length > 1 ? array.shape.at(-1) ?? 0 : 0;
-    const layout = arrange(array.count, width, array.count > 64 ? 16 : 8);
-    const strays = touched.filter(cell => isStray(array, cell)).sort((a, b) => a - b);
-    const parts = [
-        strays.filter(cell => cell < 0).slice(-MOST_STRAYS), upTo(array.drawn),
-        strays.filter(cell => cell >= 0).slice(0, MOST_STRAYS)
-    ];
+    const layout = arrange(array.count, rowWidth(array), array.count > 64 ? 16 : 8);
+    const [below, above] = straysOf(array, touched);
+    const parts = [below, upTo(array.drawn), above];
     return new Grid(array.name, parts.flatMap(part => inRows(part, layout.columns)), layout, pick);
 };
 
@@ -244,22 +327,26 @@ const aboutArray = array => {
     const strays = [...array.touches.keys()].filter(cell => isStray(array, cell)).length;
     return [
         array.local ? 'local' : array.role,
-        `${array.shape.length > 1 ? array.shape.join(' × ') : array.count} ${array.type}`,
+        array.image
+            ? `image of ${array.shape[1]} × ${array.shape[0]} pixels, ` +
+                  `each ${channelsOf(array)} ${array.type}`
+            : `${array.shape.length > 1 ? array.shape.join(' × ') : array.count} ${array.type}`,
         strays > 0 && `${counted(strays, 'cell')} touched out of range`
     ].filter(Boolean)
         .join(', ');
 };
 
+/** @type {(race: Race) => HTMLElement} */
+const raceText = ({first, second}) =>
+    make('p', 'caption race',
+         `× Race: nothing puts work-item ${itemName(first)} on line ${first.line} and ` +
+             `work-item ${itemName(second)} on line ${second.line} in order.`);
+
 /** @type {(races: Race[], touches: Access[]) => HTMLElement[]} */
-const whoTouched =
-    (races,
-     touches) => [...races.slice(0, 1)
-                      .map(({first, second}) =>
-                               make('p', 'caption',
-                                    `× Race: nothing puts work-item ${itemName(first)} ` +
-                                        `on line ${first.line} and work-item ${
-                                            itemName(second)} on line ${second.line} in order.`)),
-                  touches.length === 0
-                      ? make('p', '', 'No work-item touched it.')
-                      : facts(['Work-item', 'Group', 'Does', 'Line'], touches,
-                              a => [itemName(a), groupName(a.group), VERBS[a.kind], `${a.line}`])];
+const whoTouched = (races, touches) => {
+    const none = trace.cut ? 'No access to it was recorded.' : 'No work-item touched it.';
+    const table =
+        facts(['Work-item', 'Group', 'Does', 'Line'], touches,
+              a => [itemName(a), groupName(a.group), VERBS[a.kind], accessLink(`${a.line}`, a)]);
+    return [...races.slice(0, 1).map(raceText), touches.length > 0 ? table : make('p', '', none)];
+};

@@ -1,4 +1,4 @@
-// The second view: one group's local memory at each barrier and at the end.
+// The third view: one group's local memory at each barrier and at the end.
 
 const localArrays = arrays.filter(array => array.local);
 const stepsOfGroup = groupBy(trace.steps, step => step.group);
@@ -26,6 +26,10 @@ const stepRaces = (array, cell) =>
     (array.races.get(cell) ??
      []).filter(race => race.second.group === shown.group && race.step === shown.step);
 
+/** @type {(array: Buffer, cell: number, step: number) => boolean} */
+const isSpoilt = (array, cell, step) =>
+    isWithin(array, stepsOfGroup.get(shown.group)?.[step]?.raced[localArrays.indexOf(array)], cell);
+
 /**
  * A cell is also unset if unset bytes, which the simulator fills with 0xbe, were copied to it.
  * @type {(array: Buffer, cell: number, step: number) => boolean}
@@ -40,10 +44,14 @@ const localLook = (array, cell) => {
     if (isStray(array, cell))
         return {label: name, text: `[${cell}]`, marks: ['stray']};
     const [old, value] = [shown.step - 1, shown.step].map(
-        step => isUnset(array, cell, step) ? '' : valueAt(array, snapshot(array, step), cell));
+        step => isSpoilt(array, cell, step) || isUnset(array, cell, step)
+                    ? ''
+                    : valueAt(array, snapshot(array, step), cell));
     /** @type {Mark[]} */
     const marks = stepRaces(array, cell).length > 0 ? ['raced'] : [];
-    if (value === '' || value !== old)
+    if (isSpoilt(array, cell, shown.step))
+        marks.push('spoilt');
+    else if (value === '' || value !== old)
         marks.push(value === '' ? 'unset' : 'changed');
     const touched = groupTouches(array, cell).some(access => access.step === shown.step);
     return {
@@ -60,16 +68,15 @@ const pickLocalCell = (array, cell) => {
     Object.assign(shown, {array, cell});
     localGrids.forEach(grid => grid.clear());
     localGrids.get(array)?.select(cell);
-    const state = isStray(array, cell)
-                      ? `! Out of range: ${array.name} has ${counted(array.count, 'cell')}.`
+    const state = isStray(array, cell)                ? outOfRange(array)
+                  : isSpoilt(array, cell, shown.step) ? FROM_RACE
                   : isUnset(array, cell, shown.step)
                       ? '? Still unset.'
                       : `Holds ${valueAt(array, snapshot(array, shown.step), cell)}.`;
     const touches = groupTouches(array, cell).filter(access => access.step === shown.step);
-    byId('local-detail')
-        .replaceChildren(
-            make('h3', '', cellName(array, cell), ' ', make('small', '', 'in this step')),
-            make('p', '', state), ...whoTouched(stepRaces(array, cell), touches));
+    showDetail('local-detail',
+               make('h3', '', cellName(array, cell), ' ', make('small', '', 'in this step')),
+               make('p', '', state), ...whoTouched(stepRaces(array, cell), touches));
 };
 
 /** @param {Step} step */
@@ -140,8 +147,8 @@ function drawLocal() {
     }
     drawLegend('local-legend', [
         ['changed', 'changed (old value in brackets)'], ['unset', 'still unset'],
-        ['raced', 'raced'], ['stray', 'out of range'], ['even-group', 'touched in this step'],
-        ['', 'not touched']
+        ['raced', 'raced'], ['spoilt', 'value from a race'], ['stray', 'out of range'],
+        ['even-group', 'touched in this step'], ['', 'not touched']
     ]);
     shown.group = offer('local-group', [...stepsOfGroup.keys()], groupName);
     byId('local-group')

@@ -3,24 +3,37 @@
 
 /**
  * @typedef {{name: string, local: boolean, type: string, bytes: number, shape: number[],
- *     role?: string, before?: string, after?: string, expected?: string, states?: string}} RawArray
- * @typedef {{group: number, line: number, arrived: number, memory: string[]}} Step
+ *     role?: string, before?: string, after?: string, expected?: string, states?: string,
+ *     unset: number[][], image: boolean}} RawArray
+ * @typedef {{group: number, line: number, arrived: number, memory: string[],
+ *     raced: number[][][]}} Step
  * @typedef {{id: string, message: string, line?: number, source?: string, other_line?: number,
  *     other_source?: string, why?: string, try?: string, follows_from?: string,
- *     place?: string}} Diagnosis
+ *     place?: string, samples?: object[]}} Diagnosis
  * @typedef {Record<string, number>} Counts
  * @typedef {[number, number, number, number, number, number, number, ...number[][]]} RawRequest
- * @typedef {{lab: string, kernel: string, case: string, seed: number, launch: string,
+ * @typedef {[number, number, number, number, number, number, number, number, number, string,
+ *     number]} RawAccess
+ * @typedef {number | string | null} Value of a variable; null is unset
+ * @typedef {{function: string, parent: number, depth: number, call: number}} Scope
+ * @typedef {{name: string, type: string, scope: number, line: number, parts: string[],
+ *     more: number}} Variable
+ * @typedef {{id: string, line: number, move: number, item: number}} Fault
+ * @typedef {{lab?: string, kernel: string, case?: string, seed: number, launch: string,
  *     source: string, diagnoses: Diagnosis[], finished: boolean, most_cells: number,
  *     warp: number, banks: number, totals: Counts, lines: Record<string, Counts>,
  *     dimensions: number, global: number[], local: number[], cut: boolean, arrays: RawArray[],
- *     accesses: number[][], races: number[][], requests: RawRequest[],
- *     steps: Step[]}} Trace
+ *     accesses: RawAccess[], races: number[][], requests: RawRequest[],
+ *     steps: Step[], request_moves: number[], scopes: Scope[], variables: Variable[],
+ *     moves: [number, number, number, number, string, number][], feeds: number[][],
+ *     changes: [number, number, number, string, ...Value[]][], faults: Fault[], groups: number[],
+ *     cut_groups: number[]}} Trace
  *
  * @typedef {RawArray & {size: number, count: number, drawn: number,
  *     touches: Map<number, Access[]>, races: Map<number, Race[]>}} Buffer
  * @typedef {{array: Buffer, offset: number, size: number, kind: number, group: number,
- *     item: number, line: number, step: number, cells: number[]}} Access
+ *     item: number, line: number, step: number, cells: number[], number: number, time: number,
+ *     value: string, state: number}} Access
  * @typedef {{group: number, item: number, line: number}} Visit
  * @typedef {{step: number, first: Visit, second: Visit}} Race
  */
@@ -31,8 +44,12 @@ const trace = JSON.parse(document.getElementById('trace')?.textContent ?? '');
 const READ = 0;
 const ATOMIC = 2;
 const VERBS = ['reads', 'writes', 'updates'];
+const NOUNS = ['a load', 'a store', 'an atomic operation'];
 const LETTERS = ['R', 'W', 'U'];
 const WHOLE_GROUP = -1;
+
+// The states of a value. A spoilt one comes from a race.
+const [FINE, UNSET, SPOILT, STRAY] = [0, 1, 2, 3];
 
 /** @type {Record<string, [number, (view: DataView) => number | bigint]>} */
 const TYPES = {
@@ -80,11 +97,14 @@ const arrays = trace.arrays.map(raw => {
 });
 
 /** @type {Access[]} */
-const accesses = trace.accesses.map(([at, offset, size, kind, group, item, line, step]) => {
+const accesses = trace.accesses.map((row, number) => {
+    const [at, offset, size, kind, group, item, line, step, move, value, state] = row;
+    const time = move < 0 ? Infinity : move;
     const array = arrays[at];
     const first = Math.floor(offset / array.size);
     const cells = upTo(Math.ceil((offset + size) / array.size) - first).map(i => first + i);
-    const access = {array, offset, size, kind, group, item, line, step, cells};
+    const access =
+        {array, offset, size, kind, group, item, line, step, cells, number, time, value, state};
     cells.forEach(cell => addTo(array.touches, cell, access));
     return access;
 });
@@ -140,8 +160,32 @@ function itemName(visit) {
 /** @type {(array: Buffer, cell: number) => boolean} */
 const isStray = (array, cell) => cell < 0 || cell >= array.count;
 
+/** @type {(array: Buffer, cell: number) => boolean} */
+const isWrong = (array, cell) => ['w', 'x'].includes(array.states?.[cell] ?? '');
+
+/** @type {(array: Buffer, ranges: number[][] | undefined, cell: number) => boolean} */
+const isWithin = (array, ranges, cell) =>
+    (ranges ??
+     []).some(([offset,
+                bytes]) => offset < (cell + 1) * array.size && cell * array.size < offset + bytes);
+
+/**
+ * The cells in a row, or 0 for an array of one dimension.
+ * @type {(array: Buffer) => number}
+ */
+const rowWidth = ({image, shape}) => shape.length < 2 ? 0 : product(shape.slice(image ? 1 : -1));
+
+/** @type {(array: Buffer, cell: number) => string} */
+const pixelName = (array, cell) => {
+    const [, x, y] = coordinates(cell, [channelsOf(array), array.shape[1], array.shape[0]]);
+    return `${array.name}(${x}, ${y})`;
+};
+
 /** @type {(array: Buffer, cell: number) => string} */
 const cellName = (array, cell) => {
+    if (array.image && !isStray(array, cell))
+        return pixelName(array, cell) +
+               (channelsOf(array) > 1 ? `.${'xyzw'[cell % channelsOf(array)]}` : '');
     if (array.shape.length < 2 || isStray(array, cell))
         return `${array.name}[${cell}]`;
     const at = coordinates(cell, [...array.shape].reverse()).reverse();
@@ -152,16 +196,23 @@ const cellName = (array, cell) => {
 const bytesAt = (array, hex, cell) =>
     cell < 0 ? '' : (hex ?? '').slice(2 * array.size * cell, 2 * array.size * (cell + 1));
 
+/** @type {(array: Buffer, hex: string) => number | bigint} */
+const decode = (array, hex) => {
+    for (let i = 0; i < array.size; i++)
+        cellBytes.setUint8(i, parseInt(hex.slice(2 * i, 2 * i + 2), 16));
+    return TYPES[array.type][1](cellBytes);
+};
+const cellBytes = new DataView(new ArrayBuffer(8));
+
 /**
  * A cell's value in full, or nothing where it is not known.
  * @type {(array: Buffer, hex: string | undefined, cell: number) => string}
  */
 const valueAt = (array, hex, cell) => {
-    const pairs = bytesAt(array, hex, cell).match(/../g) ?? [];
-    if (pairs.length < array.size)
+    const bytes = bytesAt(array, hex, cell);
+    if (bytes.length < 2 * array.size)
         return '';
-    const bytes = Uint8Array.from(pairs, pair => parseInt(pair, 16));
-    const value = TYPES[array.type][1](new DataView(bytes.buffer));
+    const value = decode(array, bytes);
     if (array.type !== 'float')
         return String(value);
     const roundings = upTo(9).map(digits => Number(Number(value).toPrecision(digits + 1)));

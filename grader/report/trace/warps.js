@@ -1,10 +1,11 @@
-// The third view: the source with its counts, beside the sectors or banks of one request.
+// The fourth view: the source with its counts, beside the sectors or banks of one request.
 // The simulator has grouped the accesses into requests and counted them, as it does for points.
 
 /**
  * @typedef {{lane: number, array: Buffer, offset: number, size: number}} Lane
  * @typedef {{site: number, kind: number, group: number, warp: number, line: number,
- *     actual: number, least: number, lanes: Lane[]}} WarpRequest `warp` counts through all groups
+ *     actual: number, least: number, time: number, array: Buffer, lanes: Lane[],
+ *     strays: Lane[]}} WarpRequest `warp` counts through all groups, and `lanes` are those in range
  */
 
 const WORD = 4;
@@ -12,17 +13,29 @@ const SECTOR_WORDS = 8;
 const warpsInGroup = Math.ceil(groupSize / trace.warp);
 
 /** @type {WarpRequest[]} */
-const requests = trace.requests.map(
-    ([site, kind, group, warp, line, actual, least, ...lanes]) => ({
-        site,
-        kind,
-        group,
-        warp: group * warpsInGroup + warp,
-        line,
-        actual,
-        least,
-        lanes: lanes.map(([lane, at, offset, size]) => ({lane, array: arrays[at], offset, size}))
-    }));
+const requests =
+    trace.requests.map(([site, kind, group, inGroup, line, actual, least, ...rows], i) => {
+        const [lanes, strays] =
+            [0, 1].map(wanted => rows.filter(row => (row[4] ?? 0) === wanted)
+                                     .map(([lane, at, offset, size]) =>
+                                              ({lane, array: arrays[at], offset, size})));
+        const warp = group * warpsInGroup + inGroup;
+        const time = trace.request_moves[i];
+        return {
+            site,
+            kind,
+            group,
+            warp,
+            line,
+            actual,
+            least,
+            time,
+            array: arrays[rows[0][1]],
+            lanes,
+            strays
+        };
+    });
+const requestsOfMove = groupBy(requests, request => request.time);
 const requestsOfLine = groupBy(requests, request => request.line);
 
 /** @param {Counts} counts */
@@ -119,30 +132,54 @@ function bankPicture(request) {
     return make('table', 'request banks', make('thead', '', head), make('tbody', '', ...rows));
 }
 
+/** @type {(request: WarpRequest) => number} */
+const wasteOf = ({kind, actual, least}) => kind === ATOMIC ? 0 : actual - least;
+
+/** @type {(request: WarpRequest) => string} */
+const effortText = ({array, actual}) =>
+    array.local ? counted(actual, 'bank pass', 'bank passes') : counted(actual, 'sector');
+
 /** @param {WarpRequest} request */
-function costText({kind, lanes, actual, least}) {
+function costText(request) {
+    const {kind, lanes, strays, actual, least} = request;
+    if (strays.length > 0)
+        return `! ${strays.length} ${strays.length === 1 ? 'is' : 'are'} out of range. ` +
+               'Mend that before you look at the cost.';
     if (kind === ATOMIC) {
         const cells = new Set(lanes.map(({offset}) => offset)).size;
         return `atomic operations on ${counted(cells, 'cell')}. Lanes that share one take turns.`;
     }
-    const cost = lanes[0].array.local ? counted(actual, 'bank pass', 'bank passes')
-                                      : counted(actual, 'sector');
     const verdict = actual > least ? `▲ Better placed, the same bytes would take ${least}.`
                                    : 'That is the least possible.';
-    return `${cost}. ${verdict}`;
+    return `${effortText(request)}. ${verdict}`;
 }
 
 /** @param {WarpRequest} request */
 function drawRequest(request) {
-    const local = request.lanes[0].array.local;
+    const {array: {local}, lanes, strays, time} = request;
     byId('warp-caption').textContent =
-        `${request.lanes.length} of ${trace.warp} lanes: ${costText(request)}`;
+        `${lanes.length + strays.length} of ${trace.warp} lanes: ${costText(request)}`;
+    byId('warp-step')
+        .replaceChildren(moves[time] ? button('See this step in the debugger',
+                                              () => showMove(moves[time]), 'link')
+                                     : '');
     byId('warp-how').textContent =
         (local
              ? 'Each column is a bank, which serves one 4-byte word a pass, so a tall stack is slow.'
              : 'Each row is a 32-byte sector, which moves whole, so empty boxes are wasted.') +
         ' A number is the lane (the work-item\'s place in its warp) that uses the word; + means several.';
-    byId('warp-picture').replaceChildren(local ? bankPicture(request) : sectorPicture(request));
+    byId('warp-picture')
+        .replaceChildren(
+            lanes.length === 0 ? ''
+            : local            ? bankPicture(request)
+                               : sectorPicture(request),
+            strays.length === 0
+                ? ''
+                : facts(
+                      ['Lane', 'Out of range'], strays,
+                      ({lane,
+                        array,
+                        offset}) => [`${lane}`, cellName(array, Math.floor(offset / array.size))]));
 }
 
 /** Fills each menu from the choices in those before it, and draws what they come to. */
@@ -157,9 +194,8 @@ function showRequest() {
                [];
     };
     const sites = [...new Set(ofLine.map(request => request.site))];
-    const ofSite =
-        narrow('warp-access', ofLine, 'site',
-               r => `${sites.indexOf(r.site) + 1}: ${VERBS[r.kind]} ${r.lanes[0].array.name}`);
+    const ofSite = narrow('warp-access', ofLine, 'site',
+                          r => `${sites.indexOf(r.site) + 1}: ${VERBS[r.kind]} ${r.array.name}`);
     const ofWarp = narrow('warp-number', ofSite, 'warp',
                           r => `${r.warp % warpsInGroup} of group ${groupName(r.group)}`);
     drawRequest(
@@ -168,22 +204,46 @@ function showRequest() {
     byId('source').querySelector('.chosen')?.classList.remove('chosen');
     const row = byId('source').querySelector(`[data-line="${line}"]`);
     row?.classList.add('chosen');
-    return row;
+    reveal(byId('source'), row ?? undefined, 'down');
 }
 
-/**
- * Starts at the line's most wasteful access.
- * @param {number} line
- */
-function showLine(line) {
-    menu('warp-line').value = `${line}`;
-    showRequest();
-    menu('warp-access').value = `${mostWasteful(requestsOfLine.get(line) ?? []).site}`;
-    return showRequest();
+/** @param {WarpRequest} request sets the menus to it, one after another */
+function chooseRequest(request) {
+    const {line, site, warp} = request;
+    const turns = (requestsOfLine.get(line) ?? []).filter(r => r.site === site && r.warp === warp);
+    const choices = {line, access: site, number: warp, execution: turns.indexOf(request)};
+    for (const [name, value] of Object.entries(choices)) {
+        menu(`warp-${name}`).value = `${value}`;
+        showRequest();
+    }
 }
+
+/** @type {(line: number) => void} */
+const showLine = line => chooseRequest(mostWasteful(requestsOfLine.get(line) ?? []));
 
 /** @type {(some: WarpRequest[]) => WarpRequest} */
-const mostWasteful = some => some.reduce((a, b) => b.actual - b.least > a.actual - a.least ? b : a);
+const mostWasteful = some => some.reduce((a, b) => wasteOf(b) > wasteOf(a) ? b : a);
+
+/**
+ * The request that shows what a diagnosis of cost is about.
+ * @param {Diagnosis} d
+ */
+function requestOf({id, line}) {
+    const local = id === 'bank-conflicts';
+    const costly = (requestsOfLine.get(line ?? 0) ?? [])
+                       .filter(r => r.array.local === local && wasteOf(r) > 0 &&
+                                    (local || id === (r.kind === READ ? 'scattered-loads'
+                                                                      : 'scattered-stores')));
+    return costly.length > 0 ? mostWasteful(costly) : undefined;
+}
+
+/** @type {(request: WarpRequest) => HTMLElement} */
+const pictureLink = request =>
+    button(`See the ${request.array.local ? 'banks' : 'sectors'}`, () => {
+        chooseRequest(request);
+        byId('warps-body').scrollIntoView();
+        byId('warp-picture').focus({preventScroll: true});
+    }, 'link to-picture');
 
 function drawWarps() {
     byId('warp-size').textContent = `${trace.warp}`;
@@ -200,7 +260,5 @@ function drawWarps() {
     menu('warp-line').addEventListener('change', () => showLine(Number(menu('warp-line').value)));
     for (const id of ['warp-access', 'warp-number', 'warp-execution'])
         menu(id).addEventListener('change', showRequest);
-    const row = showLine(mostWasteful(requests).line);
-    if (row instanceof HTMLElement)
-        byId('source').scrollTop = row.offsetTop - byId('source').clientHeight / 3;
+    chooseRequest(requests.find(({strays}) => strays.length > 0) ?? mostWasteful(requests));
 }

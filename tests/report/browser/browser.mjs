@@ -13,6 +13,7 @@ export const KEYS = {
     enter: '\uE007',
     shift: '\uE008',
     control: '\uE009',
+    escape: '\uE00C',
     space: '\uE00D',
     pageDown: '\uE00F',
     end: '\uE010',
@@ -104,6 +105,22 @@ export class Browser {
         // On a busy machine, the driver can answer while the page is still being read.
         await this.run(() => document.readyState === 'complete' ||
                              new Promise(loaded => addEventListener('load', () => loaded(true))));
+        await this.settle();
+    }
+
+    // Waits until no part of the page says that it is still being drawn.
+    settle() {
+        return this.run(async () => {
+            while (document.querySelector('[aria-busy="true"]'))
+                await new Promise(later => setTimeout(later, 10));
+        });
+    }
+
+    // Leaves for another page, and comes back as the Back button does.
+    async leaveAndReturn() {
+        await this.send('/url', {url: 'about:blank'});
+        await this.send('/back', {});
+        await this.settle();
     }
 
     // Calls a function in the page.

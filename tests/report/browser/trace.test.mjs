@@ -54,11 +54,188 @@ const glyphs = (grid, which) => browser.run(s => [...new Set([...document.queryS
                                                 e => getComputedStyle(e, '::before').content))],
                                             cell(grid, which));
 
+const focus = selector => browser.run(s => document.querySelector(s).focus(), selector);
+const isShown = selector =>
+    browser.run(s => document.querySelector(s).getClientRects().length > 0, selector);
+const isInView = selector => browser.run(s => {
+    const {top, bottom} = document.querySelector(s).getBoundingClientRect();
+    return top < innerHeight && bottom > 0;
+}, selector);
+const background = selector =>
+    browser.run(s => getComputedStyle(document.querySelector(s)).backgroundColor, selector);
+
+const variable = (name, which = '') => browser.text(`[data-variable="${name}"] td${which}`);
+const currentLine = async () => Number(await browser.attributes('#listing .current', 'data-line'));
+const activeLanes = async () => (await browser.text('#variables .states td')).replaceAll(' ', '');
+const memory = (array, which) => browser.text(cell(`${array} at this step`, which));
+
+// The two ways to drive the debugger.
+const MOUSE = {
+    command: name => browser.click(`#debug-${name}`),
+    runTo: line => browser.click(`#listing [data-line="${line}"] button`),
+    choose: (name, value) => browser.click(`#debug-${name} option[value="${value}"]`),
+    activate: selector => browser.click(selector),
+};
+const KEYBOARD = {
+    command: name => browser.press(
+        {start: 's', next: KEYS.right, back: KEYS.left, over: 'o', barrier: 'b', fault: 'f'}[name]),
+    async runTo(line) {
+        const lines = (await browser.texts('#listing button')).map(Number);
+        const down = lines.indexOf(line) - lines.indexOf(await currentLine());
+        await focus('#listing [tabindex="0"]');
+        await browser.press(...Array(Math.abs(down)).fill(down > 0 ? KEYS.down : KEYS.up),
+                            KEYS.enter);
+    },
+    async choose(name, value) {
+        await focus(`#debug-${name}`);
+        await browser.press(KEYS.home, ...Array(value).fill(KEYS.down));
+    },
+    async activate(selector) {
+        await focus(selector);
+        await browser.press(KEYS.enter);
+    },
+};
+
+let stepsPage;
+
+// Every value here is worked out by hand from steps.cl.
+async function stepThrough({command, runTo, choose, activate}) {
+    stepsPage ??= pageOf('10-reduction', '--kernel reduce_sum --case local8',
+                         [/[^]*/, readFileSync('tests/report/browser/steps.cl', 'utf8')]);
+    const {file, line} = stepsPage;
+    await browser.open(file);
+    await command('start');
+    assert.equal(await variable('n'), '29 29 29 29 29 29 29 29');
+    assert.equal(await variable('side'), '');
+
+    await runTo(line('side = id + 100'));
+    assert.equal(await activeLanes(), '●○○●○○●○');
+    assert.equal(await variable('id', '.idle'), '1 2 4 5 7');
+    assert.equal(await variable('side', '.changed'), '100 103 106');
+    await runTo(line('side = -id'));
+    assert.equal(await variable('side', '.changed'), '-1 -2 -4 -5 -7');
+
+    await runTo(line('total += k'));
+    assert.equal(await variable('side'), '100 -1 -2 103 -4 -5 106 -7');
+    assert.equal(await variable('total'), '0 1 1 1 0 1 1 1');
+    await command('next');
+    await command('next');
+    assert.equal(await variable('total'), '0 1 3 3 0 1 3 3');
+    await runTo(line('total += k'));
+    assert.equal(await activeLanes(), '○○○●○○○●');
+    assert.equal(await variable('total'), '0 1 3 6 0 1 3 6');
+    await command('back');
+    assert.equal(await variable('total'), '0 1 3 3 0 1 3 3');
+    assert.equal(await variable('k'), '1 2 3 3 1 2 3 3');
+
+    await runTo(line('int square'));
+    assert.equal(await variable('x'), '1 2 3 4 5 6 7 8');
+    assert.equal(await variable('square'), '1 4 9 16 25 36 49 64');
+    assert.match(await browser.text('#listing .calling'), /int volume = cube/);
+    await command('start');
+    await runTo(line('int volume'));
+    await command('over');
+    assert.equal(await variable('volume'), '1 8 27 64 125 216 343 512');
+    assert.equal(await variable('square') + await variable('k'), '');
+
+    await runTo(line('p.low = '));
+    assert.equal(await variable('p.low'), '0 2 4 6 8 10 12 14');
+    assert.equal(await variable('p.half_way'), '? ? ? ? ? ? ? ?');
+    await command('next');
+    assert.equal(await variable('p.half_way'), '0.5 1.5 2.5 3.5 4.5 5.5 6.5 7.5');
+    await command('next');
+    assert.equal(await variable('v.x'), '0 1 2 3 4 5 6 7');
+    await command('next');
+    assert.equal(await variable('v.x'), '30 30 30 30 30 30 30 30');
+    assert.equal(await variable('v.y'), '0 3 6 9 12 15 18 21');
+
+    assert.equal(await memory('scratch', ':not(.unset)'), '');
+    await command('barrier');
+    assert.equal(await currentLine(), line('barrier('));
+    assert.equal(await memory('scratch', ''), '101 13 38 188 141 237 482 546');
+    assert.equal(await memory('partial', ':not(.unset)'), '');
+    await choose('group', 1);
+    assert.equal(await variable('id'), '8 9 10 11 12 13 14 15');
+    assert.equal(await memory('partial', ':not(.unset)'), '51');
+
+    await activate('#buffers-detail .to-store');
+    assert.equal(await currentLine(), line('partial[id / 8]'));
+    assert.ok(await isInView('#listing'));
+    assert.match(await browser.text('#origin'), /Work-item 0 writes 51 .* Expected/);
+    assert.deepEqual(await browser.texts('#feeds td:nth-child(-n + 2)'),
+                     ['scratch[1]', '13', 'scratch[2]', '38']);
+    await activate('#feeds tr:last-child button');
+    assert.match(await browser.text('#origin'), /Work-item 0 reads 38 /);
+    await activate('#origin .to-store');
+    assert.equal(await currentLine(), line('scratch[id % 8]'));
+    assert.match(await browser.text('#origin'), /Work-item 2 writes 38 .* No load/);
+    assert.equal(await variable('volume', '.picked'), '27');
+    await activate('#origin .back');
+    assert.match(await browser.text('#origin'), /Work-item 0 reads 38 /);
+}
+
 const TESTS = {
+    'the mouse steps through a branch, a loop, a helper, a struct and a vector': () =>
+        stepThrough(MOUSE),
+    'so does the keyboard': () => stepThrough(KEYBOARD),
+
+    async 'after Back, the menus agree with what is drawn'() {
+        await browser.open(stepsPage.file);
+        await MOUSE.choose('group', 2);
+        await browser.click('#local-group option[value="2"]');
+        await browser.leaveAndReturn();
+        const [stepped, local] = await browser.run(
+            () => ['debug-group', 'local-group'].map(id => document.getElementById(id).value));
+        assert.equal(await variable('id', ':first-of-type'), `${8 * stepped}`);
+        assert.equal((await values('scratch'))[0], {0: 101, 2: 4977}[local]);
+    },
+
+    async 'a race between warps leaves values from a race, and each side leads to the other'() {
+        await open('10-reduction', '--kernel reduce_sum --case local128', [/barrier\(.*/, '']);
+        assert.match(await browser.text('#debug-caption'), /race-in-group/);
+        const first = await currentLine();
+        await browser.click('#origin .race button');
+        assert.notEqual(await currentLine(), first);
+        await KEYBOARD.command('fault');
+        assert.equal(await currentLine(), first);
+        await browser.click(cell('scratch', 0));
+        assert.match(await browser.text('#local-detail'), /value from a race/);
+        assert.deepEqual(await cells('scratch', '.unset'), []);
+    },
+
+    async 'a wrong index opens at its step, and counts every lane'() {
+        const page = await open('10-reduction', '--kernel reduce_sum --case n1',
+                                ['i < n ? in[i] : 0', 'in[i]']);
+        assert.equal(await currentLine(), page.line('= in[i];'));
+        assert.equal((await browser.texts('#variables .access .stray')).length, 31);
+        assert.match(await browser.text('#origin'), /in\[1\].* Out of range: in has 1 cell\./);
+        assert.match(await browser.text('#warp-caption'), /^32 of 32 lanes: ! 31 are out of range/);
+
+        const colour = await background(cell('in', 5));
+        await browser.click(cell('Work-items', 5));
+        assert.deepEqual(await cells('in', '[data-touch="R"]'), [5]);
+        assert.equal(await background(cell('in', 5)), colour);
+    },
+
+    async 'an image is drawn as a picture that follows the step'() {
+        const page = await open('14-images', '--kernel grey --case 7x5');
+        const drawn = () => browser.run(() => {
+            const copy = new OffscreenCanvas(1, 1).getContext('2d');
+            copy.drawImage(document.querySelectorAll('#memory canvas')[1], 0, 0);
+            return copy.getImageData(0, 0, 1, 1).data[3] > 0;
+        });
+        assert.equal(await drawn(), false);
+        await MOUSE.runTo(page.line('convert_uint_rte'));
+        assert.equal(await drawn(), true);
+        await browser.click('#variables .access td');
+        assert.match(await browser.text('#origin h3'), /^out\(0, 0\)/);
+        assert.equal(await browser.text('#feeds td button'), 'in(0, 0)');
+    },
+
     async 'the keyboard alone picks work-items and cells'() {
         const page = await reduction();
         assert.match(await browser.text('#diagnoses'), /nothing wrong/);
-        await browser.press(KEYS.tab, KEYS.tab, KEYS.tab, KEYS.tab);
+        await browser.press(KEYS.tab, KEYS.tab, KEYS.enter, KEYS.tab);
         assert.equal(await focused(), 'work-item 0');
         await browser.press(KEYS.down, KEYS.right, KEYS.right, KEYS.left);
         assert.equal(await focused(), 'work-item 17');
@@ -127,6 +304,7 @@ const TESTS = {
         await reduction(['if (lid == 0)', 'while (i == 16) {} if (lid == 0)']);
         assert.match(await browser.text('#notices'), /did not finish/);
         assert.match(await browser.text('#diagnoses'), /kernel-hang/);
+        assert.match(await browser.text('#listing .current'), /while \(i == 16\)/);
         assert.deepEqual(await cells('partial', '.unset'), [2, 3]);
         await browser.run(() => document.getElementById('local-group').focus());
         await browser.press(KEYS.end, KEYS.tab, KEYS.end);
@@ -136,14 +314,27 @@ const TESTS = {
     async 'a launch with too many accesses is cut, and says so'() {
         await reduction(
             ['if (lid == 0)', 'for (int k = 0; k < 3500; k++) (void)in[k % n]; if (lid == 0)']);
-        assert.match(await browser.text('#notices'), /cut to its first 100,000 accesses/);
+        assert.match(await browser.text('#notices'), /too large to record, so it is cut/);
         assert.deepEqual(await cells('partial', '.unset'), []);
+        await browser.click('#debug-group option:last-child');
+        await MOUSE.command('end');
+        assert.match(await browser.text('#debug-caption'), /The recording is cut here/);
+
+        await browser.click(cell('in', 0));
+        const rows = async () => (await browser.texts('#buffers-detail tr')).length;
+        const before = await rows();
+        await browser.click('#buffers-detail .more');
+        assert.ok(await rows() > before);
     },
 
     async 'sectors and banks agree with clkit count'() {
         const page = pageOf('09-transpose', '--case 64x32-tile32', ['[TILE + 1]', '[TILE]']);
         await browser.open(page.file);
         assert.equal((await browser.texts('[aria-label="out"] [role="row"]')).length, 64);
+        await browser.click('#warp-line option');
+        assert.match(await browser.text('#warp-caption'), /the least possible/);
+        await browser.click('#diagnoses .to-picture');
+        assert.ok(await isInView('.banks'));
         assert.match(await browser.text('#source .chosen'), /tile\[lx\]\[ly\].* 2,048 bank passes/);
         assert.match(await browser.text('#warp-caption'), /32 bank passes.* would take 1\./);
         assert.equal((await browser.texts('.banks tbody td:nth-child(2).used')).length, 32);
@@ -166,6 +357,16 @@ const TESTS = {
             inks.add(await browser.run(() => getComputedStyle(document.body).color));
         }
         assert.equal(inks.size, 2);
+
+        for (const [grid, panel] of [['in', '#buffers-detail'], ['in at this step', '#origin']]) {
+            assert.equal(await isShown(panel), false);
+            await browser.run(s => document.querySelector(s).scrollIntoView({block: 'center'}),
+                              cell(grid, 1));
+            await browser.click(cell(grid, 1));
+            assert.ok(await isInView(panel));
+            await browser.click(`${panel} .close`);
+            assert.equal(await isShown(panel), false);
+        }
     },
 
     async 'source and names stay text, and the policy stops any other script'() {
@@ -173,6 +374,8 @@ const TESTS = {
         await reduction(['i < n ? in[i] : 0;', `in[i]; // ${hostile}`],
                         [/\bscratch\b/g, () => 'größe$']);
         assert.ok((await browser.text('#source')).includes(hostile));
+        assert.ok((await browser.text('#listing')).includes(hostile));
+        await browser.click('#diagnoses summary');
         assert.ok((await browser.text('#diagnoses pre')).includes(hostile));
         assert.match(await browser.text('#local-grids h3'), /^größe\$/);
         assert.deepEqual(await browser.texts('img'), []);
