@@ -241,6 +241,7 @@ function makeListing() {
         const row =
             make('tr', blamed.has(line) ? 'blamed' : '', make('td', 'number', number), code);
         row.dataset.line = `${line}`;
+        code.style.setProperty('--indent', `${code.textContent?.search(/[^ ]|$/)}ch`);
         if (run.has(line)) {
             number.tabIndex = -1;
             number.title = number.ariaLabel = `Run to line ${line}`;
