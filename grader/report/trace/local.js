@@ -103,8 +103,12 @@ function showStep(wanted) {
     localGrids.forEach((grid, array) => grid.paint(cell => localLook(array, cell)));
     const [changed, unset] =
         ['.changed', '.unset'].map(mark => byId('local-grids').querySelectorAll(mark).length);
-    byId('local-caption').textContent = `${position}: ${placeOfStep(steps[shown.step])} ` +
-                                        `${counted(changed, 'cell')} changed, ${unset} unset.`;
+    const isCutHere = shown.step === steps.length - 1 && steps[shown.step].line > 0 &&
+                      trace.cut_groups.includes(shown.group);
+    byId('local-caption').textContent =
+        `${position}: ${placeOfStep(steps[shown.step])} ` +
+        `${counted(changed, 'cell')} changed, ${unset} unset.` +
+        (isCutHere ? ' The recording is cut after this barrier.' : '');
     pickLocalCell(shown.array, shown.cell);
 }
 

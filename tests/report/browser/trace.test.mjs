@@ -308,15 +308,16 @@ const TESTS = {
         assert.deepEqual(await cells('partial', '.unset'), [2, 3]);
         await browser.run(() => document.getElementById('local-group').focus());
         await browser.press(KEYS.end, KEYS.tab, KEYS.end);
-        assert.match(await browser.text('#local-caption'), /where the kernel was stopped/);
+        assert.match(await browser.text('#local-caption'),
+                     /^Step 4 of 4: .* cut after this barrier/);
     },
 
     async 'a launch with too many accesses is cut, and says so'() {
         await reduction(
-            ['if (lid == 0)', 'for (int k = 0; k < 3500; k++) (void)in[k % n]; if (lid == 0)']);
+            ['if (lid == 0)', 'for (int k = 0; k < 20000; k++) (void)in[k % n]; if (lid == 0)']);
         assert.match(await browser.text('#notices'), /too large to record, so it is cut/);
         assert.deepEqual(await cells('partial', '.unset'), []);
-        await browser.click('#debug-group option:last-child');
+
         await MOUSE.command('end');
         assert.match(await browser.text('#debug-caption'), /The recording is cut here/);
 
