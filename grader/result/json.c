@@ -63,6 +63,7 @@ static const json_field check_fields[] = {
     {"score", POINTS, offsetof(check_result, score)},
     {"max_score", POINTS, offsetof(check_result, max_score)},
     {"reason", TEXT, offsetof(check_result, reason)},
+    {"rubric", TEXT, offsetof(check_result, rubric)},
     {0},
 };
 
@@ -303,7 +304,7 @@ static diagnosis get_diagnosis(record_reader *in, const json_t *object)
 static check_status get_status(record_reader *in, const json_t *object)
 {
     const char *name = json_string_value(json_object_get(object, "status"));
-    for (check_status status = STATUS_PASS; status <= STATUS_ERROR; status++)
+    for (check_status status = STATUS_PASS; status <= STATUS_WAITING; status++)
         if (text_equal(name, result_status_name(status)))
             return status;
     reject(in, "status");

@@ -17,6 +17,27 @@ unsigned result_score(const result *r)
     return score;
 }
 
+double result_check_points(const check_result *check)
+{
+    return (100.0 * check->score + check->hundredths) / 100;
+}
+
+double result_points(const result *r)
+{
+    double hundredths = 0;
+    LIST_EACH(const check_result, check, r->checks)
+        hundredths += 100.0 * check->score + check->hundredths;
+    return hundredths / 100;
+}
+
+unsigned result_waiting_points(const result *r)
+{
+    unsigned points = 0;
+    LIST_EACH(const check_result, check, r->checks)
+        points += check->status == STATUS_WAITING ? check->max_score : 0;
+    return points;
+}
+
 unsigned result_max_score(const result *r)
 {
     unsigned score = 0;
@@ -50,7 +71,7 @@ bool result_check_has_cost(const check_result *check)
 
 const char *result_status_name(check_status status)
 {
-    static const char *const names[] = {"pass", "fail", "skip", "error"};
+    static const char *const names[] = {"pass", "fail", "skip", "error", "waiting"};
     return names[status];
 }
 
@@ -61,6 +82,11 @@ const char *result_standing(const result *r)
     if (r->handin.review)
         return "review";
     return r->incomplete || r->only_case ? "incomplete" : "graded";
+}
+
+const char *result_final_standing(const result *r)
+{
+    return result_is_grade(r) && !result_is_final(r) ? "unmarked" : result_standing(r);
 }
 
 text_list result_causes(pool *p, const result *r)
@@ -83,9 +109,19 @@ bool result_is_grade(const result *r)
     return result_is_complete(r) && !r->handin.review;
 }
 
+bool result_is_final(const result *r)
+{
+    return result_is_grade(r) && !result_has_status(r, STATUS_WAITING);
+}
+
+bool result_lost_points(const result *r)
+{
+    return result_score(r) + result_waiting_points(r) < result_max_score(r);
+}
+
 bool result_has_full_marks(const result *r)
 {
-    return !r->incomplete && result_score(r) == result_max_score(r);
+    return !r->incomplete && !result_lost_points(r);
 }
 
 const diagnosis *result_check_cause(const check_result *check)

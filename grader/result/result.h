@@ -15,8 +15,9 @@ enum { RESULT_FORMAT = 1 };
 typedef enum {
     STATUS_PASS,
     STATUS_FAIL,
-    STATUS_SKIP, // something that it needs failed or is not installed
-    STATUS_ERROR // the grader or the machine is at fault
+    STATUS_SKIP,   // something that it needs failed or is not installed
+    STATUS_ERROR,  // the grader or the machine is at fault
+    STATUS_WAITING // for a mark by hand
 } check_status;
 
 typedef struct {
@@ -67,6 +68,15 @@ typedef struct {
     uint64_t best;     // likewise for the best kernel that is known
 } check_count;
 
+// What a marker wrote.
+typedef struct {
+    const char *file; // one of the student's, or NULL if the comment is on the work as a whole
+    unsigned line;
+    const char *text;
+} mark_comment;
+
+typedef LIST_OF(mark_comment) mark_comments;
+
 typedef struct {
     const char *name;
     check_status status;
@@ -75,6 +85,9 @@ typedef struct {
     const char *reason; // for a check that did not pass and has no diagnosis of its own
     diagnosis_list diagnoses;
     check_count count;
+    const char *rubric;  // set if, and only if, a person marks this check
+    unsigned hundredths; // of a point, on top of `score`; only a mark has them or comments
+    mark_comments comments;
 } check_result;
 
 // A compiler's warning, or the monitor's advice. It costs no points.
@@ -131,7 +144,11 @@ typedef LIST_OF(const result *) result_list;
 
 void result_list_add(pool *p, result_list *list, const result *r);
 
+// A mark by hand may hold a part of a point, which result_score() leaves out.
+double result_points(const result *r);
+double result_check_points(const check_result *check);
 unsigned result_score(const result *r);
+unsigned result_waiting_points(const result *r); // the most that marks by hand can still add
 unsigned result_max_score(const result *r);
 bool result_has_status(const result *r, check_status status);
 const diagnosis *result_find_diagnosis(const result *r, const char *id);
@@ -153,11 +170,20 @@ bool result_is_complete(const result *r);
 // And nothing waits for a person's review.
 bool result_is_grade(const result *r);
 
-// Whether every point was earned, with no check left out.
+// And no check waits for its mark, so that the grade can be exported.
+bool result_is_final(const result *r);
+
+// Whether a point was lost. Those that wait for a mark are not.
+bool result_lost_points(const result *r);
+
+// Whether no point was lost, with no check left out.
 bool result_has_full_marks(const result *r);
 
 // "graded", "review", "incomplete" or "error". Only the first is a grade.
 const char *result_standing(const result *r);
+
+// The same for a class's reports, where a grade that is not final is "unmarked".
+const char *result_final_standing(const result *r);
 
 const char *result_to_json(pool *p, const result *r);
 const result *result_from_json(pool *p, const char *name, bytes json, fault *f);
