@@ -22,7 +22,7 @@ KERNEL =
 DEVICE =
 # For the random inputs:
 SEED =
-# The folder that holds host.c and kernel.cl:
+# The folder that holds host.c, kernel.cl and the other files that you edit:
 SOURCE = .
 # A PNG file of your own, for `make picture`:
 PICTURE =
@@ -36,6 +36,10 @@ BUILD := $(ROOT)/build/labs/$(LAB)
 LAB_FLAGS := -std=c11 -g -Wall -Wextra -Wno-unused-parameter -I. -I$(ROOT)/common -I$(ROOT)/harness
 OPENCL_LIBS := $(if $(filter Darwin,$(shell uname)),-framework OpenCL,-lOpenCL)
 HEADERS := $(wildcard *.h $(ROOT)/common/*.h $(ROOT)/harness/*.h)
+# The C files among the `files` of lab.ini, whose value may go on in further lines.
+HOST_FILES := $(sort host.c $(filter %.c,$(shell cat lab.ini 2>/dev/null | tr -d '\r' | tr 'A-Z,' 'a-z ' | awk \
+	'/^[ \t]*[;\043]/ { next } /[=[]/ { on = sub(/^[ \t]*files[ \t]*=/, "") } on')))
+HOST_PATHS := $(HOST_FILES:%="$$SOURCE/%")
 PROGRAM_SOURCES := main.c $(wildcard $(ROOT)/common/*.c $(ROOT)/harness/lab*.c)
 REFERENCE_SOURCES := reference.c $(ROOT)/harness/case_format.c \
 	$(wildcard $(ROOT)/common/ocl_array*.c $(ROOT)/harness/reference*.c)
@@ -48,16 +52,17 @@ export LAB_COMPILE = $(CC) $(LAB_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 all: $(if $(wildcard main.c),$(BUILD)/lab,$(ROOT)/build/probes/driver) $(BUILD)/reference
 
 # Dates cannot tell that SOURCE names another folder, so this file records what was compiled and
-# how, with every header that host.c includes. It is rewritten only when that changes.
+# how, with every header that the host code includes. It is rewritten only when that changes.
 $(BUILD)/host.stamp: always
-	@test -f "$$SOURCE/host.c" || { echo "There is no host.c in the folder $$SOURCE." >&2; exit 2; }
+	@for file in $(HOST_FILES); do test -f "$$SOURCE/$$file" || \
+		{ echo "There is no $$file in the folder $$SOURCE." >&2; exit 2; }; done
 	@mkdir -p $(@D)
-	@stamp="$$LAB_COMPILE $$SOURCE $$($(LAB_COMPILE) -E "$$SOURCE/host.c" 2>&1 | cksum)"; \
+	@stamp="$$LAB_COMPILE $$SOURCE $$($(LAB_COMPILE) -E $(HOST_PATHS) 2>&1 | cksum)"; \
 		test "$$stamp" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$stamp" >$@
 
 $(BUILD)/lab: $(BUILD)/host.stamp $(PROGRAM_SOURCES) $(HEADERS)
 	@echo "  cc    $@"
-	@$(LAB_COMPILE) "$$SOURCE/host.c" $(PROGRAM_SOURCES) $(OPENCL_LIBS) -lm -o $@
+	@$(LAB_COMPILE) $(HOST_PATHS) $(PROGRAM_SOURCES) $(OPENCL_LIBS) -lm -o $@
 
 $(BUILD)/reference: $(REFERENCE_SOURCES) $(HEADERS)
 	@echo "  cc    $@"

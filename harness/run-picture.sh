@@ -22,7 +22,7 @@ draw() {
     rm -rf "$folder"
     # shellcheck disable=SC2086 # each parameter is a word
     "$build/reference" make "${1%%:*}" "$SEED" "$folder" $parameters &&
-        cp "$SOURCE/kernel.cl" "$folder" || return
+        find -L "$SOURCE/" -maxdepth 1 \( -name '*.cl' -o -name '*.h' \) -exec cp {} "$folder" \; || return
     [ -z "$PICTURE" ] || cp "$own" "$folder/in/picture.npy" || return
     [ -f "$pictures/original.png" ] || show "$folder/in/picture.npy" original || return
     (cd "$folder" && exec ../../lab ${DEVICE:+--device "$DEVICE"} "${1%%:*}" .) || {

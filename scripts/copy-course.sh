@@ -38,7 +38,7 @@ list_files() {
 }
 
 is_left_out() {
-    [ -f "$1" ] && ! echo "$files" | grep -qxF -- "$1"
+    [ -f "$1" ] && [ ! -f ".starter/$1" ] && ! echo "$files" | grep -qxF -- "$1"
 }
 
 # Adds to the list $files each header that a file in it includes, until there are no more.
@@ -63,7 +63,7 @@ list_lab() (
     [ -d "$1/.starter" ] || fail "$1 has no .starter folder; run: build/clkit audit --write-starters"
     ! grep -rqF '// SOLUTION BEGIN' "$1/.starter" || fail "$1/.starter holds an answer"
     cd "$1"
-    files=$(list_files LAB_NEEDS HOST_NEEDS LAB && find -H .starter -maxdepth 1 \( -name host.c -o -name kernel.cl \))
+    files=$(list_files LAB_NEEDS HOST_NEEDS LAB && find -H .starter -maxdepth 1 \( -name '*.[ch]' -o -name '*.cl' -o -name '*.md' \))
     add_headers
     for header in *.h; do
         ! is_left_out "$header" || echo "Left out $1/$header. If answers need it, include it in host.h." >&2

@@ -17,7 +17,8 @@ refuse() {
 }
 
 print_diffs() {
-    for file in host.c kernel.cl; do
+    for path in "$solution"/*.c "$solution"/*.h "$solution"/*.cl; do
+        file=${path##*/}
         if [ -f "$solution/$file" ] && [ -f "$edited/$file" ]; then
             # diff exits with 1 when the files differ.
             diff -U2 --strip-trailing-cr --label "a/$file" --label "b/$file" -- \

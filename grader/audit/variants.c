@@ -52,6 +52,14 @@ bool equivalents_read(pool *p, const char *solution_folder, text_list *names, fa
 
 // ---- Variants ----
 
+static bool is_included(pool *p, const submission *files, const char *name)
+{
+    LIST_EACH(const submission_file, file, *files)
+        if (strstr(file->text, text_format(p, "\"%s\"", name)) && !text_ends(file->name, ".c"))
+            return true;
+    return false;
+}
+
 static bool read_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
 {
     const char *folder = course_solution_folder(p, c, l);
@@ -60,6 +68,15 @@ static bool read_solution(pool *p, const course *c, const lab *l, submission *fi
     for (size_t i = 0; i < files->count; i++)
         if (!files->items[i].text)
             return fault_input(f, "%s: %s", folder, files->items[i].problem);
+    for (size_t i = 0; i < l->files.count; i++) {
+        const char *name = l->files.items[i];
+        if (text_ends(name, ".cl") && !text_equal(name, LAB_KERNEL_FILE) &&
+            !is_included(p, files, name))
+            return fault_input(f,
+                               "%s: a lab's kernels are one program, so kernel.cl needs the line "
+                               "#include \"%s\"",
+                               folder, name);
+    }
     return true;
 }
 
@@ -174,7 +191,11 @@ variant_list variants_sample(pool *p, variant_list all, size_t size, uint64_t se
 // The part of a patch that is about one file, or NULL.
 static const char *diff_of(pool *p, const char *patch, const char *file)
 {
-    const char *start = strstr(text_format(p, "\n%s", patch), text_format(p, "\n--- a/%s", file));
+    const char *heading = text_format(p, "\n--- a/%s", file);
+    const char *start = strstr(text_format(p, "\n%s", patch), heading);
+    // step.c is not step.cl.
+    while (start && !strchr(" \t\n", start[strlen(heading)]))
+        start = strstr(start + 1, heading);
     const char *next = start ? strstr(start + 1, "\n--- a/") : NULL;
     return next ? text_copy(p, start, (size_t)(next + 1 - start)) : start;
 }
@@ -209,7 +230,8 @@ static bool apply_patch(pool *p, const machine *m, const variant *v, submission 
             return false;
         changed = changed || diff;
     }
-    return changed || fault_input(f, "the patch has no line '--- a/host.c' or '--- a/kernel.cl'");
+    return changed ||
+           fault_input(f, "the patch has no line '--- a/FILE' for a file of the solution");
 }
 
 bool variants_files(pool *p, const machine *m, const lab *l, const variant *v, submission *files,
@@ -297,10 +319,14 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
 
 // ---- The host and the kernels are judged apart ----
 
-static bool is_mistake_in(pool *p, const variant *v, const char *file)
+// Whether it changes only files with this ending. A header may serve both sides.
+static bool is_mistake_in(pool *p, const lab *l, const variant *v, const char *ending)
 {
-    const char *other = text_equal(file, LAB_HOST_FILE) ? LAB_KERNEL_FILE : LAB_HOST_FILE;
-    return v->kind == VARIANT_MISTAKE && diff_of(p, v->patch, file) && !diff_of(p, v->patch, other);
+    size_t inside = 0, outside = 0;
+    for (size_t i = 0; v->kind == VARIANT_MISTAKE && i < l->files.count; i++)
+        if (diff_of(p, v->patch, l->files.items[i]))
+            ++*(text_ends(l->files.items[i], ending) ? &inside : &outside);
+    return inside > 0 && outside == 0;
 }
 
 const char *variants_blame_complaint(pool *p, const case_set *set, const variant *v,
@@ -309,8 +335,8 @@ const char *variants_blame_complaint(pool *p, const case_set *set, const variant
     if (set->stand_ins.count == 0)
         return NULL;
     const lab *l = set->lab;
-    const bool in_host = is_mistake_in(p, v, LAB_HOST_FILE);
-    if (!in_host && !is_mistake_in(p, v, LAB_KERNEL_FILE) && v->kind != VARIANT_STAND_INS)
+    const bool in_host = is_mistake_in(p, l, v, ".c");
+    if (!in_host && !is_mistake_in(p, l, v, ".cl") && v->kind != VARIANT_STAND_INS)
         return NULL;
     // Both files decide how much local memory a launch needs, and the task pays if it is too much.
     if (!in_host && text_list_has(v->diagnoses, ID_LOCAL_MEMORY_TOO_LARGE))
@@ -319,8 +345,8 @@ const char *variants_blame_complaint(pool *p, const case_set *set, const variant
     for (size_t i = 0; i < r->checks.count; i++) {
         const check_result *check = &r->checks.items[i];
         LIST_EACH(const diagnosis, d, check->diagnoses)
-            if (!d->follows_from && text_equal(d->file, right_file))
-                return text_format(p, "%s is blamed on %s, which is right", d->id, right_file);
+            if (!d->follows_from && d->file && text_ends(d->file, in_host ? ".cl" : ".c"))
+                return text_format(p, "%s is blamed on %s, which is right", d->id, d->file);
         const bool is_of_right_file = kind_forms[l->checks.items[i].kind].on_kernels == in_host;
         if (is_of_right_file && !was_cut_short && check->score < check->max_score)
             return text_format(p, "%s is right, but loses points in %s", right_file, check->name);

@@ -33,7 +33,7 @@ static const evidence *count(cli_call *call, const course *c, const lab *l, cons
     machine_close(m);
     if (e && e->kernel.refused)
         fault_input(
-            f, "kernel.cl does not compile:\n%s",
+            f, "%s does not compile:\n%s", evidence_place(e, LAB_KERNEL_FILE, e->kernel.line).file,
             header_lines_in_text(p, e, LAB_KERNEL_FILE, e->kernel.log ? e->kernel.log : ""));
     else if (e && gap_in_runs(e->runs))
         fault_machine(f, "%s", gap_in_runs(e->runs));

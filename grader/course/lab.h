@@ -113,6 +113,7 @@ typedef struct {
     text_list files;
     text_list build_options; // the ways in which hosts build kernel.cl; never empty
     bool needs_doubles;
+    unsigned budget; // how many times the usual work the simulator and the reference may do
     unsigned cpu_seconds;
     unsigned memory_mb;
     LIST_OF(lab_suite) suites;

@@ -6,6 +6,46 @@
 #include "course/catalogue.h"
 #include "course/fields.h"
 #include "course/lab.h"
+#include "course/submission.h"
+
+enum { MOST_FILES = 16, LARGEST_BUDGET = 20 };
+
+// Why a lab cannot let students edit a file of this name, or NULL.
+static const char *file_problem(pool *p, const lab *l, const char *name)
+{
+    if (text_equal(name, LAB_HOST_FILE) || text_equal(name, LAB_KERNEL_FILE) ||
+        text_equal(name, "answers.md"))
+        return NULL;
+    if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-_.")] || name[0] == '-')
+        return "must be a plain name, with no folder";
+    if (!text_ends(name, ".c") && !text_ends(name, ".h") && !text_ends(name, ".cl"))
+        return "must end in .c, .h or .cl";
+    if (!submission_is_header_name(p, name))
+        return "is a name that the course keeps for itself";
+    if (text_ends(name, ".c") && !lab_has_host(l))
+        return "needs host.c beside it";
+    if (text_ends(name, ".cl") && !lab_has_kernels(l))
+        return "needs kernel.cl beside it, which includes the other kernel files";
+    return NULL;
+}
+
+static void read_files(fields *s, lab *l)
+{
+    const unsigned line = fields_line(s, "files");
+    l->files = text_split(s->pool, text_lower(s->pool, fields_text(s, "files", NULL)), " \t,");
+    if (l->files.count > MOST_FILES)
+        fields_fail(s, line, "'files' may name at most %d files", MOST_FILES);
+    for (size_t i = 0; i < l->files.count; i++) {
+        const char *name = l->files.items[i];
+        const char *problem = text_list_has((text_list){l->files.items, i}, name)
+                                  ? "stands twice"
+                                  : file_problem(s->pool, l, name);
+        if (problem)
+            fields_fail(s, line, "in 'files', %s %s", name, problem);
+    }
+    if (!lab_has_host(l) && !lab_has_kernels(l))
+        fields_fail(s, line, "'files' must have host.c, kernel.cl or both");
+}
 
 static void read_lab_section(fields *s, lab *l)
 {
@@ -17,16 +57,15 @@ static void read_lab_section(fields *s, lab *l)
         fields_fail(s, fields_line(s, "format"), "format %u needs a newer clkit; this one reads %d",
                     (unsigned)format, LAB_FORMAT);
     // simulate-up-to has no effect, but stored manifests hold it.
-    fields_allow(s,
-                 "format title files build-options doubles cpu-seconds memory-mb simulate-up-to");
+    fields_allow(s, "format title files build-options doubles budget cpu-seconds memory-mb "
+                    "simulate-up-to");
     l->title = fields_text(s, "title", NULL);
-    l->files = text_split(s->pool, text_lower(s->pool, fields_text(s, "files", NULL)), " \t,");
-    if (l->files.count == 0 || l->files.count != (size_t)lab_has_host(l) + lab_has_kernels(l))
-        fields_fail(s, fields_line(s, "files"), "'files' must be host.c, kernel.cl or both");
+    read_files(s, l);
     l->build_options = fields_all(s, "build-options");
     if (l->build_options.count == 0)
         text_list_add(s->pool, &l->build_options, "");
     l->needs_doubles = fields_yes(s, "doubles", "no");
+    l->budget = (unsigned)fields_number(s, "budget", "1", 1, LARGEST_BUDGET);
     l->cpu_seconds = (unsigned)fields_number(s, "cpu-seconds", "10", 1, 600);
     l->memory_mb = (unsigned)fields_number(s, "memory-mb", "1536", 256, 65536);
 }

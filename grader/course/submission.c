@@ -255,22 +255,23 @@ bool submission_write(const submission *files, const char *folder, fault *f)
     return ok;
 }
 
-text_list headers_given(pool *p, submission_reader *read, void *context)
+text_list headers_given(pool *p, text_list editable, submission_reader *read, void *context)
 {
-    static const char *const roots[] = {"host.h", "main.c", "reference.c",
-                                        STARTER_FOLDER "/" LAB_HOST_FILE,
-                                        STARTER_FOLDER "/" LAB_KERNEL_FILE};
+    text_list roots = words_of(p, "host.h", "main.c", "reference.c", NULL);
+    for (size_t i = 0; i < editable.count; i++)
+        text_list_add(p, &roots, path_join(p, STARTER_FOLDER, editable.items[i]));
     submission files = {0};
-    for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        submission_file root = {.name = roots[i]};
+    for (size_t i = 0; i < roots.count; i++) {
+        submission_file root = {.name = roots.items[i]};
         read(p, &root, context);
         root.name = path_base(root.name);
         LIST_APPEND(p, files, root);
     }
     submission_add_headers(p, &files, read, context);
     text_list names = {0};
-    for (size_t i = 0; i < files.count; i++)
-        if (text_ends(files.items[i].name, ".h") && !strchr(files.items[i].name, '/'))
-            text_list_add(p, &names, files.items[i].name);
+    LIST_EACH(const submission_file, file, files)
+        if (text_ends(file->name, ".h") && !strchr(file->name, '/') &&
+            !text_list_has(editable, file->name))
+            text_list_add(p, &names, file->name);
     return names;
 }

@@ -32,9 +32,9 @@ typedef bool submission_reader(pool *p, submission_file *file, void *context);
 // host.h or a header of clkit. One header more than the limit is appended with a problem.
 void submission_add_headers(pool *p, submission *files, submission_reader *read, void *context);
 
-// The headers that are the course's: those that its files and starters include. `read` is asked
-// for paths in the lab's folder.
-text_list headers_given(pool *p, submission_reader *read, void *context);
+// The headers that are the course's: those that its files and starters include, less the
+// `editable` files. `read` is asked for paths in the lab's folder.
+text_list headers_given(pool *p, text_list editable, submission_reader *read, void *context);
 
 // What `name` means beside a file in `folder`, without "." and ".." steps. NULL if it leads outside.
 const char *submission_resolve(pool *p, const char *folder, const char *name);

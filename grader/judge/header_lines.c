@@ -46,6 +46,27 @@ const char *header_lines_in_text(pool *p, const evidence *e, const char *file, c
     return memory_file_close(p, &mended).data;
 }
 
+static bool has_units(const student_file *file)
+{
+    LIST_EACH(const source_header, h, file->headers)
+        if (h->is_unit)
+            return true;
+    return false;
+}
+
+// With several C files, what is said of host.c without a line may be true of any of them.
+static void widen_blame(pool *p, diagnosis *d)
+{
+    const bool is_of_whole = d->line == 0 && text_equal(d->file, LAB_HOST_FILE);
+    if (!d->message || text_equal(d->id, ID_MISSING_FILE))
+        return;
+    if (is_of_whole && text_starts(d->message, LAB_HOST_FILE " "))
+        d->message = text_format(p, "The host code%s", d->message + strlen(LAB_HOST_FILE));
+    d->message = text_replace(p, d->message, " " LAB_HOST_FILE " ", " the host code ");
+    d->message = text_replace(p, d->message, " " LAB_HOST_FILE ",", " the host code,");
+    d->file = is_of_whole ? NULL : d->file;
+}
+
 static void mend_diagnosis(pool *p, const evidence *e, diagnosis *d)
 {
     const source_place here = evidence_place(e, d->file, d->line);
@@ -67,6 +88,8 @@ static void mend_diagnosis(pool *p, const evidence *e, diagnosis *d)
         d->line = here.line;
         d->source = d->log ? NULL : source_excerpt(p, here.text, here.line);
     }
+    if (has_units(&e->host_file))
+        widen_blame(p, d);
 }
 
 void header_lines_in_result(pool *p, const evidence *e, result *r)

@@ -46,6 +46,15 @@ static judge_function *const judges[CHECK_KIND_COUNT] = {
     [CHECK_KERNEL_COUNT] = judge_kernel_count,
 };
 
+// Another of the lab's files, for want of which this one was refused, or NULL.
+static const source_header *missing_part(const student_file *file, const build *b)
+{
+    LIST_EACH(const source_header, h, file->headers)
+        if (file->text && h->problem && (h->is_unit || b->line == h->lines_before + 1))
+            return h;
+    return NULL;
+}
+
 // The first check that needs a broken file fails and says why. The others are skipped.
 static bool file_is_usable(verdict *v, const student_file *file, const build *b, const char *id,
                            bool *reported)
@@ -57,17 +66,25 @@ static bool file_is_usable(verdict *v, const student_file *file, const build *b,
     if (file->text && !b->refused)
         return true;
     diagnosis d = {.id = ID_MISSING_FILE, .message = file->problem, .file = file->name};
-    if (file->text) {
+    const char *culprit = evidence_place(v->evidence, file->name, b->line).file;
+    if (!text_list_has(v->lab->files, culprit))
+        culprit = file->name;
+    const char *state = "is missing";
+    const source_header *lost = missing_part(file, b);
+    if (lost) {
+        d.file = lost->name;
+        d.message = lost->problem;
+    } else if (file->text) {
+        state = "does not compile";
         d.id = id;
         d.line = b->line;
         d.column = b->column;
         d.log = b->log;
-        d.message = text_format(v->pool, "%s does not compile%s%s.", file->name,
+        d.message = text_format(v->pool, "%s does not compile%s%s.", culprit,
                                 b->problem ? ": " : "", b->problem ? b->problem : "");
     }
     if (*reported)
-        verdict_skip(v, text_format(v->pool, "%s %s.", file->name,
-                                    file->text ? "does not compile" : "is missing"));
+        verdict_skip(v, text_format(v->pool, "%s %s.", lost ? lost->name : culprit, state));
     else
         verdict_fail(v, NULL, d);
     *reported = true;

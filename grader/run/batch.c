@@ -350,9 +350,19 @@ static batch with_stand_ins(batch b)
     return b;
 }
 
+// A batch that scales its groups has chosen its own limits.
+static batch with_budget(batch b, const lab *l)
+{
+    if (l->budget > 1 && b.simulation.group_scale == 0) {
+        b.simulation.budget *= l->budget;
+        b.simulation.group_scale = l->budget;
+    }
+    return b;
+}
+
 bool batch_run(pool *p, const case_set *set, const batch *asked, run_list runs, fault *f)
 {
-    const batch whole = with_stand_ins(*asked);
+    const batch whole = with_budget(with_stand_ins(*asked), set->lab);
     const batch *b = &whole;
     LIST_EACH(case_run, r, runs) {
         r->stand_ins = (text_list){0};

@@ -2,10 +2,13 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/digest.h"
 #include "course/catalogue.h"
 #include "run/plans.h"
+
+enum { REFERENCE_SECONDS = 30 };
 
 const host_recipe sanitized_host = {"-fsanitize=address,undefined", "libprogram.a"};
 
@@ -26,7 +29,7 @@ static bool copy_course_files(pool *p, const case_set *set, const char *folder, 
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *name = names.items[i];
         const char *source = path_join(p, set->lab->folder, name);
-        if (text_ends(name, ".h"))
+        if (text_ends(name, ".h") && !text_list_has(set->lab->files, name))
             ok = file_publish(source, path_join(p, set->folder, name), f);
     }
     return ok && file_publish(path_join(p, set->lab->folder, "reference.c"),
@@ -41,7 +44,17 @@ static bool must_compile(pool *p, const case_set *set, const char *folder, text_
     if (command_must_run(p, set->machine, &c, doing, f))
         return true;
     const char *problem = control_problem(p, set->machine, set->lab, CONTROL_BUILD_HOST);
-    return problem ? fault_machine(f, "%s", problem) : false;
+    if (problem)
+        return fault_machine(f, "%s", problem);
+    for (size_t i = 0; i < set->lab->files.count; i++) {
+        const char *name = set->lab->files.items[i];
+        if (f && strstr(f->message, text_format(p, " %s: No such file", name)))
+            return fault_input(f,
+                               "%s is in the 'files' of %s, so students may change it, and main.c, "
+                               "reference.c and host.h cannot include it",
+                               name, set->lab->name);
+    }
+    return false;
 }
 
 static text_list reference_compiler(pool *p, const case_set *set, const char *optimisation)
@@ -123,6 +136,14 @@ static text_list reference_call(pool *p, const case_set *set, const case_data *d
     return argv;
 }
 
+static job_command reference_job(const case_set *set, text_list argv, const char *folder)
+{
+    return (job_command){.stage = "make-cases",
+                         .argv = argv,
+                         .folder = folder,
+                         .cpu_seconds = REFERENCE_SECONDS * set->lab->budget};
+}
+
 static const char *case_folder(pool *p, size_t index)
 {
     return text_format(p, "case-%zu", index);
@@ -140,8 +161,7 @@ static bool make_all_cases(pool *p, const case_set *set, const char *folder)
         text_list_add(p, &lines, text_join(p, argv, " "));
     }
     fault f = {0};
-    job_command make = {
-        .stage = "make-cases", .argv = words_of(p, "sh", "cases.sh", NULL), .folder = folder};
+    job_command make = reference_job(set, words_of(p, "sh", "cases.sh", NULL), folder);
     if (file_write(path_join(p, folder, "cases.sh"), bytes_of(text_join(p, lines, "\n")), &f) &&
         command_must_run(p, set->machine, &make, "making the cases", &f))
         return true;
@@ -162,8 +182,7 @@ static bool has_input(const case_data *data, const char *name)
 static bool generate_case(pool *p, const case_set *set, const char *folder, const char *ready,
                           case_data *data, fault *f)
 {
-    job_command make = {
-        .stage = "make-cases", .argv = reference_call(p, set, data, "case"), .folder = folder};
+    job_command make = reference_job(set, reference_call(p, set, data, "case"), folder);
     const char *doing =
         data->spec->line == 0
             ? "with the parameters of --case, the lab's reference"
@@ -236,9 +255,11 @@ const case_set *case_set_make(pool *p, case_set wanted, fault *f)
     if (!folder)
         return NULL;
     const bool has_host = lab_has_host(set->lab);
+    // Optimising takes longer than a light lab's cases do.
+    const char *optimisation = set->lab->budget > 1 ? "-O1" : "-O0";
     bool ok = choose_cases(p, set, f) && copy_course_files(p, set, folder, f) &&
               (!has_host || compile_main(p, set, folder, f)) &&
-              must_compile(p, set, folder, reference_compiler(p, set, "-O0"), f) &&
+              must_compile(p, set, folder, reference_compiler(p, set, optimisation), f) &&
               (!has_host || list_stand_ins(p, set, folder, f));
     bool all_made = ok && make_all_cases(p, set, folder);
     for (size_t i = 0; ok && i < set->cases.count; i++)

@@ -197,6 +197,9 @@ build compile_host(pool *p, const case_set *set, const student_file *file)
     // The runner goes first, so that it starts before any of the student's code.
     text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, "runner.o"));
     text_list_add(p, &c.argv, LAB_HOST_FILE);
+    LIST_EACH(const source_header, h, file->headers)
+        if (h->is_unit)
+            text_list_add(p, &c.argv, h->name);
     if (set->main_object)
         text_list_add(p, &c.argv, set->main_object);
     text_list_add(p, &c.argv, scratch_tool(p, &m->scratch, set->host.library));

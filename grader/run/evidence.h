@@ -21,9 +21,11 @@ typedef struct {
     unsigned lines_before;
     unsigned line_count;
     bool is_course_file; // then it keeps its own name and numbers
+    bool is_unit;        // a further C file of the lab, which is compiled by itself and linked
+    const char *problem; // why a file that the lab names has only an #error for its text, or NULL
 } source_header;
 
-// host.c or kernel.cl, with the headers that it includes.
+// host.c or kernel.cl, with the headers that it includes. The lab's other C files count as host.c's.
 typedef struct {
     const char *name;          // NULL in a lab that has no such file
     const char *text;          // or NULL

@@ -19,7 +19,8 @@ typedef struct {
 static bool read_course_file(pool *p, submission_file *file, void *context)
 {
     const case_set *set = ((const header_sources *)context)->case_set;
-    const char *folder = text_ends(file->name, ".h") ? set->folder : set->lab->folder;
+    const char *folder =
+        text_ends(file->name, ".h") && !strchr(file->name, '/') ? set->folder : set->lab->folder;
     file->text = file_read_text(p, path_join(p, folder, file->name), 16 * MIB, NULL);
     return file->text != NULL;
 }
@@ -42,6 +43,12 @@ static const char *error_of(pool *p, const char *problem)
                        text_join(p, text_split(p, problem ? problem : "", "\"\\\n"), " "));
 }
 
+static bool is_unit(const lab *l, const char *root, const char *name)
+{
+    return text_equal(root, LAB_HOST_FILE) && !text_equal(name, root) && text_ends(name, ".c") &&
+           text_list_has(l->files, name);
+}
+
 static student_file with_headers(pool *p, header_sources *s, const char *name)
 {
     const submission_file *root = submission_find(s->files, name);
@@ -49,6 +56,10 @@ static student_file with_headers(pool *p, header_sources *s, const char *name)
         return (student_file){0};
     submission reached = {0};
     LIST_APPEND(p, reached, *root);
+    const lab *l = s->case_set->lab;
+    LIST_EACH(const submission_file, file, *s->files)
+        if (is_unit(l, name, file->name))
+            LIST_APPEND(p, reached, *file);
     submission_add_headers(p, &reached, read_header, s);
     // gcc finds host.h in the case set's folder, but not as "../host.h".
     submission_file interface = {.name = "host.h"};
@@ -59,8 +70,13 @@ static student_file with_headers(pool *p, header_sources *s, const char *name)
     for (size_t i = 1; i < reached.count; i++) {
         const submission_file *file = &reached.items[i];
         const char *text = file->text ? file->text : error_of(p, file->problem);
-        source_header h = {file->name, text, lines + GAP_LINES, text_line_at(text, strlen(text)),
-                           text_list_has(s->course_headers, file->name)};
+        source_header h = {file->name,
+                           text,
+                           lines + GAP_LINES,
+                           text_line_at(text, strlen(text)),
+                           text_list_has(s->course_headers, file->name),
+                           is_unit(l, name, file->name),
+                           text_list_has(l->files, file->name) ? file->problem : NULL};
         lines += h.is_course_file ? 0 : GAP_LINES + h.line_count;
         LIST_APPEND(p, whole.headers, h);
     }
@@ -70,7 +86,7 @@ static student_file with_headers(pool *p, header_sources *s, const char *name)
 evidence *evidence_begin(pool *p, const case_set *set, const submission *files)
 {
     header_sources s = {.case_set = set, .files = files};
-    s.course_headers = headers_given(p, read_course_file, &s);
+    s.course_headers = headers_given(p, set->lab->files, read_course_file, &s);
     const machine *m = set->machine;
     evidence *e = pool_alloc(p, sizeof *e);
     *e = (evidence){.lab = set->lab,

@@ -286,7 +286,8 @@ bool originals_find_edits(pool *p, const course *c, const char *lab_name, edited
         return false;
     *edits = (edited_files){0};
     // Git cannot tell a student's committed header from a given one.
-    text_list headers = headers_given(p, read_original_text, &copy);
+    const text_list editable = folder_names(p, path_join(p, copy.folder, STARTER_FOLDER));
+    text_list headers = headers_given(p, editable, read_original_text, &copy);
     LIST_EACH(const edited_file, edit, copy.edits)
         if (is_handout(p, c) || !is_in_lab(edit) || !text_ends(edit->path, ".h") ||
             text_list_has(headers, path_base(edit->path)))
@@ -357,25 +358,26 @@ bool originals_check(pool *p, const course *c, const lab *l, const char **warnin
 }
 
 // The host's build is offered every header in the lab's folder.
-static bool has_other_headers(pool *p, const char *folder, text_list known)
+static bool has_other_headers(pool *p, const lab *l, text_list known)
 {
-    text_list names = folder_names(p, folder);
+    text_list names = folder_names(p, l->folder);
     for (size_t i = 0; i < names.count; i++)
-        if (text_ends(names.items[i], ".h") && !text_list_has(known, names.items[i]))
+        if (text_ends(names.items[i], ".h") && !text_list_has(known, names.items[i]) &&
+            !text_list_has(l->files, names.items[i]))
             return true;
     return false;
 }
 
 static const lab *copy_lab(pool *p, const lab *l, const lab_copy *copy, text_list names, fault *f)
 {
-    static const char *const parts[] = {"lab.ini", "main.c", "reference.c",
-                                        STARTER_FOLDER "/" LAB_HOST_FILE,
-                                        STARTER_FOLDER "/" LAB_KERNEL_FILE};
+    static const char *const parts[] = {"lab.ini", "main.c", "reference.c"};
     const char *parent = folder_temporary(p, f);
     const char *folder = parent ? path_join(p, parent, l->name) : NULL;
     bool ok = folder && folder_make(path_join(p, folder, STARTER_FOLDER), f);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_list_add(p, &names, parts[i]);
+    for (size_t i = 0; i < l->files.count; i++)
+        text_list_add(p, &names, path_join(p, STARTER_FOLDER, l->files.items[i]));
     for (size_t i = 0; ok && i < names.count; i++) {
         bytes data = read_original(p, copy, names.items[i]);
         ok = !data.data || file_write(path_join(p, folder, names.items[i]), data, f);
@@ -394,9 +396,8 @@ const lab *originals_lab(pool *p, const course *c, const lab *l, const char *fro
     if (!originals_find_edits(p, c, l->name, &copy.edits, f) ||
         !warn(p, c, l, copy.edits, warning, f))
         return NULL;
-    text_list headers = headers_given(p, read_original_text, &copy);
-    return *warning || has_other_headers(p, l->folder, headers) ? copy_lab(p, l, &copy, headers, f)
-                                                                : l;
+    text_list headers = headers_given(p, l->files, read_original_text, &copy);
+    return *warning || has_other_headers(p, l, headers) ? copy_lab(p, l, &copy, headers, f) : l;
 }
 
 bool read_own_files(pool *p, const lab *l, const char *folder, submission *files, fault *f)
@@ -407,7 +408,7 @@ bool read_own_files(pool *p, const lab *l, const char *folder, submission *files
         return false;
     text_list headers = {0};
     if (all.count > l->files.count)
-        headers = headers_given(p, read_original_text, &(lab_copy){.folder = l->folder});
+        headers = headers_given(p, l->files, read_original_text, &(lab_copy){.folder = l->folder});
     for (size_t i = 0; i < all.count; i++)
         if (!text_list_has(headers, all.items[i].name))
             LIST_APPEND(p, *files, all.items[i]);

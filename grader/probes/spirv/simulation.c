@@ -81,7 +81,7 @@ static uint64_t group_steps(uint64_t usual)
 {
     static bool has_said;
     const char *text = getenv("CLKIT_STEP_LIMIT");
-    if (!text || *text == '\0')
+    if (!text || *text == '\0' || usual == 0)
         return usual;
     char *end = NULL;
     const double factor = strtod(text, &end);

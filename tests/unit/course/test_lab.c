@@ -84,7 +84,7 @@ static const struct {
     {"title = Sums", "titel = Sums", "3: unknown key 'titel'"},
     {"title = Sums", "title = A\ntitle = B", "4: 'title' is already set on line 3"},
     {"title = Sums", "title = A\ncpu-seconds = 0", "4: 'cpu-seconds' must be a whole number"},
-    {"kernel.cl", "../main.c", "4: 'files' must be host.c"},
+    {"kernel.cl", "../main.c", "4: in 'files', ../main.c must be a plain name"},
     {" kernel.cl", "", "5: 'add' launches kernels, but 'files' has no kernel.cl"},
     {"[kernel add]", "[kernel ../add]", "5: a kernel needs a name"},
     {"[task sum]", "[kernel add]", "7: there is already a kernel 'add'"},
