@@ -289,8 +289,9 @@ bool originals_find_edits(pool *p, const course *c, const char *lab_name, edited
     const text_list editable = folder_names(p, path_join(p, copy.folder, STARTER_FOLDER));
     text_list headers = headers_given(p, editable, read_original_text, &copy);
     LIST_EACH(const edited_file, edit, copy.edits)
-        if (is_handout(p, c) || !is_in_lab(edit) || !text_ends(edit->path, ".h") ||
-            text_list_has(headers, path_base(edit->path)))
+        if (!is_in_lab(edit) || (!text_list_has(editable, path_base(edit->path)) &&
+                                 (is_handout(p, c) || !text_ends(edit->path, ".h") ||
+                                  text_list_has(headers, path_base(edit->path)))))
             LIST_APPEND(p, *edits, *edit);
     return true;
 }
