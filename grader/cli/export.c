@@ -18,13 +18,14 @@ static exit_status run_export(cli_call *call)
                     "usage: clkit export DIR --to canvas|moodle|blackboard --into FILE");
         return cli_fail(call);
     }
-    bytes filled = {0};
+    export_outcome outcome = {0};
     text_list remarks = {0};
-    bool ok = export_gradebook(call->pool, &request, &filled, &remarks, &call->fault);
+    bool ok = export_gradebook(call->pool, &request, &outcome, &remarks, &call->fault);
     for (size_t i = 0; i < remarks.count; i++)
         fprintf(stderr, "clkit: %s\n", encoding_one_line(call->pool, remarks.items[i], 2000));
     if (!ok)
         return cli_fail(call);
+    bytes filled = sheet_render(call->pool, outcome.sheet);
     fwrite(filled.data, 1, filled.size, stdout);
     return EXIT_OK;
 }

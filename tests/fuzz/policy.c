@@ -17,7 +17,7 @@ void fuzz_policy(pool *p, bytes input)
     double earlier = 100;
     for (int64_t day = 0; day < 8; day++) {
         work.submitted = 1772400000 + day * 86400; // from the eve of 2 March 2026
-        policy_outcome outcome = policy_apply(p, &rules, &work);
+        final_grade outcome = policy_apply(p, &rules, &work);
         REQUIRE(outcome.has_score && outcome.score >= 0 && outcome.score <= earlier);
         REQUIRE(outcome.score == work.score || outcome.remark);
         earlier = outcome.score;

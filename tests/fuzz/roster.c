@@ -16,7 +16,7 @@ static void check_filled(const roster *before, const roster *after)
     for (size_t row = 0; row < s->rows.count; row++) {
         const sheet_row *old = &s->rows.items[row];
         for (size_t column = 0; column <= old->cells.count + before->column; column++) {
-            bool changed = old->new_text && column == before->column;
+            bool changed = old->changes.count > 0 && column == before->column;
             REQUIRE(text_equal(sheet_text(&after->sheet, row, column),
                                changed ? GRADE : sheet_text(s, row, column)));
         }
@@ -33,9 +33,9 @@ static void check_system(pool *p, bytes input, const char *system)
         return;
     }
     const bool *kept = r.sheet.kept;
-    REQUIRE(!kept || (kept[r.column] && sheet_render(p, &r.sheet, r.column).size <= input.size));
+    REQUIRE(!kept || (kept[r.column] && sheet_render(p, &r.sheet).size <= input.size));
     r.sheet.kept = NULL;
-    bytes same = sheet_render(p, &r.sheet, r.column);
+    bytes same = sheet_render(p, &r.sheet);
     REQUIRE(same.size == input.size && memcmp(same.data, input.data, input.size) == 0);
     REQUIRE(r.points > 0);
     for (size_t i = 0; i < r.students.count; i++) {
@@ -44,11 +44,11 @@ static void check_system(pool *p, bytes input, const char *system)
         const char *first = r.students.items[0].name;
         REQUIRE(matching_names(name, name) == NAMES_AGREE);
         REQUIRE(matching_names(name, first) == matching_names(first, name));
-        r.sheet.rows.items[r.students.items[i].row].new_text = GRADE;
+        sheet_set(p, &r.sheet, r.students.items[i].row, r.column, GRADE);
     }
     // A file that is wrong for other reasons, such as grades in the ids' column, may be refused.
     roster filled = {0};
-    if (roster_parse(p, "book.csv", sheet_render(p, &r.sheet, r.column), &options, &filled, &f) &&
+    if (roster_parse(p, "book.csv", sheet_render(p, &r.sheet), &options, &filled, &f) &&
         filled.sheet.separator == r.sheet.separator)
         check_filled(&r, &filled);
 }

@@ -27,7 +27,8 @@ static bool keep_grade(const result *r, const char *place, void *context, fault 
                                      .late = r->handin.late},
                           .no_grade = result_is_grade(r) ? NULL : result_standing(r),
                           .score = 100.0 * result_score(r) / result_max_score(r),
-                          .title = text_keep(p, r->title)};
+                          .title = text_keep(p, r->title),
+                          .place = text_keep(p, place)};
     text_list_keep_all(p, &grade.handin.aliases, r->handin.aliases);
     LIST_APPEND(p, *in->grades, grade);
     return true;
@@ -237,8 +238,8 @@ static bool read_scores(pool *p, const export_request *request, export_grade_lis
     return true;
 }
 
-bool export_gradebook(pool *p, const export_request *request, bytes *filled, text_list *remarks,
-                      fault *f)
+bool export_gradebook(pool *p, const export_request *request, export_outcome *outcome,
+                      text_list *remarks, fault *f)
 {
     export_grade_list grades = {0};
     policy rules = {0};
@@ -248,19 +249,21 @@ bool export_gradebook(pool *p, const export_request *request, bytes *filled, tex
     options.lab = grades.items[0].lab;
     options.lab_title = grades.items[0].title;
     bytes saved = {0};
-    roster r = {0};
+    roster *r = pool_alloc(p, sizeof *r);
     export_summary summary = {0};
     if (!file_read(p, request->gradebook, SHEET_LIMIT, &saved, f) ||
-        !roster_parse(p, request->gradebook, saved, &options, &r, f) ||
-        !export_fill(p, &r, grades, &rules, &summary, f))
+        !roster_parse(p, request->gradebook, saved, &options, r, f) ||
+        !export_fill(p, r, grades, &rules, &summary, f))
         return false;
     text_list_add_all(p, remarks, summary.remarks);
-    if (summary.filled == 0)
+    if (summary.filled.count == 0)
         return fault_input(f, "no grade could be filled in. If the ids are in another column, "
                               "name it with --id-column.");
     text_list_format(p, remarks, "filled in %zu of %zu rows of '%s' from %s, out of %g points",
-                     summary.filled, r.students.count,
-                     sheet_text(&r.sheet, r.sheet.header, r.column), options.lab, r.points);
-    *filled = sheet_render(p, &r.sheet, r.column);
+                     summary.filled.count, r->students.count,
+                     sheet_text(&r->sheet, r->sheet.header, r->column), options.lab, r->points);
+    outcome->sheet = &r->sheet;
+    LIST_APPEND(p, outcome->labs,
+                ((exported_lab){options.lab, options.lab_title, r, summary.filled}));
     return true;
 }

@@ -14,13 +14,6 @@ typedef struct {
     roster_options options; // `lab` may be NULL, or any name of the lab
 } export_request;
 
-// `filled` is the gradebook with the grades in it. `remarks` are for the instructor, also on a
-// fault.
-bool export_gradebook(pool *p, const export_request *request, bytes *filled, text_list *remarks,
-                      fault *f);
-
-// ---- Filling the rows in (fill.c) ----
-
 // What export needs of a record.
 typedef struct {
     const char *lab;
@@ -28,12 +21,41 @@ typedef struct {
     const char *no_grade; // the status of a record that is no grade, or NULL
     double score;         // out of 100
     const char *title;    // the lab's, or NULL
+    const char *place;    // in the graded folder
 } export_grade;
 
 typedef LIST_OF(export_grade) export_grade_list;
 
+// A cell that was filled in.
 typedef struct {
-    size_t filled;
+    const roster_student *student;
+    const export_grade *work; // it may be a teammate's; under an override, NULL or no grade
+    final_grade grade;
+    const char *cell; // the grade as the gradebook has it, out of the roster's points
+} exported_grade;
+
+typedef LIST_OF(exported_grade) exported_grade_list;
+
+typedef struct {
+    const char *name;
+    const char *title; // or NULL
+    const roster *roster;
+    exported_grade_list grades;
+} exported_lab;
+
+typedef struct {
+    sheet *sheet; // the gradebook, filled in, for sheet_render()
+    LIST_OF(exported_lab) labs;
+} export_outcome;
+
+// `remarks` are for the instructor, also on a fault.
+bool export_gradebook(pool *p, const export_request *request, export_outcome *outcome,
+                      text_list *remarks, fault *f);
+
+// ---- Filling the rows in (fill.c) ----
+
+typedef struct {
+    exported_grade_list filled;
     text_list remarks; // on everyone whose cell is not simply their scaled score
 } export_summary;
 

@@ -75,7 +75,7 @@ static void set_grade(const filling *job, const roster_student *student, const c
     double after = 0;
     if (!value_number(old, &before, NULL) && !value_number(text, &after, NULL) && before != after)
         remark(job, who, text_format(job->pool, "had %s, which becomes %s", old, text));
-    r->sheet.rows.items[student->row].new_text = text;
+    sheet_set(job->pool, &r->sheet, student->row, r->column, text);
 }
 
 static const char *why_no_score(pool *p, const row_match *match)
@@ -93,7 +93,7 @@ static bool fill_row(filling *job, const roster_student *student, const row_matc
     if (!describe_work(job, student, match, &work) ||
         !policy_claim(p, job->rules, work.ids, who, job->fault))
         return false;
-    policy_outcome outcome = policy_apply(p, job->rules, &work);
+    final_grade outcome = policy_apply(p, job->rules, &work);
     const char *why = student->locked ? student->locked : outcome.remark;
     if (student->locked || !outcome.has_score) {
         remark(job, who,
@@ -104,8 +104,10 @@ static bool fill_row(filling *job, const roster_student *student, const row_matc
         remark(job, who, match->remark);
     if (why)
         remark(job, who, why);
-    set_grade(job, student, who, grade_text(p, job->roster, outcome.score));
-    job->summary->filled++;
+    exported_grade filled = {student, match->grade, outcome,
+                             grade_text(p, job->roster, outcome.score)};
+    set_grade(job, student, who, filled.cell);
+    LIST_APPEND(p, job->summary->filled, filled);
     job->without_time += outcome.time_unknown;
     return true;
 }

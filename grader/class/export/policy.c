@@ -352,12 +352,12 @@ static int64_t days_late(const rule_set *set, int64_t due, int64_t submitted)
     return over <= (grace ? grace->seconds : 0) ? 0 : (over + DAY - 1) / DAY;
 }
 
-static policy_outcome apply_penalty(pool *p, const rule_set *set, double score, int64_t days)
+static final_grade apply_penalty(pool *p, const rule_set *set, double score, int64_t days)
 {
     const policy_rule *most = set->of[POLICY_MOST_PENALTY];
     const policy_rule *extension = set->of[POLICY_EXTENSION];
     double penalty = (double)days * set->of[POLICY_PENALTY]->points;
-    policy_outcome outcome = {.has_score = true};
+    final_grade outcome = {.has_score = true};
     outcome.score = fmax(0, score - fmin(penalty, most ? most->points : penalty));
     outcome.remark = text_format(p, "is %lld day%s late: %g becomes %g", (long long)days,
                                  text_plural((size_t)days), score, outcome.score);
@@ -368,13 +368,13 @@ static policy_outcome apply_penalty(pool *p, const rule_set *set, double score, 
 }
 
 // The latest deadline counts, so an extension that stands in both places is given once.
-static policy_outcome apply_deadline(pool *p, const rule_set *set, const policy_case *work)
+static final_grade apply_deadline(pool *p, const rule_set *set, const policy_case *work)
 {
     const policy_rule *given = set->of[POLICY_SUBMITTED];
     if (!given && !work->has_time && work->marked_late)
-        return (policy_outcome){.remark = "is marked late, but nothing says by how much; add a "
-                                          "'submitted' rule"};
-    policy_outcome outcome = {true, work->score, .time_unknown = !given && !work->has_time};
+        return (final_grade){.remark = "is marked late, but nothing says by how much; add a "
+                                       "'submitted' rule"};
+    final_grade outcome = {true, .score = work->score, .time_unknown = !given && !work->has_time};
     if (outcome.time_unknown)
         return outcome;
     int64_t submitted = given ? given->seconds : work->submitted;
@@ -392,19 +392,19 @@ static policy_outcome apply_deadline(pool *p, const rule_set *set, const policy_
     return outcome;
 }
 
-policy_outcome policy_apply(pool *p, const policy *rules, const policy_case *work)
+final_grade policy_apply(pool *p, const policy *rules, const policy_case *work)
 {
     rule_set set = rules_for(p, rules, work->ids);
     const policy_rule *override = set.of[POLICY_OVERRIDE];
     if (override)
-        return (policy_outcome){
-            true, override->points,
-            text_format(p, "is set to %g: %s", override->points, override->reason), false};
+        return (final_grade){
+            true, .score = override->points,
+            .remark = text_format(p, "is set to %g: %s", override->points, override->reason)};
     if (work->has_score && work->held && !set.of[POLICY_SUBMITTED])
-        return (policy_outcome){
+        return (final_grade){
             .remark = text_format(p, "%s; to count its score of %g, add a 'submitted' rule",
                                   work->held, work->score)};
     if (work->has_score && set.of[POLICY_DUE] && set.of[POLICY_PENALTY])
         return apply_deadline(p, &set, work);
-    return (policy_outcome){.has_score = work->has_score, .score = work->score};
+    return (final_grade){.has_score = work->has_score, .score = work->score};
 }

@@ -3,6 +3,7 @@
 #ifndef CLASS_EXPORT_POLICY_H
 #define CLASS_EXPORT_POLICY_H
 
+#include "class/export/final.h"
 #include "class/export/sheet.h"
 #include "class/export/values.h"
 
@@ -51,13 +52,6 @@ typedef struct {
     const char *held; // why the work counts only with a 'submitted' rule, or NULL
 } policy_case;
 
-typedef struct {
-    bool has_score;
-    double score;
-    const char *remark; // what was done and why, or NULL for nothing
-    bool time_unknown;  // there is a deadline, and nothing says when the work came
-} policy_outcome;
-
 // Keeps the rules for `lab`. A rule that names none of `known_labs` is refused. A time-zone rule
 // sets TZ for the process.
 bool policy_parse(pool *p, const char *path, bytes saved, const char *lab, text_list known_labs,
@@ -70,7 +64,7 @@ bool policy_claim(pool *p, policy *rules, text_list ids, const char *who, fault 
 // The rule of this kind that holds for a student, or NULL.
 const policy_rule *policy_rule_for(pool *p, const policy *rules, policy_kind kind, text_list ids);
 
-policy_outcome policy_apply(pool *p, const policy *rules, const policy_case *work);
+final_grade policy_apply(pool *p, const policy *rules, const policy_case *work);
 
 bool policy_has_deadline(const policy *rules);
 

@@ -146,35 +146,52 @@ size_t sheet_width(const sheet *s)
     return s->rows.items[s->header].cells.count;
 }
 
-static void put_cell(FILE *out, const sheet *s, const sheet_row *row, size_t column, bool changed)
+void sheet_set(pool *p, sheet *s, size_t row, size_t column, const char *text)
+{
+    LIST_APPEND(p, s->rows.items[row].changes, ((sheet_change){column, text}));
+}
+
+const char *sheet_new_text(const sheet *s, size_t row, size_t column)
+{
+    const char *text = NULL;
+    LIST_EACH(const sheet_change, change, s->rows.items[row].changes)
+        text = change->column == column ? change->text : text;
+    return text;
+}
+
+static void put_cell(FILE *out, const sheet *s, const sheet_row *row, size_t column,
+                     const char *new_text)
 {
     size_t count = row->cells.count;
     sheet_cell cell = row->cells.items[column < count ? column : count - 1];
-    if (!changed)
+    if (!new_text)
         fwrite(s->contents.data + cell.start, 1, column < count ? cell.end - cell.start : 0, out);
-    else if (s->contents.data[cell.start] == '"' || strchr(row->new_text, s->separator))
-        csv_fwrite(out, row->new_text, strlen(row->new_text));
+    else if (s->contents.data[cell.start] == '"' || strchr(new_text, s->separator) ||
+             strpbrk(new_text, "\"\r\n"))
+        csv_fwrite(out, new_text, strlen(new_text));
     else
-        fputs(row->new_text, out);
+        fputs(new_text, out);
 }
 
-// A short row grows as far as its changed cell.
-static void put_row(FILE *out, const sheet *s, size_t index, size_t column)
+// A short row grows as far as its last changed cell.
+static void put_row(FILE *out, const sheet *s, size_t index)
 {
     const sheet_row *row = &s->rows.items[index];
-    size_t count = row->new_text && column >= row->cells.count ? column + 1 : row->cells.count;
+    size_t count = row->cells.count;
+    LIST_EACH(const sheet_change, change, row->changes)
+        count = change->column >= count ? change->column + 1 : count;
     bool first = true;
     for (size_t i = 0; i < count; i++) {
         if (s->kept && index >= s->header && (i >= sheet_width(s) || !s->kept[i]))
             continue;
         if (!first)
             fputc(s->separator, out);
-        put_cell(out, s, row, i, row->new_text && i == column);
+        put_cell(out, s, row, i, sheet_new_text(s, index, i));
         first = false;
     }
 }
 
-bytes sheet_render(pool *p, const sheet *s, size_t column)
+bytes sheet_render(pool *p, const sheet *s)
 {
     memory_file file;
     FILE *out = memory_file_open(&file);
@@ -182,7 +199,7 @@ bytes sheet_render(pool *p, const sheet *s, size_t column)
     for (size_t i = 0; i < s->rows.count; i++) {
         const sheet_row *row = &s->rows.items[i];
         fwrite(s->contents.data + from, 1, row->cells.items[0].start - from, out);
-        put_row(out, s, i, column);
+        put_row(out, s, i);
         from = row->cells.items[row->cells.count - 1].end;
     }
     fwrite(s->contents.data + from, 1, s->contents.size - from, out);

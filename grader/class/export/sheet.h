@@ -15,9 +15,14 @@ typedef struct {
 } sheet_cell;
 
 typedef struct {
+    size_t column;
+    const char *text;
+} sheet_change;
+
+typedef struct {
     LIST_OF(sheet_cell) cells;
     unsigned line;
-    const char *new_text; // for the column that sheet_render() changes, or NULL
+    LIST_OF(sheet_change) changes;
 } sheet_row;
 
 typedef struct {
@@ -46,6 +51,12 @@ size_t sheet_find(const sheet *s, size_t row, const char *text);
 // How many columns the header has.
 size_t sheet_width(const sheet *s);
 
-bytes sheet_render(pool *p, const sheet *s, size_t column);
+// Sets what sheet_render() writes in a cell. sheet_text() still gives the old text.
+void sheet_set(pool *p, sheet *s, size_t row, size_t column, const char *text);
+
+// What the cell was set to, or NULL.
+const char *sheet_new_text(const sheet *s, size_t row, size_t column);
+
+bytes sheet_render(pool *p, const sheet *s);
 
 #endif

@@ -131,11 +131,11 @@ START_TEST(a_changed_cell_leaves_all_others_as_they_were)
         sheet after = {0};
         if (!sheet_parse(p, "t", saved, any_row, "", &before, &f))
             continue;
-        ck_assert_str_eq(sheet_render(p, &before, 0).data, saved.data);
+        ck_assert_str_eq(sheet_render(p, &before).data, saved.data);
         size_t row = random_below(before.rows.count);
         size_t column = random_below(3);
-        before.rows.items[row].new_text = "1,5";
-        ck_assert(sheet_parse(p, "t", sheet_render(p, &before, column), any_row, "", &after, &f));
+        sheet_set(p, &before, row, column, "1,5");
+        ck_assert(sheet_parse(p, "t", sheet_render(p, &before), any_row, "", &after, &f));
         ck_assert_uint_eq(after.rows.count, before.rows.count);
         for (size_t r = 0; r < before.rows.count; r++)
             for (size_t c = 0; c < 8; c++)

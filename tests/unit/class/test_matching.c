@@ -159,7 +159,7 @@ START_TEST(every_member_gets_their_own_teams_grade_or_their_own_override)
                           export_fill(p, &r, grades, &rules, &summary, &f),
                       "%s", f.message);
         for (size_t i = 0; i < PEOPLE; i++)
-            ck_assert_pstr_eq(r.sheet.rows.items[i + 1].new_text, wanted[i]);
+            ck_assert_pstr_eq(sheet_new_text(&r.sheet, i + 1, r.column), wanted[i]);
     }
 }
 END_TEST
