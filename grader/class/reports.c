@@ -4,6 +4,7 @@
 // One pass over the records feeds every report, so only one record is in memory at a time.
 #include "base/encoding.h"
 #include "class/class.h"
+#include "class/likeness.h"
 #include "report/report.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
@@ -12,6 +13,8 @@ typedef struct {
     const char *name;
     const lab *lab; // NULL if the course no longer has it, and then there is no tree
     similarity_tree *tree;
+    submission starter;
+    likeness *likeness;
     text_list outdated; // the students whose scores no longer hold, sorted
 } lab_code;
 
@@ -50,6 +53,20 @@ static text_list find_outdated(const class_reports *c, const char *name)
     return students;
 }
 
+// A course need not have the solution, and then students are compared only with each other.
+static void prepare_comparing(const class_reports *c, lab_code *code)
+{
+    pool *p = c->pool;
+    const lab *l = code->lab;
+    submission solution = {0};
+    submission_read(p, path_join(p, l->folder, STARTER_FOLDER), l->files, LINKS_FOLLOWED,
+                    &code->starter, NULL);
+    submission_read(p, course_solution_folder(p, c->course, l), l->files, LINKS_FOLLOWED, &solution,
+                    NULL);
+    code->tree = similarity_new(p, text_format(p, "%s/similarity/%s", c->folder, code->name));
+    code->likeness = likeness_new(p, code->starter, solution, lab_has_puzzles(l));
+}
+
 static lab_code code_of(class_reports *c, const char *name)
 {
     for (size_t i = 0; i < c->labs.count; i++)
@@ -60,8 +77,7 @@ static lab_code code_of(class_reports *c, const char *name)
     if (c->with_code && text_list_has(c->course->labs, name))
         code.lab = course_load_lab(c->pool, c->course, code.name, NULL);
     if (code.lab)
-        code.tree =
-            similarity_new(c->pool, text_format(c->pool, "%s/similarity/%s", c->folder, name));
+        prepare_comparing(c, &code);
     LIST_APPEND(c->pool, c->labs, code);
     return code;
 }
@@ -79,29 +95,32 @@ static source_list sources_of(pool *p, const submission *files)
     return sources;
 }
 
+// The student's page, from the folder of the class's.
+static const char *page_of(pool *p, const char *place)
+{
+    return text_format(p, "students/%s/%s.html", path_base(path_parent(p, place)),
+                       path_base(place));
+}
+
 static bool add_code(pool *p, class_reports *c, const result *r, const char *place, fault *f)
 {
     lab_code code = code_of(c, r->lab);
     if (!code.lab || !path_exists(graded_facts_path(p, place)))
         return true;
     stored_work h = {0};
-    return graded_load_work(p, place, code.lab, &h, f) &&
-           similarity_add(code.tree, path_base(path_parent(p, place)), r, sources_of(p, &h.files),
+    if (!graded_load_work(p, place, code.lab, &h, f))
+        return false;
+    likeness_add(code.likeness, h.files, (alike_student){report_student(p, r), page_of(p, place)},
+                 likeness_team_of(p, &r->handin));
+    return similarity_add(code.tree, path_base(path_parent(p, place)), r, sources_of(p, &h.files),
                           f);
 }
 
 static bool finish_code(const class_reports *c, fault *f)
 {
-    for (size_t i = 0; i < c->labs.count; i++) {
-        const lab *l = c->labs.items[i].lab;
-        if (!l)
-            continue;
-        submission starter = {0};
-        submission_read(c->pool, path_join(c->pool, l->folder, STARTER_FOLDER), l->files,
-                        LINKS_FOLLOWED, &starter, NULL);
-        if (!similarity_finish(c->labs.items[i].tree, sources_of(c->pool, &starter), f))
+    LIST_EACH(const lab_code, code, c->labs)
+        if (code->lab && !similarity_finish(code->tree, sources_of(c->pool, &code->starter), f))
             return false;
-    }
     return true;
 }
 
@@ -142,9 +161,7 @@ static bool report_record(const result *stored, const char *place, void *context
     const result *r = as_it_stands(p, c, stored);
     note_standing(c, r);
     report_csv_row(c->csv, r);
-    class_page_add(
-        c->page, r,
-        text_format(p, "students/%s/%s.html", path_base(path_parent(p, place)), path_base(place)));
+    class_page_add(c->page, r, page_of(p, place));
     return write_feedback(p, r, place, f) && add_code(p, c, r, place, f);
 }
 
@@ -186,6 +203,9 @@ static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
     report_csv_header(c.csv);
     bool ok = graded_visit(folder, NULL, report_record, &c, f);
     bytes table = memory_file_close(p, &csv);
+    LIST_EACH(const lab_code, code, c.labs)
+        if (code->lab)
+            class_page_set_alike(c.page, code->name, likeness_groups(code->likeness));
     bytes page = class_page_finish(c.page);
     ok = ok && file_update(path_join(p, folder, "grades.csv"), table, true, f) &&
          file_update(path_join(p, folder, "index.html"), page, false, f) && finish_code(&c, f);

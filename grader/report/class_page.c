@@ -38,6 +38,7 @@ typedef struct lab_section {
     size_t students;
     lab_totals totals;
     ranked_costs costs;
+    alike_groups alike;
     memory_file rows;
     memory_file ungraded;
 } lab_section;
@@ -199,6 +200,13 @@ void class_page_add(class_page *page, const result *r, const char *feedback)
         put_ungraded(s->ungraded.stream, r, link);
 }
 
+void class_page_set_alike(class_page *page, const char *lab_name, alike_groups groups)
+{
+    for (lab_section *s = page->first; s; s = s->next)
+        if (text_equal(s->lab, lab_name))
+            s->alike = groups;
+}
+
 // ---- Writing the page ----
 
 // Rounded, but 0 only for none and 100 only for all.
@@ -328,6 +336,7 @@ static void put_section(FILE *out, lab_section *s)
         fputs("</div>\n", out);
     }
     put_causes(out, &s->totals);
+    report_alike(out, s->alike);
     report_cost_ranks(out, s->costs);
     put_table(out, s, memory_file_close(p, &s->rows));
     fputs("</section>\n", out);

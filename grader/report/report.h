@@ -164,6 +164,27 @@ void report_keep_costs(pool *p, ranked_costs *costs, const result *r, const char
 // A card of the class's page for each check, lowest cost first. It sorts `costs`.
 void report_cost_ranks(FILE *out, ranked_costs costs);
 
+// ---- Work that is alike (alike.c) ----
+
+typedef enum { ALIKE_SOLUTION, ALIKE_FENCES, ALIKE_EACH_OTHER } alike_kind;
+
+typedef struct {
+    const char *name;
+    const char *path; // of their feedback, from the folder of the class's page
+} alike_student;
+
+// Every one of the students has every one of the files.
+typedef struct {
+    alike_kind kind;
+    text_list files;
+    LIST_OF(alike_student) students;
+} alike_group;
+
+typedef LIST_OF(alike_group) alike_groups;
+
+// A card of the class's page, or nothing if there is no group.
+void report_alike(FILE *out, alike_groups groups);
+
 // ---- What `clkit count` prints (counts.c) ----
 
 typedef struct {
@@ -235,6 +256,9 @@ class_page *class_page_new(pool *p);
 
 // `feedback` is the path of the student's page, from the folder of this one.
 void class_page_add(class_page *page, const result *r, const char *feedback);
+
+// For a lab that has had a record. The groups must last as long as the page.
+void class_page_set_alike(class_page *page, const char *lab_name, alike_groups groups);
 
 // Call it once, even after a failure: it closes the page's streams.
 bytes class_page_finish(class_page *page);
