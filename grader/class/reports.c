@@ -4,8 +4,9 @@
 // One pass over the records feeds every report, so only one record is in memory at a time.
 #include "base/encoding.h"
 #include "class/class.h"
+#include "class/feedback/files.h"
 #include "class/likeness.h"
-#include "report/report.h"
+#include "report/feedback_page.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
 
@@ -31,11 +32,12 @@ typedef struct {
     text_list reviews; // a line for each of the first who are flagged
 } class_reports;
 
-static bool write_feedback(pool *p, const result *r, const char *place, fault *f)
+static bool write_feedback(pool *p, const result *r, const char *place, const lab *l, fault *f)
 {
     memory_file file;
     bytes text = bytes_of(report_feedback(p, r, false));
-    report_feedback_page(memory_file_open(&file), r);
+    feedback_extras extras = {.files = feedback_files(p, place, l)};
+    report_feedback_page_with(memory_file_open(&file), r, &extras);
     bytes page = memory_file_close(p, &file);
     return file_update(text_format(p, "%s.txt", place), text, false, f) &&
            file_update(text_format(p, "%s.html", place), page, false, f);
@@ -74,9 +76,9 @@ static lab_code code_of(class_reports *c, const char *name)
             return c->labs.items[i];
     lab_code code = {.name = text_keep(c->pool, name)};
     code.outdated = find_outdated(c, name);
-    if (c->with_code && text_list_has(c->course->labs, name))
+    if (text_list_has(c->course->labs, name))
         code.lab = course_load_lab(c->pool, c->course, code.name, NULL);
-    if (code.lab)
+    if (code.lab && c->with_code)
         prepare_comparing(c, &code);
     LIST_APPEND(c->pool, c->labs, code);
     return code;
@@ -105,7 +107,7 @@ static const char *page_of(pool *p, const char *place)
 static bool add_code(pool *p, class_reports *c, const result *r, const char *place, fault *f)
 {
     lab_code code = code_of(c, r->lab);
-    if (!code.lab || !path_exists(graded_facts_path(p, place)))
+    if (!code.tree || !path_exists(graded_facts_path(p, place)))
         return true;
     stored_work h = {0};
     if (!graded_load_work(p, place, code.lab, &h, f))
@@ -119,7 +121,7 @@ static bool add_code(pool *p, class_reports *c, const result *r, const char *pla
 static bool finish_code(const class_reports *c, fault *f)
 {
     LIST_EACH(const lab_code, code, c->labs)
-        if (code->lab && !similarity_finish(code->tree, sources_of(c->pool, &code->starter), f))
+        if (code->tree && !similarity_finish(code->tree, sources_of(c->pool, &code->starter), f))
             return false;
     return true;
 }
@@ -162,7 +164,7 @@ static bool report_record(const result *stored, const char *place, void *context
     note_standing(c, r);
     report_csv_row(c->csv, r);
     class_page_add(c->page, r, page_of(p, place));
-    return write_feedback(p, r, place, f) && add_code(p, c, r, place, f);
+    return write_feedback(p, r, place, code_of(c, r->lab).lab, f) && add_code(p, c, r, place, f);
 }
 
 static void print_summary(const class_reports *c)

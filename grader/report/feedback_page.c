@@ -1,8 +1,10 @@
-// A student's feedback as a web page, in the order of the text report. It has no script or link.
+// The failures come first, then the other checks, the student's code and the grade.
+#include "report/feedback_page.h"
+
 #include <inttypes.h>
+#include <math.h>
 
 #include "report/html.h"
-#include "report/report.h"
 
 EMBED(feedback_style, FILE_TEXT("pages/base.css") FILE_TEXT("pages/feedback.css"));
 
@@ -107,16 +109,36 @@ static void put_consequence(html_writer *g, const diagnosis *d)
     fputs("</dl>\n</details>\n", g->out);
 }
 
+static const char *points_text(pool *p, double points)
+{
+    return text_format(p, "%g", round(100 * points) / 100 + 0.0);
+}
+
+static void put_marking(const html_writer *g, const check_result *check)
+{
+    if (check->rubric)
+        html_put(g->out, "<p class=\"how rubric\">Marked by hand: %s</p>\n", check->rubric);
+    LIST_EACH(const mark_comment, comment, check->comments) {
+        fputs("<p class=\"comment\">", g->out);
+        if (comment->file)
+            html_put(g->out, "<code>%s</code> ",
+                     report_place(g->pool, comment->file, comment->line, 0));
+        html_put(g->out, "%s</p>\n", comment->text);
+    }
+}
+
 static void put_check(html_writer *g, const check_result *check)
 {
-    static const char *const marks[] = {"✓ Pass", "✗ Fail", "– Skip", "! Error"};
+    static const char *const marks[] = {"✓ Pass", "✗ Fail", "– Skip", "! Error", "… Waits"};
     html_put(g->out,
              "<section class=\"check %s\">\n<h2><span class=\"mark\">%s</span> "
-             "<span class=\"name\">%s</span> <span>%u/%u</span></h2>\n",
-             result_status_name(check->status), marks[check->status], check->name, check->score,
+             "<span class=\"name\">%s</span> <span>%s/%u</span></h2>\n",
+             result_status_name(check->status), marks[check->status], check->name,
+ check->status == STATUS_WAITING ? "?" : points_text(g->pool, result_check_points(check)),
              check->max_score);
     if (check->reason)
         html_put(g->out, "<p>%s</p>\n", check->reason);
+    put_marking(g, check);
     if (check->count.measure) {
         html_put(g->out, "<p class=\"how\">%s", check->count.measure);
         fprintf(g->out, " is %" PRIu64 "; up to %" PRIu64 " earns all the points.</p>\n",
@@ -133,7 +155,7 @@ static void put_check(html_writer *g, const check_result *check)
     fputs("</section>\n", g->out);
 }
 
-static void put_header(const html_writer *g, const result *r)
+static void put_header(const html_writer *g, const result *r, const shown_grade *grade)
 {
     const handin_facts *h = &r->handin;
     html_put(g->out, "<header>\n<div>\n<p class=\"eyebrow\">%s</p>\n<h1>%s</h1>\n", r->lab,
@@ -147,9 +169,13 @@ static void put_header(const html_writer *g, const result *r)
         html_put(g->out, "<p class=\"how\">Handed in %s%s%s</p>\n",
                  html_time(g->pool, h->submitted), h->submitted && h->late ? ", " : "",
                  h->late ? "late" : "");
-    if (result_is_grade(r))
-        html_put(g->out, "</div>\n<p id=\"score\"><b>%u</b>/%u</p>\n</header>\n", result_score(r),
-                 result_max_score(r));
+    if (grade)
+        html_put(g->out, "</div>\n<p id=\"score\"><b>%s</b>/%s</p>\n</header>\n", grade->cell,
+                 points_text(g->pool, grade->cell_points));
+    else if (result_is_grade(r))
+        html_put(g->out, "</div>\n<p id=\"score\"><b>%s</b>/%u%s</p>\n</header>\n",
+                 points_text(g->pool, result_points(r)), result_max_score(r),
+                 result_is_final(r) ? "" : " so far");
     else
         fputs("</div>\n<p id=\"score\">No grade yet</p>\n</header>\n", g->out);
 }
@@ -185,20 +211,65 @@ static void put_warnings(const html_writer *g, const result *r)
     fputs("</section>\n", g->out);
 }
 
-void report_feedback_page(FILE *out, const result *r)
+static void put_grade(const html_writer *g, const result *r, const shown_grade *grade)
 {
-    html_writer g = {.pool = pool_new(), .out = out};
-    html_begin(out, text_format(g.pool, "Feedback on %s", r->lab), feedback_style, NULL);
-    put_header(&g, r);
+    pool *p = g->pool;
+    fputs("<section id=\"grade\">\n<h2>Your grade</h2>\n<table>\n", g->out);
+    html_put(g->out, "<tr><th scope=\"row\">%s<td>%s\n",
+             r->checks.count > 0 ? "The checks, out of 100" : "No checks count",
+             points_text(p, grade->work_score));
+    LIST_EACH(const grade_step, step, grade->steps)
+        html_put(g->out, "<tr><th scope=\"row\">%s <span>%s</span><td>%s%s\n", step->label,
+                 step->reason, step->points > 0 ? "+" : "", points_text(p, step->points));
+    if (grade->steps.count > 0)
+        html_put(g->out, "<tr><th scope=\"row\">Together, out of 100<td>%s\n",
+                 points_text(p, grade->score));
+    html_put(g->out,
+             "<tr><th scope=\"row\">In the gradebook, out of %s<td><b id=\"exported\">%s</b>\n"
+             "</table>\n</section>\n",
+             points_text(p, grade->cell_points), grade->cell);
+}
+
+static void put_checks(html_writer *g, const result *r)
+{
+    // Rank 0 is a pass, and comes last.
+    for (int turn = 1; turn <= REPORT_RANKS; turn++)
+        LIST_EACH(const check_result, check, r->checks)
+            if (report_rank(check) == turn % REPORT_RANKS)
+                put_check(g, check);
+}
+
+void report_feedback_page_with(FILE *out, const result *r, const feedback_extras *extras)
+{
+    LOCAL_POOL(p);
+    html_writer g = {.pool = p, .out = out};
+    const char *who = r->handin.name && r->handin.name[0] ? r->handin.name : r->handin.student;
+    if (extras->preface)
+        fprintf(out, "<!-- %s -->\n", extras->preface);
+    html_begin(out,
+               who ? text_format(p, "%s: feedback on %s", who, r->lab)
+                   : text_format(p, "Feedback on %s", r->lab),
+               feedback_style, NULL);
+    put_header(&g, r, extras->grade);
     fputs("<main>\n", out);
     put_notices(&g, r);
-    for (int rank = 0; rank < REPORT_RANKS; rank++)
-        for (size_t i = 0; i < r->checks.count; i++)
-            if (report_rank(&r->checks.items[i]) == rank)
-                put_check(&g, &r->checks.items[i]);
+    put_checks(&g, r);
     put_warnings(&g, r);
-    fprintf(out, "</main>\n<footer class=\"how\">The inputs came from seed %" PRIu64 ".</footer>\n",
-            r->seed);
+    if (r->checks.count > 0)
+        fprintf(out, "<p class=\"how\" id=\"seed\">The inputs came from seed %" PRIu64 ".</p>\n",
+                r->seed);
+    LIST_EACH(const source_file, file, extras->files)
+        report_listing(out, r, file);
+    if (extras->grade)
+        put_grade(&g, r, extras->grade);
+    else if (extras->grade_note)
+        html_put(out, "<section id=\"grade\">\n<h2>Your grade</h2>\n<p>%s</p>\n</section>\n",
+                 extras->grade_note);
+    fputs("</main>\n", out);
     html_end(out, NULL);
-    pool_free(g.pool);
+}
+
+void report_feedback_page(FILE *out, const result *r)
+{
+    report_feedback_page_with(out, r, &(feedback_extras){0});
 }

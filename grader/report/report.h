@@ -243,8 +243,6 @@ size_t report_pictures_brief_lines(pool *p, const result *r);
 
 // ---- Web pages, each of which stands alone (*_page.c) ----
 
-void report_feedback_page(FILE *out, const result *r);
-
 // The page of `clkit trace`, for the JSON that trace_data() makes.
 const char *report_trace_page(pool *p, const char *json);
 

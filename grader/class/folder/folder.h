@@ -123,4 +123,7 @@ bool outdated_note_course(const char *folder, const course *c, const lab *l, fau
 bool outdated_find(pool *p, const char *folder, const char *wanted, outdated_report *report,
                    fault *f);
 
+// The lab of exactly this name that outdated_find() compares with, or NULL.
+const lab *outdated_lab(pool *p, const char *folder, const char *name);
+
 #endif

@@ -206,6 +206,13 @@ static bool look_at_record(const result *r, const char *place, void *context, fa
     return ok;
 }
 
+const lab *outdated_lab(pool *p, const char *folder, const char *name)
+{
+    outdated_search s = {.pool = p, .folder = folder, .name = name, .report = &(outdated_report){0}};
+    open_lab(&s, NULL);
+    return s.lab;
+}
+
 bool outdated_find(pool *p, const char *folder, const char *wanted, outdated_report *report,
                    fault *f)
 {

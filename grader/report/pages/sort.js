@@ -1,4 +1,5 @@
 // Sorts a table of students by the heading that is picked. Empty cells come last either way.
+// The picks are kept in the browser's history, so the order is still there after a student's page.
 'use strict';
 
 const collator = new Intl.Collator(undefined, {numeric: true});
@@ -17,9 +18,9 @@ function numberIn(text, kind) {
 /**
  * @param {HTMLTableElement} table
  * @param {HTMLTableCellElement} heading
+ * @param {number} sign 1 or -1
  */
-function sortBy(table, heading) {
-    const sign = heading.getAttribute('aria-sort') === 'ascending' ? -1 : 1;
+function sortBy(table, heading, sign) {
     table.querySelector('[aria-sort]')?.removeAttribute('aria-sort');
     heading.setAttribute('aria-sort', sign > 0 ? 'ascending' : 'descending');
     const body = table.tBodies[0];
@@ -35,6 +36,22 @@ function sortBy(table, heading) {
         body.append(row);
 }
 
-for (const table of document.querySelectorAll('table'))
-    for (const heading of table.tHead?.rows[0].cells ?? [])
-        heading.addEventListener('click', () => sortBy(table, heading));
+const headings = [...document.querySelectorAll('table')].flatMap(
+    table => [...table.tHead?.rows[0].cells ?? []].map(heading => ({table, heading})));
+
+/** @type {{place: number, sign: number}[]} the latest last, since earlier ones break its ties */
+let picks = history.state?.headings === headings.length ? history.state.picks : [];
+const remember = () => history.replaceState({headings: headings.length, picks}, '');
+
+for (const {place, sign} of picks)
+    sortBy(headings[place].table, headings[place].heading, sign);
+
+headings.forEach(({table, heading}, place) => heading.addEventListener('click', () => {
+    const sign = heading.getAttribute('aria-sort') === 'ascending' ? -1 : 1;
+    sortBy(table, heading, sign);
+    picks = [...picks.filter(pick => pick.place !== place), {place, sign}];
+    remember();
+}));
+
+// A link within the page starts a new entry of the history.
+addEventListener('hashchange', remember);

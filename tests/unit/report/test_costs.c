@@ -1,4 +1,5 @@
 // A cost beside others: in the record, the feedback, progress, the class's page and the leaderboard.
+#include "report/feedback_page.h"
 #include "report/report.h"
 #include "result/progress.h"
 #include "result/record.h"

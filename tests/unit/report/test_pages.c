@@ -1,4 +1,5 @@
 // The feedback page, the class's totals and page, and the tree for similarity tools.
+#include "report/feedback_page.h"
 #include "report/html.h"
 #include "report/report.h"
 #include "result/record.h"
@@ -38,12 +39,12 @@ START_TEST(text_is_escaped_and_links_are_encoded)
 }
 END_TEST
 
-START_TEST(the_page_has_the_order_of_the_text)
+START_TEST(the_page_leads_with_the_cause)
 {
     const char *const in_order[] = {
-        "A Sample",  "<b>60</b>/100",  "bounds",          "races",          "line 9", "a[i] = 0;",
+        "A Sample",  "<b>60</b>/100",  "races",          "line 9", "a[i] = 0;",
         "b = a[1];", "one\ntwo",       "sum, n = 8",      "Order is luck.", "Wait.",  "--case n8",
-        "outputs",   "<details open>", "y[3]<td>10<td>7", "unused variable"};
+        "outputs",   "<details open>", "y[3]<td>10<td>7", "bounds", "unused variable"};
     const char *rest = text_after(written(report_feedback_page, example_record()), "</style>");
     for (size_t i = 0; i < COUNT_OF(in_order); i++) {
         assert_has(rest, in_order[i]);
@@ -162,7 +163,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("report/pages");
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, text_is_escaped_and_links_are_encoded);
-    tcase_add_test(tests, the_page_has_the_order_of_the_text);
+    tcase_add_test(tests, the_page_leads_with_the_cause);
     tcase_add_test(tests, every_report_gives_the_reason_for_a_review);
     tcase_add_test(tests, no_text_changes_the_markup);
     tcase_add_test(tests, totals_count_grades_and_root_causes_only);
