@@ -206,7 +206,7 @@ static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
     bool ok = graded_visit(folder, NULL, report_record, &c, f);
     bytes table = memory_file_close(p, &csv);
     LIST_EACH(const lab_code, code, c.labs)
-        if (code->lab)
+        if (code->likeness)
             class_page_set_alike(c.page, code->name, likeness_groups(code->likeness));
     bytes page = class_page_finish(c.page);
     ok = ok && file_update(path_join(p, folder, "grades.csv"), table, true, f) &&

@@ -1,6 +1,7 @@
 // clkit export: prints the instructor's own gradebook with the grades filled in.
 #include "class/export/export.h"
 #include "base/encoding.h"
+#include "class/feedback/feedback.h"
 #include "cli/cli.h"
 
 static exit_status run_export(cli_call *call)
@@ -18,9 +19,14 @@ static exit_status run_export(cli_call *call)
                     "usage: clkit export DIR --to canvas|moodle|blackboard --into FILE");
         return cli_fail(call);
     }
+    feedback_request feedback = {request.folder, request.options.system,
+                                 cli_value(call, "feedback"), cli_value(call, "comment-column")};
     export_outcome outcome = {0};
     text_list remarks = {0};
-    bool ok = export_gradebook(call->pool, &request, &outcome, &remarks, &call->fault);
+    bool ok = feedback_check_request(call->pool, &feedback, &call->fault) &&
+              export_gradebook(call->pool, &request, &outcome, &remarks, &call->fault) &&
+              (!feedback.archive ||
+               feedback_return(call->pool, &feedback, &outcome, &remarks, &call->fault));
     for (size_t i = 0; i < remarks.count; i++)
         fprintf(stderr, "clkit: %s\n", encoding_one_line(call->pool, remarks.items[i], 2000));
     if (!ok)
@@ -38,6 +44,8 @@ static const cli_option options[] = {
     {"id-column", "NAME", "a further column that holds students' ids"},
     {"points", "N", "scale to N points, not to those that the gradebook gives"},
     {"policy", "FILE", "deadlines, extensions and overrides; by default DIR/policy.csv"},
+    {"feedback", "FILE", "also write the students' pages to this zip archive, to upload"},
+    {"comment-column", "NAME", "Moodle's column of comments, if it is not found"},
     {0},
 };
 

@@ -134,7 +134,8 @@ static void put_check(html_writer *g, const check_result *check)
              "<section class=\"check %s\">\n<h2><span class=\"mark\">%s</span> "
              "<span class=\"name\">%s</span> <span>%s/%u</span></h2>\n",
              result_status_name(check->status), marks[check->status], check->name,
- check->status == STATUS_WAITING ? "?" : points_text(g->pool, result_check_points(check)),
+             check->status == STATUS_WAITING ? "?"
+                                             : points_text(g->pool, result_check_points(check)),
              check->max_score);
     if (check->reason)
         html_put(g->out, "<p>%s</p>\n", check->reason);

@@ -81,10 +81,8 @@ static void put_line(FILE *out, const char *text, line_notes notes)
 void report_listing(FILE *out, const result *r, const source_file *file)
 {
     LOCAL_POOL(p);
-    listing l = {p, file->name, text_lines(p, encoding_printable(p, file->text, strlen(file->text))),
-                 NULL};
-    if (l.lines.count > 0 && !l.lines.items[l.lines.count - 1][0])
-        l.lines.count--;
+    listing l = {p, file->name,
+                 text_lines(p, encoding_printable(p, file->text, strlen(file->text))), NULL};
     l.notes = pool_alloc(p, (l.lines.count + 1) * sizeof *l.notes);
     add_notes(&l, r);
     html_put(out, "<section class=\"file\">\n<h2>%s</h2>\n<ol>\n", file->name);

@@ -193,7 +193,6 @@ static void add_team(planner *job, const address *to, text_index members)
     const exported_grade *grades = job->lab->grades.items;
     const exported_grade *first = &grades[members.items[0].position];
     bool common = to->members > 0 ? members.count == to->members : members.count > 1;
-    common = common && index_find(job->lab->unfilled, first->work->place).count == 0;
     LIST_EACH(const index_entry, member, members)
         common = common && same_grade(first, &grades[member->position]);
     if (common || !first->work->no_grade)
@@ -254,8 +253,9 @@ delivery delivery_plan(pool *p, const feedback_request *request, const exported_
     }
     remark_on_undelivered(&job);
     if (moodle && teams.count > 0)
-        text_list_add(p, &job.plan.remarks,
-                      "the teams' pages are named by group number, which an older Moodle takes for "
-                      "a participant's. Confirm the upload only if its list names the right people.");
+        text_list_add(
+            p, &job.plan.remarks,
+            "the teams' pages are named by group number, which an older Moodle takes for "
+            "a participant's. Confirm the upload only if its list names the right people.");
     return job.plan;
 }

@@ -52,8 +52,10 @@ static bool check_place(pool *p, const char *path, fault *f)
 {
     return file_check_place(p, path, f) &&
            (!path_exists(path) || is_feedback_archive(path) ||
-            fault_input(f, "%s is not feedback that clkit wrote, so it stays; give --feedback "
-                           "another name", path));
+            fault_input(f,
+                        "%s is not feedback that clkit wrote, so it stays; give --feedback "
+                        "another name",
+                        path));
 }
 
 bool feedback_check_request(pool *p, const feedback_request *request, fault *f)
@@ -91,11 +93,11 @@ static bool pack(packing *job, const exported_lab *exported, planned_pages pages
         if (ok)
             zip_add(zip, pages.items[i].name, html, 0600);
     }
-    file.remark = text_format(p, "wrote %zu page%s of feedback to %s; %s", pages.count,
-                              text_plural(pages.count), path,
-                              !is_upload  ? "hand each to its student"
-                              : to_canvas ? "upload it with 'Re-Upload Submissions'"
-                                          : "upload it with 'Upload multiple feedback files in a zip'");
+    file.remark = text_format(
+        p, "wrote %zu page%s of feedback to %s; %s", pages.count, text_plural(pages.count), path,
+        !is_upload  ? "hand each to its student"
+        : to_canvas ? "upload it with 'Re-Upload Submissions'"
+                    : "upload it with 'Upload multiple feedback files in a zip'");
     ok = zip_finish(zip, path, &file.packed, job->fault) && ok;
     LIST_APPEND(p, job->files, file);
     return ok;

@@ -208,7 +208,8 @@ static bool look_at_record(const result *r, const char *place, void *context, fa
 
 const lab *outdated_lab(pool *p, const char *folder, const char *name)
 {
-    outdated_search s = {.pool = p, .folder = folder, .name = name, .report = &(outdated_report){0}};
+    outdated_report unused = {0};
+    outdated_search s = {.pool = p, .folder = folder, .name = name, .report = &unused};
     open_lab(&s, NULL);
     return s.lab;
 }

@@ -83,6 +83,20 @@ const TESTS = {
         assert.equal(await order(), 's1 s2 s10 s3 s4');
     },
 
+    async 'the order is still there after a student\'s page, and after a reload'() {
+        await browser.open(join(folder, 'students/s1/plain.html'));
+        await browser.open(INDEX);
+        await browser.click('#lab-plain [data-kind="number"] button');
+        await browser.click('#lab-plain [data-kind="number"] button');
+        await browser.click('#lab-plain .students tbody a');
+        assert.equal(await browser.run(() => document.title), 's2: feedback on plain');
+        for (const step of ['/back', '/refresh']) {
+            await browser.send(step, {});
+            assert.equal(await order(), 's2 s1 s10 s3 s4');
+            assert.deepEqual(await sorted(), ['descending']);
+        }
+    },
+
     async 'odd names stay text, and their links lead to their own pages'() {
         await browser.open(INDEX);
         assert.equal(await count('img'), 0);

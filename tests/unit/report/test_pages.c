@@ -42,10 +42,50 @@ END_TEST
 START_TEST(the_page_leads_with_the_cause)
 {
     const char *const in_order[] = {
-        "A Sample",  "<b>60</b>/100",  "races",          "line 9", "a[i] = 0;",
-        "b = a[1];", "one\ntwo",       "sum, n = 8",      "Order is luck.", "Wait.",  "--case n8",
-        "outputs",   "<details open>", "y[3]<td>10<td>7", "bounds", "unused variable"};
+        "A Sample",       "<b>60</b>/100",   "races",     "line 9",
+        "a[i] = 0;",      "b = a[1];",       "one\ntwo",  "sum, n = 8",
+        "Order is luck.", "Wait.",           "--case n8", "outputs",
+        "<details open>", "y[3]<td>10<td>7", "bounds",    "unused variable"};
     const char *rest = text_after(written(report_feedback_page, example_record()), "</style>");
+    for (size_t i = 0; i < COUNT_OF(in_order); i++) {
+        assert_has(rest, in_order[i]);
+        rest = text_after(rest, in_order[i]);
+    }
+}
+END_TEST
+
+static void whole_page(FILE *out, const result *r)
+{
+    source_file file = {"kernel.cl", "\n\n\na[i] = 0;\nif (a<b)\n\n\n\nb = a[1];\n"};
+    shown_grade grade = {.cell = "10,00", .cell_points = 20, .work_score = 60, .score = 50};
+    LIST_APPEND(p, grade.steps, ((grade_step){"Late", -10, r->title}));
+    report_feedback_page_with(out, r, &(feedback_extras){.files = {&file, 1}, .grade = &grade});
+}
+
+START_TEST(the_code_is_marked_and_the_grade_comes_last)
+{
+    result *r = example_record();
+    check_result style = {
+        .name = "style", .score = 7, .hundredths = 50, .max_score = 10, .rubric = "Be clear."};
+    LIST_APPEND(p, style.comments, ((mark_comment){"kernel.cl", 5, "<why>"}));
+    LIST_APPEND(p, style.comments, ((mark_comment){"kernel.cl", 10, "Past the end."}));
+    LIST_APPEND(p, r->checks, style);
+    const char *const in_order[] = {"<title>A Sample: feedback on 07-sums",
+                                    "<b>10,00</b>/20",
+                                    "7.5/10",
+                                    "Be clear.",
+                                    "Past the end.",
+                                    "<li></li>\n<li class=\"faulty\">a[i] = 0;<p",
+                                    "See line 9.",
+                                    "<li class=\"remarked\">if (a&#60;b)<p",
+                                    "&#60;why&#62;",
+                                    "<li class=\"faulty\">b = a[1];<p",
+                                    "meet.</p></li>\n</ol>",
+                                    "<td>60",
+                                    "<td>-10",
+                                    "<td>50",
+                                    "\"exported\">10,00"};
+    const char *rest = written(whole_page, r);
     for (size_t i = 0; i < COUNT_OF(in_order); i++) {
         assert_has(rest, in_order[i]);
         rest = text_after(rest, in_order[i]);
@@ -106,8 +146,8 @@ START_TEST(no_text_changes_the_markup)
             odd->handin.review = odd->incomplete = odd->title;
         }
         ck_assert(text_equal(markup_of(index_of(odd)), markup_of(index_of(plain))));
-        ck_assert(text_equal(markup_of(written(report_feedback_page, odd)),
-                             markup_of(written(report_feedback_page, plain))));
+        ck_assert(
+            text_equal(markup_of(written(whole_page, odd)), markup_of(written(whole_page, plain))));
     }
 }
 END_TEST
@@ -164,6 +204,7 @@ Suite *test_suite(void)
     TCase *tests = fixture_case(suite);
     tcase_add_test(tests, text_is_escaped_and_links_are_encoded);
     tcase_add_test(tests, the_page_leads_with_the_cause);
+    tcase_add_test(tests, the_code_is_marked_and_the_grade_comes_last);
     tcase_add_test(tests, every_report_gives_the_reason_for_a_review);
     tcase_add_test(tests, no_text_changes_the_markup);
     tcase_add_test(tests, totals_count_grades_and_root_causes_only);
