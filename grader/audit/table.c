@@ -16,7 +16,7 @@ static const struct {
 
 void audit_row_count(audit_row *row, const variant *v, const result *r)
 {
-    bool full_marks = result_score(r) == result_max_score(r);
+    bool full_marks = !result_lost_points(r);
     if (v->kind == VARIANT_MUTANT && variants_compiled(r)) {
         row->counts[COLUMN_MUTANTS]++;
         row->counts[COLUMN_MUTANTS_CAUGHT] += variants_caught(r);

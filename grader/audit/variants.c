@@ -284,12 +284,12 @@ bool variants_compiled(const result *r)
 
 bool variants_caught(const result *r)
 {
-    return result_score(r) < result_max_score(r) && !result_has_status(r, STATUS_ERROR);
+    return result_lost_points(r) && !result_has_status(r, STATUS_ERROR);
 }
 
 static const char *mistake_complaint(pool *p, const variant *v, const result *r)
 {
-    if (result_score(r) == result_max_score(r))
+    if (!result_lost_points(r))
         return "lost no points";
     for (size_t i = 0; i < v->diagnoses.count; i++)
         if (!result_find_diagnosis(r, v->diagnoses.items[i]))
@@ -313,7 +313,8 @@ const char *variants_complaint(pool *p, const variant *v, const result *r)
         return "does not compile";
     if (v->kind != VARIANT_ALTERNATIVE && r->warnings.count > 0)
         return "has warnings";
-    unsigned wanted = v->kind == VARIANT_STARTER ? 0 : result_max_score(r);
+    unsigned wanted =
+        v->kind == VARIANT_STARTER ? 0 : result_max_score(r) - result_waiting_points(r);
     return result_score(r) == wanted ? NULL : text_format(p, "should score %u", wanted);
 }
 
@@ -348,7 +349,7 @@ const char *variants_blame_complaint(pool *p, const case_set *set, const variant
             if (!d->follows_from && d->file && text_ends(d->file, in_host ? ".cl" : ".c"))
                 return text_format(p, "%s is blamed on %s, which is right", d->id, d->file);
         const bool is_of_right_file = kind_forms[l->checks.items[i].kind].on_kernels == in_host;
-        if (is_of_right_file && !was_cut_short && check->score < check->max_score)
+        if (is_of_right_file && !was_cut_short && !check->rubric && check->score < check->max_score)
             return text_format(p, "%s is right, but loses points in %s", right_file, check->name);
     }
     return NULL;

@@ -6,7 +6,9 @@
 #include "class/class.h"
 #include "class/feedback/files.h"
 #include "class/likeness.h"
+#include "class/marks/marks.h"
 #include "report/feedback_page.h"
+#include "report/report.h"
 
 enum { MOST_REVIEWS_LISTED = 30 };
 
@@ -28,6 +30,7 @@ typedef struct {
     class_page *page;
     LIST_OF(lab_code) labs;
     size_t ungraded;
+    size_t unmarked;
     size_t flagged;
     text_list reviews; // a line for each of the first who are flagged
 } class_reports;
@@ -91,7 +94,7 @@ static source_list sources_of(pool *p, const submission *files)
         // A header may lie in a subfolder, and the tree has none.
         const char *name = text_join(p, text_split(p, files->items[i].name, "/"), "%2F");
         source_file source = {name, files->items[i].text};
-        if (source.text)
+        if (source.text && !text_equal(name, LAB_ANSWERS_FILE))
             LIST_APPEND(p, sources, source);
     }
     return sources;
@@ -129,6 +132,7 @@ static bool finish_code(const class_reports *c, fault *f)
 static void note_standing(class_reports *c, const result *r)
 {
     c->ungraded += !result_is_complete(r);
+    c->unmarked += result_is_grade(r) && !result_is_final(r);
     if (!r->handin.review || c->flagged++ >= MOST_REVIEWS_LISTED)
         return;
     const char *line =
@@ -182,6 +186,9 @@ static void print_summary(const class_reports *c)
                 "For %zu of them, in %s, the files, the lab or the seed have changed; grade that "
                 "lab again.\n",
                 c->labs.items[i].outdated.count, c->labs.items[i].name);
+    if (c->unmarked > 0)
+        printf("%zu submission%s for a mark by hand; 'clkit marks' writes the sheet.\n",
+               c->unmarked, c->unmarked == 1 ? " waits" : "s wait");
     if (c->flagged > 0)
         printf("%zu submission%s flagged for review and got no score:\n", c->flagged,
                c->flagged == 1 ? " is" : "s are");
@@ -203,7 +210,7 @@ static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
     c.csv = memory_file_open(&csv);
     c.page = class_page_new(p);
     report_csv_header(c.csv);
-    bool ok = graded_visit(folder, NULL, report_record, &c, f);
+    bool ok = marks_visit(folder, NULL, report_record, &c, f);
     bytes table = memory_file_close(p, &csv);
     LIST_EACH(const lab_code, code, c.labs)
         if (code->likeness)

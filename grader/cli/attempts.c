@@ -54,7 +54,8 @@ static bool print_attempts(const attempts *a, fault *f)
     bool ok = true;
     for (unsigned number = 1; ok && number <= a->log.all.count; number++)
         ok = print_attempt(a, number, f);
-    printf("Each score is from that attempt's last grading. The files are in %s/.\n",
+    printf("Each score is from that attempt's last grading, without marks by hand.\nThe files are "
+           "in %s/.\n",
            encoding_one_line(a->pool, graded_attempts_path(a->pool, a->place), 8 * KIB));
     return ok;
 }

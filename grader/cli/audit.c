@@ -104,7 +104,7 @@ static bool take_variant(size_t index, const result *r, const char *problem, voi
     audit_row_count(&a->table.items[a->table.count - 1], v, r);
     if (v->mutant && (complaint || shows_one(a)))
         printf("\n%s\n", v->mutant->diff);
-    bool survived = v->mutant && result_score(r) == result_max_score(r);
+    bool survived = v->mutant && !result_lost_points(r);
     if ((complaint && !survived) || shows_one(a)) {
         putchar('\n');
         report_text(stdout, r, report_wants_colour(stdout));

@@ -156,7 +156,7 @@ static exit_status status_of(const result *r)
         return EXIT_FINDINGS;
     if (r->incomplete)
         return EXIT_MACHINE;
-    bool full_marks = r->only_case || result_score(r) == result_max_score(r);
+    bool full_marks = r->only_case || !result_lost_points(r);
     return full_marks ? EXIT_OK : EXIT_FINDINGS;
 }
 

@@ -55,6 +55,7 @@ struct cli_command {
     X(inspect)                                                                                     \
     X(grade)                                                                                       \
     X(attempts)                                                                                    \
+    X(marks)                                                                                       \
     X(export)                                                                                      \
     X(package)                                                                                     \
     X(autograde)                                                                                   \

@@ -65,7 +65,8 @@ static void show_graded(const result *r, bool kept_earlier, void *context)
         printf("%s[%zu/%zu] %s: ", progress->on_terminal ? ERASE_LINE : "", progress->done,
                progress->total, r->handin.student);
         if (is_grade)
-            printf("%u/%u\n", result_score(r), result_max_score(r));
+            printf("%u/%u%s\n", result_score(r), result_max_score(r),
+                   result_is_final(r) ? "" : " before marks");
         else
             printf("%s%s\n", result_standing(r),
                    kept_earlier ? ", so the earlier record is kept" : "");

@@ -38,7 +38,8 @@ void hint_print(FILE *out, pool *p, const course *c, const lab *l, const result 
     const check_result *failed =
         report_first_problem(puzzle ? work_puzzle_result(p, l, puzzle, r) : r);
     if (!failed) {
-        fprintf(out, "%s passes every check, so you need no hint.\n", l->name);
+        fprintf(out, "%s passes every %scheck, so you need no hint.\n", l->name,
+                result_has_status(r, STATUS_WAITING) ? "automatic " : "");
         return;
     }
     print_failure(out, p, l, failed);

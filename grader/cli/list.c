@@ -13,7 +13,7 @@ static const char *state_text(pool *p, const lab_status *s)
     if (s->state == LAB_NOT_STARTED)
         return "not started";
     if (s->state == LAB_DONE)
-        return "done";
+        return result_has_status(s->last, STATUS_WAITING) ? "done, waiting for a mark" : "done";
     if (!s->last)
         return "edited, not checked yet";
     if (s->state == LAB_EDITED)

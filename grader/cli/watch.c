@@ -77,7 +77,9 @@ static const char *what_to_do(const watch_state *s)
     pool *p = s->pool;
     const lab *l = s->case_set->lab;
     if (result_has_full_marks(s->result))
-        return "This lab is done. Press n for the next.";
+        return result_has_status(s->result, STATUS_WAITING)
+                   ? "The code is done, and a person marks the rest. Press n for the next."
+                   : "This lab is done. Press n for the next.";
     if (!lab_has_puzzles(l))
         return text_format(p, "Save %s to check again.", text_join(p, l->files, " or "));
     return text_format(p, "Save labs/%s/" LAB_KERNEL_FILE " to check again.",

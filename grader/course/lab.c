@@ -17,6 +17,7 @@ const kind_form kind_forms[CHECK_KIND_COUNT] = {
     [CHECK_PROGRAM_SAFETY] = {"program-safety", false, HOST_RULES, "rules"},
     [CHECK_LAUNCH_SHAPE] = {"launch-shape", false, LAUNCH_RULES, "rules"},
     [CHECK_HOST_COUNT] = {"host-count", false, RULE_NONE, "measure at-least at-most diagnosis"},
+    [CHECK_MANUAL] = {"manual", false, RULE_NONE, "rubric"},
 };
 
 // In the order of their bits.

@@ -4,6 +4,7 @@
 
 #include "base/ini_file.h"
 #include "case_format.h"
+#include "course/submission.h"
 
 #define LAB_HOST_FILE "host.c"
 #define LAB_KERNEL_FILE "kernel.cl"
@@ -38,6 +39,7 @@ typedef enum {
     CHECK_PROGRAM_SAFETY,
     CHECK_LAUNCH_SHAPE,
     CHECK_HOST_COUNT,
+    CHECK_MANUAL,
     CHECK_KIND_COUNT
 } lab_check_kind;
 
@@ -85,7 +87,8 @@ typedef struct {
     text_list suites;
     text_list needs;
     text_list hints;
-    unsigned rules; // 0 in a safety check: all that no other check names
+    const char *rubric; // in a manual check, with a line for each time that the key stands
+    unsigned rules;     // 0 in a safety check: all that no other check names
     const char *measure;
     uint64_t at_least;
     uint64_t at_most;

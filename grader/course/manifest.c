@@ -257,6 +257,9 @@ static void read_links(fields *s, const lab *l, lab_check *check)
         if (!lab_find_check(l, check->needs.items[i]))
             fields_fail(s, fields_line(s, "needs"), "no check '%s' comes before this one",
                         check->needs.items[i]);
+        else if (lab_find_check(l, check->needs.items[i])->kind == CHECK_MANUAL)
+            fields_fail(s, fields_line(s, "needs"), "no check can need '%s', which a person marks",
+                        check->needs.items[i]);
 }
 
 static bool needs_right_outputs(const lab *l, const lab_check *check, const lab_suite *kernel)
@@ -329,6 +332,16 @@ static void read_thresholds(fields *s, lab_check *check)
                     "'zero' must be more than 'full', since a lower count is better");
 }
 
+static void read_manual_check(fields *s, lab *l, lab_check check)
+{
+    fields_allow(s, "kind points rubric");
+    check.points = (unsigned)fields_number(s, "points", NULL, 1, LAB_POINTS);
+    check.rubric = text_join(s->pool, fields_all(s, "rubric"), "\n");
+    if (!*check.rubric)
+        fields_fail(s, check.line, "a manual check needs a 'rubric' that says what earns points");
+    LIST_APPEND(s->pool, l->checks, check);
+}
+
 static void read_check(fields *s, lab *l)
 {
     lab_check check = {.name = s->section->name, .line = s->section->line};
@@ -339,6 +352,10 @@ static void read_check(fields *s, lab *l)
     for (size_t i = 0; i < CHECK_KIND_COUNT; i++)
         kinds[i] = kind_forms[i].name;
     check.kind = (lab_check_kind)fields_choice(s, "kind", kinds);
+    if (check.kind == CHECK_MANUAL) {
+        read_manual_check(s, l, check);
+        return;
+    }
     const kind_form *form = &kind_forms[check.kind];
     fields_allow(s, text_format(s->pool, "kind points %s needs hint %s",
                                 form->on_kernels ? "kernel" : "task", form->keys));

@@ -132,6 +132,8 @@ void submission_add_headers(pool *p, submission *files, submission_reader *read,
 {
     header_search s = {.pool = p, .files = files, .read = read, .context = context};
     for (size_t i = 0; i < files->count; i++) {
+        if (text_equal(files->items[i].name, LAB_ANSWERS_FILE))
+            continue;
         const char *beside = path_parent(p, files->items[i].name);
         for (const char *at = files->items[i].text; at && *at && !is_over(&s);) {
             const char *name = read_line(p, &at);

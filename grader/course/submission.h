@@ -7,6 +7,9 @@
 
 #define SUBMISSION_FILE_LIMIT (256 * KIB)
 
+// The one editable file that is prose, for a person to mark.
+#define LAB_ANSWERS_FILE "answers.md"
+
 enum { SUBMISSION_MOST_HEADERS = 32 };
 
 typedef struct {

@@ -181,6 +181,12 @@ static void apply_needs(verdict *v, verdict_list so_far)
 
 static void judge_check(verdict *v, verdict_list so_far, reported_files *reported)
 {
+    if (v->check->kind == CHECK_MANUAL) {
+        v->result.status = v->evidence->only_case ? STATUS_SKIP : STATUS_WAITING;
+        v->result.reason = "A person marks this after you hand in.";
+        v->result.rubric = v->check->rubric;
+        return;
+    }
     // The counts of a kernel that is not yet right would only distract.
     if (v->check->kind == CHECK_KERNEL_COUNT && !v->evidence->only_case)
         apply_needs(v, so_far);

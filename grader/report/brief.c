@@ -88,13 +88,14 @@ static void put_brief(text_writer *g, const result *r, const allowance *most)
     if (!r->only_case)
         put_folded(g, r, STATUS_SKIP, lead);
     put_folded(g, r, STATUS_PASS, lead);
+    put_folded(g, r, STATUS_WAITING, lead);
     feedback_put_warnings(g, r, most->warnings);
     feedback_put_timings(g, r);
     result total = *r;
     if (!most->notes_stand_ins)
         total.stand_ins = NULL;
     feedback_put_total(g, &total);
-    if (lead || r->warnings.count > most->warnings)
+    if (lead || r->warnings.count > most->warnings || result_has_status(r, STATUS_WAITING))
         fprintf(g->out, "To see the rest, give clkit check the options --seed %" PRIu64 " --all\n",
                 r->seed);
 }

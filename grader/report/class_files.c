@@ -11,9 +11,7 @@
 
 // ---- grades.csv ----
 
-// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
-// NULL is an empty cell, and `after` ends it.
-static void put_cell(FILE *out, const char *text, char after)
+void report_csv_cell(FILE *out, const char *text, char after)
 {
     LOCAL_POOL(p);
     text = text ? text : "";
@@ -36,16 +34,16 @@ void report_csv_row(FILE *out, const result *r)
 {
     LOCAL_POOL(p);
     const char *student = r->handin.student ? r->handin.student : "";
-    put_cell(out, student, ',');
-    put_cell(out, r->handin.name ? r->handin.name : student, ',');
-    put_cell(out, r->lab, ',');
-    if (result_is_grade(r))
-        fprintf(out, "%u", result_score(r));
-    fprintf(out, ",%u,%s,", result_max_score(r), result_standing(r));
-    put_cell(out, text_join(p, result_causes(p, r), " "), ',');
-    put_cell(out, r->handin.submitted, ',');
-    put_cell(out, r->handin.late ? "yes" : "", ',');
-    put_cell(out, r->handin.review, '\n');
+    report_csv_cell(out, student, ',');
+    report_csv_cell(out, r->handin.name ? r->handin.name : student, ',');
+    report_csv_cell(out, r->lab, ',');
+    if (result_is_final(r))
+        fprintf(out, "%g", result_points(r));
+    fprintf(out, ",%u,%s,", result_max_score(r), result_final_standing(r));
+    report_csv_cell(out, text_join(p, result_causes(p, r), " "), ',');
+    report_csv_cell(out, r->handin.submitted, ',');
+    report_csv_cell(out, r->handin.late ? "yes" : "", ',');
+    report_csv_cell(out, r->handin.review, '\n');
 }
 
 // ---- similarity/ ----
@@ -110,10 +108,10 @@ static const char *info_row(pool *p, const char *path, const handin_facts *h)
 {
     memory_file row;
     FILE *out = memory_file_open(&row);
-    put_cell(out, path, ',');
-    put_cell(out, h->name ? h->name : h->student, ',');
-    put_cell(out, h->late ? "late" : "handed in", ',');
-    put_cell(out, h->submitted, '\n');
+    report_csv_cell(out, path, ',');
+    report_csv_cell(out, h->name ? h->name : h->student, ',');
+    report_csv_cell(out, h->late ? "late" : "handed in", ',');
+    report_csv_cell(out, h->submitted, '\n');
     return memory_file_close(p, &row).data;
 }
 

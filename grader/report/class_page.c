@@ -28,6 +28,7 @@ typedef struct {
     size_t bins[SCORE_BINS];
     head_counts checks; // in the lab's order
     head_counts causes;
+    size_t judged; // with those who wait for a mark
 } lab_totals;
 
 // A stream points into its memory_file, so a section never moves.
@@ -62,7 +63,7 @@ static head_count *entry_named(pool *p, head_counts *list, const char *name)
 static void add_score(pool *p, lab_totals *t, const result *r)
 {
     double most = result_max_score(r);
-    double percent = result_score(r) < most ? 100.0 * result_score(r) / most : 100;
+    double percent = result_points(r) < most ? 100.0 * result_points(r) / most : 100;
     LIST_APPEND(p, t->percents, percent);
     t->bins[(size_t)percent / 10]++;
 }
@@ -94,9 +95,13 @@ static void add_to_totals(pool *p, lab_totals *t, const result *r)
 {
     if (!result_is_grade(r))
         return;
-    add_score(p, t, r);
+    if (result_is_final(r))
+        add_score(p, t, r);
+    t->judged++;
     add_causes(p, t, r);
     for (size_t i = 0; i < r->checks.count; i++) {
+        if (r->checks.items[i].status == STATUS_WAITING)
+            continue;
         head_count *check = entry_named(p, &t->checks, r->checks.items[i].name);
         check->students += r->checks.items[i].status == STATUS_PASS;
         check->out_of++;
@@ -151,7 +156,8 @@ static void put_row(pool *p, FILE *out, const result *r, const char *link)
     html_put(out, "<tr><th scope=\"row\"><a href=\"%s\">%s</a><td>%s<td class=\"number\">", link,
              h->student, h->name);
     if (result_is_grade(r))
-        html_put(out, "%u/%u<td>graded", result_score(r), result_max_score(r));
+        html_put(out, "%g/%u<td>%s", result_points(r), result_max_score(r),
+                 result_final_standing(r));
     else
         html_put(out, "<td><mark>%s</mark>", result_standing(r));
     html_put(out, "<td>%s<td>%s<td>", html_time(p, h->submitted), h->late ? "late" : "");
@@ -236,6 +242,8 @@ static void put_figures(FILE *out, const lab_section *s)
         sum += sorted[i];
     html_put(out, "<ul class=\"figures\"><li><b>%zu</b> handed in<li><b>%zu</b> graded",
              s->students, n);
+    if (s->totals.judged > n)
+        fprintf(out, "<li><b>%zu</b> unmarked", s->totals.judged - n);
     if (n > 0)
         fprintf(out, "<li><b>%.1f%%</b> median<li><b>%.1f%%</b> mean",
                 (sorted[(n - 1) / 2] + sorted[n / 2]) / 2, sum / (double)n);
@@ -293,7 +301,7 @@ static void put_causes(FILE *out, const lab_totals *t)
         html_put(out,
                  "<div class=\"cause\"><div><h4><code>%s</code> <span>%zu student%s</span></h4>",
                  cause->name, cause->students, text_plural(cause->students));
-        put_bar(out, percent_of(cause->students, t->percents.count));
+        put_bar(out, percent_of(cause->students, t->judged));
         html_put(out, "</div><p>%s</p></div>\n", cause->why ? cause->why : "");
     }
     fputs(t->causes.count > CAUSES_UNFOLDED ? "</details>\n</div>\n" : "</div>\n", out);
@@ -329,9 +337,10 @@ static void put_section(FILE *out, lab_section *s)
                 "<div class=\"card ungraded\">\n<h3>Without a grade "
                 "<small>left out of the charts</small></h3>\n<ul>\n%s</ul>\n</div>\n",
                 ungraded.data);
-    if (s->totals.percents.count > 0) {
+    if (s->totals.judged > 0) {
         fputs("<div class=\"pair\">\n", out);
-        put_histogram(out, &s->totals);
+        if (s->totals.percents.count > 0)
+            put_histogram(out, &s->totals);
         put_checks(out, &s->totals);
         fputs("</div>\n", out);
     }

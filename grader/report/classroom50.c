@@ -21,12 +21,17 @@ static void set_text(pool *p, json_t *object, const char *key, const char *text)
     json_object_set_new(object, key, json_string(inert_line(p, text)));
 }
 
+// The format has only passes and failures, so a check that waits is a pass that is worth nothing.
 static json_t *test_of(pool *p, const result *r, const check_result *check)
 {
     const char *name = text_format(p, "%s: %s", r->lab, check->name);
     bool passed = check->status == STATUS_PASS;
-    return json_pack("{ss sb si si ss*}", "test-name", inert_line(p, name), "passed", passed,
-                     "score", (int)check->score, "max-score", (int)check->max_score, "output",
+    bool waits = check->status == STATUS_WAITING;
+    if (waits)
+        name = text_format(p, "%s: waiting for a mark (worth %u)", name, check->max_score);
+    return json_pack("{ss sb si si ss*}", "test-name", inert_line(p, name), "passed",
+                     passed || waits, "score", (int)check->score, "max-score",
+                     waits ? 0 : (int)check->max_score, "output",
                      passed ? NULL : ci_inert(p, report_check(p, check), 16 * KIB));
 }
 
@@ -38,7 +43,7 @@ static void set_tests(pool *p, json_t *object, result_list records)
     for (size_t i = 0; i < records.count; i++) {
         const result *r = records.items[i];
         score += result_score(r);
-        max_score += result_max_score(r);
+        max_score += result_max_score(r) - result_waiting_points(r);
         for (size_t c = 0; c < r->checks.count; c++)
             json_array_append_new(tests, test_of(p, r, &r->checks.items[c]));
     }

@@ -238,7 +238,8 @@ void report_github_summary(FILE *out, result_list records)
     fprintf(out, "\n%s\n", report_total(p, records));
     for (size_t i = 0; i < records.count; i++) {
         const result *r = records.items[i];
-        if (report_first_problem(r) || r->incomplete || r->warnings.count > 0)
+        if (report_first_problem(r) || r->incomplete || r->warnings.count > 0 ||
+            result_has_status(r, STATUS_WAITING))
             put_feedback(out, p, r, SUMMARY_KIB * KIB / records.count);
     }
 }

@@ -12,14 +12,19 @@ enum { LONGEST_OUTPUT = 90000 }; // Gradescope cuts at 100,000 characters
 static json_t *test_of(pool *p, const char *prefix, const check_result *check)
 {
     const char *name = text_format(p, "%s%s", prefix, check->name);
-    bool judged = check->status != STATUS_ERROR;
+    bool waits = check->status == STATUS_WAITING;
+    bool judged = check->status != STATUS_ERROR && !waits;
     if (!judged)
-        name = text_format(p, "%s: NOT GRADED (worth %u)", name, check->max_score);
+        name = text_format(p, "%s: %s (worth %u)", name,
+                           waits ? "waiting for a mark" : "NOT GRADED", check->max_score);
     json_t *test =
         json_pack("{ss ss ss ss ss}", "name", name, "status",
                   check->status == STATUS_PASS ? "passed" : "failed", "output",
                   encoding_printable(p, report_check_details(p, check, NULL), LONGEST_OUTPUT),
                   "output_format", "text", "visibility", "visible");
+    // With no status and no points, a test is shown as neither passed nor failed.
+    if (waits)
+        json_object_del(test, "status");
     if (judged) {
         json_object_set_new(test, "score", json_integer(check->score));
         json_object_set_new(test, "max_score", json_integer(check->max_score));
@@ -54,8 +59,8 @@ static void put_overview(FILE *out, pool *p, const result *r)
     const char *why = why_no_grade(p, r);
     if (why)
         report_paragraph(out, 0, "", text_format(p, "THIS IS NOT A GRADE. %s", why));
-    fprintf(out, "%s: %u/%u (seed %" PRIu64 ")\n", r->lab, result_score(r), result_max_score(r),
-            r->seed);
+    fprintf(out, "%s: %u/%u%s (seed %" PRIu64 ")\n", r->lab, result_score(r), result_max_score(r),
+            report_waiting(p, result_waiting_points(r)), r->seed);
     for (size_t i = 0; i < r->handin.notes.count; i++)
         report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
     LIST_EACH(const warning, w, r->warnings)

@@ -85,8 +85,10 @@ static const char *message_of(const check_result *check)
 
 static void put_case(const xml_output *d, const result *r, const check_result *check)
 {
-    static const char *const elements[] = {
-        [STATUS_FAIL] = "failure", [STATUS_SKIP] = "skipped", [STATUS_ERROR] = "error"};
+    static const char *const elements[] = {[STATUS_FAIL] = "failure",
+                                           [STATUS_SKIP] = "skipped",
+                                           [STATUS_ERROR] = "error",
+                                           [STATUS_WAITING] = "skipped"};
     begin(d, "testcase");
     put_attribute(d, "classname", r->lab);
     put_attribute(d, "name", check->name);
@@ -105,7 +107,7 @@ static void put_suite(const xml_output *d, const result *r)
     begin(d, "testsuite");
     put_attribute(d, "name", r->lab);
     put_counts(d, alone);
-    put_count(d, "skipped", count_status(alone, STATUS_SKIP));
+    put_count(d, "skipped", count_status(alone, STATUS_SKIP) + count_status(alone, STATUS_WAITING));
     begin(d, "properties");
     put_property(d, "status", result_standing(r));
     put_property(d, "seed", text_format(d->pool, "%" PRIu64, r->seed));

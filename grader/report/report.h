@@ -45,7 +45,7 @@ const char *report_check_details(pool *p, const check_result *check, const char 
 enum { REPORT_RANKS = 4 };
 int report_rank(const check_result *check);
 
-// The first check that did not pass, in the order of that feedback, or NULL.
+// The first check that neither passed nor waits for a mark, in the order of that feedback, or NULL.
 const check_result *report_first_problem(const result *r);
 
 // "NAME (ID)", or just the id if there is no other name, or "" for nobody.
@@ -61,6 +61,9 @@ void report_summary(FILE *out, result_list records);
 const char *report_points(pool *p, const result *r);
 const char *report_outcome(pool *p, const result *r);
 const char *report_total(pool *p, result_list records);
+
+// What follows a score: ", with 10 points waiting for a mark", or "" for none.
+const char *report_waiting(pool *p, unsigned points);
 
 // ---- Text that is safe in a CI job's log (ci.c) ----
 
@@ -263,7 +266,11 @@ bytes class_page_finish(class_page *page);
 
 // ---- A class's files for other programs (class_files.c) ----
 
-// grades.csv. A record that is no grade has an empty score.
+// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
+// NULL is an empty cell, and `after` ends it.
+void report_csv_cell(FILE *out, const char *text, char after);
+
+// grades.csv. A record that is no final grade has an empty score.
 void report_csv_header(FILE *out);
 void report_csv_row(FILE *out, const result *r);
 

@@ -201,10 +201,22 @@ static void put_diagnoses(text_writer *g, const check_result *check)
     }
 }
 
+static void put_marking(const text_writer *g, const check_result *check)
+{
+    const text_list rubric = text_split(g->pool, check->rubric ? check->rubric : "", "\n");
+    for (size_t i = 0; i < rubric.count; i++)
+        report_paragraph(g->out, TEXT_INDENT, i == 0 ? "Rubric:  " : "         ", rubric.items[i]);
+    LIST_EACH(const mark_comment, c, check->comments)
+        report_paragraph(g->out, TEXT_INDENT, "Comment: ",
+                         c->file ? text_format(g->pool, "%s:%u: %s", c->file, c->line, c->text)
+                                 : c->text);
+}
+
 void feedback_put_facts(const text_writer *g, const check_result *check)
 {
     if (check->reason)
         report_paragraph(g->out, TEXT_INDENT, "", check->reason);
+    put_marking(g, check);
     const check_count *count = &check->count;
     if (count->measure && check->diagnoses.count == 0)
         put_line(g, feedback_styled(g, DIM,
@@ -227,10 +239,12 @@ void feedback_put_row(const text_writer *g, const check_result *check)
     static const struct {
         const char *word;
         text_style style;
-    } marks[] = {{"PASS ", GREEN}, {"FAIL ", RED}, {"SKIP ", YELLOW}, {"ERROR", RED}};
-    const char *points = check->status == STATUS_ERROR
-                             ? text_format(g->pool, "?/%u", check->max_score)
-                             : text_format(g->pool, "%u/%u", check->score, check->max_score);
+    } marks[] = {
+        {"PASS ", GREEN}, {"FAIL ", RED}, {"SKIP ", YELLOW}, {"ERROR", RED}, {"WAIT ", YELLOW}};
+    const char *points =
+        check->status == STATUS_ERROR || check->status == STATUS_WAITING
+            ? text_format(g->pool, "?/%u", check->max_score)
+            : text_format(g->pool, "%g/%u", result_check_points(check), check->max_score);
     fprintf(g->out, "%s %-*s%*s\n",
             feedback_styled(g, marks[check->status].style, marks[check->status].word),
             TEXT_WIDTH - TEXT_INDENT - POINTS_WIDTH, check->name, POINTS_WIDTH, points);
@@ -264,7 +278,9 @@ int report_rank(const check_result *check)
 {
     if (check->status == STATUS_PASS)
         return 0;
-    return result_check_cause(check) ? 1 : check->status == STATUS_SKIP ? 3 : 2;
+    return result_check_cause(check)                                         ? 1
+           : check->status == STATUS_SKIP || check->status == STATUS_WAITING ? 3
+                                                                             : 2;
 }
 
 // A preview has errors for the cases that have yet to run, and those must not hide a failure.
@@ -279,7 +295,8 @@ const check_result *report_first_problem(const result *r)
 {
     const check_result *first = NULL;
     LIST_EACH(const check_result, check, r->checks)
-        if (check->status != STATUS_PASS && (!first || comes_first(check, first)))
+        if (check->status != STATUS_PASS && check->status != STATUS_WAITING &&
+            (!first || comes_first(check, first)))
             first = check;
     return first;
 }
@@ -329,9 +346,10 @@ void feedback_put_total(const text_writer *g, const result *r)
     } else if (result_has_status(r, STATUS_ERROR)) {
         fprintf(g->out, "Score: %s\n", feedback_styled(g, BOLD, "not graded"));
     } else {
-        bool full = result_score(r) == result_max_score(r);
-        const char *total = text_format(g->pool, "%u/%u", result_score(r), result_max_score(r));
-        fprintf(g->out, "Score: %s\n", feedback_styled(g, full ? GREEN : BOLD, total));
+        const char *total = text_format(g->pool, "%g/%u", result_points(r), result_max_score(r));
+        fprintf(g->out, "Score: %s%s\n",
+                feedback_styled(g, result_lost_points(r) ? BOLD : GREEN, total),
+                report_waiting(g->pool, result_waiting_points(r)));
     }
     if (r->handin.review)
         report_paragraph(

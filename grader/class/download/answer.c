@@ -385,7 +385,8 @@ static void review_lab(upload *u, const submission *taken)
     const char *evidence = NULL;
     for (size_t i = 0; i < u->request->wanted.count; i++) {
         const submission_file *file = &taken->items[i];
-        const char *lab = file->text ? known_lab_of_text(u->known, file->text) : NULL;
+        const bool is_code = file->text && !text_equal(file->name, LAB_ANSWERS_FILE);
+        const char *lab = is_code ? known_lab_of_text(u->known, file->text) : NULL;
         if (lab && !u->other_lab) {
             u->other_lab = lab;
             evidence = file->name;

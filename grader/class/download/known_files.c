@@ -102,7 +102,9 @@ static const char *text_of(pool *p, const char *folder, const char *name)
 static file_functions functions_of_file(pool *p, const char *course, const char *lab,
                                         const char *file, const char *starter)
 {
-    file_functions o = {lab, file, defined_functions(p, starter ? starter : "")};
+    file_functions o = {
+        lab, file,
+        defined_functions(p, starter && !text_equal(file, LAB_ANSWERS_FILE) ? starter : "")};
     ini_file ini = {0};
     if (!course || !text_equal(file, "kernel.cl") ||
         !ini_file_read(p, text_format(p, "%s/labs/%s/lab.ini", course, lab), &ini, NULL))

@@ -40,9 +40,8 @@ static const char *shown(pool *p, const char *value, mark_part part)
 {
     if (!*value)
         return part == PART_POINTS ? "no points" : "no comment";
-    return part == PART_POINTS
-               ? value
-               : text_format(p, "'%s'", encoding_one_line(p, value, LONGEST_QUOTE));
+    return part == PART_POINTS ? value
+                               : text_format(p, "'%s'", encoding_one_line(p, value, LONGEST_QUOTE));
 }
 
 static void complain(const mark_dispute *d, const sheet_entry *e, const char *text)
@@ -64,10 +63,11 @@ static bool settle(const mark_dispute *d, mark_part part, const sheet_entry **ed
         const char *value = part_of_entry(p, e, part);
         if (!value || (text_equal(value, was) && text_equal(value, now)))
             continue;
-        const char *newer = text_format(p, "%s would undo %s, which was stored from %s after this "
-                                           "sheet was written",
-                                        shown(p, value, part), shown(p, now, part),
-                                        d->stored.sheet);
+        const char *newer =
+            text_format(p,
+                        "%s would undo %s, which was stored from %s after this "
+                        "sheet was written",
+                        shown(p, value, part), shown(p, now, part), d->stored.sheet);
         if (text_equal(value, was)) {
             complain(d, e, text_format(p, "%s; to go back, use a new sheet", newer));
         } else if (*edit && !text_equal(value, part_of_entry(p, *edit, part))) {

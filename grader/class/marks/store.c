@@ -67,10 +67,10 @@ bool marks_store(const char *place, hand_marks marks, fault *f)
     json_t *entries = json_array();
     LIST_EACH(const hand_mark, m, marks)
         json_array_append_new(
-            entries, pool_must_have(json_pack(ENTRY, "check", m->check, "out_of", (int)m->out_of,
-                                              "attempt", (int)m->attempt, "digest", m->digest,
-                                              "hundredths", m->hundredths, "comment", m->comment,
-                                              "sheet", m->sheet)));
+            entries,
+            pool_must_have(json_pack(ENTRY, "check", m->check, "out_of", (int)m->out_of, "attempt",
+                                     (int)m->attempt, "digest", m->digest, "hundredths",
+                                     m->hundredths, "comment", m->comment, "sheet", m->sheet)));
     json_t *object = json_pack("{s:i, s:o}", "format", MARKS_FORMAT, "marks", entries);
     return file_store(path_of(p, place), bytes_of(result_value_text(p, object)), f);
 }
