@@ -1,0 +1,196 @@
+#!/usr/bin/env bats
+# Marks by hand: a manual check, the sheet that goes out, and the copies that come back.
+
+bats_require_minimum_version 1.5.0
+load ../helpers/grader
+
+HEADER='student,attempt,style points,style comment,version'
+
+has_row() { grep -qF -- "$1" out/grades.csv || { cat out/grades.csv && false; }; }
+grade() { clkit 0 grade "$@" --lab 1 --out out; }
+marks() { clkit "$1" marks out --lab 1 "${@:2}"; }
+new_sheet() { "$CLKIT" marks out --lab 1 >"$1" 2>/dev/null; }
+
+# sheet FILE ROW...
+sheet() { printf '%s\n' "$HEADER" "${@:2}" >"$1"; }
+
+# 80 points are automatic, and 20 are for style.
+use_marked_lab() {
+    use_tiny_course
+    edit "$HOST_LAB/lab.ini" 's/points = 70/points = 50/; s/^files = .*/& answers.md/'
+    printf '%s\n' '[check style]' 'kind = manual' 'points = 20' 'rubric = Names say what things are.' \
+        'rubric = The answer gives a reason.' >>"$HOST_LAB/lab.ini"
+    printf '%s\n' 'Why double?' '// SOLUTION BEGIN' 'The model answer.' '// SOLUTION END' \
+        >"$CLKIT_COURSE/solutions/1-on-host/answers.md"
+}
+
+hand_in() {
+    host_that "$1" ''
+    echo "${2:-Because.}" >"$1/answers.md"
+}
+
+graded_class() {
+    use_marked_lab
+    for student in "$@"; do hand_in "class/$student"; done
+    grade class
+}
+
+@test "a manual check waits in every format, and fails nothing" {
+    use_marked_lab
+    hand_in "$HOST_LAB"
+    clkit 0 check 1
+    says "WAIT style ?/20"
+    says "Score: 80/100, with 20 points waiting for a mark"
+    clkit 0 list
+    says "done, waiting for a mark"
+    clkit 0 hint 1
+    says "passes every automatic check"
+    clkit 0 check 1 --all
+    says "Rubric: Names say what things are. The answer gives a reason."
+    [ "$("$CLKIT" check 1 --format json | jq -c '[.status, .checks[2].status]')" = '["graded","waiting"]' ]
+    clkit 0 check 1 --format junit
+    says 'failures="0" errors="0" skipped="1"'
+    [ "$("$CLKIT" check 1 --format gradescope | jq -c '.tests[2] | [.name, .status, .score]')" = \
+        '["style: waiting for a mark (worth 20)",null,null]' ]
+}
+
+@test "a manual check needs a rubric, and no check can need it" {
+    use_marked_lab
+    cp "$HOST_LAB/lab.ini" good.ini
+    edit "$HOST_LAB/lab.ini" '/^rubric/d'
+    clkit 2 check 1
+    says "a manual check needs a 'rubric'"
+    { cat good.ini && printf '%s\n' '[check more]' 'kind = program-output' 'task = twice' 'needs = style' 'points = 1'; } \
+        >"$HOST_LAB/lab.ini"
+    clkit 2 check 1
+    says "no check can need 'style'"
+}
+
+@test "the audit allows for a manual check, and answers.md is handed out without its answer" {
+    use_marked_lab
+    clkit 0 audit --write-starters 1
+    clkit 0 audit --quick 1
+    [ "$(cat "$HOST_LAB/.starter/answers.md")" = 'Why double?' ]
+    echo 'My words.' >"$HOST_LAB/answers.md"
+    clkit 0 reset 1 --yes
+    [ "$(cat "$HOST_LAB/answers.md")" = 'Why double?' ]
+}
+
+@test "two markers' copies are stored, and reach the reports" {
+    graded_class ana ben =cy
+    has_row "ana,ana,1-on-host,,100,unmarked"
+    cmp class/ana/answers.md out/students/ana/1-on-host/answers.md
+    new_sheet blank.csv
+    grep -qF "'=cy," blank.csv
+    grep -qF "my%20work/out/students/ana/1-on-host.html,,,,0" blank.csv
+    sed '/^ana/s/,,,,0/,17.5,"Host.c:2: say why\nhost.c:999: too far",,0/' blank.csv >a.csv
+    sed "/^'=cy/s/,,,,0/,20,=1+1,,0/" blank.csv >b.csv
+    marks 0 --from a.csv --from b.csv
+    says "Stored 2 marks. Unmarked, 1 of 3: ben."
+    has_row "ana,ana,1-on-host,97.5,100,graded"
+    has_row "=cy,1-on-host,100,100,graded"
+    grep -qF '<b>1</b> unmarked' out/index.html
+    output=$(cat out/students/ana/1-on-host.txt)
+    says "17.5/20"
+    says "Comment: host.c:2: say why Comment: host.c:999: too far"
+    new_sheet again.csv
+    grep -qF ",20,'=1+1,,1" again.csv
+    marks 0 --from again.csv --from a.csv --from blank.csv
+    says "Stored 0 marks."
+    sheet erase.csv 'ana,1,erase,,1'
+    marks 0 --from erase.csv
+    has_row "ana,ana,1-on-host,,100,unmarked"
+}
+
+@test "a sheet is read as spreadsheets save it" {
+    graded_class 05102 Ana 007 7
+    printf '\xef\xbb\xbfMarks, week 1;;\r\n;;\r\nSTYLE POINTS (of 20);Attempt;Student;Mine;Name\r\n' >a.csv
+    printf '12,25;1;5102;x\r\n0;1,0;ana\r\n5;1;7;;007\r\n;;nobody\r\n' >>a.csv
+    marks 0 --from a.csv
+    has_row "05102,1-on-host,92.25,"
+    has_row "Ana,1-on-host,80,"
+    has_row "007,1-on-host,85,"
+    has_row "7,7,1-on-host,,"
+    sheet b.csv 7,1,3,,0
+    marks 1 --from b.csv
+    says "'7' could be 007 or 7"
+}
+
+@test "bad rows are named and the rest are stored, but a bad sheet stores nothing" {
+    graded_class ana ben
+    sheet a.csv ana,1,21,,0 zed,1,5,,0 ana,2,5,,0 ana,1,good,,0 ana,1,7,5,,0 'ana,1,5,#NAME?,0' ben,1,10,,0
+    echo 'student,attempt,style points (of 10)' >old.csv
+    echo 'student,attempt,style points,stlye comment' >typo.csv
+    marks 2 --from a.csv --from old.csv
+    says "style is now worth 20 points"
+    marks 2 --from a.csv --from typo.csv
+    says "no such manual check"
+    [ ! -e out/students/ben/1-on-host.marks ]
+    marks 1 --from a.csv
+    says "a.csv:2: ana, style: 21 is over the maximum of 20"
+    says "a.csv:3: no student 'zed'"
+    says "a.csv:4: ana has no attempt '2'"
+    says "a.csv:5: ana, style: 'good' is not a number"
+    says "a.csv:6: the row has more cells than the header"
+    says "a.csv:7: ana, style: the comment is #NAME?"
+    has_row "ana,1-on-host,,"
+    has_row "ben,1-on-host,90,"
+}
+
+@test "copies that disagree, and an old copy, change nothing" {
+    graded_class ana
+    sheet a.csv ana,1,10,fine,0
+    sheet b.csv ana,1,12,,0
+    marks 1 --from a.csv --from b.csv
+    says "b.csv:2: ana, style: 12 conflicts with 10 in a.csv:2"
+    [ ! -e out/students/ana/1-on-host.marks ]
+    marks 0 --from a.csv
+    marks 1 --from b.csv
+    says "12 would undo 10, which was stored from a.csv:2"
+    sheet untouched.csv ana,1,10,fine,1
+    sheet edited.csv ana,1,15,fine,1
+    marks 0 --from untouched.csv --from edited.csv
+    marks 1 --from untouched.csv --replace
+    says "10 would undo 15"
+    has_row "ana,1-on-host,95,"
+    marks 0 --from b.csv --replace
+    has_row "ana,1-on-host,92,"
+}
+
+@test "a mark outlasts a regrade, a resubmission and a change of points" {
+    graded_class ana
+    sheet a.csv ana,1,10,,0
+    marks 0 --from a.csv
+    grade --seed 5
+    has_row "ana,1-on-host,90,"
+    hand_in class/ana 'A better answer.'
+    grade class
+    has_row "ana,1-on-host,,100,unmarked"
+    sheet b.csv ana,1,11,,1
+    marks 1 --from b.csv
+    says "the mark is kept for attempt 1, but attempt 2 counts now"
+    says "ana (style had 11 of 20 for attempt 1)"
+    clkit 0 attempts out ana --lab 1 --choose 1
+    has_row "ana,1-on-host,91,"
+    edit "$HOST_LAB/lab.ini" 's/points = 50/points = 40/; s/points = 20/points = 30/'
+    grade
+    has_row "ana,1-on-host,,100,unmarked"
+    marks 0
+    says "style had 11 of 20"
+}
+
+@test "an unmarked lab is not exported, and damaged marks are not passed over" {
+    graded_class ana ben
+    sheet a.csv ana,1,7.5,,0
+    marks 0 --from a.csv
+    printf '%s\n' 'Student,ID,SIS Login ID,Lab 1 (7)' 'Points Possible,,,100' A,1,ana, B,2,ben, >book.csv
+    clkit 0 export out --to canvas --into book.csv
+    says "A,1,ana,87.5"
+    says "unmarked"
+    grep -qx 'B,2,ben,' <<<"$output"
+    echo '{' >out/students/ana/1-on-host.marks
+    clkit 2 export out --to canvas --into book.csv
+    says "1-on-host.marks is damaged"
+    marks 2 --from a.csv
+    [ "$(cat out/students/ana/1-on-host.marks)" = '{' ]
+}
