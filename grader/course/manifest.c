@@ -14,7 +14,7 @@ enum { MOST_FILES = 16, LARGEST_BUDGET = 20 };
 static const char *file_problem(pool *p, const lab *l, const char *name)
 {
     if (text_equal(name, LAB_HOST_FILE) || text_equal(name, LAB_KERNEL_FILE) ||
-        text_equal(name, "answers.md"))
+        text_equal(name, LAB_ANSWERS_FILE))
         return NULL;
     if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-_.")] || name[0] == '-')
         return "must be a plain name, with no folder";

@@ -156,7 +156,7 @@ static void put_row(pool *p, FILE *out, const result *r, const char *link)
     html_put(out, "<tr><th scope=\"row\"><a href=\"%s\">%s</a><td>%s<td class=\"number\">", link,
              h->student, h->name);
     if (result_is_grade(r))
-        html_put(out, "%g/%u<td>%s", result_points(r), result_max_score(r),
+        html_put(out, "%s/%u<td>%s", text_format(p, "%g", result_points(r)), result_max_score(r),
                  result_final_standing(r));
     else
         html_put(out, "<td><mark>%s</mark>", result_standing(r));

@@ -72,7 +72,7 @@ graded_class() {
     clkit 0 audit --quick 1
     [ "$(cat "$HOST_LAB/.starter/answers.md")" = 'Why double?' ]
     echo 'My words.' >"$HOST_LAB/answers.md"
-    clkit 0 reset 1 --yes
+    clkit 0 reset 1
     [ "$(cat "$HOST_LAB/answers.md")" = 'Why double?' ]
 }
 

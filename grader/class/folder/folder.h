@@ -6,6 +6,7 @@
 //     students/ID/LAB/                 the files that were graded, cleaned
 //     students/ID/LAB/handin.json      a record with no grade: what the source said of them
 //     students/ID/LAB.json             the record
+//     students/ID/LAB.marks            marks by hand
 //     students/ID/LAB.attempts/        every attempt's files and record; the above is one of them
 //
 // Every file is written whole and then renamed, so a crash loses nothing and several machines can
