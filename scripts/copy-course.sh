@@ -59,9 +59,48 @@ list_pictures() {
         done
 }
 
+# Without a byte-order mark and CRLF.
+text_of() {
+    [ ! -f "$1" ] || sed '1s/^\xef\xbb\xbf//; s/\r$//' "$1"
+}
+
+cut_fences() {
+    sed -E '/^\s*\/\/ SOLUTION BEGIN\s*$/,/^\s*\/\/ SOLUTION END\s*$/{
+        /^\s*\/\/>/!d; s/^\s*\/\/> ?$//; s/^(\s*)\/\/> ?/\1/; }'
+}
+
+# check_starter LAB FILE: as grader/ship/sources.c does, refuses to pass over an edit.
+check_starter() {
+    stored=$(text_of "$1/.starter/$2")
+    in_place=$(text_of "$1/$2")
+    answer=solutions/${1#labs/}/$2
+    cut=$(text_of "$answer" | cut_fences)
+    [ ! -f "$answer" ] || [ "$in_place" != "$cut" ] || return 0
+    why=
+    if [ -f "$1/$2" ] && [ "$in_place" != "$stored" ] && [ "$in_place" != "$(text_of "$answer")" ] &&
+        ! grep -qF '// SOLUTION BEGIN' "$1/$2"; then
+        way="copy it to the lab's .starter/"
+        [ ! -f "$answer" ] || way="make the change in $answer and run 'clkit audit --write-starters ${1#labs/}'"
+        why="$1/$2 differs from its starter, and could be an answer. If it is the new starter, $way."
+        why="$why If it is an answer, run 'clkit reset ${1#labs/}', which keeps a copy."
+    elif [ -f "$answer" ] && [ "$cut" != "$stored" ]; then
+        why="$answer no longer gives the lab's starter."
+        why="$why To ship the solution's, run 'clkit audit --write-starters ${1#labs/}'."
+    elif [ "$in_place" = "$stored" ]; then
+        return 0
+    fi
+    [ -z "$why" ] || [ "${CLKIT_STARTERS-}" = stored ] ||
+        fail "$why To ship .starter/ as it is, set CLKIT_STARTERS=stored."
+    echo "Took $1/$2 from .starter/." >&2
+}
+
 list_lab() (
     [ -d "$1/.starter" ] || fail "$1 has no .starter folder; run: build/clkit audit --write-starters"
     ! grep -rqF '// SOLUTION BEGIN' "$1/.starter" || fail "$1/.starter holds an answer"
+    for starter in "$1"/.starter/*; do
+        name=${starter##*/}
+        [ ! -f "$1/$name" ] || check_starter "$1" "$name"
+    done
     cd "$1"
     files=$(list_files LAB_NEEDS HOST_NEEDS LAB && find -H .starter -maxdepth 1 \( -name '*.[ch]' -o -name '*.cl' -o -name '*.md' \))
     add_headers

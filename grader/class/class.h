@@ -10,8 +10,13 @@ enum { SLURM_MOST_TASKS = 1000 }; // the highest index that Slurm allows by defa
 typedef struct {
     unsigned tasks;    // or 0 to choose by the size of the plan
     unsigned parallel; // in each task, or 0 for one a processor that Slurm gives it
+    unsigned at_once;  // the most tasks that run together, or 0 for no limit
+    text_list wrapper; // the words in front of each task's clkit
     text_list options; // the user's, for sbatch
 } slurm_request;
+
+// Splits a command at spaces, with a shell's quotes and backslashes but none of its expansions.
+bool slurm_read_wrapper(pool *p, const char *command, text_list *words, fault *f);
 
 // Refuses the sbatch options that would break the array.
 bool slurm_check_options(text_list options, fault *f);

@@ -80,6 +80,21 @@ static void share_out(cluster_run *run, const class_plan *plan, unsigned count)
     }
 }
 
+// A container may start with an empty environment, so the course is named again inside it.
+static const char *wrapper_text(pool *p, const class_setting *class)
+{
+    text_list words = {0};
+    for (size_t i = 0; i < class->slurm->wrapper.count; i++)
+        text_list_add(p, &words, text_shell_word(p, class->slurm->wrapper.items[i]));
+    if (words.count == 0)
+        return "";
+    return text_format(
+        p,
+        "command -- %s \\\n"
+        "    /bin/sh -c 'export CLKIT_COURSE=\"$0\"; exec \"$@\"' \"$CLKIT_COURSE\" \\\n    ",
+        text_join(p, words, " "));
+}
+
 // The seed is not here: tasks read it from the graded folder.
 static const char *script_text(const cluster_run *run, const char *program, const char *graded,
                                unsigned parallel)
@@ -93,12 +108,12 @@ static const char *script_text(const cluster_run *run, const char *program, cons
         "export CLKIT_COURSE=%s\n"
         "jobs=%s\n"
         "echo \"Task $SLURM_ARRAY_TASK_ID on $SLURMD_NODENAME grades $jobs at a time.\"\n"
-        "%s grade --lab %s --out %s%s%s \\\n"
+        "%s%s grade --lab %s --out %s%s%s \\\n"
         "    --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --jobs \"$jobs\" --no-reports || exit\n"
         ": >%s/\"task-$SLURM_ARRAY_TASK_ID.done\"\n",
         text_shell_word(p, class->course->root),
         parallel ? text_format(p, "%u", parallel) : "${SLURM_CPUS_ON_NODE:-1}",
-        text_shell_word(p, program), text_shell_word(p, class->lab->name),
+        wrapper_text(p, class), text_shell_word(p, program), text_shell_word(p, class->lab->name),
         text_shell_word(p, graded),
         class->device ? text_format(p, " --device %s", text_shell_word(p, class->device)) : "",
         class->allow_weak_sandbox ? " --allow-weak-sandbox" : "", run->tasks.count,
@@ -286,9 +301,11 @@ static bool submit(cluster_run *run)
 {
     pool *p = run->pool;
     text_list indices = unfinished_tasks(p, run);
+    const unsigned at_once = run->class->slurm->at_once;
     const char *own[] = {
         text_format(p, "--job-name=clkit-%s", run->class->lab->name),
-        text_format(p, "--array=%s", text_join(p, indices, ",")),
+        text_format(p, "--array=%s%s", text_join(p, indices, ","),
+                    at_once ? text_format(p, "%%%u", at_once) : ""),
         text_format(p, "--output=%s", log_pattern(run)),
         text_format(p, "--error=%s", log_pattern(run)),
         "--no-requeue", // Slurm would hold for ever a task that it failed to start

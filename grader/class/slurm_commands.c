@@ -170,8 +170,8 @@ typedef struct {
 static const char keeps_logs[] = "clkit keeps the tasks' logs in the graded folder";
 
 static const refused_option refusals[] = {
-    {"array", 'a', "clkit makes the array; give its size with --tasks"},
-    {"wrap", 0, "clkit writes the tasks' script"},
+    {"array", 'a', "clkit makes the array; use --tasks and --at-once"},
+    {"wrap", 0, "clkit writes the tasks' script; see --wrapper"},
     {"output", 'o', keeps_logs},
     {"error", 'e', keeps_logs},
     {"wait", 'W', "clkit does the waiting"},
@@ -208,4 +208,34 @@ bool slurm_check_options(text_list options, fault *f)
                                    refusals[r].why);
     }
     return true;
+}
+
+// ---- The command that tasks run under ----
+
+// Returns what follows the word, or NULL if a quote is left open.
+static const char *read_word(const char *at, char *word)
+{
+    char quote = 0;
+    for (; *at && (quote || !strchr(" \t\r\n", *at)); at++) {
+        if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1]))))
+            *word++ = *++at;
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = (char)(quote ? 0 : *at);
+        else
+            *word++ = *at;
+    }
+    *word = '\0';
+    return quote ? NULL : at;
+}
+
+bool slurm_read_wrapper(pool *p, const char *command, text_list *words, fault *f)
+{
+    char *word = text_keep(p, command);
+    for (const char *at = command; *(at += strspn(at, " \t\r\n"));) {
+        at = read_word(at, word);
+        if (!at)
+            return fault_input(f, "--wrapper has a quote that is not closed: %s", command);
+        text_list_add(p, words, text_keep(p, word));
+    }
+    return words->count > 0 || fault_input(f, "--wrapper names no command");
 }

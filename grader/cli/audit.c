@@ -5,6 +5,7 @@
 #include "class/jobs.h"
 #include "cli/cli.h"
 #include "report/report.h"
+#include "ship/points.h"
 
 typedef struct {
     cli_call *call;
@@ -127,6 +128,9 @@ static bool compare_starters(pool *p, audit *a, const lab *l, fault *f)
              same ? "matches the solution" : "",
              same ? NULL : "is not the solution's starter; --write-starters would replace it");
     }
+    if (points_mended_readme(p, l))
+        note(a, text_format(p, "labs/%s/README.md", l->name), "",
+             "its table of points is not lab.ini's; --write-starters would mend it");
     return true;
 }
 
@@ -208,6 +212,11 @@ static bool write_starters(pool *p, const course *c, const lab *l, fault *f)
         !submission_write(&files, path_join(p, l->folder, STARTER_FOLDER), f))
         return false;
     printf("Wrote the starters in %s.\n", l->folder);
+    const char *readme = points_mended_readme(p, l);
+    if (readme && !file_store(path_join(p, l->folder, "README.md"), bytes_of(readme), f))
+        return false;
+    if (readme)
+        puts("Wrote lab.ini's points into its README.md.");
     return true;
 }
 
@@ -281,7 +290,7 @@ static const cli_option options[] = {
     {"one-in", "N", "take only every Nth mistake; N seeds in a row take them all"},
     {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
-    {"write-starters", NULL, "replace the starters in labs/ with those of the solutions"},
+    {"write-starters", NULL, "write the starters and the tables of points in labs/ again"},
     {"write-counts", NULL, "renew the values of 'solution' and 'best' in lab.ini"},
     {"jobs", "N", "how many to grade at once; by default one a processor"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},

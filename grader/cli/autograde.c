@@ -13,6 +13,7 @@ typedef struct {
     const course *course;
     const lab *lab;
     uint64_t seed;
+    const char *visibility; // while results are held, or NULL
     double deadline;
     unsigned command_mb;
     exit_status status;
@@ -20,8 +21,9 @@ typedef struct {
 
 static bool store(const autograding *a, const result *r, fault *f)
 {
-    const char *json = report_gradescope(a->call->pool, (result_list){&r, 1},
-                                         cli_value(a->call, "leaderboard") != NULL);
+    const char *json = a->visibility ? report_gradescope_held(a->call->pool, r, a->visibility)
+                                     : report_gradescope(a->call->pool, (result_list){&r, 1},
+                                                         cli_value(a->call, "leaderboard") != NULL);
     return file_store(cli_value(a->call, "out"), bytes_of(json), f);
 }
 
@@ -63,6 +65,10 @@ static bool read_call(autograding *a)
         !cli_number(call, "memory", AUTOGRADER_LEAST_MB, AUTOGRADER_MOST_MB, &memory_mb) ||
         !cli_seed(call, RESULT_LARGEST_SEED, &a->seed))
         return false;
+    const char *hold = cli_value(call, "hold");
+    a->visibility = hold ? autograder_visibility(hold, &call->fault) : NULL;
+    if (hold && !a->visibility)
+        return false;
     a->deadline = limits_deadline_in((unsigned)seconds);
     a->command_mb = (unsigned)memory_mb - AUTOGRADER_RESERVED_MB;
     return load_lab(a);
@@ -86,6 +92,8 @@ static bool grade_upload(const intake_student *upload, void *context, fault *f)
     const machine *opened = machine_open(p, a->course, NULL, f);
     if (!opened)
         return false;
+    if (!cli_value(a->call, "seed"))
+        autograder_seed(p, a->course, &upload->files, RESULT_LARGEST_SEED, &a->seed);
     machine w = *opened;
     w.limits.deadline = a->deadline;
     w.limits.most_memory_mb = a->command_mb;
@@ -136,6 +144,7 @@ static const cli_option options[] = {
     {"deadline", "SECONDS",
      "end all runs after this long, and keep what is earned; by default 600"},
     {"memory", "MB", "the machine's memory; by default 768"},
+    {"hold", "WHEN", "keep results from students until 'due' or 'published'"},
     {"leaderboard", NULL, "give Gradescope the kernel's cost for its leaderboard"},
     {"seed", "N", "draw the inputs from N, to repeat a run"},
     {0},

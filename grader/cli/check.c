@@ -335,8 +335,8 @@ static exit_status run_check(cli_call *call)
     if (!run.format || !cli_seed(call, LARGEST_RANDOM_SEED, &run.seed) ||
         (run.format->prepare && !run.format->prepare(p, &call->fault)))
         return cli_fail(call);
-    run.course =
-        cli_value(call, "from") ? work_open_course(call) : course_open_to_change(p, &call->fault);
+    run.course = cli_value(call, "from") ? work_open_course(call)
+                                         : work_recover(p, course_open_to_change(p, &call->fault));
     if (!run.course)
         return cli_fail(call);
     // Nobody can run a job's log again with --all.

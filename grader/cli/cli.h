@@ -145,6 +145,9 @@ const result *work_puzzle_result(pool *p, const lab *l, const lab_suite *puzzle,
 // Records a full check of the lab's own files. Returns a warning if it could not, or else NULL.
 const char *work_record(pool *p, const course *c, const submission *files, const result *r);
 
+// Returns `c`, which may be NULL, once any work that git left in a moved lab's .starter/ is back.
+const course *work_recover(pool *p, const course *c);
+
 // The course of a command that has the option --from.
 const course *work_open_course(cli_call *call);
 

@@ -116,17 +116,28 @@ static bool read_shard(cli_call *call, class_setting *class)
 // With --slurm, the words after "--" are for sbatch, and are taken out of the operands.
 static bool read_slurm(cli_call *call, slurm_request *slurm)
 {
-    if (!cli_value(call, "slurm"))
-        return !cli_value(call, "tasks") || fault_input(&call->fault, "--tasks needs --slurm");
+    static const char *const own[] = {"tasks", "at-once", "wrapper"};
+    if (!cli_value(call, "slurm")) {
+        for (size_t i = 0; i < COUNT_OF(own); i++)
+            if (cli_value(call, own[i]))
+                return fault_input(&call->fault, "--%s needs --slurm", own[i]);
+        return true;
+    }
     if (cli_value(call, "shard"))
         return fault_input(&call->fault, "--slurm makes its own shards; use --tasks, not --shard");
     call->operands.count -= call->after_dashes;
     for (size_t i = 0; i < call->after_dashes; i++)
         text_list_add(call->pool, &slurm->options, call->operands.items[call->operands.count + i]);
     uint64_t tasks = 0;
-    bool ok = cli_number(call, "tasks", 1, SLURM_MOST_TASKS, &tasks) &&
-              (!cli_value(call, "jobs") || cli_jobs(call, &slurm->parallel));
+    uint64_t at_once = 0;
+    const char *wrapper = cli_value(call, "wrapper");
+    bool ok =
+        cli_number(call, "tasks", 1, SLURM_MOST_TASKS, &tasks) &&
+        cli_number(call, "at-once", 1, SLURM_MOST_TASKS, &at_once) &&
+        (!wrapper || slurm_read_wrapper(call->pool, wrapper, &slurm->wrapper, &call->fault)) &&
+        (!cli_value(call, "jobs") || cli_jobs(call, &slurm->parallel));
     slurm->tasks = (unsigned)tasks;
+    slurm->at_once = (unsigned)at_once;
     return ok && slurm_check_options(slurm->options, &call->fault);
 }
 
@@ -210,6 +221,8 @@ static const cli_option options[] = {
     {"shard", "I/N", "grade only the I-th of N shares of the class"},
     {"slurm", NULL, "grade in a Slurm job array; words after -- go to sbatch"},
     {"tasks", "N", "with --slurm, how many tasks share the class"},
+    {"at-once", "N", "with --slurm, the most tasks that run at one time"},
+    {"wrapper", "COMMAND", "with --slurm, run each task under this, such as Apptainer"},
     {"allow-weak-sandbox", NULL, "grade even where the code could use other files"},
     {"no-reports", NULL, "store the records, and leave the reports to a later run"},
     {0},

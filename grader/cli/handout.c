@@ -10,15 +10,17 @@ static const course *open_source(pool *p, const char *folder, fault *f)
     return c && text_equal(c->root, path_real(p, folder)) ? course_open_trusted(p, NULL, f) : c;
 }
 
-static bool choose_labs(cli_call *call, const course *c, text_list *labs)
+static bool choose_labs(cli_call *call, const course *c, delivery_request *request)
 {
+    pool *p = call->pool;
     text_list choices = cli_values(call, "labs");
-    if (choices.count == 0)
-        *labs = c->labs;
     for (size_t i = 0; i < choices.count; i++)
-        if (!handout_choose_labs(call->pool, c, choices.items[i], labs, &call->fault))
+        if (!handout_choose_labs(p, c, choices.items[i], &request->labs, &call->fault))
             return false;
-    return true;
+    const char *withdrawn = text_join(p, cli_values(call, "withdraw"), ",");
+    request->withdrawn = text_split(p, encoding_plain_spaces(p, withdrawn), ",; \t\r\n");
+    return request->withdrawn.count > 0 || !cli_value(call, "withdraw") ||
+           fault_input(&call->fault, "--withdraw names no lab");
 }
 
 static void say(pool *p, const char *line)
@@ -35,7 +37,7 @@ static void describe(pool *p, const char *folder, const delivery *done)
     for (size_t i = 0; i < done->notes.count; i++)
         say(p, done->notes.items[i]);
     const char *labs = text_format(p, "%zu lab%s", done->labs.count, text_plural(done->labs.count));
-    if (done->written + done->removed == 0) {
+    if (done->written + done->removed + done->moved == 0) {
         say(p, text_format(p, "The handout in %s has %s, and is up to date.", folder, labs));
         return;
     }
@@ -54,10 +56,10 @@ static exit_status run_handout(cli_call *call)
         return cli_fail(call);
     }
     const course *c = open_source(call->pool, folder, &call->fault);
-    text_list labs = {0};
+    delivery_request request = {.folder = folder, .adopts = cli_value(call, "adopt") != NULL};
     delivery done = {0};
-    if (!c || !choose_labs(call, c, &labs) ||
-        !delivery_make(call->pool, c, labs, folder, &done, &call->fault))
+    if (!c || !choose_labs(call, c, &request) ||
+        !delivery_make(call->pool, c, &request, &done, &call->fault))
         return cli_fail(call);
     printf("Course: %s.\n", course_describe(call->pool, c));
     describe(call->pool, folder, &done);
@@ -66,6 +68,8 @@ static exit_status run_handout(cli_call *call)
 
 static const cli_option options[] = {
     {"labs", "LIST", "the labs to add, such as 01,02,04 or 1-5; by default all"},
+    {"withdraw", "LIST", "the labs to move to withdrawn/, with any work in them"},
+    {"adopt", NULL, "take over a handout that came from another course"},
     {0},
 };
 

@@ -98,7 +98,7 @@ static bool is_fresh(const lab_status *s)
 
 static exit_status run_hint(cli_call *call)
 {
-    const course *c = course_open_to_change(call->pool, &call->fault);
+    const course *c = work_recover(call->pool, course_open_to_change(call->pool, &call->fault));
     const lab *l = c ? work_choose_lab(call, c) : NULL;
     lab_status s = {0};
     if (!l || !work_status(call->pool, c, l->name, &s, &call->fault))

@@ -110,7 +110,7 @@ bool list_print(FILE *out, pool *p, const course *c, fault *f)
 
 static exit_status run_list(cli_call *call)
 {
-    const course *c = course_open(call->pool, &call->fault);
+    const course *c = work_recover(call->pool, course_open(call->pool, &call->fault));
     return c && list_print(stdout, call->pool, c, &call->fault) ? EXIT_OK : cli_fail(call);
 }
 

@@ -166,7 +166,8 @@ static exit_status run_reset(cli_call *call)
         fault_input(f, "name the lab to reset; 'clkit list' shows them");
         return cli_fail(call);
     }
-    resetting r = {.pool = call->pool, .course = course_open_to_change(call->pool, f)};
+    resetting r = {.pool = call->pool,
+                   .course = work_recover(call->pool, course_open_to_change(call->pool, f))};
     r.lab_name = r.course ? find_lab(r.pool, r.course, name, f) : NULL;
     return r.lab_name && restore_given(&r, given_only, f) && (given_only || restore_starter(&r, f))
                ? EXIT_OK

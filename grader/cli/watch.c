@@ -374,7 +374,7 @@ static int follow_events(watch_state *s)
 static exit_status run_watch(cli_call *call)
 {
     watch_state s = {0};
-    const course *c = course_open_to_change(call->pool, &call->fault);
+    const course *c = work_recover(call->pool, course_open_to_change(call->pool, &call->fault));
     const lab *l = c ? work_choose_lab(call, c) : NULL;
     if (!l || !cli_seed(call, LARGEST_RANDOM_SEED, &s.seed))
         return cli_fail(call);

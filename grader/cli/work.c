@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "report/report.h"
 #include "result/progress.h"
+#include "ship/moves.h"
 
 // Of the text as it is graded, so that a change of line endings is no edit.
 static const char *digest_of(pool *p, const submission *files)
@@ -105,6 +106,13 @@ const char *work_record(pool *p, const course *c, const submission *files, const
     return progress_record(p, c->root, r, digest_of(p, files), &f)
                ? NULL
                : text_format(p, "This check is not recorded: %s.", f.message);
+}
+
+const course *work_recover(pool *p, const course *c)
+{
+    if (c)
+        report_notice(p, moves_recover_work(p, c->root));
+    return c;
 }
 
 const course *work_open_course(cli_call *call)

@@ -94,7 +94,7 @@ static json_t *leaderboard_of(pool *p, result_list records)
     return columns;
 }
 
-const char *report_gradescope(pool *p, result_list records, bool has_leaderboard)
+static json_t *results_of(pool *p, result_list records)
 {
     memory_file overview;
     FILE *out = memory_file_open(&overview);
@@ -109,11 +109,41 @@ const char *report_gradescope(pool *p, result_list records, bool has_leaderboard
         fputs("No lab has been started.\n", out);
     const char *output =
         encoding_printable(p, memory_file_close(p, &overview).data, LONGEST_OUTPUT);
-    json_t *root =
-        json_pack("{sI ss ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
-                  "text", "test_name_format", "text", "stdout_visibility", "hidden", "extra_data",
-                  "standing", standing_of(records), "tests", tests);
+    return json_pack("{sI ss ss ss ss s{ss} so}", "score", score, "output", output, "output_format",
+                     "text", "test_name_format", "text", "stdout_visibility", "hidden",
+                     "extra_data", "standing", standing_of(records), "tests", tests);
+}
+
+const char *report_gradescope(pool *p, result_list records, bool has_leaderboard)
+{
+    json_t *root = results_of(p, records);
     if (has_leaderboard)
         json_object_set_new(root, "leaderboard", leaderboard_of(p, records));
+    return result_value_text(p, root);
+}
+
+// The overview has the score and the seed, so it becomes a test, which can be held.
+const char *report_gradescope_held(pool *p, const result *r, const char *visibility)
+{
+    json_t *root = results_of(p, (result_list){&r, 1});
+    json_t *tests = json_object_get(root, "tests");
+    json_array_insert_new(tests, 0,
+                          json_pack("{ss sO ss}", "name", "Overview", "output",
+                                    json_object_get(root, "output"), "output_format", "text"));
+    for (size_t i = 0; i < json_array_size(tests); i++)
+        json_object_set_new(json_array_get(tests, i), "visibility", json_string(visibility));
+    json_object_set_new(root, "visibility", json_string(visibility));
+
+    memory_file notice;
+    FILE *out = memory_file_open(&notice);
+    const char *why = why_no_grade(p, r);
+    if (why)
+        report_paragraph(out, 0, "", text_format(p, "THIS IS NOT A GRADE. %s", why));
+    fprintf(out, "Your upload for %s has arrived. Your instructor shows the results later.\n",
+            r->lab);
+    for (size_t i = 0; i < r->handin.notes.count; i++)
+        report_paragraph(out, 0, "Note: ", r->handin.notes.items[i]);
+    const char *output = encoding_printable(p, memory_file_close(p, &notice).data, LONGEST_OUTPUT);
+    json_object_set_new(root, "output", json_string(output));
     return result_value_text(p, root);
 }

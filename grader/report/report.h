@@ -114,6 +114,9 @@ const char *report_junit(pool *p, result_list records);
 // Gradescope's results.json. Its leaderboard, if it has one, ranks the costs of grades.
 const char *report_gradescope(pool *p, result_list records, bool has_leaderboard);
 
+// Until `visibility` allows more, a student sees only what was made of the upload's files.
+const char *report_gradescope_held(pool *p, const result *r, const char *visibility);
+
 // GitHub's workflow commands. `paths[i]` lists the files of record i, from the repository's root.
 void report_github_annotations(FILE *out, result_list records, const text_list *paths);
 

@@ -1,6 +1,12 @@
 #include "ship/autograder.h"
 
+#include <sys/random.h>
+#include <sys/stat.h>
+
+#include "base/digest.h"
 #include "base/zip.h"
+
+#define SECRET_FILE ".clkit/autograder-secret"
 
 static void add_file(pool *p, contents *files, const char *path, const char *text, bool is_program)
 {
@@ -35,9 +41,10 @@ static const char *settings(pool *p, const lab *l, autograder_limits limits)
 {
     return text_format(p,
                        "# Written by clkit package, format 1.\n"
-                       "LAB=%s\nTIMEOUT_SECONDS=%u\nMEMORY_MB=%u\n%s",
+                       "LAB=%s\nTIMEOUT_SECONDS=%u\nMEMORY_MB=%u\n%s%s",
                        text_shell_word(p, l->name), limits.timeout_seconds, limits.memory_mb,
-                       limits.has_leaderboard ? "LEADERBOARD=yes\n" : "");
+                       limits.has_leaderboard ? "LEADERBOARD=yes\n" : "",
+                       limits.hold ? text_format(p, "HOLD=%s\n", limits.hold) : "");
 }
 
 static bool can_rank(const lab *l, contents files, fault *f)
@@ -50,6 +57,67 @@ static bool can_rank(const lab *l, contents files, fault *f)
                        "%s has nothing for a leaderboard to rank: it needs a check with "
                        "'measure = cost' and 'solution'",
                        l->name);
+}
+
+static bool can_hold(contents files, fault *f)
+{
+    return text_after(contents_find(files, "run_autograder")->data.data, "--hold") ||
+           fault_input(f, "the course's own run_autograder.sh does not pass --hold to clkit "
+                          "autograde, so results cannot be held");
+}
+
+const char *autograder_visibility(const char *hold, fault *f)
+{
+    if (text_equal(hold, "due"))
+        return "after_due_date";
+    if (text_equal(hold, "published"))
+        return "after_published";
+    fault_input(f, "--hold takes due or published, not '%s'", hold);
+    return NULL;
+}
+
+static const char *stored_secret(pool *p, const course *c)
+{
+    const char *text = file_read_text(p, path_join(p, c->root, SECRET_FILE), KIB, NULL);
+    return text && *text_trim(p, text) ? text_trim(p, text) : NULL;
+}
+
+static bool store_secret(pool *p, const course *c, const char *secret)
+{
+    const char *path = path_join(p, c->root, SECRET_FILE);
+    if (c->is_installed || !folder_make(path_parent(p, path), &(fault){0}))
+        return false;
+    mode_t before = umask(077);
+    bool stored = file_store(path, bytes_of(secret), &(fault){0});
+    umask(before);
+    return stored;
+}
+
+bool autograder_add_secret(pool *p, const course *c, contents *files, bool *is_kept, fault *f)
+{
+    const char *secret = stored_secret(p, c);
+    *is_kept = secret != NULL;
+    if (!secret) {
+        char drawn[32];
+        if (getrandom(drawn, sizeof drawn, 0) != sizeof drawn)
+            return fault_machine(f, "the system gives no random numbers");
+        secret = digest_hex(p, (bytes){drawn, sizeof drawn});
+        *is_kept = store_secret(p, c, secret);
+    }
+    add_file(p, files, AUTOGRADER_COURSE_FOLDER "/" SECRET_FILE, secret, false);
+    return true;
+}
+
+void autograder_seed(pool *p, const course *c, const submission *upload, uint64_t largest,
+                     uint64_t *seed)
+{
+    const char *all = stored_secret(p, c);
+    if (!all)
+        return;
+    LIST_EACH(const submission_file, file, *upload)
+        all = text_format(p, "%s\n%s %s", all, file->name,
+                          file->text ? digest_hex(p, bytes_of(file->text)) : "none");
+    *seed = digest_number(bytes_of(all)) % largest + 1;
 }
 
 static const char *hidden_path(pool *p, const lab *l)
@@ -76,7 +144,8 @@ bool autograder_contents(pool *p, const course *c, const lab *l, autograder_limi
     contents sources = {0};
     if (!add_templates(p, c, files, f) || !contents_add_grader(p, &grader, &sources, f) ||
         !contents_add_lab(p, c, l, &sources, f) ||
-        (limits.has_leaderboard && !can_rank(l, *files, f)))
+        (limits.has_leaderboard && !can_rank(l, *files, f)) ||
+        (limits.hold && !can_hold(*files, f)))
         return false;
     add_file(p, files, "settings.sh", settings(p, l, limits), false);
     for (size_t i = 0; i < sources.count; i++) {

@@ -6,6 +6,7 @@
 
 #include "base/encoding.h"
 #include "course/submission.h"
+#include "ship/points.h"
 
 #define LARGEST_FILE (16 * MIB)
 
@@ -265,6 +266,14 @@ static bool add_mentioned(pool *p, const course *c, const char *folder, size_t f
     return true;
 }
 
+static void mend_points(pool *p, const lab *l, const char *readme, contents *files)
+{
+    const char *mended = points_mended_readme(p, l);
+    LIST_EACH(shipped_file, file, *files)
+        if (mended && text_equal(file->path, readme))
+            file->data = bytes_of(mended);
+}
+
 bool contents_add_lab(pool *p, const course *c, const lab *l, contents *files, fault *f)
 {
     const char *folder = path_join(p, "labs", l->name);
@@ -282,6 +291,7 @@ bool contents_add_lab(pool *p, const course *c, const lab *l, contents *files, f
                  ? contents_add_file(p, c, path, path, files, f)
                  : add_matches(p, c, path_join(p, folder, ""), patterns.items[i], files, f);
     }
+    mend_points(p, l, path_join(p, folder, "README.md"), files);
     return ok && add_mentioned(p, c, folder, first, files, f);
 }
 

@@ -7,7 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "ship/originals.h"
+#include "ship/lineage.h"
+#include "ship/moves.h"
+#include "ship/sources.h"
 
 #define LARGEST_FILE (16 * MIB)
 #define COPIES_FOLDER ".clkit/copies"
@@ -16,7 +18,7 @@ typedef struct {
     pool *pool;
     const char *folder;
     contents files;
-    text_list refreshed_labs;
+    lab_moves moves;
     marker before;
     marker after;
     const char *copies; // where this run keeps the edits that it replaces, once there is one
@@ -160,13 +162,6 @@ static bool deliver_file(update *u, const shipped_file *file, fault *f)
     return set_aside(u, file->path, old.data, f) && write_file(u, file, old, f);
 }
 
-static bool is_in_dropped_lab(const update *u, const char *path)
-{
-    const char *copied = text_starts(path, ORIGINALS_FOLDER "/") ? strchr(path, '/') + 1 : path;
-    const char *lab_name = lab_of(u, copied);
-    return lab_name && !text_list_has(u->refreshed_labs, lab_name);
-}
-
 static void remove_empty_parents(const update *u, const char *path)
 {
     while (strchr(path, '/')) {
@@ -179,7 +174,7 @@ static void remove_empty_parents(const update *u, const char *path)
 // A source that the grader has dropped would still be compiled into it.
 static bool remove_dropped_file(update *u, marked_file file, fault *f)
 {
-    if (is_in_dropped_lab(u, file.path)) {
+    if (text_starts(file.path, WITHDRAWN_FOLDER "/")) {
         mark(u, file.path, file.digest);
         return true;
     }
@@ -199,62 +194,74 @@ static bool remove_dropped_file(update *u, marked_file file, fault *f)
     return true;
 }
 
-static void list_labs(update *u, const course *source, text_list chosen)
+// Everything that can be refused is refused before anything is written.
+static bool prepare(update *u, const course *source, const delivery_request *request, fault *f)
 {
     pool *p = u->pool;
-    for (size_t i = 0; i < source->labs.count; i++) {
-        const char *name = source->labs.items[i];
-        bool was_there = text_list_has(u->before.labs, name);
-        if (!was_there && !text_list_has(chosen, name))
-            continue;
-        text_list_add(p, &u->refreshed_labs, name);
-        text_list_add(p, &u->after.labs, name);
-        if (!was_there)
-            text_list_add(p, &u->done->added_labs, name);
-    }
-    for (size_t i = 0; i < u->before.labs.count; i++) {
-        const char *name = u->before.labs.items[i];
-        if (text_list_has(source->labs, name) ||
-            !path_is_folder(text_format(p, "%s/labs/%s", u->folder, name)))
-            continue;
-        text_list_add(p, &u->after.labs, name);
-        note(u, text_format(p, "Kept the lab %s as it is. The course no longer has it.", name));
-    }
-    text_list_sort(u->after.labs);
-    u->done->labs = u->after.labs;
-}
-
-// Everything that can be refused is refused before anything is written.
-static bool prepare(update *u, const course *source, text_list labs, fault *f)
-{
-    if (text_equal(path_real(u->pool, u->folder), source->root))
+    if (text_equal(path_real(p, u->folder), source->root))
         return fault_input(f, "%s is the course itself. Name another folder", u->folder);
-    if (!marker_load(u->pool, u->folder, &u->before, f))
-        return false;
-    list_labs(u, source, labs);
-    if (u->after.labs.count == 0)
+    if (source->labs.count == 0)
         return fault_input(f, "the course %s has no labs", source->root);
-    bool ok = handout_contents(u->pool, source, u->refreshed_labs, &u->files, f);
+    bool ok = marker_load(p, u->folder, &u->before, f) &&
+              (request->adopts || lineage_check(p, source, &u->before, u->folder, f)) &&
+              moves_plan(p, source, request, &u->before, &u->moves, &u->after.labs, f) &&
+              handout_contents(p, source, u->after.labs, &u->files, f);
     for (size_t i = 0; ok && i < u->files.count; i++)
         ok = is_reachable(u, u->files.items[i].path, f);
-    for (size_t i = 0; ok && i < u->refreshed_labs.count; i++)
-        contents_note_headers_left(u->pool, source, u->refreshed_labs.items[i], "", u->files,
+    for (size_t i = 0; ok && i < u->after.labs.count; i++) {
+        const lab *l = course_load_lab(p, source, u->after.labs.items[i], f);
+        ok = l && sources_check(p, source, l, &u->done->notes, f);
+        contents_note_headers_left(p, source, u->after.labs.items[i], "", u->files,
                                    &u->done->notes);
+    }
     return ok;
 }
 
-bool delivery_make(pool *p, const course *source, text_list labs, const char *folder,
-                   delivery *done, fault *f)
+static bool move_labs(update *u, fault *f)
 {
+    const char *recovered = moves_recover_work(u->pool, u->folder);
+    if (recovered)
+        note(u, recovered);
+    LIST_EACH(const lab_move, move, u->moves) {
+        if (path_exists(path_join(u->pool, u->folder, move->from)))
+            note(u, text_format(u->pool, "Moved %s to %s, with any work in it.", move->from,
+                                move->to));
+        if (!moves_make(u->pool, u->folder, *move, &u->before, f))
+            return false;
+        u->done->moved++;
+    }
+    u->after.moved = u->before.moved;
+    u->done->labs = u->after.labs;
+    for (size_t i = 0; i < u->after.labs.count; i++)
+        if (!text_list_has(u->before.labs, u->after.labs.items[i]))
+            text_list_add(u->pool, &u->done->added_labs, u->after.labs.items[i]);
+    return true;
+}
+
+// A run that changes nothing else leaves nothing to commit.
+static void name_course(update *u, const course *source, bool adopts)
+{
+    u->after.course = adopts ? NULL : u->before.course;
+    u->after.commit = adopts ? NULL : u->before.commit;
+    if (!u->after.course || u->done->written + u->done->removed + u->done->moved > 0)
+        lineage_record(u->pool, source, &u->after);
+}
+
+bool delivery_make(pool *p, const course *source, const delivery_request *request, delivery *done,
+                   fault *f)
+{
+    const char *folder = request->folder;
     *done = (delivery){.is_first = !path_exists(path_join(p, folder, MARKER_FILE))};
     update u = {.pool = p, .folder = folder, .done = done};
     // With a marker from the start, a first run that is cut short can be run again.
-    bool ok = prepare(&u, source, labs, f) && folder_make(folder, f) &&
-              (!done->is_first || marker_store(p, folder, &u.before, f));
+    bool ok = prepare(&u, source, request, f) && folder_make(folder, f) &&
+              (!done->is_first || marker_store(p, folder, &u.before, f)) && move_labs(&u, f);
     for (size_t i = 0; ok && i < u.files.count; i++)
         ok = deliver_file(&u, &u.files.items[i], f);
     for (size_t i = 0; ok && i < u.before.files.count; i++)
         if (!contents_find(u.files, u.before.files.items[i].path))
             ok = remove_dropped_file(&u, u.before.files.items[i], f);
+    if (ok)
+        name_course(&u, source, request->adopts);
     return ok && marker_store(p, folder, &u.after, f);
 }

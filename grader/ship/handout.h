@@ -19,12 +19,21 @@ typedef struct {
     text_list labs;         // all that the handout has now
     size_t written;
     size_t removed;
+    size_t moved;    // folders of labs
     text_list notes; // a sentence for each thing that was kept, set aside or left out
 } delivery;
 
+// With no lab in either list, every lab is added but those that were withdrawn.
+typedef struct {
+    const char *folder;
+    text_list labs;      // folder names in the course
+    text_list withdrawn; // numbers or names of the handout's labs
+    bool adopts;         // even a handout of another course
+} delivery_request;
+
 // Writes a handout into a folder, or brings one up to date, and never loses anybody's work.
-// `labs` are folder names. The labs that are there already stay, and are refreshed too.
-bool delivery_make(pool *p, const course *source, text_list labs, const char *folder,
-                   delivery *done, fault *f);
+// The labs that are there already are refreshed too.
+bool delivery_make(pool *p, const course *source, const delivery_request *request, delivery *done,
+                   fault *f);
 
 #endif

@@ -62,13 +62,13 @@ static bool read_files(pool *p, json_t *files, marker *m)
     return json_is_object(files);
 }
 
-static bool read_labs(pool *p, const json_t *labs, marker *m)
+static bool read_labs(pool *p, const json_t *labs, text_list *names)
 {
     for (size_t i = 0; i < json_array_size(labs); i++) {
         const char *name = json_string_value(json_array_get(labs, i));
-        if (!name)
+        if (!name || strchr(name, '/') || !*name || *name == '.')
             return false;
-        text_list_add(p, &m->labs, text_keep(p, name));
+        text_list_add(p, names, text_keep(p, name));
     }
     return json_is_array(labs);
 }
@@ -84,24 +84,37 @@ bool marker_load(pool *p, const char *folder, marker *m, fault *f)
         return false;
     json_t *object = json_loads(text, 0, NULL);
     json_int_t format = json_integer_value(json_object_get(object, "format"));
-    bool ok = format == MARKER_FORMAT && read_labs(p, json_object_get(object, "labs"), m) &&
+    bool ok = format == MARKER_FORMAT && read_labs(p, json_object_get(object, "labs"), &m->labs) &&
               read_files(p, json_object_get(object, "files"), m);
+    m->course = text_keep(p, json_string_value(json_object_get(object, "course")));
+    m->commit = text_keep(p, json_string_value(json_object_get(object, "commit")));
+    const json_t *moved = json_object_get(object, "moved");
+    ok = ok && (!moved || read_labs(p, moved, &m->moved)) &&
+         (!m->commit || !m->commit[strspn(m->commit, DIGITS "abcdef")]);
     json_decref(object);
     if (format > MARKER_FORMAT)
         return fault_input(f, "%s needs a newer clkit", path);
     return ok || fault_input(f, "%s is damaged. Restore it from git, or name a new folder", path);
 }
 
+static json_t *array_of(text_list names)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < names.count; i++)
+        json_array_append_new(array, json_string(names.items[i]));
+    return array;
+}
+
 bool marker_store(pool *p, const char *folder, const marker *m, fault *f)
 {
-    json_t *labs = json_array();
-    for (size_t i = 0; i < m->labs.count; i++)
-        json_array_append_new(labs, json_string(m->labs.items[i]));
     json_t *files = json_object();
     for (size_t i = 0; i < m->files.count; i++)
         json_object_set_new(files, m->files.items[i].path, json_string(m->files.items[i].digest));
     json_t *object =
-        json_pack("{s:i, s:o, s:o}", "format", MARKER_FORMAT, "labs", labs, "files", files);
+        json_pack("{s:i, s:s*, s:s*, s:o, s:o}", "format", MARKER_FORMAT, "course", m->course,
+                  "commit", m->commit, "labs", array_of(m->labs), "files", files);
+    if (m->moved.count > 0)
+        json_object_set_new(object, "moved", array_of(m->moved));
     const char *text = pool_adopt(p, json_dumps(object, JSON_INDENT(2)));
     json_decref(object);
     return file_update(path_join(p, folder, MARKER_FILE), bytes_of(text_format(p, "%s\n", text)),
@@ -141,8 +154,7 @@ static bool concerns(pool *p, const char *path, const char *lab_name)
            (!text_starts(path, "labs/") || text_starts(path, text_format(p, "labs/%s/", lab_name)));
 }
 
-// What git prints, or no data if it fails or the course is not a repository of its own.
-static bytes ask_git(pool *p, const course *c, const char *const *words)
+bytes ask_git(pool *p, const course *c, const char *const *words)
 {
     int output = path_exists(path_join(p, c->root, ".git")) ? memfd_create("git", MFD_CLOEXEC) : -1;
     if (output < 0)

@@ -18,7 +18,10 @@ typedef struct {
 } marked_file;
 
 typedef struct {
+    const char *course; // its id, or NULL where the handout does not say
+    const char *commit; // the course's when it last wrote here, or NULL
     text_list labs;
+    text_list moved; // the names of labs whose folders have moved
     LIST_OF(marked_file) files;
 } marker;
 
@@ -31,6 +34,9 @@ const char *marker_digest_at(const marker *m, const char *path); // or NULL
 
 // Another encoding or other line endings give the same digest.
 const char *marker_digest_of(pool *p, bytes data);
+
+// What git prints, or no data if it fails or the course is not a repository of its own.
+bytes ask_git(pool *p, const course *c, const char *const *words);
 
 // A handout's second copy of the files that a score depends on.
 #define ORIGINALS_FOLDER ".given"

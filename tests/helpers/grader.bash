@@ -5,6 +5,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CLKIT=${CLKIT:-$ROOT/build/sanitized/clkit}
 HELPER_FIXTURES=$ROOT/tests/helpers/fixtures
 SANITIZER_STATUS=99
+# A learner may have edited this checkout's starters in place.
+export CLKIT_STARTERS=stored
 export ASAN_OPTIONS=exitcode=$SANITIZER_STATUS UBSAN_OPTIONS=exitcode=$SANITIZER_STATUS
 
 # Each test gets its own folders. As root, jobs run under other ids and must pass through them.

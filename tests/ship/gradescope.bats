@@ -101,6 +101,8 @@ run_autograder() {
     [ "$(bsdtar -xOf lab.zip setup.sh)" = 'make -f scripts/make/build.mk CFLAGS=-O3' ]
     [ "$(bsdtar -xOf lab.zip run_autograder)" = 'echo mine' ]
     bsdtar -xOf lab.zip Dockerfile | cmp - "$ROOT/grader/ship/templates/gradescope/Dockerfile"
+    CLKIT_COURSE=mine clkit 2 package gradescope 02 lab.zip --hold due
+    says "does not pass --hold"
 }
 
 @test "a wrong call to package names its cause and writes nothing" {
@@ -128,6 +130,48 @@ run_autograder() {
     [ "$(results .score)" = 100 ]
     results '.output | contains("host.c was taken from My Lab/src/HOST.C")'
     [ "$(stat -c %a "$AUTOGRADER")" = 700 ]
+}
+
+seed_of_run() { run_autograder && results '.output | capture("seed (?<n>[0-9]+)").n'; }
+
+@test "a rerun has the same seed, and other files or another course's secret have another" {
+    lay_out_autograder
+    host_that "$AUTOGRADER/submission" 'if (x[0] > 0) return;'
+    first=$(seed_of_run)
+    mv results.json first.json
+    [ "$(seed_of_run)" = "$first" ]
+    cmp first.json results.json
+    echo '// again' >>"$AUTOGRADER/submission/host.c"
+    second=$(seed_of_run)
+    [ "$second" != "$first" ]
+    rm -r "$AUTOGRADER/source" "$SCRATCH/tiny course/.clkit"
+    CLKIT_COURSE="$SCRATCH/tiny course" clkit 0 package gradescope 1 lab.zip
+    unpack_autograder
+    third=$(seed_of_run)
+    [ "$third" != "$second" ]
+}
+
+@test "held results show nothing of the score or the seed" {
+    use_shippable_course
+    clkit 2 package gradescope 1 lab.zip --hold friday
+    says "takes due or published"
+    clkit 2 package gradescope 1 lab.zip --hold due --leaderboard
+    says "a leaderboard would show"
+    clkit 0 package gradescope 1 lab.zip --hold due
+    unpack_autograder
+    host_that "$AUTOGRADER/submission" ''
+    run_autograder
+    results '.score == 100 and ([., .tests[]] | all(.visibility == "after_due_date"))'
+    results '.output | contains("has arrived") and (test("100|seed") | not)'
+    results '.tests[0].output | contains("100/100")'
+}
+
+@test "a lab that is kernels alone is graded by its package" {
+    clkit 0 package gradescope 00 lab.zip
+    unpack_autograder
+    cp "$ROOT/solutions/00-first-kernels/kernel.cl" "$AUTOGRADER/submission"
+    run_autograder
+    [ "$(results '[.score, .extra_data.standing] | join(" ")')" = "100 graded" ]
 }
 
 @test "the autograder runs the hidden cases and shows nothing of them" {

@@ -156,8 +156,9 @@ snapshot() { (cd "$1" && find . -type f -exec cksum {} + | sort); }
     rm -r "$CLKIT_COURSE"/{grader/cli/retired.c,labs/01-device-query}
 
     clkit 0 handout out --labs 4
-    [ "$(labs_in out)" = "01 02 04" ]
-    for file in "$LAB"/{kernel.cl,notes.txt} README.md .gitlab-ci.yml common/mine.h labs/01-device-query; do
+    [ "$(labs_in out)" = "02 04" ]
+    diff -r before/labs/01-device-query out/withdrawn/01-device-query
+    for file in "$LAB"/{kernel.cl,notes.txt} README.md .gitlab-ci.yml common/mine.h; do
         diff -r "before/$file" "out/$file"
     done
     for file in "$LAB"/{.starter/kernel.cl,host.c} common/ocl.h .gitignore; do

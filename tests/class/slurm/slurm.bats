@@ -83,6 +83,30 @@ finish() {
     says "0 to grade, 6 unchanged"
 }
 
+@test "a throttled array runs one task at a time, under a wrapper that gets its words as typed" {
+    make_class 4
+    cat >"my wrapper" <<'END'
+#!/bin/sh
+mkdir running || exit
+printf '<%s>' "$1" "$2" "$3" "$4" >words
+shift 4
+env -i PATH="$PATH" TMPDIR="$TMPDIR" "$@" && sleep 0.5 && rmdir running
+END
+    chmod +x "my wrapper"
+    clkit 2 grade class --lab 1 --out graded --slurm --wrapper "a 'b"
+    says "a quote that is not closed"
+    clkit 2 grade class --lab 1 --out graded --at-once 1
+    says "--at-once needs --slurm"
+    clkit 0 grade class --lab 1 --out local --seed 5
+    clkit 0 grade class --lab 1 --out graded --seed 5 --slurm --tasks 2 --at-once 1 \
+        --wrapper "./my\\ wrapper \"it's one\" \$HOME;* '' %s"
+    says "has 2 tasks"
+    never_says "trying again"
+    cmp local/grades.csv graded/grades.csv
+    [ "$(cat words)" = "<it's one><\$HOME;*><><%s>" ]
+    scontrol show job "$(job_id)" | grep -q ArrayTaskThrottle=1
+}
+
 @test "a running task that is cancelled is run again, alone, while squeue fails for a time" {
     make_class 5
     clkit 0 grade class --lab 1 --out local --seed 5

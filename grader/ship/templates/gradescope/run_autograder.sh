@@ -28,6 +28,7 @@ END
 write_fallback
 close_folder || exit 0
 LEADERBOARD=
+HOLD=
 # shellcheck source=/dev/null
 . "$AUTOGRADER/source/settings.sh"
 
@@ -38,6 +39,6 @@ margin=$((TIMEOUT_SECONDS / 10))
 timeout --signal=KILL $((TIMEOUT_SECONDS - margin / 2)) \
     "$AUTOGRADER/source/kit/build/clkit" autograde "$LAB" "$AUTOGRADER/submission" \
     --out "$RESULTS" --deadline $((TIMEOUT_SECONDS - margin)) --memory "$MEMORY_MB" \
-    ${LEADERBOARD:+--leaderboard} ||
+    ${LEADERBOARD:+--leaderboard} ${HOLD:+--hold "$HOLD"} ||
     echo "The grader ended with status $?, so this result is not a grade."
 exit 0
