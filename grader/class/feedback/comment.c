@@ -10,14 +10,14 @@
 #define OPENING "[clkit]"
 #define CLOSING "[/clkit]"
 
-const char *feedback_comment_merge(pool *p, const char *cell, const char *text)
+// The nearest opening counts, so one whose closing was deleted takes no person's words with it.
+static const char *merge(pool *p, const char *cell, const char *text)
 {
     const char *end = strstr(cell, CLOSING);
     const char *start = NULL;
     while (end && !start) {
         for (const char *at = strstr(cell, OPENING); at && at < end; at = strstr(at + 1, OPENING))
             start = at;
-        // An opening whose closing was deleted must not take a person's words with it.
         end = start ? end : strstr(end + 1, CLOSING);
     }
     if (!start)
@@ -85,7 +85,7 @@ bool feedback_fill_comments(pool *p, const char *title, sheet *s, const exported
             is_utf8 ? NULL
                     : encoding_convert(p, bytes_of(text), "UTF-8", "WINDOWS-1252//TRANSLIT").data;
         sheet_set(p, s, row, column,
-                  feedback_comment_merge(p, saved_text(p, s, row, column), narrow ? narrow : text));
+                  merge(p, saved_text(p, s, row, column), narrow ? narrow : text));
     }
     return true;
 }

@@ -54,9 +54,7 @@ const char *feedback_change_label(change_kind kind);
 
 // ---- Moodle's comment column (comment.c) ----
 
-// `cell` with the paragraph `text` at its end, or in place of the one that an earlier export wrote.
-const char *feedback_comment_merge(pool *p, const char *cell, const char *text);
-
+// Adds a paragraph to each cell, or replaces the one that an earlier export wrote.
 bool feedback_fill_comments(pool *p, const char *title, sheet *s, const exported_lab *exported,
                             text_list *remarks, fault *f);
 
