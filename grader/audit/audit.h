@@ -13,12 +13,25 @@ typedef struct {
     const char *file;
     const char *text; // of the whole file
     const char *diff; // the place, and the changed lines before and after
+    unsigned line;    // where the change starts
 } mutant;
 
 typedef LIST_OF(mutant) mutant_list;
 
 // Changes only the bodies of functions, and only inside fences.
 mutant_list mutants_make(pool *p, const char *file, const char *source);
+
+// Those of one rule, such as "drop-barrier", with or without fences.
+mutant_list mutants_by_rule(pool *p, const char *file, const char *source, const char *rule);
+
+typedef struct {
+    const char *name;
+    unsigned first_line, last_line; // those of its name and of its closing brace
+} source_function;
+
+typedef LIST_OF(source_function) source_function_list;
+
+source_function_list mutants_find_functions(pool *p, const char *source);
 
 // A solution lists in this file the mutants that are right answers, each with the reason.
 #define EQUIVALENTS_FILE "equivalent.ini"

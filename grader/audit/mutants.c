@@ -359,7 +359,7 @@ static mutant apply(const source_code *c, const char *file, const char *name, ed
     const char *diff = text_format(p, "%s:%u\n%s%s", file, text_line_at(c->source, start),
                                    marked_lines(p, '-', c->source, start, end),
                                    marked_lines(p, '+', text, start, start + strlen(e.text)));
-    return (mutant){name, file, text, diff};
+    return (mutant){name, file, text, diff, text_line_at(c->source, start)};
 }
 
 static const char *next_name(pool *p, mutant_list made, const char *stem)
@@ -370,7 +370,8 @@ static const char *next_name(pool *p, mutant_list made, const char *stem)
     return text_format(p, "%s%zu", stem, ordinal);
 }
 
-mutant_list mutants_make(pool *p, const char *file, const char *source)
+// With no rule named, all rules apply, but only inside fences.
+static mutant_list make(pool *p, const char *file, const char *source, const char *rule)
 {
     const source_code c = {p, source, tokens_read(p, source)};
     mutant_list made = {0};
@@ -379,7 +380,9 @@ mutant_list mutants_make(pool *p, const char *file, const char *source)
         if (is(&c, i, "assert") && opens(&c, i + 1, "("))
             i = partner(&c, i + 1);
         const token *t = &c.tokens.items[i];
-        for (size_t r = 0; t->fenced && t->function && r < COUNT_OF(rules); r++) {
+        for (size_t r = 0; t->function && r < COUNT_OF(rules); r++) {
+            if (rule ? !text_equal(rule, rules[r].name) : !t->fenced)
+                continue;
             edit e = rules[r].apply(&c, i);
             if (!e.text)
                 continue;
@@ -389,4 +392,33 @@ mutant_list mutants_make(pool *p, const char *file, const char *source)
         }
     }
     return made;
+}
+
+mutant_list mutants_make(pool *p, const char *file, const char *source)
+{
+    return make(p, file, source, NULL);
+}
+
+mutant_list mutants_by_rule(pool *p, const char *file, const char *source, const char *rule)
+{
+    return make(p, file, source, rule);
+}
+
+source_function_list mutants_find_functions(pool *p, const char *source)
+{
+    const token_list tokens = tokens_read(p, source);
+    source_function_list found = {0};
+    for (size_t i = 1; i + 1 < tokens.count; i++) {
+        const token *before = &tokens.items[i - 1], *brace = &tokens.items[i];
+        if (!text_equal(brace->text, "{") || brace->partner <= i)
+            continue;
+        if (text_equal(before->text, ")") && before->partner > 0) {
+            const token *name = &tokens.items[before->partner - 1];
+            const source_function one = {name->text, text_line_at(source, name->start),
+                                         text_line_at(source, tokens.items[brace->partner].start)};
+            LIST_APPEND(p, found, one);
+        }
+        i = brace->partner;
+    }
+    return found;
 }

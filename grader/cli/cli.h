@@ -57,6 +57,7 @@ struct cli_command {
     X(attempts)                                                                                    \
     X(marks)                                                                                       \
     X(export)                                                                                      \
+    X(quiz)                                                                                        \
     X(package)                                                                                     \
     X(autograde)                                                                                   \
     X(audit)                                                                                       \

@@ -118,6 +118,29 @@ const case_run *gather_trace(pool *p, const case_set *set, const evidence *e,
     return batch_run(p, set, &b, (run_list){r, 1}, f) ? r : NULL;
 }
 
+const evidence *gather_recordings(pool *p, const case_set *set, const submission *files, fault *f)
+{
+    enum { SMALL_BUDGET = 3000000 };
+    evidence *e = evidence_begin(p, set, files);
+    e->kernel = compile_kernels(p, set, &e->kernel_file);
+    if (e->kernel.fault) {
+        fault_machine(f, "%s", e->kernel.fault);
+        return NULL;
+    }
+    if (e->kernel.refused)
+        return e;
+    LIST_EACH(const case_data, data, set->cases)
+        LIST_APPEND(p, e->runs, ((case_run){.data = data, .counted = true, .traced = true}));
+    const batch b = {.backend = ON_SIMULATOR,
+                     .simulation = {.budget = SMALL_BUDGET, .has_doubles = e->kernel.has_doubles},
+                     .kernel = &e->kernel_file,
+                     .cache = e->kernel.product};
+    const bool ok = batch_run(p, set, &b, e->runs, f);
+    if (e->kernel.product)
+        folder_remove(path_parent(p, e->kernel.product));
+    return ok ? e : NULL;
+}
+
 // ---- Timing ----
 
 // CPU time adds up over all the threads of a CPU device, so here the clock is the real limit.

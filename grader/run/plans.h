@@ -42,6 +42,9 @@ const case_set *trace_case_set(pool *p, const case_set *set, const char *kernel,
 const case_run *gather_trace(pool *p, const case_set *set, const evidence *e,
                              const case_run *chosen, fault *f);
 
+// Records every case of the set, which must be small. If kernel.cl does not compile there are no runs.
+const evidence *gather_recordings(pool *p, const case_set *set, const submission *files, fault *f);
+
 // Makes the suite's `timed` case, and runs it on the device.
 timed_launch gather_timing(pool *p, const case_set *set, const evidence *e, const lab_suite *suite);
 

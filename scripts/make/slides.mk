@@ -11,7 +11,7 @@ build/examples/%: build/obj/slides/examples/%/main.o $(call objects,$(COMMON_SOU
 	@$(CC) $(LDFLAGS) $^ -lOpenCL -lm -o $@
 .PRECIOUS: build/obj/%.o
 
-.PHONY: slides slide-pictures slide-inputs test-slides marp
+.PHONY: slides slide-pictures slide-inputs test-slides marp week-7-test
 
 marp:
 	@scripts/install-marp.sh "$$MARP_DIR"
@@ -27,6 +27,9 @@ slides: slide-inputs ## build the lectures in build/slides/; DECK=04 builds one,
 
 slide-pictures: slide-inputs ## draw DECK=04's slides as contact sheets, and report what does not fit
 	@node slides/tools/main.mjs pictures $(DECK)
+
+week-7-test: all ## write the test on weeks 1 to 6, and its key, in build/quiz/; SEED=2 draws another
+	@build/clkit quiz --test slides/week-7-test.ini --out build/quiz $(if $(SEED),--seed $(SEED))
 
 test-slides: slide-inputs ## the slides' tools, examples and layout; DECK=04 takes one deck
 	@DECK='$(DECK)' node --test tests/slides/tools.test.mjs tests/slides/examples.test.mjs

@@ -16,9 +16,10 @@ allowed_for() {
     report) echo 'base/|result/|ocl_array\.h' ;;
     class) echo "$grading|report/|class/[a-z]*/" ;;
     audit) echo "$grading" ;;
+    quiz) echo "$grading|audit/|report/html\.h" ;;
     ship) echo 'base/|course/' ;;
     simulator) echo 'base/|simulator/[a-z]*/' ;;
-    cli) echo "$grading|report/|class/|class/[a-z]*/|audit/|ship/|ocl_error\.h" ;;
+    cli) echo "$grading|report/|class/|class/[a-z]*/|audit/|quiz/|ship/|ocl_error\.h" ;;
     *) echo "$1/" ;;
     esac
 }
