@@ -76,6 +76,37 @@ graded_class() {
     [ "$(cat "$HOST_LAB/answers.md")" = 'Why double?' ]
 }
 
+@test "answers.md comes in under a download's name, and an answer in another form is reviewed" {
+    use_marked_lab
+    hand_in class/ana
+    mv class/ana/answers.md 'class/ana/Answers (1).md'
+    host_that class/ben ''
+    echo words >class/ben/answers.pdf
+    grade class
+    says "answers.md is missing, and the answer may be in answers.pdf"
+    [ "$(cat out/students/ana/1-on-host/answers.md)" = Because. ]
+    clkit 0 autograde 1 class/ana --out results.json
+    [ "$(jq -c '[.score, .extra_data.standing]' results.json)" = '[80,"graded"]' ]
+}
+
+@test "however rows are dealt among copies and runs, each student gets their own mark" {
+    graded_class s{1..8}
+    for seed in 1 2 3; do
+        RANDOM=$seed
+        rm -f out/students/*/*.marks
+        for copy in 0 1 2; do sheet $copy.csv; done
+        wanted=()
+        for n in {1..8}; do
+            points=$((RANDOM % 20)).$((RANDOM % 9 + 1))
+            wanted+=("s$n,1-on-host,$((80 + ${points%.*})).${points#*.},")
+            for copy in $((RANDOM % 3)) $((RANDOM % 3)); do echo "s$n,1,$points,,0" >>"$copy.csv"; done
+        done
+        marks 0 --from $((RANDOM % 3)).csv
+        marks 0 --from 2.csv --from 0.csv --from 1.csv
+        for row in "${wanted[@]}"; do has_row "$row"; done
+    done
+}
+
 @test "two markers' copies are stored, and reach the reports" {
     graded_class ana ben =cy
     has_row "ana,ana,1-on-host,,100,unmarked"
@@ -103,7 +134,7 @@ graded_class() {
 }
 
 @test "a sheet is read as spreadsheets save it" {
-    graded_class 05102 Ana 007 7
+    graded_class 05102 Ana 007 7 123456789012
     printf '\xef\xbb\xbfMarks, week 1;;\r\n;;\r\nSTYLE POINTS (of 20);Attempt;Student;Mine;Name\r\n' >a.csv
     printf '12,25;1;5102;x\r\n0;1,0;ana\r\n5;1;7;;007\r\n;;nobody\r\n' >>a.csv
     marks 0 --from a.csv
@@ -114,6 +145,10 @@ graded_class() {
     sheet b.csv 7,1,3,,0
     marks 1 --from b.csv
     says "'7' could be 007 or 7"
+    new_sheet c.csv
+    edit c.csv '/^123456789012,/{s/^[0-9]*/1.23457E+11/; s/,,,,0/,4,,,0/}'
+    marks 0 --from c.csv
+    has_row "123456789012,1-on-host,84,"
 }
 
 @test "bad rows are named and the rest are stored, but a bad sheet stores nothing" {

@@ -22,6 +22,7 @@ typedef struct {
     size_t student, name, lab, attempt, page, version; // columns
     check_columns *checks;
     text_index ids;
+    text_index pages; // by the student's folder, as a link spells it
 } sheet_reader;
 
 // ---- The header ----
@@ -119,12 +120,25 @@ static bool is_on_row(const sheet_reader *in, size_t row, const marked_student *
                  : s->name && strcasecmp(cell(in, row, in->name), s->name) == 0;
 }
 
+// A spreadsheet may turn a long number into 1.23457E+11, or spell an accent another way. The link
+// to the page survives both.
+static text_index students_called(const sheet_reader *in, size_t row, const char *id)
+{
+    pool *p = in->marking->pool;
+    const text_index found = index_find(in->ids, value_id_key(p, id));
+    const char *page = cell(in, row, in->page);
+    const bool may_be_garbled = strstr(id, "E+") || encoding_width(id) != strlen(id);
+    return found.count == 0 && may_be_garbled && *page
+               ? index_find(in->pages, path_base(path_parent(p, page)))
+               : found;
+}
+
 // A spreadsheet makes 05102 and 5102 the same, and then the rest of the row must tell them apart.
 static const char *read_student(const sheet_reader *in, size_t row, size_t *student)
 {
     const marking *m = in->marking;
     const char *id = cell(in, row, in->student);
-    const text_index alike = index_find(in->ids, value_id_key(m->pool, id));
+    const text_index alike = students_called(in, row, id);
     size_t found = 0;
     text_list ids = {0};
     LIST_EACH(const index_entry, entry, alike) {
@@ -137,8 +151,7 @@ static const char *read_student(const sheet_reader *in, size_t row, size_t *stud
     }
     if (alike.count == 0)
         return text_format(m->pool, "no student %s has handed in %s%s", quoted(in, id),
-                           m->lab->name,
-                           strstr(id, "E+") ? "; open the sheet with the ids as text" : "");
+                           m->lab->name, strstr(id, "E+") ? "; keep the column 'page'" : "");
     return found == 1 ? NULL
                       : text_format(m->pool, "%s could be %s; keep the column 'page'",
                                     quoted(in, id), text_join(m->pool, ids, " or "));
@@ -257,9 +270,13 @@ bool marking_read(marking *m, const char *path, sheet_entries *entries, fault *f
         !sheet_parse(p, path, saved, is_header, "'student' and 'attempt'", &in.sheet, f) ||
         !read_header(&in, f))
         return false;
-    for (size_t i = 0; i < m->students.count; i++)
-        index_add(p, &in.ids, value_id_key(p, m->students.items[i].id), i);
+    for (size_t i = 0; i < m->students.count; i++) {
+        const marked_student *s = &m->students.items[i];
+        index_add(p, &in.ids, value_id_key(p, s->id), i);
+        index_add(p, &in.pages, path_base(path_parent(p, marking_page(p, s))), i);
+    }
     index_sort(in.ids);
+    index_sort(in.pages);
     for (size_t row = in.sheet.header + 1; row < in.sheet.rows.count; row++)
         read_row(&in, row, entries);
     return true;
