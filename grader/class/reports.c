@@ -4,6 +4,7 @@
 // One pass over the records feeds every report, so only one record is in memory at a time.
 #include "base/encoding.h"
 #include "class/class.h"
+#include "class/export/term.h"
 #include "class/feedback/files.h"
 #include "class/likeness.h"
 #include "class/marks/marks.h"
@@ -28,6 +29,7 @@ typedef struct {
     bool with_code;
     FILE *csv;
     class_page *page;
+    term term;
     LIST_OF(lab_code) labs;
     size_t ungraded;
     size_t unmarked;
@@ -167,6 +169,7 @@ static bool report_record(const result *stored, const char *place, void *context
     const result *r = as_it_stands(p, c, stored);
     note_standing(c, r);
     report_csv_row(c->csv, r);
+    term_add(c->pool, &c->term, r, place, NULL);
     class_page_add(c->page, r, page_of(p, place));
     return write_feedback(p, r, place, code_of(c, r->lab).lab, f) && add_code(p, c, r, place, f);
 }
@@ -215,6 +218,10 @@ static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
     LIST_EACH(const lab_code, code, c.labs)
         if (code->likeness)
             class_page_set_alike(c.page, code->name, likeness_groups(code->likeness));
+    const char *no_totals = NULL;
+    class_page_set_term(c.page, term_page_part(p, &c.term, folder, &no_totals));
+    if (no_totals && in_full)
+        class_warn(no_totals);
     bytes page = class_page_finish(c.page);
     ok = ok && file_update(path_join(p, folder, "grades.csv"), table, true, f) &&
          file_update(path_join(p, folder, "index.html"), page, false, f) && finish_code(&c, f);

@@ -1,6 +1,7 @@
 // clkit export: prints the instructor's own gradebook with the grades filled in.
 #include "class/export/export.h"
 #include "base/encoding.h"
+#include "class/export/term.h"
 #include "class/feedback/feedback.h"
 #include "cli/cli.h"
 
@@ -27,6 +28,9 @@ static exit_status run_export(cli_call *call)
               export_gradebook(call->pool, &request, &outcome, &remarks, &call->fault) &&
               (!feedback.archive ||
                feedback_return(call->pool, &feedback, &outcome, &remarks, &call->fault));
+    const char *of_page = term_page_renew(call->pool, request.folder);
+    if (ok && of_page)
+        text_list_add(call->pool, &remarks, of_page);
     for (size_t i = 0; i < remarks.count; i++)
         fprintf(stderr, "clkit: %s\n", encoding_one_line(call->pool, remarks.items[i], 2000));
     if (!ok)
@@ -39,11 +43,11 @@ static exit_status run_export(cli_call *call)
 static const cli_option options[] = {
     {"to", "SYSTEM", "canvas, moodle or blackboard (required)"},
     {"into", "FILE", "the gradebook that you downloaded (required); it is not changed"},
-    {"lab", "LAB", "which lab, if the folder holds several"},
+    {"lab", "LAB", "only this lab; by default every lab that has a column"},
     {"column", "NAME", "the grade's column, or part of its title"},
     {"id-column", "NAME", "a further column that holds students' ids"},
     {"points", "N", "scale to N points, not to those that the gradebook gives"},
-    {"policy", "FILE", "deadlines, extensions and overrides; by default DIR/policy.csv"},
+    {"policy", "FILE", "deadlines, teams and adjustments; by default DIR/policy.csv"},
     {"feedback", "FILE", "also write the students' pages to this zip archive, to upload"},
     {"comment-column", "NAME", "Moodle's column of comments, if it is not found"},
     {0},

@@ -47,6 +47,7 @@ typedef struct lab_section {
 struct class_page {
     pool *pool;
     lab_section *first;
+    const char *term; // HTML, or NULL
 };
 
 // ---- Adding up ----
@@ -213,6 +214,11 @@ void class_page_set_alike(class_page *page, const char *lab_name, alike_groups g
             s->alike = groups;
 }
 
+void class_page_set_term(class_page *page, const char *html)
+{
+    page->term = html;
+}
+
 // ---- Writing the page ----
 
 // Rounded, but 0 only for none and 100 only for all.
@@ -372,7 +378,7 @@ bytes class_page_finish(class_page *page)
     FILE *out = memory_file_open(&file);
     html_begin(out, "Class results", class_style, class_script);
     put_header(out, page);
-    fputs("<main>\n", out);
+    fprintf(out, "<main>\n%s", page->term ? page->term : "");
     for (lab_section *s = page->first; s; s = s->next)
         put_section(out, s);
     fputs("</main>\n", out);

@@ -264,6 +264,9 @@ void class_page_add(class_page *page, const result *r, const char *feedback);
 // For a lab that has had a record. The groups must last as long as the page.
 void class_page_set_alike(class_page *page, const char *lab_name, alike_groups groups);
 
+// The term's totals, as HTML that stands before the labs.
+void class_page_set_term(class_page *page, const char *html);
+
 // Call it once, even after a failure: it closes the page's streams.
 bytes class_page_finish(class_page *page);
 

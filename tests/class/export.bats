@@ -211,13 +211,13 @@ Student,ID,Section,Lab 4 (1)\n,,,5\n"S,1,A,\n|book.csv:3: a quote is never close
 END
 }
 
-@test "a folder with several labs needs --lab, and an alias finds a student" {
+@test "--lab picks one of several labs, and an alias finds a student" {
     record 77 90 '"aliases": ["ana@example.edu"]'
     LAB=10-reduction record 77 30 '"aliases": ["ana@example.edu"]'
     top='Student,ID,Mail,Lab 1 (1),Lab 10 (2)\nAna,5,Ana@example.edu,,'
     gives canvas "$top" 'Student,ID,Mail,Lab 10 (2)\nAna,5,Ana@example.edu,1.50' \
         --lab 10 --id-column mail --points 5
-    clkit 2 export out --to canvas --into book.csv
+    clkit 2 export out --to canvas --into book.csv --points 5
     says "04-grid-rounding, 10-reduction"
 }
 

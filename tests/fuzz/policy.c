@@ -9,7 +9,9 @@ void fuzz_policy(pool *p, bytes input)
     const char *student = "5102";
     fault f = {0};
     policy rules = {0};
-    if (!policy_parse(p, "policy.csv", input, lab, (text_list){&lab, 1}, &rules, &f)) {
+    policy all = {0};
+    if (!policy_parse(p, "policy.csv", input, (text_list){&lab, 1}, &all, &f) ||
+        !policy_for_lab(p, &all, lab, &rules, &f)) {
         REQUIRE(is_refusal(&f));
         return;
     }

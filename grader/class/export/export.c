@@ -1,118 +1,10 @@
-// Gathers what an export needs: the grades of one lab, none of them out of date, and the policy.
+// An export from start to end: the labs that it is for, none with a score that is out of date, their
+// final grades, and their columns.
 #include "class/export/export.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "base/encoding.h"
-#include "class/folder/folder.h"
-
-// ---- The grades and the policy ----
-
-typedef struct {
-    pool *pool;
-    export_grade_list *grades;
-} grade_loader;
-
-static bool keep_grade(const result *r, const char *place, void *context, fault *f)
-{
-    const grade_loader *in = context;
-    pool *p = in->pool;
-    if (!r->handin.student || result_max_score(r) == 0)
-        return fault_input(f, "%s.json is no student's record", place);
-    export_grade grade = {.lab = text_keep(p, r->lab),
-                          .handin = {.student = text_keep(p, r->handin.student),
-                                     .name = text_keep(p, r->handin.name),
-                                     .submitted = text_keep(p, r->handin.submitted),
-                                     .late = r->handin.late},
-                          .no_grade = result_is_grade(r) ? NULL : result_standing(r),
-                          .score = 100.0 * result_score(r) / result_max_score(r),
-                          .title = text_keep(p, r->title),
-                          .place = text_keep(p, place)};
-    text_list_keep_all(p, &grade.handin.aliases, r->handin.aliases);
-    LIST_APPEND(p, *in->grades, grade);
-    return true;
-}
-
-#define POLICY_NAME "policy.csv"
-
-static bool choose_lab(pool *p, const export_request *request, export_grade_list *grades,
-                       const char **lab_name, fault *f)
-{
-    const char *wanted = request->options.lab;
-    text_list all = {0};
-    text_list chosen = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < grades->count; i++) {
-        const char *name = grades->items[i].lab;
-        text_list_add_once(p, &all, name);
-        if (wanted && !lab_name_matches(p, name, wanted))
-            continue;
-        text_list_add_once(p, &chosen, name);
-        grades->items[kept++] = grades->items[i];
-    }
-    grades->count = kept;
-    if (chosen.count != 1)
-        return fault_input(f, "say with --lab which lab to export; %s has %s", request->folder,
-                           all.count ? text_join(p, all, ", ") : "none");
-    *lab_name = chosen.items[0];
-    return true;
-}
-
-// What a spreadsheet, an editor or a browser makes of the name. Passing such a file over would
-// drop every penalty and override.
-static bool is_misnamed_policy(const char *name)
-{
-    static const char *usual[] = {"policy.xlsx",    "policy.xls",     "policy.ods",
-                                  "policy.numbers", "policy.csv.csv", "policy.csv.txt"};
-    return text_list_has((text_list){usual, COUNT_OF(usual)}, name) ||
-           (text_starts(name, "policy (") && text_ends(name, ").csv"));
-}
-
-// `*path` stays NULL if the folder has no policy.
-static bool find_policy(pool *p, const export_request *request, const char **path, fault *f)
-{
-    const char *folder = request->folder;
-    text_list names = {0};
-    text_list policies = {0};
-    text_list misnamed = {0};
-    if (!folder_list(p, folder, &names, f))
-        return false;
-    for (size_t i = 0; i < names.count; i++) {
-        if (strcasecmp(names.items[i], POLICY_NAME) == 0)
-            text_list_add(p, &policies, names.items[i]);
-        else if (is_misnamed_policy(text_lower(p, names.items[i])))
-            text_list_add(p, &misnamed, encoding_one_line(p, names.items[i], 200));
-    }
-    if (policies.count > 1)
-        return fault_input(f, "%s holds %s; remove all but one, or name it with --policy", folder,
-                           text_join(p, policies, " and "));
-    if (policies.count == 0 && misnamed.count > 0)
-        return fault_input(f,
-                           "%s holds %s, but no " POLICY_NAME ". Save the policy as CSV under that "
-                           "name, name it with --policy, or move it out of the folder.",
-                           folder, text_join(p, misnamed, " and "));
-    *path = policies.count > 0 ? path_join(p, folder, policies.items[0]) : NULL;
-    return true;
-}
-
-static bool read_policy(pool *p, const export_request *request, const char *lab_name, policy *rules,
-                        fault *f)
-{
-    const char *path = request->policy;
-    if (!path && !find_policy(p, request, &path, f))
-        return false;
-    if (!path)
-        return true;
-    text_list labs = {0};
-    const course *c = course_open_trusted(p, NULL, NULL);
-    if (c)
-        text_list_add_all(p, &labs, c->labs);
-    text_list_add(p, &labs, lab_name);
-    bytes saved = {0};
-    return file_read(p, path, MIB, &saved, f) &&
-           policy_parse(p, path, saved, lab_name, labs, rules, f);
-}
+#include "class/export/term.h"
+#include "class/marks/marks.h"
 
 // ---- Scores that are out of date ----
 
@@ -196,74 +88,233 @@ static bool accept_scores(pool *p, const outdated_report *report, const policy *
                        count == 1 ? " is" : "s are", text_join(p, lines, "\n"));
 }
 
-// An override excuses an outdated score, but the rest of a team must not get it either.
-static void withhold_outdated(pool *p, const outdated_report *report, export_grade_list grades)
-{
-    text_index outdated = {0};
-    for (size_t i = 0; i < report->scores.count; i++)
-        index_add(p, &outdated, report->scores.items[i].ids.items[0], i);
-    index_sort(outdated);
-    for (size_t i = 0; i < grades.count; i++)
-        if (index_find(outdated, grades.items[i].handin.student).count > 0)
-            grades.items[i].no_grade = "out of date";
-}
-
 // ---- The whole export ----
 
-static bool read_scores(pool *p, const export_request *request, export_grade_list *grades,
-                        policy *rules, text_list *remarks, fault *f)
+typedef struct {
+    const char *name;
+    outdated_report outdated;
+    roster *roster; // or NULL if the gradebook has no column for it
+} chosen_lab;
+
+typedef struct {
+    pool *pool;
+    const export_request *request;
+    term term;
+    LIST_OF(chosen_lab) chosen;
+    bool is_whole_term; // several labs, of which the instructor named none
+    text_list *remarks;
+    fault *fault;
+} export_job;
+
+static bool keep_grade(const result *r, const char *place, void *context, fault *f)
 {
-    const char *folder = request->folder;
-    // Before the scores are read: a record that a running `grade` replaces in between is newer.
-    outdated_report report = {0};
-    fault unchecked = {0};
-    bool checked = outdated_find(p, folder, request->options.lab, &report, &unchecked);
-    const char *name = NULL;
-    if (!graded_open_existing(folder, f) ||
-        !graded_visit(folder, NULL, keep_grade, &(grade_loader){p, grades}, f) ||
-        !choose_lab(p, request, grades, &name, f) || !read_policy(p, request, name, rules, f))
+    export_job *job = context;
+    return term_add(job->pool, &job->term, r, place, f);
+}
+
+// Why the export is for one lab only, or NULL.
+static const char *why_one_lab(const roster_options *options)
+{
+    const lms *system = lms_find(options->system);
+    if (system && system->has_one_assignment)
+        return ", since Moodle's worksheet is for one assignment";
+    if (options->column || options->points)
+        return ", since --column and --points are for one lab";
+    return options->lab ? "" : NULL;
+}
+
+static bool choose_labs(export_job *job)
+{
+    pool *p = job->pool;
+    const roster_options *options = &job->request->options;
+    text_list all = {0};
+    LIST_EACH(const term_lab, l, job->term.labs)
+        text_list_add(p, &all, l->name);
+    text_list_sort(all);
+    for (size_t i = 0; i < all.count; i++)
+        if (!options->lab || lab_name_matches(p, all.items[i], options->lab))
+            LIST_APPEND(p, job->chosen, ((chosen_lab){.name = all.items[i]}));
+    const char *why = why_one_lab(options);
+    job->is_whole_term = job->chosen.count > 1 && !why;
+    return job->chosen.count == 1 || job->is_whole_term ||
+           fault_input(job->fault, "say with --lab which lab to export%s; %s has %s",
+                       why && !options->lab && all.count ? why : "", job->request->folder,
+                       all.count ? text_join(p, all, ", ") : "none");
+}
+
+static bool read_term(export_job *job)
+{
+    job->term = (term){0};
+    return marks_visit(job->request->folder, NULL, keep_grade, job, job->fault);
+}
+
+static bool read_columns(export_job *job, sheet *s)
+{
+    pool *p = job->pool;
+    const export_request *request = job->request;
+    bytes saved = {0};
+    if (!file_read(p, request->gradebook, SHEET_LIMIT, &saved, job->fault) ||
+        !roster_parse_sheet(p, request->gradebook, saved, request->options.system, s, job->fault))
         return false;
-    if (!checked) {
-        *f = unchecked;
-        return false;
+    const char **filled_from = pool_alloc(p, sheet_width(s) * sizeof *filled_from);
+    LIST_EACH(chosen_lab, c, job->chosen) {
+        term_lab *l = term_find_lab(&job->term, c->name);
+        roster_options options = request->options;
+        options.lab = l->name;
+        options.lab_title = l->title;
+        if (job->is_whole_term && !roster_has_column(p, s, &options)) {
+            text_list_format(p, job->remarks,
+                             "%s is left out, since no one column is certainly its own; export it "
+                             "with --lab and --column",
+                             l->name);
+            continue;
+        }
+        l->roster = c->roster = pool_alloc(p, sizeof *c->roster);
+        if (!roster_read(p, s, &options, c->roster, job->fault))
+            return false;
+        size_t column = c->roster->column;
+        if (filled_from[column])
+            return fault_input(job->fault,
+                               "the column '%s' could be for %s or for %s; export each with --lab "
+                               "and --column",
+                               sheet_text(s, s->header, column), filled_from[column], l->name);
+        filled_from[column] = l->name;
     }
-    if (!accept_scores(p, &report, rules, folder, name, f))
+    return true;
+}
+
+static bool accept_lab(export_job *job, const chosen_lab *c)
+{
+    pool *p = job->pool;
+    const char *folder = job->request->folder;
+    term_lab *l = term_find_lab(&job->term, c->name);
+    policy rules = {0};
+    if (!policy_for_lab(p, &job->term.all_rules, c->name, &rules, job->fault) ||
+        !policy_check_deadline(&rules, c->name, job->fault) ||
+        !accept_scores(p, &c->outdated, &rules, folder, c->name, job->fault))
         return false;
-    withhold_outdated(p, &report, *grades);
-    if (report.judged_by_date > 0)
-        text_list_format(p, remarks,
+    term_withhold_outdated(p, l, &c->outdated);
+    if (c->outdated.judged_by_date > 0)
+        text_list_format(p, job->remarks,
                          "an earlier clkit gave %zu of the scores. By the files' dates they "
                          "are current; to be certain, run: %s",
-                         report.judged_by_date, regrade_command(p, &report, folder, name));
+                         c->outdated.judged_by_date,
+                         regrade_command(p, &c->outdated, folder, c->name));
     return true;
+}
+
+// The scores are read again after the search: a record that a running `grade` replaces in between
+// is newer, and so not out of date.
+static bool read_current_scores(export_job *job)
+{
+    const export_request *request = job->request;
+    if (!graded_open_existing(request->folder, job->fault) || !read_term(job) || !choose_labs(job))
+        return false;
+    LIST_EACH(chosen_lab, c, job->chosen)
+        if (!outdated_find(job->pool, request->folder, c->name, &c->outdated, job->fault))
+            return false;
+    if (!read_term(job))
+        return false;
+    LIST_EACH(const chosen_lab, c, job->chosen)
+        if (!term_find_lab(&job->term, c->name))
+            return fault_input(job->fault, "%s has just been removed from %s", c->name,
+                               request->folder);
+    return term_read_policy(job->pool, &job->term, request->folder, request->policy, job->fault);
+}
+
+// Canvas's file keeps the columns of every lab that is filled in.
+static void keep_columns(pool *p, sheet *whole, const sheet *part)
+{
+    if (!part->kept)
+        return;
+    bool *kept = pool_alloc(p, sheet_width(whole) * sizeof *kept);
+    for (size_t i = 0; i < sheet_width(whole); i++)
+        kept[i] = part->kept[i] || (whole->kept && whole->kept[i]);
+    whole->kept = kept;
+}
+
+static bool fill_column(export_job *job, const chosen_lab *c, export_outcome *outcome)
+{
+    pool *p = job->pool;
+    const term_lab *l = term_find_lab(&job->term, c->name);
+    roster *r = c->roster;
+    exported_lab exported = {l->name, l->title, .roster = r};
+    text_list remarks = {0};
+    if (!export_fill(p, l, r, &exported.grades, &remarks, job->fault))
+        return false;
+    for (size_t i = 0; i < remarks.count; i++) {
+        if (!job->is_whole_term)
+            text_list_add(p, job->remarks, remarks.items[i]);
+        else if (remarks.items[i] == r->late_remark)
+            text_list_add_once(p, job->remarks, remarks.items[i]);
+        else
+            text_list_format(p, job->remarks, "%s: %s", l->name, remarks.items[i]);
+    }
+    if (exported.grades.count > 0 || job->is_whole_term)
+        text_list_format(p, job->remarks,
+                         "filled in %zu of %zu rows of '%s' from %s, out of %g points",
+                         exported.grades.count, r->students.count,
+                         sheet_text(&r->sheet, r->sheet.header, r->column), l->name, r->points);
+    if (exported.grades.count > 0) {
+        keep_columns(p, outcome->sheet, &r->sheet);
+        LIST_APPEND(p, outcome->labs, exported);
+    }
+    return true;
+}
+
+// A gradebook in which nobody's work was found is not the class's, and is not remembered. One whose
+// work all waits for marks is.
+static void remember_roster(export_job *job, const chosen_lab *c)
+{
+    const term_lab *l = term_find_lab(&job->term, c->name);
+    bool fits = false;
+    for (size_t row = 0; row < c->roster->students.count; row++)
+        fits = fits || l->matches[row].grade;
+    fault unsaved = {0};
+    if (fits && !roster_remember(job->request->folder, c->name, c->roster, &unsaved))
+        text_list_format(job->pool, job->remarks,
+                         "the term's totals will not know this gradebook: %s", unsaved.message);
+}
+
+static bool refuse_empty(const export_job *job, bool has_column)
+{
+    bool unmarked = false;
+    LIST_EACH(const chosen_lab, c, job->chosen)
+        LIST_EACH(const export_grade, grade, term_find_lab(&job->term, c->name)->grades)
+            unmarked = unmarked || text_equal(grade->no_grade, "unmarked");
+    if (!has_column)
+        return fault_input(job->fault, "say with --lab which lab to export, and with --column "
+                                       "which column is its own");
+    return fault_input(job->fault, "no grade could be filled in. %s",
+                       unmarked ? "Checks wait for marks by hand; give them with 'clkit marks'."
+                                : "If the ids are in another column, name it with --id-column.");
 }
 
 bool export_gradebook(pool *p, const export_request *request, export_outcome *outcome,
                       text_list *remarks, fault *f)
 {
-    export_grade_list grades = {0};
-    policy rules = {0};
-    if (!read_scores(p, request, &grades, &rules, remarks, f))
+    export_job job = {p, request, .remarks = remarks, .fault = f};
+    outcome->sheet = pool_alloc(p, sizeof *outcome->sheet);
+    if (!read_current_scores(&job) || (!job.is_whole_term && !accept_lab(&job, job.chosen.items)) ||
+        !read_columns(&job, outcome->sheet))
         return false;
-    roster_options options = request->options;
-    options.lab = grades.items[0].lab;
-    options.lab_title = grades.items[0].title;
-    bytes saved = {0};
-    roster *r = pool_alloc(p, sizeof *r);
-    export_summary summary = {0};
-    if (!file_read(p, request->gradebook, SHEET_LIMIT, &saved, f) ||
-        !roster_parse(p, request->gradebook, saved, &options, r, f) ||
-        !export_fill(p, r, grades, &rules, &summary, f))
+    const roster *book = NULL;
+    LIST_EACH(const chosen_lab, c, job.chosen) {
+        book = c->roster ? c->roster : book;
+        if (c->roster && job.is_whole_term && !accept_lab(&job, c))
+            return false;
+    }
+    if (!book)
+        return refuse_empty(&job, false);
+    if ((term_has_late_days(&job.term) &&
+         !term_find_rosters(p, &job.term, request->folder, book, f)) ||
+        !term_grade(p, &job.term, f) || !term_check_times(&job.term, book, f))
         return false;
-    text_list_add_all(p, remarks, summary.remarks);
-    if (summary.filled.count == 0)
-        return fault_input(f, "no grade could be filled in. If the ids are in another column, "
-                              "name it with --id-column.");
-    text_list_format(p, remarks, "filled in %zu of %zu rows of '%s' from %s, out of %g points",
-                     summary.filled.count, r->students.count,
-                     sheet_text(&r->sheet, r->sheet.header, r->column), options.lab, r->points);
-    outcome->sheet = &r->sheet;
-    LIST_APPEND(p, outcome->labs,
-                ((exported_lab){options.lab, options.lab_title, r, summary.filled}));
-    return true;
+    LIST_EACH(const chosen_lab, c, job.chosen) {
+        if (c->roster && !fill_column(&job, c, outcome))
+            return false;
+        if (c->roster)
+            remember_roster(&job, c);
+    }
+    return outcome->labs.count > 0 || refuse_empty(&job, true);
 }

@@ -21,6 +21,7 @@ typedef struct {
     const char *no_grade; // the status of a record that is no grade, or NULL
     double score;         // out of 100
     const char *title;    // the lab's, or NULL
+    const char *files;    // the same text for the same files, or NULL
     const char *place;    // in the graded folder
 } export_grade;
 
@@ -52,29 +53,24 @@ typedef struct {
 bool export_gradebook(pool *p, const export_request *request, export_outcome *outcome,
                       text_list *remarks, fault *f);
 
-// ---- Filling the rows in (fill.c) ----
-
-typedef struct {
-    exported_grade_list filled;
-    text_list remarks; // on everyone whose cell is not simply their scaled score
-} export_summary;
-
-// Sets the new text of the roster's rows. `grades` are those of one lab.
-bool export_fill(pool *p, roster *r, export_grade_list grades, policy *rules,
-                 export_summary *summary, fault *f);
-
 // ---- Whose work each row gets (matching.c) ----
 
-typedef struct {
+typedef struct row_match {
     const export_grade *grade; // or NULL
     bool by_own_id;            // else the work's ids are a group's, or another person's
-    const char *doubt;         // why the row gets no work, though some seemed to be its own
-    const char *remark;        // on a match that is not plain
+    bool by_rule;
+    text_list ids;                    // every id that the row goes by, with those of its own work
+    const struct row_match *teammate; // that of the other member who handed it in, or NULL
+    const char *doubt;                // why the row gets no work, though some seemed to be its own
+    const char *remark;               // on a match that is not plain
 } row_match;
 
 // One for each student of the roster, or NULL. Work that reaches no row is named in `remarks`.
 const row_match *matching_find(pool *p, const roster *r, export_grade_list grades,
                                const policy *rules, text_list *remarks, fault *f);
+
+// The name that work goes by. A source that has no names repeats the id.
+const char *matching_name(const export_grade *grade);
 
 // "5101 (Ana Rivera)"
 const char *matching_label(pool *p, const char *id, const char *name);
@@ -90,5 +86,15 @@ name_match matching_names(const char *a, const char *b);
 
 // The same for a group's name and for what Moodle makes of it in a folder's name.
 const char *matching_group_key(pool *p, const char *name);
+
+// ---- The policy's teams (teams.c) ----
+
+// Work that is handed in under a team's name is the team's. Gives the 'team' rules that it fits.
+text_index teams_by_work_name(pool *p, const policy *rules);
+text_index teams_find(pool *p, text_index teams, const export_grade *grade);
+
+// Gives every member the team's work, or where there is more than one, none.
+bool teams_share(pool *p, const roster *r, export_grade_list grades, const policy *rules,
+                 row_match *matches, text_list *remarks, fault *f);
 
 #endif

@@ -1,6 +1,7 @@
 // Decides whose work each row of a gradebook gets. Where that is in doubt, it gets none.
 //
 // The instructor's 'work' rules come first, then a group's name, and then ids with names that fit.
+// Last, each of the policy's teams shares what its members got (teams.c).
 #include <ctype.h>
 #include <locale.h>
 #include <string.h>
@@ -197,20 +198,30 @@ const char *matching_label(pool *p, const char *id, const char *name)
     return name && name[0] && !text_equal(id, name) ? text_format(p, "%s (%s)", id, name) : id;
 }
 
+static text_list all_ids(pool *p, const roster_student *student, const row_match *match)
+{
+    text_list ids = {0};
+    text_list_add_all(p, &ids, student->ids);
+    if (match->grade && match->by_own_id) {
+        text_list_add(p, &ids, match->grade->handin.student);
+        text_list_add_all(p, &ids, match->grade->handin.aliases);
+    }
+    return ids;
+}
+
 static const char *work_label(const matcher *m, const export_grade *grade)
 {
     return matching_label(m->pool, grade->handin.student, grade->handin.name);
 }
 
-// A source that has no names repeats the id.
-static const char *name_or_id(const export_grade *grade)
+const char *matching_name(const export_grade *grade)
 {
     return grade->handin.name && grade->handin.name[0] ? grade->handin.name : grade->handin.student;
 }
 
 static unsigned line_of(const matcher *m, size_t row)
 {
-    return m->roster->sheet.rows.items[m->roster->students.items[row].row].line;
+    return m->roster->students.items[row].line;
 }
 
 static void index_rows(matcher *m)
@@ -236,7 +247,7 @@ static bool follow_rules(matcher *m, const policy *rules)
     text_index by_name = {0};
     for (size_t i = 0; i < m->grades.count; i++) {
         index_add(p, &by_id, value_id_key(p, m->grades.items[i].handin.student), i);
-        index_add(p, &by_name, matching_group_key(p, name_or_id(&m->grades.items[i])), i);
+        index_add(p, &by_name, matching_group_key(p, matching_name(&m->grades.items[i])), i);
     }
     index_sort(by_id);
     index_sort(by_name);
@@ -245,18 +256,19 @@ static bool follow_rules(matcher *m, const policy *rules)
             policy_rule_for(p, rules, POLICY_WORK, m->roster->students.items[row].ids);
         if (!rule)
             continue;
-        text_index found = index_find(by_id, value_id_key(p, rule->work));
-        text_index named = index_find(by_name, matching_group_key(p, rule->work));
+        text_index found = index_find(by_id, value_id_key(p, rule->name));
+        text_index named = index_find(by_name, matching_group_key(p, rule->name));
         found = found.count > 0 ? found : named;
         if (found.count != 1 ||
             (named.count > 0 && named.items[0].position != found.items[0].position))
             return ini_fault(m->fault, rules->path, rule->line,
                              "%s work in the graded folder has the id or name '%s'",
-                             found.count ? "more than one" : "no", rule->work);
+                             found.count ? "more than one" : "no", rule->name);
         const export_grade *grade = &m->grades.items[found.items[0].position];
         m->row_is_ruled[row] = m->grade_is_ruled[found.items[0].position] = true;
-        m->matches[row] = (row_match){
-            grade, .remark = text_format(p, "gets the grade of %s", work_label(m, grade))};
+        m->matches[row] =
+            (row_match){grade, .by_rule = true,
+                        .remark = text_format(p, "gets the grade of %s", work_label(m, grade))};
     }
     return true;
 }
@@ -279,13 +291,14 @@ static const char *group_of(const matcher *m, index_entry member)
 // spelling must decide.
 static text_index members_of(const matcher *m, const export_grade *grade)
 {
-    text_index alike = index_find(m->rows_by_group, matching_group_key(m->pool, name_or_id(grade)));
+    text_index alike =
+        index_find(m->rows_by_group, matching_group_key(m->pool, matching_name(grade)));
     text_index exact = {0};
     bool one_group = true;
     for (size_t i = 0; i < alike.count; i++) {
         const char *group = group_of(m, alike.items[i]);
         one_group = one_group && text_equal(group, group_of(m, alike.items[0]));
-        if (text_equal(group, name_or_id(grade)))
+        if (text_equal(group, matching_name(grade)))
             LIST_APPEND(m->pool, exact, alike.items[i]);
     }
     return one_group ? alike : exact;
@@ -332,7 +345,7 @@ static bool is_anonymous(const roster_student *student, const char *name)
 
 static name_match compare_names(pool *p, const roster_student *student, const export_grade *grade)
 {
-    const char *name = name_or_id(grade);
+    const char *name = matching_name(grade);
     if (text_equal(name, grade->handin.student) || has_id(p, student->ids, 0, name) ||
         is_anonymous(student, name))
         return NAMES_AGREE;
@@ -448,13 +461,16 @@ const row_match *matching_find(pool *p, const roster *r, export_grade_list grade
     if (!follow_rules(&m, rules))
         return NULL;
     bool *is_a_groups = pool_alloc(p, (grades.count + 1) * sizeof(bool));
+    text_index teams = teams_by_work_name(p, rules);
     for (size_t i = 0; i < grades.count; i++) {
         text_index members = members_of(&m, &grades.items[i]);
         give_to_members(&m, &grades.items[i], members);
-        is_a_groups[i] = members.count > 0;
+        is_a_groups[i] = members.count > 0 || teams_find(p, teams, &grades.items[i]).count > 0;
     }
     for (size_t i = 0; i < grades.count; i++)
         if (!is_a_groups[i] && !give_by_id(&m, &grades.items[i]))
             return NULL;
-    return m.matches;
+    for (size_t row = 0; row < r->students.count; row++)
+        m.matches[row].ids = all_ids(p, &r->students.items[row], &m.matches[row]);
+    return teams_share(p, r, grades, rules, m.matches, remarks, f) ? m.matches : NULL;
 }

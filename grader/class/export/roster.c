@@ -199,34 +199,58 @@ static bool read_points(pool *p, const lms *system, const roster_options *option
         sheet_text(s, s->header, r->column), text, problem ? problem : "is not above 0");
 }
 
-bool roster_parse(pool *p, const char *path, bytes saved, const roster_options *options, roster *r,
-                  fault *f)
+bool roster_parse_sheet(pool *p, const char *path, bytes saved, const char *system, sheet *s,
+                        fault *f)
 {
-    *r = (roster){0};
+    const lms *layout = lms_find(system);
+    if (!layout)
+        return fault_input(f, "--to takes canvas, moodle or blackboard, not '%s'", system);
+    return sheet_parse(p, path, saved, layout->is_header, layout->header, s, f);
+}
+
+bool roster_has_column(pool *p, const sheet *s, const roster_options *options)
+{
+    return guess(p, lms_find(options->system), s, options, &(size_t){0}, NULL);
+}
+
+roster_student roster_plain_student(text_list ids, const char *name)
+{
+    return (roster_student){.ids = ids,
+                            .name = name,
+                            .anonymous = "",
+                            .group = "",
+                            .submitted = "",
+                            .due = "",
+                            .extension = ""};
+}
+
+bool roster_read(pool *p, const sheet *s, const roster_options *options, roster *r, fault *f)
+{
     const lms *system = lms_find(options->system);
-    if (!system)
-        return fault_input(f, "--to takes canvas, moodle or blackboard, not '%s'", options->system);
+    *r = (roster){.sheet = *s, .is_of_one_assignment = system->has_one_assignment};
     size_t id_column = NO_COLUMN;
-    const sheet *s = &r->sheet;
-    if (!sheet_parse(p, path, saved, system->is_header, system->header, &r->sheet, f) ||
-        !choose_column(p, system, s, options, &r->column, f) ||
+    if (!choose_column(p, system, s, options, &r->column, f) ||
         !read_points(p, system, options, r, f) ||
         (options->id_column && !find_named_column(p, s, options->id_column, &id_column, f)))
         return false;
     if (system->read_whole)
         system->read_whole(p, r);
     for (size_t row = s->header + 1; row < s->rows.count; row++) {
-        roster_student student = {.row = row,
-                                  .name = "",
-                                  .anonymous = "",
-                                  .group = "",
-                                  .submitted = "",
-                                  .due = "",
-                                  .extension = ""};
+        roster_student student = roster_plain_student((text_list){0}, "");
+        student.row = row;
+        student.line = s->rows.items[row].line;
         lms_add_id(p, s, id_column, &student);
         if (system->read_student(p, s, r->column, &student))
             LIST_APPEND(p, r->students, student);
     }
     return r->students.count > 0 ? check_row_widths(r, f)
-                                 : fault_input(f, "%s lists no students", path);
+                                 : fault_input(f, "%s lists no students", s->path);
+}
+
+bool roster_parse(pool *p, const char *path, bytes saved, const roster_options *options, roster *r,
+                  fault *f)
+{
+    sheet s = {0};
+    return roster_parse_sheet(p, path, saved, options->system, &s, f) &&
+           roster_read(p, &s, options, r, f);
 }

@@ -7,6 +7,8 @@
 
 typedef struct {
     size_t row;
+    unsigned line;
+    bool excused;       // so the lab is no part of their total
     text_list ids;      // the system's own first
     const char *locked; // why its grade must stay as it is, or NULL
     const char *held;   // why the work that we have may not be handed in, or NULL
@@ -22,6 +24,7 @@ typedef struct {
 
 typedef struct {
     sheet sheet;
+    bool is_of_one_assignment; // so its ids, groups and times say nothing of another lab
     size_t column;
     double points;
     char decimal_mark;
@@ -43,6 +46,26 @@ typedef struct {
 
 bool roster_parse(pool *p, const char *path, bytes saved, const roster_options *options, roster *r,
                   fault *f);
+
+// The same for a gradebook that is parsed once and serves several labs. Their rosters share its
+// rows. roster_has_column() says whether exactly one column is certainly the lab's.
+bool roster_parse_sheet(pool *p, const char *path, bytes saved, const char *system, sheet *s,
+                        fault *f);
+bool roster_has_column(pool *p, const sheet *s, const roster_options *options);
+bool roster_read(pool *p, const sheet *s, const roster_options *options, roster *r, fault *f);
+
+// One who goes by these ids, and of whom nothing else is known.
+roster_student roster_plain_student(text_list ids, const char *name);
+
+// ---- What a graded folder remembers of the last gradebook for each lab (remembered.c) ----
+
+// Late days and the term's totals need the students and their times when no gradebook is at hand.
+bool roster_remember(const char *folder, const char *lab, const roster *r, fault *f);
+
+// `*r` stays NULL if the lab was never exported.
+bool roster_recall(pool *p, const char *folder, const char *lab, const roster **r, fault *f);
+
+#define ROSTER_FOLDER "gradebooks"
 
 // ---- How each learning system lays out its gradebook (systems.c) ----
 

@@ -86,6 +86,7 @@ static bool canvas_student(pool *p, const sheet *s, size_t column, roster_studen
         student->locked = "is excused";
     if (strcasecmp(grade, "N/A") == 0)
         student->locked = "is not given this assignment";
+    student->excused = student->locked != NULL;
     return cell_named(s, student, "ID")[0] != '\0';
 }
 

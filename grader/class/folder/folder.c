@@ -19,7 +19,7 @@
 #define ALL_MODE_BITS ((mode_t)07777)
 
 static const char *const private_names[] = {"students", "seeds",      "similarity", "slurm",
-                                            "courses",  "grades.csv", "index.html"};
+                                            "courses",  "gradebooks", "grades.csv", "index.html"};
 
 // A new folder is its maker's alone, unless it lies in one that is set up for a group to work in.
 static bool make_folder(pool *p, const char *folder, fault *f)

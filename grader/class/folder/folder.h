@@ -3,6 +3,7 @@
 //     clkit.json                       the folder's format
 //     seeds/LAB                        the lab's secret seed
 //     courses/LAB                      the path of the course that graded it
+//     gradebooks/LAB.json              who was in the gradebook at its last export
 //     students/ID/LAB/                 the files that were graded, cleaned
 //     students/ID/LAB/handin.json      a record with no grade: what the source said of them
 //     students/ID/LAB.json             the record

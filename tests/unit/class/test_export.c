@@ -160,9 +160,9 @@ START_TEST(a_corrupt_file_is_read_or_refused_as_bad_input)
         ck_assert(roster_parse(p, "b", bytes_of(corrupted(book)), &options, &r, &f)
                       ? r.points > 0
                       : f.kind == FAULT_INPUT);
-        ck_assert(policy_parse(p, "p", bytes_of(corrupted(rules)), lab, (text_list){&lab, 1}, &read,
-                               &f) ||
-                  f.kind == FAULT_INPUT);
+        ck_assert(
+            policy_parse(p, "p", bytes_of(corrupted(rules)), (text_list){&lab, 1}, &read, &f) ||
+            f.kind == FAULT_INPUT);
     }
 }
 END_TEST

@@ -1,6 +1,6 @@
 // A grade reaches the right student and the right column, or none.
 #include "base/fixture.h"
-#include "class/export/export.h"
+#include "class/export/term.h"
 
 #define LAB "04-grid-rounding"
 
@@ -152,11 +152,12 @@ START_TEST(every_member_gets_their_own_teams_grade_or_their_own_override)
                 text = text_format(p, "%soverride,%zu,55.5,seen\n", text, i);
         }
         roster r = {0};
-        policy rules = {0};
-        export_summary summary = {0};
+        term_lab lab = {.name = LAB, .grades = grades, .roster = &r};
+        term t = {.labs = {&lab, 1}};
         ck_assert_msg(reads("moodle", NULL, book, &r) &&
-                          policy_parse(p, "p", bytes_of(text), LAB, (text_list){0}, &rules, &f) &&
-                          export_fill(p, &r, grades, &rules, &summary, &f),
+                          policy_parse(p, "p", bytes_of(text), (text_list){0}, &t.all_rules, &f) &&
+                          term_grade(p, &t, &f) &&
+                          export_fill(p, &lab, &r, &(exported_grade_list){0}, &(text_list){0}, &f),
                       "%s", f.message);
         for (size_t i = 0; i < PEOPLE; i++)
             ck_assert_pstr_eq(sheet_new_text(&r.sheet, i + 1, r.column), wanted[i]);
