@@ -12,6 +12,7 @@
 
 typedef struct {
     cli_call *call;
+    const machine *machine;
     const char *sheets, *keys; // folders
     const char *name;          // of the lab or the test
     uint64_t seed;
@@ -71,21 +72,21 @@ static bool store_one(const printer *out, const char *name, const quiz *q)
     return true;
 }
 
-static bool ask_student(pool *p, const printer *out, const case_set *set, const char *student,
+static bool ask_student(pool *p, const printer *out, const lab *l, const char *student,
                         const submission *files, quiz *q, fault *f)
 {
     *q = (quiz){.title = text_format(p, "Questions on your code for %s", out->name),
                 .student = student};
     const char *own = text_format(p, "%" PRIu64 " %s", out->seed, student);
-    return quiz_on_work(p, set, files, digest_number(bytes_of(own)), q, f);
+    return quiz_on_work(p, out->machine, l, files, digest_number(bytes_of(own)), q, f);
 }
 
-static bool quiz_one(const printer *out, const case_set *set, const char *from)
+static bool quiz_one(const printer *out, const lab *l, const char *from)
 {
     pool *p = out->call->pool;
     fault *f = &out->call->fault;
     submission files = {0};
-    if (!submission_read(p, from, set->lab->files, LINKS_REFUSED, &files, f))
+    if (!submission_read(p, from, l->files, LINKS_REFUSED, &files, f))
         return false;
     // A folder that is named after the lab lies in one that is named after the student.
     const char *folder = path_real(p, from);
@@ -93,19 +94,19 @@ static bool quiz_one(const printer *out, const case_set *set, const char *from)
     const char *student =
         path_base(text_equal(path_base(folder), out->name) ? path_parent(p, folder) : folder);
     quiz q;
-    return ask_student(p, out, set, student, &files, &q, f) &&
+    return ask_student(p, out, l, student, &files, &q, f) &&
            store_one(out, path_join(p, out->name, student), &q);
 }
 
-static bool quiz_member(printer *out, const case_set *set, const char *place)
+static bool quiz_member(printer *out, const lab *l, const char *place)
 {
     LOCAL_POOL(p);
     const char *student = path_base(path_parent(p, place));
     const char *name = path_join(p, out->name, student);
-    const submission files = graded_load_files(p, place, set->lab);
+    const submission files = graded_load_files(p, place, l);
     fault why = {0};
     quiz q;
-    if (ask_student(p, out, set, student, &files, &q, &why)) {
+    if (ask_student(p, out, l, student, &files, &q, &why)) {
         pool *lasting = out->call->pool;
         const char *sheet = text_keep(lasting, quiz_sheet(p, &q, false));
         const char *key = text_keep(lasting, quiz_sheet(p, &q, true));
@@ -122,7 +123,7 @@ static bool quiz_member(printer *out, const case_set *set, const char *place)
     return true;
 }
 
-static bool quiz_class(printer *out, const case_set *set, const char *graded)
+static bool quiz_class(printer *out, const lab *l, const char *graded)
 {
     pool *p = out->call->pool;
     fault *f = &out->call->fault;
@@ -132,7 +133,7 @@ static bool quiz_class(printer *out, const case_set *set, const char *graded)
     if (places.count == 0)
         return fault_input(f, "nobody in %s has handed in %s", graded, out->name);
     for (size_t i = 0; i < places.count; i++)
-        if (!quiz_member(out, set, places.items[i]))
+        if (!quiz_member(out, l, places.items[i]))
             return false;
     if (!store_pages(p, out, out->name, out->all_sheets, out->all_keys))
         return false;
@@ -166,11 +167,14 @@ static bool make_quiz(printer *out, const machine *m)
     if (!l)
         return false;
     out->name = l->name;
-    const case_set *set = open_output(out) ? quiz_cases(p, m, l, out->seed, f) : NULL;
-    if (!set)
+    out->machine = m;
+    if (!text_list_has(l->files, LAB_KERNEL_FILE))
+        return fault_input(f, "students write no kernel in %s, so there is nothing to ask about",
+                           l->name);
+    if (!open_output(out))
         return false;
-    return path_exists(path_join(p, from, "clkit.json")) ? quiz_class(out, set, from)
-                                                         : quiz_one(out, set, from);
+    return path_exists(path_join(p, from, "clkit.json")) ? quiz_class(out, l, from)
+                                                         : quiz_one(out, l, from);
 }
 
 static exit_status run_quiz(cli_call *call)

@@ -61,12 +61,9 @@ static int handier_first(const void *a, const void *b)
     return strcmp(x->spec->name, y->spec->name);
 }
 
-const case_set *quiz_cases(pool *p, const machine *m, const lab *l, uint64_t seed, fault *f)
+// The lab's handiest cases, with small numbers.
+static const case_set *small_cases(pool *p, const machine *m, const lab *l, uint64_t seed, fault *f)
 {
-    if (!text_list_has(l->files, LAB_KERNEL_FILE)) {
-        fault_input(f, "students write no kernel in %s, so there is nothing to ask about", l->name);
-        return NULL;
-    }
     const case_set wanted = {
         .machine = m, .lab = l, .seed = seed, .has_small_numbers = true, .host = sanitized_host};
     const case_set *whole = case_set_make(p, wanted, f);
@@ -144,8 +141,9 @@ static void consider(examiner *x, const case_run *r, const json_t *recording, lo
     }
     // Guards matter in the last group, and a few inputs are better than one or dozens.
     c.merit += (c.scene.is_last_group ? 3U : 0) + (inputs >= 3 ? 9U : 0) + (inputs <= 24 ? 3U : 0) +
-               (c.scene.barriers.count > 0 ? 3U : 0) + (c.scene.items <= 8 ? 2U : 0) +
-               (c.scene.items > 1 ? 8U : 0) + quiz_draw(&x->random, 6);
+               (inputs <= 12 ? 4U : 0) + (c.scene.barriers.count > 0 ? 3U : 0) +
+               (c.scene.items <= 8 ? 2U : 0) + (c.scene.items > 1 ? 8U : 0) +
+               quiz_draw(&x->random, 6);
     LIST_APPEND(x->pool, x->candidates, c);
 }
 
@@ -286,16 +284,23 @@ static bool check_source(pool *p, const lab *l, const submission *files, fault *
     if (strlen(file->text) > MOST_SOURCE_KIB * KIB)
         return fault_input(f, LAB_KERNEL_FILE " is too long for a quiz: the limit is %d KiB",
                            MOST_SOURCE_KIB);
-    const char *starter = path_join(p, l->folder, STARTER_FOLDER "/" LAB_KERNEL_FILE);
-    return !text_equal(file->text, file_read_text(p, starter, SUBMISSION_FILE_LIMIT, NULL)) ||
-           fault_input(f, LAB_KERNEL_FILE " is the starter, unchanged");
+    LIST_EACH(const submission_file, one, *files) {
+        const char *starter = text_format(p, "%s/" STARTER_FOLDER "/%s", l->folder, one->name);
+        if (text_ends(one->name, ".cl") &&
+            !text_equal(one->text, file_read_text(p, starter, SUBMISSION_FILE_LIMIT, NULL)))
+            return true;
+    }
+    return fault_input(f, LAB_KERNEL_FILE " is the starter, unchanged");
 }
 
-bool quiz_on_work(pool *p, const case_set *set, const submission *files, uint64_t seed, quiz *q,
-                  fault *f)
+bool quiz_on_work(pool *p, const machine *m, const lab *l, const submission *files, uint64_t seed,
+                  quiz *q, fault *f)
 {
+    const case_set *set = check_source(p, l, files, f) ? small_cases(p, m, l, seed, f) : NULL;
+    if (!set)
+        return false;
     examiner x = {p, set, files, .random = seed, .recordings = json_array(), .fault = f};
-    const bool ok = check_source(p, set->lab, files, f) && find_candidates(&x);
+    const bool ok = find_candidates(&x);
     size_t asked = 0;
     for (unsigned tries = 0; ok && !f->kind && tries < 2 * MOST_PARTS; tries++) {
         const candidate *c = take_best(&x, q);
@@ -308,6 +313,7 @@ bool quiz_on_work(pool *p, const case_set *set, const submission *files, uint64_
         asked += part.questions.count;
     }
     json_decref(x.recordings);
+    folder_remove(set->folder);
     return ok && !f->kind && (asked > 0 || explain_silence(&x));
 }
 

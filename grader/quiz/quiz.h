@@ -44,12 +44,9 @@ typedef struct {
 
 // ---- Making one (quiz.c, test.c) ----
 
-// The lab's small cases, with small numbers. A class shares them.
-const case_set *quiz_cases(pool *p, const machine *m, const lab *l, uint64_t seed, fault *f);
-
 // Adds parts on a student's kernels. If there is nothing to ask, that is a fault of the input.
-bool quiz_on_work(pool *p, const case_set *set, const submission *files, uint64_t seed, quiz *q,
-                  fault *f);
+bool quiz_on_work(pool *p, const machine *m, const lab *l, const submission *files, uint64_t seed,
+                  quiz *q, fault *f);
 
 // Adds a part with one question of each kind on the set's only case, or fails.
 bool quiz_on_launch(pool *p, const case_set *set, const submission *files, text_list kinds,
