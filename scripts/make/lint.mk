@@ -8,7 +8,8 @@ FILES = $(sort $(patsubst ./%,%,$(shell find . \
 	-o -path ./tests/sandbox/hostile/submissions \) -prune -o -type f \
 	\( -name '*.[ch]' -o -name '*.def' -o -name '*.cl' -o -name '*.js' -o -name '*.mjs' \
 	-o -name '*.py' -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path ./.ci/run \) -print)))
-LINTED = $(filter-out $(wildcard labs/*/host.c labs/*/kernel.cl tests/helpers/fixtures/*.c*),$(FILES))
+STARTERS = $(subst /.starter/,/,$(wildcard labs/*/.starter/* tests/course/*/labs/*/.starter/*))
+LINTED = $(filter-out $(STARTERS) $(wildcard tests/helpers/fixtures/*.c*),$(FILES))
 FORMATTED = $(filter %.c %.h %.def %.cl %.js %.mjs,$(LINTED))
 COMPILED = $(filter %.c,$(LINTED))
 # The scripts of one page share a folder and a scope.
@@ -20,7 +21,7 @@ SHELL_SCRIPTS = $(filter %.sh %.bash %.bats .ci/run,$(LINTED))
 
 # How to parse the file $(1). A solution finds its host.h in the lab's folder.
 lint_flags = -std=c11 $(INCLUDES) -Itests/unit \
-	$(patsubst solutions/%,-Ilabs/%,$(filter solutions/%,$(dir $(1))))
+	$(if $(findstring solutions/,$(1)),-I$(subst solutions/,labs/,$(dir $(1))))
 STRICT := -fsyntax-only -fopenmp-simd -Wall -Wextra -Wconversion -Werror
 # The analyzer's default budget of paths is several times slower, mostly on the tests' macros.
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000

@@ -1,0 +1,10 @@
+// Lab 20: one step of Jacobi's method. kernel.cl includes this file.
+
+// Each inner cell of `next` is the mean of that cell's four neighbours in `grid`, and each cell
+// on the border is a copy. Both hold exactly rows x columns cells, row by row.
+//
+// Dimension 0 is the column and 1 the row. The launch has any local size, and covers the grid.
+kernel void sweep(global const float *grid, global float *next, uint rows, uint columns)
+{
+    // TODO (task 1): fill this work-item's cell of next, if it has one.
+}
