@@ -198,7 +198,8 @@ write_puzzles() {
     write_puzzles 'if (i < n) out[i] = in[n - 1 - i];' 'if (x { out['
     shows "Solved: reverse."
     says "Puzzle 2 of 2, flip"
-    matches 'kernel.cl:9:.*does not compile'
+    says "does not compile"
+    [[ ${output//$'\n'/} == *kernel.cl:9:11:* ]] # the screen may wrap a long path
     shows "50/100"
     press n
     shows "Not yet: the puzzle flip is not solved."

@@ -5,7 +5,7 @@ load ../helpers/grader
 
 # score FOLDER STATUS: grades it and sets $points.
 score() {
-    clkit "$2" check 09 --from "$1" --seed 1
+    clkit "$2" check --all 09 --from "$1" --seed 1
     matches 'Score: ([0-9]+)/100'
     points=${BASH_REMATCH[1]}
 }

@@ -34,7 +34,7 @@ sectors() { jq -cS ".checks[] | select(.name == \"sectors\") | $1" <<<"$output";
     count_sectors
     scatter
     clkit 1 check --all 2 --from mine
-    says "FAIL sectors 12/20 kernel.cl:4: scattered-loads"
+    says "FAIL sectors 12/20 mine/kernel.cl:4: scattered-loads"
     says "Each warp's load touches 8 sectors where 4 would do. In all, load-sectors is 16."
     says "Score: 42/100"
 }
