@@ -116,7 +116,7 @@ static void mend_row(mending *m, table_layout layout, const char *line, const ch
 {
     pool *p = m->pool;
     text_list cells = cells_of(p, line);
-    while (cells.count < layout.columns)
+    while (!cells.items || cells.count < layout.columns)
         text_list_add(p, &cells, "");
     bool is_adrift = !*cells.items[0] && m->rewrote_row;
     m->rewrote_row = true;
@@ -172,7 +172,7 @@ static void add_unlisted(mending *m, table_layout layout)
     LIST_EACH(const lab_check, check, m->lab->checks) {
         if (text_list_has(m->listed, check->name))
             continue;
-        text_list cells = {0};
+        text_list cells = words_of(p, "", NULL);
         while (cells.count < layout.columns)
             text_list_add(p, &cells, "");
         cells.items[cells.count - 1] = passes_when(p, check);

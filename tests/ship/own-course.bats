@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A course of one's own: its points, its starters, its labs' numbers, and its updates through git.
-# shellcheck disable=SC2016 # backticks are Markdown
+# shellcheck disable=SC2016,SC2030,SC2031 # backticks are Markdown, and each test has its own course
 
 load ../helpers/grader
 
@@ -122,7 +122,7 @@ shipped_kernels() { cat {out,installation,tarball}/$LAB/kernel.cl && bsdtar -xOf
     commit_all out "Move labs"
     git -C student pull -q --no-rebase --no-edit
     CLKIT_COURSE=student clkit 0 list
-    [ -z "$(grep -lx '// mine' student/*/*/.starter/*)" ]
+    [ "$(cat student/*/*/.starter/* | grep -cx '// mine')" = 0 ]
     [ "$(labs_in student/labs)" = 20-vector-add/ ]
     [ "$(cd student && grep -rlx '// mine' labs withdrawn | xargs)" = \
         "labs/20-vector-add/kernel.cl withdrawn/04-grid-rounding/kernel.cl" ]
