@@ -47,7 +47,8 @@ static bool add_part(pool *p, const machine *m, const char *folder, const ini_se
         if (!text_list_has(keys, entry->key))
             return fault_input(f, "unknown key '%s'. The keys are: %s", entry->key,
                                text_join(p, keys, ", "));
-    own_request request = {.file = path_join(p, folder, value_of(section, "file")),
+    const char *path = value_of(section, "file");
+    own_request request = {.file = path[0] == '/' ? path : path_join(p, folder, path),
                            .command = "values =",
                            .kernel = section->name,
                            .options = value_of(section, "options"),
@@ -64,7 +65,7 @@ static bool add_part(pool *p, const machine *m, const char *folder, const ini_se
         text_list_add(p, &request.values, with_numbers_drawn(p, values.items[i], random));
     }
     const text_list kinds = text_split(p, text_lower(p, value_of(section, "ask")), ", \t");
-    if (kinds.count == 0 || !*value_of(section, "file"))
+    if (kinds.count == 0 || !*path)
         return fault_input(f, "a kernel needs 'file' and 'ask'");
     const submission_file file = {LAB_KERNEL_FILE,
                                   file_read_text(p, request.file, SUBMISSION_FILE_LIMIT, f), NULL};
