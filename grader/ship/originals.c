@@ -314,6 +314,7 @@ static const char *describe(pool *p, const course *c, const lab *l, edited_files
     text_list paths = {0};
     for (size_t i = 0; i < edits.count; i++)
         text_list_add(p, &paths, encoding_one_line(p, edits.items[i].path, KIB));
+    text_list_sort(paths);
     return text_format(
         p, "%s: edited, but given by the course. %s. To restore: clkit reset %s --given%s",
         text_join(p, paths, ", "), effect, lab_number(p, l),

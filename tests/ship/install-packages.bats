@@ -137,6 +137,7 @@ apt-get install -y -qq --no-install-recommends patch jq" ]
     mock bsdtar :
     mock xmllint :
     mock gdb :
+    mock clangd :
     mock python3 :
     mock git :
     mock yq :

@@ -67,7 +67,7 @@ offered() {
     use_installed
     echo 'kernel void twice(global int *a) { a[get_global_id(0)] *= 2; }' >twice.cl
     clkit 0 run twice.cl --global 3
-    says "a after  0  2  4"
+    says "a after 0 2 4"
 }
 
 @test "the installed manual has no dead link" {
