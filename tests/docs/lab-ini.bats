@@ -32,7 +32,7 @@ documented() {
 
 check_of_kind() {
     printf '[check x]\nkind = %s\npoints = 100\n' "$1"
-    if [[ $1 == kernel-* ]]; then echo 'kernel = k'; else echo 'task = t'; fi
+    if [[ $1 == kernel-* ]]; then echo 'kernel = k'; elif [ "$1" != manual ]; then echo 'task = t'; fi
 }
 
 @test "every section has a heading, and every key of it is described there" {
