@@ -98,6 +98,12 @@ a_term() {
     clkit 0 grade --lab 1 --out out
     cmp out/index.html renewed.html
 
+    # One who joins late is not in the gradebooks of the earlier exports.
+    record 22-b 5 80 2026-03-01T10:00:00
+    echo E,5,,,,, >>book.csv
+    cells canvas --lab 23
+    [ "$(total 5)" = '5|E|20|0 of 3|80|missing|missing|missing' ]
+
     rules weight,21,,2, weight,1,,0,
     clkit 0 grade --lab 1 --out out
     says "policy.csv:2: there are weights, but 22-b has none"
@@ -136,6 +142,17 @@ a_term() {
     rules team,,a,z, team,,b,z,
     clkit 2 export out --to blackboard --into book.csv
     says "policy.csv:2: 'z' is a student's id"
+}
+
+@test "Moodle: a team's time is in the row of the member who handed in first" {
+    printf '%s\n' 'Identifier,Full name,Grade,Maximum Grade,Last modified (submission)' \
+        'Participant 1,A,,100,2026-03-12 10:00' 'Participant 2,B,,100,2026-03-10 10:00' \
+        'Participant 3,C,,100,-' >book.csv
+    record 21-a 1 90 '' '"fingerprint": "x"'
+    record 21-a 2 90 '' '"fingerprint": "x"'
+    rules penalty,,,10%, due,,,2026-03-09, team,,1,red, team,,2,red, team,,3,red,
+    cells moodle
+    [ "$(grep -c ,80.00, got.csv)" -eq 3 ]
 }
 
 @test "work under a team's name is the team's" {

@@ -53,45 +53,6 @@ static bool are_copies(work_list works)
     return true;
 }
 
-static bool is_earlier(pool *p, const export_grade *a, const export_grade *b)
-{
-    int64_t first = 0;
-    int64_t second = 0;
-    if (a->handin.submitted && b->handin.submitted && !value_date(p, a->handin.submitted, &first) &&
-        !value_date(p, b->handin.submitted, &second))
-        return first < second;
-    return !a->handin.late && b->handin.late;
-}
-
-// The copy that has a grade, with the time of the first that came in.
-static const export_grade *merge_copies(pool *p, work_list works)
-{
-    const export_grade *first = works.items[0];
-    const export_grade *graded = NULL;
-    for (size_t i = 0; i < works.count; i++) {
-        first = is_earlier(p, works.items[i], first) ? works.items[i] : first;
-        graded = works.items[i]->no_grade ? graded : works.items[i];
-    }
-    if (!first->no_grade || !graded)
-        return first;
-    export_grade *merged = pool_alloc(p, sizeof *merged);
-    *merged = *graded;
-    merged->handin.submitted = first->handin.submitted;
-    merged->handin.late = first->handin.late;
-    return merged;
-}
-
-static const char *several_works(pool *p, const char *team, work_list works)
-{
-    text_list ids = {0};
-    for (size_t i = 0; i < works.count && i < 5; i++)
-        text_list_add(p, &ids, works.items[i]->handin.student);
-    return text_format(p,
-                       "is in the team %s, which has work with different files or marks from %s; "
-                       "choose one with a 'work' rule for the team",
-                       team, text_join(p, ids, " and "));
-}
-
 static const row_match *who_handed_in(const sharing *s, text_index members,
                                       const export_grade *work)
 {
@@ -110,6 +71,54 @@ static const row_match *who_handed_in(const sharing *s, text_index members,
     return NULL;
 }
 
+// Moodle's time is in the row of the member who handed in. NULL if there is none.
+static const char *time_of(const sharing *s, text_index members, const export_grade *work)
+{
+    const row_match *sender = work->handin.submitted ? NULL : who_handed_in(s, members, work);
+    const char *listed = sender ? s->roster->students.items[sender - s->matches].submitted : "";
+    return listed[0] ? listed : work->handin.submitted;
+}
+
+static bool is_earlier(const sharing *s, text_index members, const export_grade *a,
+                       const export_grade *b)
+{
+    const char *times[] = {time_of(s, members, a), time_of(s, members, b)};
+    int64_t seconds[] = {0, 0};
+    if (times[0] && times[1] && !value_date(s->pool, times[0], &seconds[0]) &&
+        !value_date(s->pool, times[1], &seconds[1]))
+        return seconds[0] < seconds[1];
+    return !a->handin.late && b->handin.late;
+}
+
+// The copy that has a grade, with the time of the first that came in.
+static const export_grade *merge_copies(const sharing *s, text_index members, work_list works)
+{
+    const export_grade *first = works.items[0];
+    const export_grade *graded = first->no_grade ? NULL : first;
+    for (size_t i = 1; i < works.count; i++) {
+        first = is_earlier(s, members, works.items[i], first) ? works.items[i] : first;
+        graded = works.items[i]->no_grade ? graded : works.items[i];
+    }
+    if (!first->no_grade || !graded)
+        return first;
+    export_grade *merged = pool_alloc(s->pool, sizeof *merged);
+    *merged = *graded;
+    merged->handin.submitted = time_of(s, members, first);
+    merged->handin.late = first->handin.late;
+    return merged;
+}
+
+static const char *several_works(pool *p, const char *team, work_list works)
+{
+    text_list ids = {0};
+    for (size_t i = 0; i < works.count && i < 5; i++)
+        text_list_add(p, &ids, works.items[i]->handin.student);
+    return text_format(p,
+                       "is in the team %s, which has work with different files or marks from %s; "
+                       "choose one with a 'work' rule for the team",
+                       team, text_join(p, ids, " and "));
+}
+
 // `works` starts as those that were handed in under the team's name.
 static void share(const sharing *s, const char *team, text_index members, work_list works)
 {
@@ -119,7 +128,8 @@ static void share(const sharing *s, const char *team, text_index members, work_l
         if (match->grade && !match->by_rule)
             add_work(p, &works, match->grade);
     }
-    const export_grade *work = works.count > 0 && are_copies(works) ? merge_copies(p, works) : NULL;
+    const export_grade *work =
+        works.count > 0 && are_copies(works) ? merge_copies(s, members, works) : NULL;
     LIST_EACH(const index_entry, member, members) {
         row_match *match = &s->matches[member->position];
         if (match->by_rule || works.count == 0 || (work && match->grade == work))

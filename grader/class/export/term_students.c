@@ -5,14 +5,20 @@
 
 // ---- Rosters for the labs that are not being exported ----
 
-// The students of another lab's gradebook, without what it says of that lab.
-static const roster *borrow(pool *p, const roster *from)
+// The students of another lab's gradebook. This lab's `own`, which may be NULL, says who is excused.
+static const roster *borrow(pool *p, const roster *from, const roster *own)
 {
+    text_list excused = {0};
+    for (size_t i = 0; own && i < own->students.count; i++)
+        if (own->students.items[i].excused)
+            text_list_add(p, &excused, own->students.items[i].ids.items[0]);
+    text_list_sort(excused);
     roster *r = pool_alloc(p, sizeof *r);
     r->sheet.path = from->sheet.path;
     LIST_EACH(const roster_student, student, from->students) {
         roster_student plain = roster_plain_student(student->ids, student->name);
         plain.line = student->line;
+        plain.excused = text_list_has_sorted(excused, student->ids.items[0]);
         LIST_APPEND(p, r->students, plain);
     }
     return r;
@@ -80,12 +86,15 @@ bool term_find_rosters(pool *p, term *t, const char *folder, const roster *book,
         }
     }
     LIST_EACH(term_lab, l, t->labs) {
+        // Students join and leave, so the latest lab's gradebook says who is in the class.
+        if (!book && of_class && l->roster && !l->roster->is_of_one_assignment)
+            l->roster = borrow(p, of_class, l->roster);
         if (l->roster)
             continue;
         policy rules = {0};
         if (!policy_for_lab(p, &t->all_rules, l->name, &rules, f))
             return false;
-        l->roster = of_class ? borrow(p, of_class) : guess(p, l, &rules);
+        l->roster = of_class ? borrow(p, of_class, NULL) : guess(p, l, &rules);
         l->roster_is_guess = true;
     }
     return true;

@@ -68,8 +68,12 @@ static bool ignore_in_git(pool *p, const char *folder, fault *f)
     if (!text)
         return false;
     text_list rules = text_lines(p, text);
-    if (text_list_has(rules, "*") || text_list_has(rules, "/seeds"))
+    if (text_list_has(rules, "*"))
         return true;
+    // An earlier clkit added its names before there was this one.
+    if (text_list_has(rules, "/seeds"))
+        return text_list_has(rules, "/gradebooks") ||
+               file_store(path, bytes_of(text_format(p, "%s\n/gradebooks\n", text)), f);
     for (size_t i = 0; i < COUNT_OF(private_names); i++)
         text = text_format(p, "%s\n/%s", text, private_names[i]);
     return file_store(path, bytes_of(text_format(p, "%s\n/policy.csv\n", text)), f);
