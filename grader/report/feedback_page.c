@@ -130,10 +130,13 @@ static void put_marking(const html_writer *g, const check_result *check)
 static void put_check(html_writer *g, const check_result *check)
 {
     static const char *const marks[] = {"✓ Pass", "✗ Fail", "– Skip", "! Error", "… Waits"};
+    bool is_partial =
+        check->rubric && check->status == STATUS_FAIL && result_check_points(check) > 0;
     html_put(g->out,
              "<section class=\"check %s\">\n<h2><span class=\"mark\">%s</span> "
              "<span class=\"name\">%s</span> <span>%s/%u</span></h2>\n",
-             result_status_name(check->status), marks[check->status], check->name,
+             result_status_name(check->status), is_partial ? "◐ Part" : marks[check->status],
+             check->name,
              check->status == STATUS_WAITING ? "?"
                                              : points_text(g->pool, result_check_points(check)),
              check->max_score);
@@ -240,6 +243,25 @@ static void put_checks(html_writer *g, const result *r)
                 put_check(g, check);
 }
 
+static bool has_cause(const result *r, const char *file)
+{
+    LIST_EACH(const check_result, check, r->checks)
+        LIST_EACH(const diagnosis, d, check->diagnoses)
+            if (!d->follows_from && text_equal(d->file, file))
+                return true;
+    return false;
+}
+
+static void put_files(FILE *out, const result *r, source_list files)
+{
+    LIST_EACH(const source_file, file, files)
+        if (has_cause(r, file->name))
+            report_listing(out, r, file);
+    LIST_EACH(const source_file, file, files)
+        if (!has_cause(r, file->name))
+            report_listing(out, r, file);
+}
+
 void report_feedback_page_with(FILE *out, const result *r, const feedback_extras *extras)
 {
     LOCAL_POOL(p);
@@ -259,8 +281,7 @@ void report_feedback_page_with(FILE *out, const result *r, const feedback_extras
     if (r->checks.count > 0)
         fprintf(out, "<p class=\"how\" id=\"seed\">The inputs came from seed %" PRIu64 ".</p>\n",
                 r->seed);
-    LIST_EACH(const source_file, file, extras->files)
-        report_listing(out, r, file);
+    put_files(out, r, extras->files);
     if (extras->grade)
         put_grade(&g, r, extras->grade);
     else if (extras->grade_note)

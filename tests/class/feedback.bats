@@ -169,3 +169,18 @@ page() { output=$(LC_ALL=C.UTF-8 bsdtar -xOf "$1" "$2" | sed '/<style>/,/<\/styl
     says '"exported">17.00'
     cmp back-by-hand.zip before.zip
 }
+
+@test "an export of several labs writes an archive for each, with each change and its reason" {
+    LAB=03-work-item-ids record ana 'Ana Rivera' 50
+    record ana 'Ana Rivera' 85 '"submitted": "2026-03-03T10:00:00"'
+    printf '%s\n' 'Last Name,First Name,Username,Lab 3 [Total Pts: 10] |1,Lab 4 [Total Pts: 20] |2' \
+        Rivera,Ana,ana,, >book.csv
+    printf '%s\n' rule,lab,student,value,reason due,04,,2026-03-02, penalty,04,,10%, \
+        'adjust,04,ana,-5,names say nothing' >out/policy.csv
+    returns blackboard
+    [ ! -e back.zip ]
+    page back-03-work-item-ids.zip '*'
+    says '"exported">5.00'
+    page back-04-grid-rounding.zip '*'
+    matches '<td>85 .*Late penalty.*1 day.*<td>-10 .*names say nothing</span><td>-5 .*<td>70 .*"exported">14.00'
+}

@@ -242,6 +242,10 @@ static bool fill_column(export_job *job, const chosen_lab *c, export_outcome *ou
     text_list remarks = {0};
     if (!export_fill(p, l, r, &exported.grades, &remarks, job->fault))
         return false;
+    for (size_t i = 0; i < r->students.count; i++)
+        if (l->matches[i].grade && !sheet_new_text(&r->sheet, r->students.items[i].row, r->column))
+            index_add(p, &exported.unfilled, l->matches[i].grade->place, i);
+    index_sort(exported.unfilled);
     for (size_t i = 0; i < remarks.count; i++) {
         if (!job->is_whole_term)
             text_list_add(p, job->remarks, remarks.items[i]);

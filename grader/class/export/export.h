@@ -42,6 +42,7 @@ typedef struct {
     const char *title; // or NULL
     const roster *roster;
     exported_grade_list grades;
+    text_index unfilled; // the roster's students who have work but no cell, by the work's place
 } exported_lab;
 
 typedef struct {

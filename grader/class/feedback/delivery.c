@@ -193,6 +193,7 @@ static void add_team(planner *job, const address *to, text_index members)
     const exported_grade *grades = job->lab->grades.items;
     const exported_grade *first = &grades[members.items[0].position];
     bool common = to->members > 0 ? members.count == to->members : members.count > 1;
+    common = common && index_find(job->lab->unfilled, first->work->place).count == 0;
     LIST_EACH(const index_entry, member, members)
         common = common && same_grade(first, &grades[member->position]);
     if (common || !first->work->no_grade)
