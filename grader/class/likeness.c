@@ -18,6 +18,7 @@ typedef struct {
     const char *file;
     const char *digest;
     size_t turn; // of the student
+    text_list ids;
     const char *team;
     alike_student who;
 } kept_file;
@@ -145,6 +146,42 @@ static bool has_fences(const submission_file *file)
     return file->text && strstr(file->text, STARTER_FENCE_BEGIN);
 }
 
+// ---- Teams ----
+
+// The length of "9001" in "9001" and in "9001-2", and 0 for an id of any other form.
+static size_t submission_number_length(const char *id)
+{
+    const size_t length = strspn(id, DIGITS);
+    const char *rest = id + length + (id[length] == '-');
+    return rest[strspn(rest, DIGITS)] ? 0 : length;
+}
+
+// Only Gradescope gives each member a record. There they go by the submission's number, as their
+// last such alias or else as their id, and they share its time.
+static const char *team_in_download(pool *p, const handin_facts *h)
+{
+    const char *id = h->student ? h->student : "";
+    const char *number = h->submitted ? id : "";
+    for (size_t i = 0; i < h->aliases.count; i++)
+        if (submission_number_length(h->aliases.items[i]) > 0)
+            number = h->aliases.items[i];
+    const size_t length = submission_number_length(number);
+    if (length == 0)
+        return text_format(p, "student %s", id);
+    return text_format(p, "submission %.*s %s", (int)length, number,
+                       h->submitted ? h->submitted : "");
+}
+
+static void apply_policys_teams(likeness *l, const policy *rules)
+{
+    LOCAL_POOL(scratch);
+    LIST_EACH(kept_file, file, l->files) {
+        const policy_rule *rule = policy_rule_for(scratch, rules, POLICY_TEAM, file->ids);
+        if (rule)
+            file->team = text_format(l->pool, "team %s", value_id_key(scratch, rule->name));
+    }
+}
+
 // ---- Taking files ----
 
 likeness *likeness_new(pool *p, submission starter, submission solution, bool is_puzzles)
@@ -166,13 +203,15 @@ likeness *likeness_new(pool *p, submission starter, submission solution, bool is
     return l;
 }
 
-void likeness_add(likeness *l, submission files, alike_student who, const char *team)
+void likeness_add(likeness *l, submission files, alike_student who, const handin_facts *handin)
 {
     LOCAL_POOL(scratch);
     pool *p = l->pool;
     kept_file kept = {.turn = l->students++,
-                      .team = text_keep(p, team),
+                      .team = team_in_download(p, handin),
                       .who = {text_keep(p, who.name), text_keep(p, who.path)}};
+    text_list_keep_all(p, &kept.ids, words_of(scratch, handin->student, NULL));
+    text_list_keep_all(p, &kept.ids, handin->aliases);
     LIST_EACH(const submission_file, file, files) {
         const token_list tokens = tokens_of(scratch, file);
         // Nobody writes a fence by chance, however short the answer.
@@ -192,30 +231,6 @@ void likeness_add(likeness *l, submission files, alike_student who, const char *
             LIST_APPEND(p, l->files, kept);
         }
     }
-}
-
-// The length of "9001" in "9001" and in "9001-2", and 0 for an id of any other form.
-static size_t submission_number_length(const char *id)
-{
-    const size_t length = strspn(id, DIGITS);
-    const char *rest = id + length + (id[length] == '-');
-    return rest[strspn(rest, DIGITS)] ? 0 : length;
-}
-
-// Only Gradescope gives each member a record. There they go by the submission's number, as their
-// last such alias or else as their id, and they share its time.
-const char *likeness_team_of(pool *p, const handin_facts *h)
-{
-    const char *id = h->student ? h->student : "";
-    const char *number = h->submitted ? id : "";
-    for (size_t i = 0; i < h->aliases.count; i++)
-        if (submission_number_length(h->aliases.items[i]) > 0)
-            number = h->aliases.items[i];
-    const size_t length = submission_number_length(number);
-    if (length == 0)
-        return text_format(p, "student %s", id);
-    return text_format(p, "submission %.*s %s", (int)length, number,
-                       h->submitted ? h->submitted : "");
 }
 
 // ---- Grouping ----
@@ -275,9 +290,10 @@ static found_group group_of(pool *p, const kept_file *equal, size_t count)
     return (found_group){group, text_join(p, turns, " ")};
 }
 
-alike_groups likeness_groups(likeness *l)
+alike_groups likeness_groups(likeness *l, const policy *rules)
 {
     pool *p = l->pool;
+    apply_policys_teams(l, rules);
     LIST_SORT(l->files, by_contents_and_turn);
     LIST_OF(found_group) found = {0};
     for (size_t first = 0, end = 0; first < l->files.count; first = end) {

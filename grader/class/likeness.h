@@ -3,6 +3,7 @@
 #ifndef CLASS_LIKENESS_H
 #define CLASS_LIKENESS_H
 
+#include "class/export/policy.h"
 #include "course/submission.h"
 #include "report/report.h"
 
@@ -15,13 +16,11 @@ typedef struct likeness likeness;
 // `solution` is empty if the course has none.
 likeness *likeness_new(pool *p, submission starter, submission solution, bool is_puzzles);
 
-// Keeps a digest of each file that is long enough. Those with one `team` may share their work.
-void likeness_add(likeness *l, submission files, alike_student who, const char *team);
-
-// The same for all who handed in one submission together, and different for everyone else.
-const char *likeness_team_of(pool *p, const handin_facts *h);
+// Keeps a digest of each file that is long enough.
+void likeness_add(likeness *l, submission files, alike_student who, const handin_facts *handin);
 
 // Those that stem from the solution come first. Students are in the order in which they were added.
-alike_groups likeness_groups(likeness *l);
+// A team may share its work, whether it handed in together or the lab's `rules` name it.
+alike_groups likeness_groups(likeness *l, const policy *rules);
 
 #endif

@@ -118,7 +118,7 @@ static bool add_code(pool *p, class_reports *c, const result *r, const char *pla
     if (!graded_load_work(p, place, code.lab, &h, f))
         return false;
     likeness_add(code.likeness, h.files, (alike_student){report_student(p, r), page_of(p, place)},
-                 likeness_team_of(p, &r->handin));
+                 &r->handin);
     return similarity_add(code.tree, path_base(path_parent(p, place)), r, sources_of(p, &h.files),
                           f);
 }
@@ -174,6 +174,19 @@ static bool report_record(const result *stored, const char *place, void *context
     return write_feedback(p, r, place, code_of(c, r->lab).lab, f) && add_code(p, c, r, place, f);
 }
 
+// Call it once the term has its policy. The term's part of the page tells of a bad one.
+static void show_alike(const class_reports *c)
+{
+    LIST_EACH(const lab_code, code, c->labs) {
+        if (!code->likeness)
+            continue;
+        policy rules = {0};
+        if (!policy_for_lab(c->pool, &c->term.all_rules, code->name, &rules, NULL))
+            rules = (policy){0};
+        class_page_set_alike(c->page, code->name, likeness_groups(code->likeness, &rules));
+    }
+}
+
 static void print_summary(const class_reports *c)
 {
     printf("The grades are in %s, and the feedback is in %s.\n",
@@ -215,13 +228,11 @@ static bool write_reports(pool *p, const char *folder, bool in_full, fault *f)
     report_csv_header(c.csv);
     bool ok = marks_visit(folder, NULL, report_record, &c, f);
     bytes table = memory_file_close(p, &csv);
-    LIST_EACH(const lab_code, code, c.labs)
-        if (code->likeness)
-            class_page_set_alike(c.page, code->name, likeness_groups(code->likeness));
     const char *no_totals = NULL;
     class_page_set_term(c.page, term_page_part(p, &c.term, folder, &no_totals));
     if (no_totals && in_full)
         class_warn(no_totals);
+    show_alike(&c);
     bytes page = class_page_finish(c.page);
     ok = ok && file_update(path_join(p, folder, "grades.csv"), table, true, f) &&
          file_update(path_join(p, folder, "index.html"), page, false, f) && finish_code(&c, f);

@@ -20,6 +20,14 @@ long_answer() { for i in $(seq 30); do printf '(void)(%s + %s);%s' "$1" "$i" "$2
     [ "$(grep -c ',100,100,graded,' out/grades.csv)" -eq 4 ]
     [ "$(grep -rlE 'Same as|alike' out)" = out/index.html ]
 
+    printf '%s\n' rule,lab,student,value,reason 'team,,first,red,' 'team,1,copy & co,Red,' >out/policy.csv
+    clkit 0 grade --lab 1 --out out
+    [ "$(grep -o 'Same as [a-z ]*' out/index.html)" = 'Same as the solution' ]
+
+    echo 'no policy' >out/policy.csv
+    clkit 0 grade --lab 1 --out out
+    grep -q 'Same as each other' out/index.html
+
     host_that class/first "$(long_answer 4 '')"
     rm "$CLKIT_COURSE/solutions/1-on-host/host.c"
     clkit 0 grade class --lab 1 --out out

@@ -12,14 +12,14 @@ static submission one_file(const char *name, const char *text)
 
 static void add(likeness *l, const char *student, submission files)
 {
-    likeness_add(l, files, (alike_student){student, student}, student);
+    likeness_add(l, files, (alike_student){student, student}, &(handin_facts){.student = student});
 }
 
 // As in "solution host.c: a b; each other kernel.cl: c d".
 static const char *told(likeness *l)
 {
     static const char *const kinds[] = {"solution", "fences", "each other"};
-    const alike_groups groups = likeness_groups(l);
+    const alike_groups groups = likeness_groups(l, &(policy){0});
     text_list lines = {0};
     LIST_EACH(const alike_group, group, groups) {
         text_list names = {0};
@@ -136,8 +136,7 @@ static void add_member(likeness *l, const char *id, const char *alias, const cha
 {
     const handin_facts h = {
         .student = id, .aliases = words_of(p, alias, NULL), .submitted = submitted};
-    likeness_add(l, one_file("a.c", long_text("", false)), (alike_student){id, id},
-                 likeness_team_of(p, &h));
+    likeness_add(l, one_file("a.c", long_text("", false)), (alike_student){id, id}, &h);
 }
 
 START_TEST(a_team_is_named_only_with_an_outsider)
@@ -169,12 +168,13 @@ START_TEST(a_large_class_falls_into_the_groups_that_it_was_made_from)
         copies[answer]++;
         const char *text = text_format(p, "%s %zu // %zu", common, answer, i);
         const alike_student who = {text_format(p, "%zu", answer), ""};
-        likeness_add(l, one_file("a.c", text), who, text_format(p, "%zu", i));
+        likeness_add(l, one_file("a.c", text), who,
+                     &(handin_facts){.student = text_format(p, "%zu", i)});
     }
     size_t shared = 0;
     for (size_t i = 0; i < ANSWERS; i++)
         shared += copies[i] > 1;
-    const alike_groups groups = likeness_groups(l);
+    const alike_groups groups = likeness_groups(l, &(policy){0});
     ck_assert_uint_eq(groups.count, shared);
     LIST_EACH(const alike_group, group, groups) {
         const char *answer = group->students.items[0].name;
