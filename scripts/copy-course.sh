@@ -102,7 +102,12 @@ list_lab() (
         [ ! -f "$1/$name" ] || check_starter "$1" "$name"
     done
     cd "$1"
-    files=$(list_files LAB_NEEDS HOST_NEEDS LAB && find -H .starter -maxdepth 1 \( -name '*.[ch]' -o -name '*.cl' -o -name '*.md' \))
+    files=$(
+        list_files LAB_NEEDS CASE_NEEDS HOST_NEEDS LAB | while IFS= read -r file; do
+            [ -f ".starter/$file" ] || echo "$file"
+        done
+        find -H .starter -maxdepth 1 \( -name '*.[ch]' -o -name '*.cl' -o -name '*.md' -o -name '*.cpp' -o -name Makefile \)
+    )
     add_headers
     for header in *.h; do
         ! is_left_out "$header" || echo "Left out $1/$header. If answers need it, include it in host.h." >&2

@@ -60,15 +60,30 @@ static bool is_included(pool *p, const submission *files, const char *name)
     return false;
 }
 
+// A project takes all of its folder, and the solution's also holds the patches.
+static bool keep_named_files(pool *p, const lab *l, const char *folder, submission *files, fault *f)
+{
+    submission named = {0};
+    for (size_t i = 0; i < files->count; i++)
+        if (text_list_has(l->files, files->items[i].name))
+            LIST_APPEND(p, named, files->items[i]);
+    *files = named;
+    for (size_t i = 0; i < l->files.count; i++)
+        if (!submission_find(files, l->files.items[i]))
+            return fault_input(f, "%s has no %s", folder, l->files.items[i]);
+    return true;
+}
+
 static bool read_solution(pool *p, const course *c, const lab *l, submission *files, fault *f)
 {
     const char *folder = course_solution_folder(p, c, l);
-    if (!submission_read(p, folder, l->files, LINKS_FOLLOWED, files, f))
+    if (!submission_read(p, folder, l->files, LINKS_FOLLOWED, files, f) ||
+        (lab_is_project(l) && !keep_named_files(p, l, folder, files, f)))
         return false;
     for (size_t i = 0; i < files->count; i++)
         if (!files->items[i].text)
             return fault_input(f, "%s: %s", folder, files->items[i].problem);
-    for (size_t i = 0; i < l->files.count; i++) {
+    for (size_t i = 0; !lab_is_project(l) && i < l->files.count; i++) {
         const char *name = l->files.items[i];
         if (text_ends(name, ".cl") && !text_equal(name, LAB_KERNEL_FILE) &&
             !is_included(p, files, name))

@@ -15,6 +15,7 @@ typedef struct {
     const char *template;
     bool is_handout;
     bool has_host;
+    bool is_project;
     lab_naming name;
     draft_files files;
     fault *fault;
@@ -90,6 +91,19 @@ static bool hide_solutions(new_lab *n)
                        path);
 }
 
+static void print_project_steps(const new_lab *n)
+{
+    const char *folder = n->name.folder;
+    printf("Wrote an open project, in %s:\n", n->root);
+    printf("  labs/%s/       what students get\n", folder);
+    printf("  solutions/%s/  a small project that passes, from which the starter is cut\n\n",
+           folder);
+    printf("To make it your own:\n");
+    printf("  1. In labs/%s/, edit lab.ini and README.md.\n", folder);
+    printf("  2. clkit audit %s\n\n", n->name.number);
+    printf("The guide is in %s/docs/writing-labs.md\n", n->source);
+}
+
 static void print_next_steps(const new_lab *n)
 {
     const char *folder = n->name.folder;
@@ -127,12 +141,20 @@ static exit_status run_new_lab(cli_call *call)
         fault_input(&call->fault, "name the new lab, as in 'clkit new-lab 18-blur'");
         return cli_fail(call);
     }
+    const bool is_project = cli_value(call, "project") != NULL;
+    if (is_project && cli_value(call, "kernels-alone")) {
+        fault_input(&call->fault, "give --project or --kernels-alone, not both");
+        return cli_fail(call);
+    }
     const course *c = course_open_to_change(p, &call->fault);
     if (!c)
         return cli_fail(call);
     const bool has_host = !cli_value(call, "kernels-alone");
     new_lab n = {.pool = p,
-                 .template = has_host ? "lab" : "puzzles",
+                 .template = is_project ? "project"
+                             : has_host ? "lab"
+                                        : "puzzles",
+                 .is_project = is_project,
                  .has_host = has_host,
                  .root = c->root,
                  .is_handout = path_exists(path_join(p, c->root, MARKER_FILE)),
@@ -145,7 +167,7 @@ static exit_status run_new_lab(cli_call *call)
                              &n.name, &n.files, n.fault) ||
         !draft_write(p, n.files, n.root, n.fault))
         return cli_fail(call);
-    print_next_steps(&n);
+    (n.is_project ? print_project_steps : print_next_steps)(&n);
     if (n.is_handout)
         warn_of_solutions();
     return EXIT_OK;
@@ -153,6 +175,7 @@ static exit_status run_new_lab(cli_call *call)
 
 static const cli_option options[] = {
     {"kernels-alone", NULL, "make a lab of puzzles, which has no host code"},
+    {"project", NULL, "make an open project, which students build with their own Makefile"},
     {0},
 };
 

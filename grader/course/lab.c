@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/event.h"
+#include "course/project.h"
 
 // ---- Kinds of check, rules, devices and measures ----
 
@@ -18,6 +19,10 @@ const kind_form kind_forms[CHECK_KIND_COUNT] = {
     [CHECK_LAUNCH_SHAPE] = {"launch-shape", false, LAUNCH_RULES, "rules"},
     [CHECK_HOST_COUNT] = {"host-count", false, RULE_NONE, "measure at-least at-most diagnosis"},
     [CHECK_MANUAL] = {"manual", false, RULE_NONE, "rubric"},
+    [CHECK_PROJECT_BUILDS] = {"project-builds", false, RULE_NONE, ""},
+    [CHECK_PROJECT_RUNS] = {"project-runs", false, RULE_NONE, ""},
+    [CHECK_PROJECT_LAUNCHES] = {"project-launches", false, RULE_NONE, "at-least"},
+    [CHECK_PROJECT_SAFETY] = {"project-safety", false, KERNEL_RULES | HOST_RULES, "rules"},
 };
 
 // In the order of their bits.
@@ -85,14 +90,24 @@ const char *lab_number(pool *p, const lab *l)
     return digits > 0 && l->name[digits] == '-' ? text_copy(p, l->name, digits) : l->name;
 }
 
+bool lab_is_project(const lab *l)
+{
+    return project_is_named(l->files);
+}
+
+bool check_is_of_project(const lab_check *check)
+{
+    return check->kind >= CHECK_PROJECT_BUILDS && check->kind <= CHECK_PROJECT_SAFETY;
+}
+
 bool lab_has_kernels(const lab *l)
 {
-    return text_list_has(l->files, LAB_KERNEL_FILE);
+    return lab_is_project(l) || text_list_has(l->files, LAB_KERNEL_FILE);
 }
 
 bool lab_has_host(const lab *l)
 {
-    return text_list_has(l->files, LAB_HOST_FILE);
+    return !lab_is_project(l) && text_list_has(l->files, LAB_HOST_FILE);
 }
 
 bool lab_has_puzzles(const lab *l)
@@ -160,7 +175,7 @@ unsigned lab_check_rules(const lab *l, const lab_check *check, const lab_suite *
         return check->rules;
     unsigned rules = kind_forms[check->kind].rules;
     for (size_t i = 0; i < l->checks.count; i++)
-        if (lab_check_covers(&l->checks.items[i], suite))
+        if (!suite || lab_check_covers(&l->checks.items[i], suite))
             rules &= ~l->checks.items[i].rules;
     return rules;
 }

@@ -40,6 +40,10 @@ typedef enum {
     CHECK_LAUNCH_SHAPE,
     CHECK_HOST_COUNT,
     CHECK_MANUAL,
+    CHECK_PROJECT_BUILDS,
+    CHECK_PROJECT_RUNS,
+    CHECK_PROJECT_LAUNCHES,
+    CHECK_PROJECT_SAFETY,
     CHECK_KIND_COUNT
 } lab_check_kind;
 
@@ -114,7 +118,8 @@ typedef struct {
     const char *manifest; // the path of lab.ini
     const char *title;
     text_list files;
-    text_list build_options; // the ways in which hosts build kernel.cl; never empty
+    text_list build_options;           // the ways in which hosts build kernel.cl; never empty
+    const char *make_build, *make_run; // an open project's targets; NULL in any other lab
     bool needs_doubles;
     unsigned budget; // how many times the usual work the simulator and the reference may do
     unsigned cpu_seconds;
@@ -131,6 +136,8 @@ const lab *lab_from_ini(pool *p, const char *folder, const ini_file *ini, fault 
 const lab *lab_with_hidden_cases(pool *p, const lab *l, const char *path, fault *f);
 
 const char *lab_number(pool *p, const lab *l); // "04"
+bool lab_is_project(const lab *l); // then it has no suites, and no host.c that is the lab's
+bool check_is_of_project(const lab_check *check);
 bool lab_has_kernels(const lab *l);
 bool lab_has_host(const lab *l);
 bool lab_has_puzzles(const lab *l); // then each of its suites is one
@@ -143,7 +150,7 @@ const lab_diagnosis *lab_find_diagnosis(const lab *l, const char *id);
 bool lab_counts_case(const lab *l, const lab_case *c);
 bool lab_check_covers(const lab_check *check, const lab_suite *suite);
 
-// The rules that this check holds one of its suites to.
+// The rules that this check holds one of its suites to. A project's suite is NULL.
 unsigned lab_check_rules(const lab *l, const lab_check *check, const lab_suite *suite);
 
 // ---- The fixed names that a lab.ini may use ----

@@ -6,7 +6,7 @@
 #include "course/catalogue.h"
 #include "course/fields.h"
 #include "course/lab.h"
-#include "course/submission.h"
+#include "course/project.h"
 
 enum { MOST_FILES = 16, LARGEST_BUDGET = 20 };
 
@@ -16,8 +16,14 @@ static const char *file_problem(pool *p, const lab *l, const char *name)
     if (text_equal(name, LAB_HOST_FILE) || text_equal(name, LAB_KERNEL_FILE) ||
         text_equal(name, LAB_ANSWERS_FILE))
         return NULL;
+    if (text_equal(name, PROJECT_MAKEFILE))
+        return NULL;
     if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-_.")] || name[0] == '-')
         return "must be a plain name, with no folder";
+    if (lab_is_project(l))
+        return project_ignores(p, name) || text_equal(name, "readme.md")
+                   ? "is a name that a project's starter cannot have"
+                   : NULL;
     if (!text_ends(name, ".c") && !text_ends(name, ".h") && !text_ends(name, ".cl"))
         return "must end in .c, .h or .cl";
     if (!submission_is_header_name(p, name))
@@ -33,6 +39,9 @@ static void read_files(fields *s, lab *l)
 {
     const unsigned line = fields_line(s, "files");
     l->files = text_split(s->pool, text_lower(s->pool, fields_text(s, "files", NULL)), " \t,");
+    for (size_t i = 0; i < l->files.count; i++)
+        if (text_equal(l->files.items[i], "makefile"))
+            l->files.items[i] = PROJECT_MAKEFILE;
     if (l->files.count > MOST_FILES)
         fields_fail(s, line, "'files' may name at most %d files", MOST_FILES);
     for (size_t i = 0; i < l->files.count; i++) {
@@ -44,7 +53,18 @@ static void read_files(fields *s, lab *l)
             fields_fail(s, line, "in 'files', %s %s", name, problem);
     }
     if (!lab_has_host(l) && !lab_has_kernels(l))
-        fields_fail(s, line, "'files' must have host.c, kernel.cl or both");
+        fields_fail(s, line, "'files' must have host.c, kernel.cl or both, or a Makefile");
+}
+
+static const char *read_target(fields *s, const lab *l, const char *key, const char *fallback)
+{
+    const char *target = fields_text(s, key, fallback);
+    fields_check_name(s, fields_line(s, key), "target", target);
+    if (target[0] == '-')
+        fields_fail(s, fields_line(s, key), "a target cannot start with '-'");
+    if (!lab_is_project(l) && fields_all(s, key).count > 0)
+        fields_fail(s, fields_line(s, key), "'%s' is for a lab whose 'files' has a Makefile", key);
+    return lab_is_project(l) ? target : NULL;
 }
 
 static void read_lab_section(fields *s, lab *l)
@@ -58,9 +78,11 @@ static void read_lab_section(fields *s, lab *l)
                     (unsigned)format, LAB_FORMAT);
     // simulate-up-to has no effect, but stored manifests hold it.
     fields_allow(s, "format title files build-options doubles budget cpu-seconds memory-mb "
-                    "simulate-up-to");
+                    "make-build make-run simulate-up-to");
     l->title = fields_text(s, "title", NULL);
     read_files(s, l);
+    l->make_build = read_target(s, l, "make-build", "all");
+    l->make_run = read_target(s, l, "make-run", "run");
     l->build_options = fields_all(s, "build-options");
     if (l->build_options.count == 0)
         text_list_add(s->pool, &l->build_options, "");
@@ -184,6 +206,8 @@ static void read_suite(fields *s, lab *l)
                        .name = section->name,
                        .line = section->line};
     fields_check_name(s, section->line, section->kind, suite.name);
+    if (lab_is_project(l))
+        fields_fail(s, section->line, "an open project has no [%s] sections", section->kind);
     if (lab_find_suite(l, suite.is_kernel, suite.name))
         fields_fail(s, section->line, "there is already a %s '%s'", section->kind, suite.name);
     fields_allow(s, suite.is_kernel ? "case recipe timed puzzle"
@@ -246,7 +270,10 @@ static void read_links(fields *s, const lab *l, lab_check *check)
 {
     bool on_kernels = kind_forms[check->kind].on_kernels;
     const char *key = on_kernels ? "kernel" : "task";
-    check->suites = fields_words(s, key, NULL);
+    if (check_is_of_project(check) && !lab_is_project(l))
+        fields_fail(s, fields_line(s, "kind"),
+                    "this kind is for a lab whose 'files' has a Makefile");
+    check->suites = fields_words(s, key, check_is_of_project(check) ? "" : NULL);
     for (size_t i = 0; i < check->suites.count; i++)
         if (!lab_find_suite(l, on_kernels, check->suites.items[i]))
             fields_fail(s, fields_line(s, key), "there is no [%s %s]", key, check->suites.items[i]);
@@ -363,6 +390,8 @@ static void read_check(fields *s, lab *l)
     check.hints = fields_all(s, "hint");
     check.rules = read_rules(s, form);
     read_links(s, l, &check);
+    if (check.kind == CHECK_PROJECT_LAUNCHES)
+        check.at_least = fields_number(s, "at-least", "1", 1, 100);
     if (check.kind == CHECK_HOST_COUNT)
         read_range(s, &check);
     if (check.kind == CHECK_KERNEL_COUNT) {
@@ -452,9 +481,32 @@ static bool suite_is_covered(pool *p, const lab *l, const lab_suite *suite, faul
     return true;
 }
 
+static bool project_is_covered(pool *p, const lab *l, fault *f)
+{
+    bool has_kind[CHECK_KIND_COUNT] = {0};
+    unsigned open_rules = kind_forms[CHECK_PROJECT_SAFETY].rules;
+    LIST_EACH(const lab_check, check, l->checks) {
+        has_kind[check->kind] = true;
+        const unsigned rules = lab_check_rules(l, check, NULL);
+        if (check->kind == CHECK_PROJECT_SAFETY && rules == RULE_NONE)
+            return ini_fault(f, l->manifest, check->line,
+                             "this check cannot fail: others name every rule");
+        open_rules &= ~rules;
+    }
+    for (size_t kind = CHECK_PROJECT_BUILDS; kind <= CHECK_PROJECT_SAFETY; kind++)
+        if (!has_kind[kind])
+            return ini_fault(f, l->manifest, 1, "an open project needs a check of kind %s",
+                             kind_forms[kind].name);
+    return open_rules == RULE_NONE ||
+           ini_fault(f, l->manifest, 1, "the project needs a check of kind project-safety for: %s",
+                     lab_rule_names(p, open_rules));
+}
+
 // Whether the checks leave no gap through which wrong code could get full marks.
 static bool coverage_is_complete(pool *p, const lab *l, fault *f)
 {
+    if (lab_is_project(l) && !project_is_covered(p, l, f))
+        return false;
     for (size_t i = 0; i < l->suites.count; i++)
         if (!suite_is_covered(p, l, &l->suites.items[i], f))
             return false;

@@ -7,6 +7,7 @@
 
 #include "base/encoding.h"
 #include "course/course.h"
+#include "course/project.h"
 
 // ---- The student's own headers ----
 //
@@ -229,6 +230,11 @@ bool submission_read(pool *p, const char *folder, text_list names, link_policy l
     text_list present = {0};
     if (!folder_list(p, folder, &present, f))
         return false;
+    if (project_is_named(names)) {
+        *files = project_begin(p, read_file(p, folder, present, PROJECT_MAKEFILE, links));
+        project_add_folder(p, files, folder, read_header, &(header_source){folder, links});
+        return true;
+    }
     for (size_t i = 0; i < names.count; i++)
         LIST_APPEND(p, *files, read_file(p, folder, present, names.items[i], links));
     submission_add_headers(p, files, read_header, &(header_source){folder, links});
@@ -259,6 +265,8 @@ bool submission_write(const submission *files, const char *folder, fault *f)
 
 text_list headers_given(pool *p, text_list editable, submission_reader *read, void *context)
 {
+    if (project_is_named(editable))
+        return (text_list){0};
     text_list roots = words_of(p, "host.h", "main.c", "reference.c", NULL);
     for (size_t i = 0; i < editable.count; i++)
         text_list_add(p, &roots, path_join(p, STARTER_FOLDER, editable.items[i]));

@@ -1,5 +1,5 @@
 // A submission: the files that a lab lets the student edit, then the student's own headers that
-// those include, and nothing else from their folder.
+// those include, and nothing else from their folder. An open project's is in project.h.
 #ifndef COURSE_SUBMISSION_H
 #define COURSE_SUBMISSION_H
 

@@ -187,6 +187,12 @@ static void judge_check(verdict *v, verdict_list so_far, reported_files *reporte
         v->result.rubric = v->check->rubric;
         return;
     }
+    if (check_is_of_project(v->check)) {
+        judge_project(v);
+        apply_needs(v, so_far);
+        v->result.score = v->result.status == STATUS_PASS ? v->check->points : 0;
+        return;
+    }
     // The counts of a kernel that is not yet right would only distract.
     if (v->check->kind == CHECK_KERNEL_COUNT && !v->evidence->only_case)
         apply_needs(v, so_far);
@@ -317,6 +323,8 @@ static result *result_without_checks(pool *p, const evidence *e)
     add_warnings(p, LAB_KERNEL_FILE, &e->kernel, r);
     add_warnings(p, LAB_HOST_FILE, &e->host, r);
     add_advice(p, e, r);
+    if (e->project)
+        project_add_remarks(p, e, r);
     return r;
 }
 

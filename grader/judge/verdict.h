@@ -99,6 +99,13 @@ void blame_host(const verdict *v, const case_run *r, bool says_why, diagnosis *d
 
 const char *stand_ins_note(pool *p, const evidence *e); // NULL if none was launched
 
+// ---- project.c ----
+
+void judge_project(verdict *v);
+
+// Adds its warnings, and says whether a call of make stalled.
+void project_add_remarks(pool *p, const evidence *e, result *r);
+
 // ---- One for each of the other files ----
 
 // All of the lab's checks, with lines as the compilers number them.

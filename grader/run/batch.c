@@ -203,8 +203,7 @@ static job_command make_command(pool *p, const case_set *set, const batch *b, ru
     return c;
 }
 
-// The batch ended during this run, so the batch's ending is the run's.
-static void blame_run(pool *p, const sandbox_outcome *outcome, case_run *r)
+run_ending run_ending_of(const sandbox_outcome *outcome)
 {
     static const run_ending endings[] = {
         [SANDBOX_EXITED] = RUN_EXITED,
@@ -216,7 +215,13 @@ static void blame_run(pool *p, const sandbox_outcome *outcome, case_run *r)
         [SANDBOX_DISK_LIMIT] = RUN_OUTPUT_LIMIT,
         [SANDBOX_OUTPUT_LIMIT] = RUN_OUTPUT_LIMIT,
     };
-    r->ending = endings[outcome->ending];
+    return endings[outcome->ending];
+}
+
+// The batch ended during this run, so the batch's ending is the run's.
+static void blame_run(pool *p, const sandbox_outcome *outcome, case_run *r)
+{
+    r->ending = run_ending_of(outcome);
     r->code = outcome->code;
     // The simulator takes many times a buffer's size, so only the device can blame a host for this.
     r->over_budget = r->simulated && !r->data->suite->is_kernel && r->ending == RUN_MEMORY_LIMIT;

@@ -251,6 +251,8 @@ const case_set *case_set_make(pool *p, case_set wanted, fault *f)
     *set = wanted;
     set->only_case = wanted.only_case ? text_lower(p, wanted.only_case) : NULL;
     set->folder = scratch_new_public_folder(p, &m->scratch, f);
+    if (set->folder && lab_is_project(set->lab))
+        return !set->only_case || fault_input(f, "an open project has no cases") ? set : NULL;
     const char *folder = set->folder ? scratch_new_folder(p, &m->scratch, f) : NULL;
     if (!folder)
         return NULL;

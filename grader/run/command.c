@@ -64,6 +64,21 @@ static void add_simulator(pool *p, const job_command *c, text_list *variables)
         text_list_add(p, variables, "CLKIT_STAND_INS_STRICT=1");
 }
 
+static text_list overridden(pool *p, text_list usual, text_list own)
+{
+    text_list all = {0};
+    text_list_add_all(p, &all, own);
+    for (size_t i = 0; i < usual.count; i++) {
+        const size_t length = strcspn(usual.items[i], "=") + 1;
+        bool is_replaced = false;
+        for (size_t n = 0; n < own.count; n++)
+            is_replaced = is_replaced || strncmp(usual.items[i], own.items[n], length) == 0;
+        if (!is_replaced)
+            text_list_add(p, &all, usual.items[i]);
+    }
+    return all;
+}
+
 static text_list variables_for(pool *p, const machine *m, const job_command *c)
 {
     text_list variables = {0};
@@ -89,7 +104,7 @@ static text_list variables_for(pool *p, const machine *m, const job_command *c)
         text_list_format(p, &variables, "CLKIT_PREBUILT=%s/" CACHE_FOLDER, c->folder);
     if (c->backend == ON_SIMULATOR)
         add_simulator(p, c, &variables);
-    return variables;
+    return overridden(p, variables, c->variables);
 }
 
 static text_list readable_for(pool *p, const machine *m, const job_command *c)

@@ -286,6 +286,7 @@ typedef struct {
     bool built_source;
     bool simulator_watched;
     bool events_unreadable;
+    bool over_budget; // the simulator left off, as it does only in an open project
     size_t kernels_run;
     text_list kernels;                // their names
     const studied_launch *studied;    // or NULL
@@ -294,6 +295,23 @@ typedef struct {
     LIST_OF(final_call) final_calls;
     LIST_OF(traced_finding) advice; // with no ids
 } inspection;
+
+// ---- An open project, which is built with make and then inspected ----
+
+// One call of make.
+typedef struct {
+    run_ending ending;
+    int code;
+    const char *log; // the end of what it printed, or NULL
+} make_call;
+
+typedef struct {
+    const char *problem; // why there is no Makefile to start from, or NULL
+    text_list left_out;  // a sentence on each file that could not be taken
+    make_call build, run;
+    traced_finding first_error; // of the build: its message and place, where they are known
+    const char *fault;          // the machine is at fault, and this says how
+} project_steps;
 
 // ---- All of it ----
 
@@ -327,6 +345,7 @@ typedef struct {
     text_list tasks_apart; // those that are judged with stand-ins, in the simulator alone
     LIST_OF(kernel_fault) kernel_faults;
     const inspection *inspection; // in place of a lab, its files and its runs; else NULL
+    const project_steps *project; // in an open project, which has an inspection if it ran
 } evidence;
 
 // Host or kernel file by its name, or NULL for any other name.

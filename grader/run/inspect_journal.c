@@ -34,8 +34,18 @@ typedef struct {
     const char *kernel, *source;
 } kernel_source;
 
+// Texts that are costly to get, each by the question that it answers.
+typedef struct {
+    text_list keys, texts;
+} memo;
+
+// A project can forge its journal, so the work that it causes is bounded.
+enum { MOST_REMEMBERED = 200, MOST_PROJECT_FINDINGS = 600, MOST_PROJECT_EVENTS = 50000 };
+
 typedef struct {
     pool *pool;
+    const sandboxed_project *project; // or NULL
+    memo *saved, *places;
     const char *folder;
     text_list argv;
     inspection *seen;
@@ -54,11 +64,31 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
+// The text that is known for this key, or NULL if it should be looked up.
+static const char *recall(const journal *j, const memo *m, const char *key)
+{
+    for (size_t i = 0; i < m->keys.count; i++)
+        if (text_equal(m->keys.items[i], key))
+            return m->texts.items[i];
+    return j->project && m->keys.count == MOST_REMEMBERED ? "" : NULL;
+}
+
+static const char *remember(const journal *j, memo *m, const char *key, const char *text)
+{
+    text_list_add(j->pool, &m->keys, key);
+    text_list_add(j->pool, &m->texts, text);
+    return text;
+}
+
 static const char *saved_text(const journal *j, const char *name)
 {
+    name = or_empty(name);
+    const char *known = strchr(name, '/') ? "" : recall(j, j->saved, name);
+    if (known)
+        return known;
     bytes text = bytes_of("");
-    file_read_beneath(j->pool, j->folder, or_empty(name), 64 * MIB, &text, NULL);
-    return text.data;
+    file_read_beneath(j->pool, j->folder, name, j->project ? MIB / 2 : 64 * MIB, &text, NULL);
+    return remember(j, j->saved, name, text.data);
 }
 
 static kernel_source *source_of(journal *j, const char *kernel)
@@ -111,6 +141,8 @@ static void add_event(journal *j, const probe_event *e)
         j->seen->made_calls = true;
     } else if (e->kind == EVENT_WATCHING) {
         j->seen->simulator_watched = true;
+    } else if (e->kind == EVENT_OVER_BUDGET) {
+        j->seen->over_budget = true;
     } else if (e->kind == EVENT_FINDING || e->kind == EVENT_REMARK) {
         add_finding(j, e);
     } else if (e->kind == EVENT_CALL_FAILED) {
@@ -127,7 +159,7 @@ static void add_event(journal *j, const probe_event *e)
     } else if (e->kind == EVENT_RUNNING) {
         text_list_add_once(j->pool, &j->kernels, or_empty(e->kernel));
         source_of(j, e->kernel)->source = e->source;
-    } else if (e->kind == EVENT_LAUNCH && text_equal(e->what, "studied")) {
+    } else if (e->kind == EVENT_LAUNCH && text_equal(e->what, "studied") && !j->project) {
         begin_study(j, e);
     } else if (e->kind == EVENT_COSTS && j->studied) {
         j->studied->run.measurements = e->totals;
@@ -143,14 +175,41 @@ static void add_event(journal *j, const probe_event *e)
     }
 }
 
+// A project could have put a link or a pipe in the file's place.
+static FILE *open_events(journal *j)
+{
+    const char *path = path_join(j->pool, j->folder, JOURNAL_EVENTS);
+    if (!j->project)
+        return fopen(path, "re");
+    bytes all = {0};
+    struct stat about;
+    if (!file_read_beneath(j->pool, j->folder, JOURNAL_EVENTS, 32 * MIB, &all, NULL))
+        j->seen->events_unreadable = lstat(path, &about) == 0;
+    errno = ENOENT;
+    return all.size > 0 ? fmemopen((void *)all.data, all.size, "r") : NULL;
+}
+
+static bool is_flooded(const journal *j, size_t events)
+{
+    const size_t kept = j->findings.count + j->remarks.count + j->failed_builds.count +
+                        j->advice.count + j->sources.count + j->running.count + j->folders.count +
+                        j->last_failures.count;
+    return j->project && (kept > MOST_PROJECT_FINDINGS || events > MOST_PROJECT_EVENTS);
+}
+
 static bool read_events(journal *j, fault *f)
 {
-    FILE *file = fopen(path_join(j->pool, j->folder, JOURNAL_EVENTS), "re");
+    FILE *file = open_events(j);
     if (!file)
         return errno == ENOENT || fault_machine(f, "cannot read the events: %s", strerror(errno));
     char *line = NULL;
     size_t capacity = 0;
+    size_t events = 0;
     for (ssize_t length = 0; (length = getline(&line, &capacity, file)) > 0;) {
+        if (is_flooded(j, events++)) {
+            j->seen->events_unreadable = true;
+            break;
+        }
         probe_event e;
         // A program that is stopped can leave half a line, and how it ended is reported.
         bool was_cut_off = line[length - 1] != '\n' && j->seen->exit_status != 0;
@@ -177,7 +236,7 @@ static bool read_sanitizer_reports(journal *j, fault *f)
 {
     text_list names = {0};
     bool ok = folder_list(j->pool, j->folder, &names, f);
-    for (size_t i = 0; i < names.count; i++) {
+    for (size_t i = 0; i < names.count && !is_flooded(j, 0); i++) {
         case_run r = {0};
         if (text_starts(names.items[i], JOURNAL_SANITIZER))
             run_read_sanitizer_report(j->pool, saved_text(j, names.items[i]), &r);
@@ -220,9 +279,32 @@ static bool is_own_source(const char *path)
            !strstr(path, "common/ocl_");
 }
 
+static text_list ask_in_sandbox(pool *p, const journal *j, const stack_frame *at)
+{
+    const char *address = text_format(p, "0x%" PRIx64, at->offset);
+    const char *key = text_format(p, "%s %s", address, at->module);
+    const char *answer = text_starts(at->module, j->folder) ? recall(j, j->places, key) : "";
+    const job_command ask = {.stage = "find-lines",
+                             .argv =
+                                 words_of(p, "addr2line", "-i", "-e", at->module, address, NULL),
+                             .folder = j->folder,
+                             .cpu_seconds = 2,
+                             .wall_seconds = 10};
+    if (!answer) {
+        const sandbox_outcome outcome = command_run(p, j->project->machine, &ask);
+        answer = remember(j, j->places, key, encoding_printable(p, outcome.output, 4 * KIB));
+        // A file that stalls addr2line once would do so for every address.
+        while (outcome.ending != SANDBOX_EXITED && j->places->keys.count < MOST_REMEMBERED)
+            remember(j, j->places, "", "");
+    }
+    return text_split(p, answer, "\n");
+}
+
 // "PATH:LINE" for the address and then for each function that it was inlined into.
 static text_list ask_addr2line(pool *p, const journal *j, const stack_frame *at)
 {
+    if (j->project)
+        return ask_in_sandbox(p, j, at);
     const char *path = path_join(p, j->folder, "lines.txt");
     text_list argv = words_of(p, "sh", "-c", "exec addr2line -i -e \"$0\" \"$1\" 2>/dev/null",
                               at->module, text_format(p, "0x%" PRIx64, at->offset), NULL);
@@ -261,10 +343,14 @@ static traced_finding trace_in_host(pool *p, const journal *j, const finding *fo
         own = own_place(p, j, &where->stack.items[i]);
     if (!own.file)
         return traced;
-    traced.file = short_path(p, own.file);
+    const submission_file *file = j->project ? project_file_at(p, j->project, own.file) : NULL;
+    if (j->project && !file)
+        return traced;
+    traced.file = file ? file->name : short_path(p, own.file);
     traced.line = own.line;
     traced.column = own.column;
-    traced.source = source_excerpt(p, file_read_text(p, own.file, 16 * MIB, NULL), own.line);
+    const char *text = file ? file->text : file_read_text(p, own.file, 16 * MIB, NULL);
+    traced.source = source_excerpt(p, text, own.line);
     return traced;
 }
 
@@ -314,10 +400,9 @@ static const char *only_source_of(const journal *j, const char *kernel)
 }
 
 // A program may put text of its own around the file's, such as a few #defines.
-static bool try_file(pool *p, const char *path, const char *kernel, kernel_origin *origin)
+static bool try_text(const char *text, const char *kernel, kernel_origin *origin)
 {
-    pool *scratch = pool_new();
-    const char *text = file_read_text(scratch, path, 4 * strlen(origin->text) + KIB, NULL);
+    LOCAL_POOL(scratch);
     size_t length = text ? strlen(text) : 0;
     while (length > 0 && isspace((unsigned char)text[length - 1]))
         length--;
@@ -325,12 +410,20 @@ static bool try_file(pool *p, const char *path, const char *kernel, kernel_origi
     bool is_whole = at == origin->text && !text_trim(scratch, origin->text + length)[0];
     bool matches = at && (is_whole || (kernel ? declares(text, kernel) : !!strstr(text, "kernel")));
     if (matches) {
-        origin->file = short_path(p, path);
         origin->lines_before = text_line_at(origin->text, (size_t)(at - origin->text)) - 1;
         origin->line_count = text_line_at(text, length);
     }
-    pool_free(scratch);
     return matches;
+}
+
+static bool try_file(pool *p, const char *path, const char *kernel, kernel_origin *origin)
+{
+    LOCAL_POOL(scratch);
+    if (!try_text(file_read_text(scratch, path, 4 * strlen(origin->text) + KIB, NULL), kernel,
+                  origin))
+        return false;
+    origin->file = short_path(p, path);
+    return true;
 }
 
 static bool is_candidate(const char *path, const struct stat *about, size_t source_bytes)
@@ -369,7 +462,11 @@ static kernel_origin origin_of_kernel(pool *p, const journal *j, const char *sou
 {
     source = source[0] ? source : only_source_of(j, kernel);
     kernel_origin origin = {.text = source ? encoding_clean(p, bytes_of(source)) : NULL};
-    if (!origin.text)
+    for (size_t i = 0; origin.text && j->project && i < j->project->files->count && !origin.file;
+         i++)
+        if (try_text(j->project->files->items[i].text, kernel, &origin))
+            origin.file = j->project->files->items[i].name;
+    if (!origin.text || j->project)
         return origin;
     for (size_t i = 1; i < j->argv.count; i++)
         if (try_file(p, j->argv.items[i], kernel, &origin))
@@ -510,13 +607,19 @@ static bool has_finding_at(const journal *j, const code_location *where)
     return false;
 }
 
-const inspection *inspection_read(pool *p, const char *folder, text_list argv, int wait_status,
-                                  fault *f)
+inspection *inspection_read(pool *p, const char *folder, text_list argv, int wait_status,
+                            const sandboxed_project *project, fault *f)
 {
     inspection *seen = pool_alloc(p, sizeof *seen);
     seen->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
     seen->exit_status = seen->signal ? 128 + seen->signal : WEXITSTATUS(wait_status);
-    journal *j = &(journal){.pool = p, .folder = folder, .argv = argv, .seen = seen};
+    journal *j = &(journal){.pool = p,
+                            .project = project,
+                            .saved = &(memo){0},
+                            .places = &(memo){0},
+                            .folder = folder,
+                            .argv = argv,
+                            .seen = seen};
     if (!read_events(j, f) || !read_sanitizer_reports(j, f))
         return NULL;
     for (size_t i = 0; i < j->sources.count; i++)

@@ -129,6 +129,7 @@ typedef struct {
     bool builds_kernel; // it is `driver build`, which a warm compiler can serve
     bool monitored;
     bool at_full_speed;   // PoCL keeps its threads and its optimiser
+    text_list variables;  // NAME=VALUE, in place of any usual ones of those names
     const char *readable; // one more folder, or NULL
     unsigned cpu_seconds; // 0 for a compiler's allowance
     unsigned wall_seconds;

@@ -334,6 +334,8 @@ static bool run_program(job *j)
 const evidence *gather_check(pool *p, const case_set *set, const submission *files,
                              const check_plan *plan)
 {
+    if (lab_is_project(set->lab))
+        return gather_project(p, set, files);
     evidence *e = evidence_begin(p, set, files);
     job j = {.pool = p, .set = set, .plan = plan, .e = e};
     if (e->kernel_file.text && e->host_file.text && plan->use_two_cores &&

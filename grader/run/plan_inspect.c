@@ -77,20 +77,19 @@ bool process_run(pool *p, text_list argv, text_list variables, int output, int *
 
 // ---- Inspecting it ----
 
-// NAME=VALUE, with the user's value between the two given parts. Any part may be empty.
-static const char *around(pool *p, const char *name, const char *separator, const char *before,
+// NAME=VALUE, with the user's value between the two given parts if it is heeded. Any part may be empty.
+static const char *around(pool *p, const char *name, bool heeds_user, const char *before,
                           const char *after)
 {
-    const char *parts[] = {before, getenv(name), after};
+    const char *parts[] = {before, heeds_user ? getenv(name) : NULL, after};
     text_list present = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (parts[i] && parts[i][0])
             text_list_add(p, &present, parts[i]);
-    return text_format(p, "%s=%s", name, text_join(p, present, separator));
+    return text_format(p, "%s=%s", name, text_join(p, present, ":"));
 }
 
-static text_list variables_for(pool *p, const machine *m, const char *folder,
-                               const device_profile *profile)
+text_list inspection_variables(pool *p, const machine *m, const char *folder, bool heeds_user)
 {
     // The loader is there for a program that opens it itself, and gets the monitor in its place.
     const char *probes =
@@ -99,15 +98,24 @@ static text_list variables_for(pool *p, const machine *m, const char *folder,
     // LeakSanitizer would blame PoCL's leaks on the program.
     const char *log = text_format(p, "symbolize=0:log_path='%s/" JOURNAL_SANITIZER "'", folder);
     const char *needed = text_format(p, "verify_asan_link_order=0:detect_leaks=0:%s", log);
-    return words_of(
-        p, around(p, "LD_PRELOAD", ":", NULL, probes),
-        around(p, "ASAN_OPTIONS", ":",
-               "allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1", needed),
-        around(p, "UBSAN_OPTIONS", ":", NULL, log), "CLKIT_SIMULATE=1",
-        "CLKIT_BUDGET=", environment_unless_set(p, "CLKIT_STEP_LIMIT", INSPECT_STEP_LIMIT),
-        text_format(p, "CLKIT_EVENTS=%s/" JOURNAL_EVENTS, folder),
-        text_format(p, "CLKIT_SETTINGS=%s/settings.txt", folder),
-        profile->lacks_doubles ? "CLKIT_NO_DOUBLES=1" : NULL, NULL);
+    return words_of(p, around(p, "LD_PRELOAD", heeds_user, NULL, probes),
+                    around(p, "ASAN_OPTIONS", heeds_user,
+                           "allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1",
+                           needed),
+                    around(p, "UBSAN_OPTIONS", heeds_user, NULL, log),
+                    text_format(p, "CLKIT_EVENTS=%s/" JOURNAL_EVENTS, folder),
+                    text_format(p, "CLKIT_SETTINGS=%s/settings.txt", folder), NULL);
+}
+
+static text_list variables_for(pool *p, const machine *m, const char *folder,
+                               const device_profile *profile)
+{
+    text_list variables =
+        words_of(p, "CLKIT_SIMULATE=1",
+                 "CLKIT_BUDGET=", environment_unless_set(p, "CLKIT_STEP_LIMIT", INSPECT_STEP_LIMIT),
+                 profile->lacks_doubles ? "CLKIT_NO_DOUBLES=1" : NULL, NULL);
+    text_list_add_all(p, &variables, inspection_variables(p, m, folder, true));
+    return variables;
 }
 
 static const evidence *inspect_in(pool *p, const machine *m, const inspect_request *request,
@@ -128,7 +136,7 @@ static const evidence *inspect_in(pool *p, const machine *m, const inspect_reque
         return NULL;
     evidence *e = pool_alloc(p, sizeof *e);
     e->conditions.device = text_format(p, "the simulator, as %s", request->profile->description);
-    e->inspection = inspection_read(p, folder, request->argv, status, f);
+    e->inspection = inspection_read(p, folder, request->argv, status, NULL, f);
     return e->inspection ? e : NULL;
 }
 

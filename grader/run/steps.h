@@ -127,6 +127,22 @@ bool driver_fails_build(const driver_quirks *quirks, const build *b);
 void overrule_device(pool *p, const case_set *set, evidence *e, const build *failed_build,
                      const char *device_cache);
 
+// ---- An open project (plan_project.c) ----
+
+const evidence *gather_project(pool *p, const case_set *set, const submission *files);
+
+// A project that was inspected in the sandbox. Nothing in its journal is trusted.
+typedef struct {
+    const machine *machine;
+    const submission *files;
+    const char *home; // the folder that they were laid out in
+} sandboxed_project;
+
+// The project's file that a compiler means by this path, or NULL.
+const submission_file *project_file_at(pool *p, const sandboxed_project *project, const char *path);
+
+run_ending run_ending_of(const sandbox_outcome *outcome); // batch.c
+
 // ---- Outside the sandbox (plan_inspect.c, inspect_journal.c) ----
 
 // Only a user's own programs and tools may come here.
@@ -138,8 +154,12 @@ bool process_run(pool *p, text_list argv, text_list variables, int output, int *
 #define JOURNAL_RECORDING "trace.json"
 #define JOURNAL_SANITIZER "sanitizer"
 
-// What the command left in `folder`, with each finding traced to the user's files.
-const inspection *inspection_read(pool *p, const char *folder, text_list argv, int wait_status,
-                                  fault *f);
+// What the command left in `folder`, with each finding traced to the user's files. With a
+// `project`, those are its files alone, and no other is opened or started outside the sandbox.
+inspection *inspection_read(pool *p, const char *folder, text_list argv, int wait_status,
+                            const sandboxed_project *project, fault *f);
+
+// The variables that put the probes into a command, and send what they see to `folder`.
+text_list inspection_variables(pool *p, const machine *m, const char *folder, bool heeds_user);
 
 #endif

@@ -14,6 +14,7 @@ typedef enum {
     GRADER_NEEDS,
     GRADER,
     LAB_NEEDS,
+    CASE_NEEDS,
     HOST_NEEDS,
     LAB,
     PICTURE,
@@ -282,6 +283,7 @@ bool contents_add_lab(pool *p, const course *c, const lab *l, contents *files, f
     for (size_t i = 0; ok && i < l->files.count; i++)
         ok = add_starter(p, c, folder, l->files.items[i], files, f);
     ok = ok && add_needed(p, c, path_join(p, folder, ""), LAB_NEEDS, files, f) &&
+         (lab_is_project(l) || add_needed(p, c, path_join(p, folder, ""), CASE_NEEDS, files, f)) &&
          (!lab_has_host(l) || add_needed(p, c, path_join(p, folder, ""), HOST_NEEDS, files, f));
     text_list patterns = patterns_of(p, LAB);
     for (size_t i = 0; ok && i < patterns.count; i++) {

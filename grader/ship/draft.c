@@ -104,19 +104,20 @@ bool naming_choose(pool *p, const char *wanted, text_list taken, text_list reser
 typedef struct {
     pool *pool;
     const char *template;
+    text_list answers; // the files that students edit
     const lab_naming *name;
     draft_files *files;
     fault *fault;
 } drafter;
 
-static bool is_answer(const char *file)
+static bool is_answer(const drafter *d, const char *file)
 {
-    return text_equal(file, LAB_HOST_FILE) || text_equal(file, LAB_KERNEL_FILE);
+    return text_list_has(d->answers, file);
 }
 
-static bool is_for_instructors(const char *file)
+static bool is_for_instructors(const drafter *d, const char *file)
 {
-    return is_answer(file) || text_ends(file, ".patch") || text_equal(file, "hidden.ini") ||
+    return is_answer(d, file) || text_ends(file, ".patch") || text_equal(file, "hidden.ini") ||
            text_equal(file, "equivalent.ini");
 }
 
@@ -136,12 +137,12 @@ static bool add_file(const drafter *d, const char *file)
         return false;
     text = text_replace(p, text, "@NUMBER@", d->name->number);
     text = text_replace(p, text, "@TITLE@", d->name->title);
-    add(d, is_for_instructors(file) ? "solutions" : "labs", file, text);
+    add(d, is_for_instructors(d, file) ? "solutions" : "labs", file, text);
     // clangd must find the solution's host.h, which is in the lab's folder.
     if (text_equal(file, LAB_HOST_FILE))
         add(d, "solutions", "compile_flags.txt",
             text_format(p, "-I../../labs/%s\n", d->name->folder));
-    if (!is_answer(file))
+    if (!is_answer(d, file))
         return true;
     const char *starter = starter_from_solution(p, path, text, d->fault);
     if (!starter)
@@ -170,7 +171,10 @@ static bool add_folder(const drafter *d, const char *folder)
 bool draft_from_template(pool *p, const char *template, const lab_naming *name, draft_files *files,
                          fault *f)
 {
-    return add_folder(&(drafter){p, template, name, files, f}, "");
+    // A template's lab.ini need not be sound yet.
+    const lab *l = lab_load(p, template, &(fault){0});
+    const text_list answers = l ? l->files : words_of(p, LAB_HOST_FILE, LAB_KERNEL_FILE, NULL);
+    return add_folder(&(drafter){p, template, answers, name, files, f}, "");
 }
 
 static bool cannot_make(const char *path, fault *f)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "class/download/upload.h"
+#include "course/project.h"
 
 // ---- The files that the lab wants ----
 
@@ -155,7 +156,7 @@ static shortlist stand_in_for(upload *u, const char *wanted)
     return list;
 }
 
-static submission_file choose_among(upload *u, shortlist list, const char *wanted)
+submission_file upload_choose_among(upload *u, shortlist list, const char *wanted)
 {
     pool *p = u->pool;
     LIST_SORT(list, plainest_first);
@@ -245,7 +246,7 @@ static bool read_header(pool *p, submission_file *file, void *context)
             text_list_add(p, &h->not_found, file->name);
         return false;
     }
-    *file = choose_among(u, in_place.count > 0 ? in_place : elsewhere, file->name);
+    *file = upload_choose_among(u, in_place.count > 0 ? in_place : elsewhere, file->name);
     if (!file->text)
         upload_review(u, text_copy(p, file->problem, strlen(file->problem) - strlen(".")));
     return true;
@@ -423,14 +424,14 @@ static const char *handed_in(const upload *u)
                 : text_format(u->pool, "handed in: %s", names);
 }
 
-void upload_choose(upload *u, intake_student *student)
+static void choose_files(upload *u, intake_student *student)
 {
     bool complete = true;
     for (size_t i = 0; i < u->request->wanted.count; i++) {
         const char *wanted = u->request->wanted.items[i];
         shortlist list = candidates_for(u, wanted);
         submission_file file =
-            choose_among(u, list.count > 0 ? list : stand_in_for(u, wanted), wanted);
+            upload_choose_among(u, list.count > 0 ? list : stand_in_for(u, wanted), wanted);
         LIST_APPEND(u->pool, student->files, file);
         complete = complete && file.text;
     }
@@ -442,6 +443,14 @@ void upload_choose(upload *u, intake_student *student)
         review_file(u, &student->files.items[i], &student->files);
     if (!complete)
         text_list_add(u->pool, &u->notes, handed_in(u));
+}
+
+void upload_choose(upload *u, intake_student *student)
+{
+    if (project_is_named(u->request->wanted))
+        student->files = upload_choose_project(u);
+    else
+        choose_files(u, student);
     student->notes = u->notes;
     student->review = u->reviews.count ? text_join(u->pool, u->reviews, "; ") : NULL;
 }

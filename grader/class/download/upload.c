@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "course/project.h"
 
 enum { LONGEST_LIST = 10 };
 
@@ -87,10 +88,14 @@ static void add_candidate(pool *p, upload *u, const entry *e, candidate c)
 // `e` is NULL for a file that must not be read.
 static void add_other(pool *p, upload *u, const entry *e, candidate c)
 {
-    file_use use = name_use(p, c.path);
-    bool empty = e && e->kind == ENTRY_FILE && e->size == 0;
+    // A project may need any text file, and may hold its own copy of the helper.
+    const bool is_project = project_is_named(u->request->wanted);
+    const bool may_be_course = !(is_project && strstr(c.path, "common/"));
+    file_use use = is_project ? USE_UNKNOWN : name_use(p, c.path);
+    bool empty = !is_project && e && e->kind == ENTRY_FILE && e->size == 0;
     if (use == USE_PRODUCT || (empty && !submission_is_header_name(p, c.path)) ||
-        (e && c.location < LOCATION_THIS_LAB && known_has_file(u->known, c.path, e->size)))
+        (e && may_be_course && c.location < LOCATION_THIS_LAB &&
+         known_has_file(u->known, c.path, e->size)))
         return;
     if (u->others.count == UPLOAD_OTHER_LIMIT) {
         u->others_unlisted++;
@@ -203,6 +208,8 @@ static bool unpack(pool *p, const entry *e, open_archive *a, fault *f)
     return ok;
 }
 
+static const char *makefile[] = {PROJECT_MAKEFILE};
+
 static void add_file(pool *p, upload *u, const entry *e, const char *path, canvas_order order)
 {
     file_location at = name_location(p, path, u->request->lab);
@@ -212,14 +219,15 @@ static void add_file(pool *p, upload *u, const entry *e, const char *path, canva
         add_line(u, &u->courses, at.course);
     u->files++;
     add_line(u, &u->first_files, path);
-    candidate c = {
-        name_wanted(path_base(path), u->request->wanted), path, at.kind, order, NULL, NULL};
+    const bool is_project = project_is_named(u->request->wanted);
+    const text_list wanted = is_project ? (text_list){makefile, 1} : u->request->wanted;
+    candidate c = {name_wanted(path_base(path), wanted), path, at.kind, order, NULL, NULL};
     fault f = {0};
     if (c.wanted && at.kind == LOCATION_ASIDE)
         set_aside(u, c);
     else if (c.wanted)
         add_candidate(p, u, e, c);
-    else if (at.kind == LOCATION_ASIDE)
+    else if (at.kind == LOCATION_ASIDE && (!is_project || project_ignores(p, path)))
         return;
     else if (e->kind != ENTRY_FILE || !name_archive_stem(p, path_base(path)))
         add_other(p, u, e, c);

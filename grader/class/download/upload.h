@@ -105,6 +105,12 @@ void upload_review(upload *u, const char *reason);
 // Fills in the student's files, notes and review, which last as long as the upload (answer.c).
 void upload_choose(upload *u, intake_student *student);
 
+// The one text that these candidates agree on, or the reason why there is none (answer.c).
+submission_file upload_choose_among(upload *u, shortlist list, const char *wanted);
+
+// An open project's files (project.c). Its only candidates are Makefiles.
+submission upload_choose_project(upload *u);
+
 const char *upload_starter(const upload *u, const char *wanted); // its text, or NULL
 bool upload_is_given(const upload *u, const candidate *c);       // by the course, so nobody's work
 

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/digest.h"
+#include "course/project.h"
 
 // ---- Keeping it from other users and from git ----
 
@@ -310,8 +311,20 @@ static bool load_file(pool *p, submission_file *file, void *context)
     return file->text || file->problem;
 }
 
+static submission load_project(pool *p, const char *place)
+{
+    submission_file makefile = {.name = PROJECT_MAKEFILE};
+    if (!load_file(p, &makefile, (void *)&place))
+        makefile.problem = "The submission has no " PROJECT_MAKEFILE ".";
+    submission files = project_begin(p, makefile);
+    project_add_folder(p, &files, place, load_file, (void *)&place);
+    return files;
+}
+
 submission graded_load_files(pool *p, const char *place, const lab *l)
 {
+    if (lab_is_project(l))
+        return load_project(p, place);
     submission files = {0};
     for (size_t i = 0; i < l->files.count; i++) {
         submission_file file = {.name = l->files.items[i]};
