@@ -615,8 +615,8 @@ inspection *inspection_read(pool *p, const char *folder, text_list argv, int wai
     seen->exit_status = seen->signal ? 128 + seen->signal : WEXITSTATUS(wait_status);
     journal *j = &(journal){.pool = p,
                             .project = project,
-                            .saved = &(memo){0},
-                            .places = &(memo){0},
+                            .saved = pool_alloc(p, sizeof(memo)),
+                            .places = pool_alloc(p, sizeof(memo)),
                             .folder = folder,
                             .argv = argv,
                             .seen = seen};

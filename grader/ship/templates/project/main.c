@@ -15,7 +15,7 @@ int main(void)
         values[i] = i;
 
     cl_int error;
-    ocl_session session = ocl_open(NULL);
+    ocl_session session = ocl_open(ocl_choose_device(NULL));
     cl_program program = ocl_build_file(&session, "kernel.cl", NULL);
     cl_kernel kernel = clCreateKernel(program, "square", &error);
     OCL_CHECK_CODE(error, "clCreateKernel");
