@@ -27,10 +27,10 @@ print_diffs() {
     done
 }
 
-[ -f "$solution/host.c" ] || [ -f "$solution/kernel.cl" ] ||
-    refuse "there is no host.c or kernel.cl in $solution"
-[ -f "$edited/host.c" ] || [ -f "$edited/kernel.cl" ] ||
-    refuse "there is no host.c or kernel.cl in $edited"
+for folder in "$solution" "$edited"; do
+    [ -n "$(find -H "$folder" -maxdepth 1 \( -name '*.[ch]' -o -name '*.cl' \) 2>/dev/null)" ] ||
+        refuse "there is no C file, header or kernel file in $folder"
+done
 diffs=$(print_diffs)
 [ -n "$diffs" ] || refuse "nothing in $edited differs from the solution"
 ! printf '%s\n' "$diffs" | grep -q '^Binary files' ||

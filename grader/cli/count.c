@@ -48,6 +48,13 @@ static const evidence *count(cli_call *call, const course *c, const lab *l, cons
 // Returns the lab as it was handed out.
 static const lab *read_work(cli_call *call, const course *c, const lab *l, submission *files)
 {
+    if (lab_is_project(l)) {
+        fault_input(&call->fault,
+                    "an open project has no cases; in its folder, try "
+                    "'clkit inspect --count -- make %s'",
+                    l->make_run);
+        return NULL;
+    }
     if (!lab_has_kernels(l)) {
         fault_input(&call->fault, "%s has no kernels to count", l->name);
         return NULL;

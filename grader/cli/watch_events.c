@@ -16,6 +16,7 @@
 #include "class/jobs.h"
 #include "cli/cli.h"
 #include "cli/watch.h"
+#include "course/project.h"
 
 // An editor may take several steps to save, and may save several files at once.
 enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };
@@ -94,6 +95,8 @@ static bool is_save(const watch_queue *w, const struct inotify_event *event)
         if (strcasecmp(event->name, w->lab->files.items[i]) == 0)
             return true;
     LOCAL_POOL(p);
+    if (lab_is_project(w->lab))
+        return !project_ignores(p, event->name);
     return text_ends(event->name, ".h") ? event->name[0] != '.'
                                         : submission_is_header_name(p, event->name);
 }

@@ -213,6 +213,9 @@ static text_list diagnosis_hints(pool *p, const lab *l, const lab_check *check, 
     const catalogue_entry *entry = catalogue_find(id);
     if (own && own->hints.count > 0)
         return own->hints;
+    // The built-in words for these speak of a lab's own files and kernels.
+    if (lab_is_project(l) && catalogue_rule(id) == RULE_NONE)
+        return (text_list){0};
     text_list texts = built_in_hints(p, check, id);
     // A symptom or a count says no more than its check does. Anything else at least has its advice.
     const bool names_a_cause = entry ? entry->role != ROLE_SYMPTOM : own != NULL;

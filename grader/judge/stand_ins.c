@@ -1,4 +1,7 @@
 // Puts a fault that shows in a task where stand-ins have found it to lie: in a kernel, or in the host.
+#include <ctype.h>
+#include <string.h>
+
 #include "course/catalogue.h"
 #include "judge/verdict.h"
 
@@ -67,6 +70,9 @@ diagnosis diagnosis_of_launch(const verdict *v, const finding *found)
         lab_find_suite(v->lab, true, found->kernel)) {
         const char *what = text_replace(p, d.message, " on line ", " at " LAB_KERNEL_FILE ":");
         const char *line = d.line > 0 ? text_format(p, ", at " LAB_KERNEL_FILE ":%u", d.line) : "";
+        const char *again = d.line > 0 ? text_after(what, line + strlen(",")) : NULL;
+        if (again && !isdigit((unsigned char)*again))
+            line = "";
         d = diagnosis_at(d.id, text_format(p, "In %s%s: %s", found->kernel, line, what),
                          &found->launch);
     }

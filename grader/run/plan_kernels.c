@@ -73,6 +73,11 @@ static bool no_such_kernel(pool *p, const lab *l, const char *kernel, fault *f)
     for (size_t i = 0; i < l->suites.count; i++)
         if (l->suites.items[i].is_kernel)
             text_list_add(p, &names, l->suites.items[i].name);
+    if (lab_is_project(l))
+        return fault_input(f,
+                           "an open project has no cases; in its folder, try "
+                           "'clkit inspect --trace trace.html -- make %s'",
+                           l->make_run);
     if (names.count == 0)
         return fault_input(f, "%s has no kernel to trace", l->name);
     return fault_input(f, "%s has no kernel '%s'. Its kernels are: %s", l->name, kernel,

@@ -103,3 +103,11 @@ END
     cmp work/src/main.c graded/students/ana/18-final/src/main.c
     grep -q 'photo.png was left out' graded/students/ana/18-final.json
 }
+
+@test "a run that is too long for the simulator ends on the device, and its findings stand" {
+    new_project
+    edit work/main.c 's/^    OCL_CHECK(clEnqueueND/    for (int k = 0; k < 23000; k++) &/; s/COUNT = 256/COUNT = 2/; s/wrong > 0/0/'
+    edit work/kernel.cl 's/values\[i\] \*=.*/values[0] = i;/'
+    scores 1 builds=5 runs=10 launches=5 host-safety=10
+    says race-
+}

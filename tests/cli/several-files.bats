@@ -59,6 +59,7 @@ END
 @test "a patch to step.cl is not taken for one to step.c" {
     split_lab
     sed -i 's/if (i < n)/if (i <= n)/' work/step.cl
+    rm work/host.c work/kernel.cl
     scripts/make-patch.sh solutions/18-split work 'One too far.' out-of-range-write \
         >solutions/18-split/mistakes/far.patch
     clkit 0 audit --quick --only far 18
@@ -73,4 +74,16 @@ END
         clkit 2 check 18
         says "${pair#*:}"
     done
+}
+
+@test "a larger budget lets the simulator see a mistake after 2000 launches" {
+    split_lab
+    edit work/step.c 's/^    size_t local;/&\n    const size_t one = 1; const cl_uint more = n + 1;\
+    for (int k = 0; k < 2000; k++) OCL_CHECK(clEnqueueNDRangeKernel(session->queue, kernel, 1, NULL, \&one, \&one, 0, NULL, NULL));\
+    OCL_CHECK(clSetKernelArg(kernel, 2, sizeof more, \&more));/'
+    clkit 1 check 18 --from work --case n1 --all
+    never_says out-of-range
+    edit labs/18-split/lab.ini 's/^files = .*/&\nbudget = 2/'
+    clkit 1 check 18 --from work --case n1 --all
+    says out-of-range
 }

@@ -144,7 +144,7 @@ refuses() {
     mkdir copy
     run "$ROOT/scripts/make-patch.sh" "$ROOT/grader/ship/templates/lab" copy
     [ "$status" -eq 2 ]
-    says 'there is no host.c or kernel.cl in copy'
+    says 'there is no C file, header or kernel file in copy'
     cp "$ROOT/grader/ship/templates/lab/host.c" copy/
     run "$ROOT/scripts/make-patch.sh" "$ROOT/grader/ship/templates/lab" copy
     [ "$status" -eq 2 ]

@@ -90,11 +90,10 @@ static void add_other(pool *p, upload *u, const entry *e, candidate c)
 {
     // A project may need any text file, and may hold its own copy of the helper.
     const bool is_project = project_is_named(u->request->wanted);
-    const bool may_be_course = !(is_project && strstr(c.path, "common/"));
     file_use use = is_project ? USE_UNKNOWN : name_use(p, c.path);
     bool empty = !is_project && e && e->kind == ENTRY_FILE && e->size == 0;
     if (use == USE_PRODUCT || (empty && !submission_is_header_name(p, c.path)) ||
-        (e && may_be_course && c.location < LOCATION_THIS_LAB &&
+        (e && !is_project && c.location < LOCATION_THIS_LAB &&
          known_has_file(u->known, c.path, e->size)))
         return;
     if (u->others.count == UPLOAD_OTHER_LIMIT) {
