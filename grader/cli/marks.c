@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "class/class.h"
+#include "class/export/term.h"
 #include "class/marks/marking.h"
 #include "cli/cli.h"
 
@@ -67,6 +68,9 @@ static exit_status run_marks(cli_call *call)
     const exit_status status = !marking_open(call->pool, folder, l, &m, f) ? cli_fail(call)
                                : sheets.count > 0 ? take_sheets(call, &m, sheets)
                                                   : print_sheet(&m);
+    const char *of_page = sheets.count == 0 ? term_page_renew(call->pool, folder) : NULL;
+    if (of_page)
+        class_warn(of_page);
     close(lock);
     return status;
 }

@@ -83,10 +83,12 @@ static const char *why_behind(pool *p, const term_totals *totals, const student_
 {
     text_list reasons = {0};
     const char *missed = NULL;
-    for (size_t i = 0; i < totals->term->labs.count; i++)
+    const term_lab *labs = totals->term->labs.items;
+    // Labs without a deadline stand last, but are the latest only if no lab has one.
+    for (size_t i = 0; i < totals->term->labs.count && (labs[i].due || !labs[0].due); i++)
         if (totals->weights[i] > 0 && s->cells[i].kind != CELL_NOT_DUE &&
             s->cells[i].kind != CELL_EXCUSED)
-            missed = s->cells[i].kind == CELL_MISSING ? totals->term->labs.items[i].name : NULL;
+            missed = s->cells[i].kind == CELL_MISSING ? labs[i].name : NULL;
     if (s->has_total && s->total < totals->behind - 1e-9)
         text_list_format(p, &reasons, "the total is under %g", totals->behind);
     if (missed)

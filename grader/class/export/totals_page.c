@@ -83,7 +83,7 @@ static void put_cell(FILE *out, const total_cell *cell)
 {
     LOCAL_POOL(p);
     const char *remark = cell->grade ? cell->grade->remark : NULL;
-    bool changed = cell->kind == CELL_GRADE && cell->grade->changes.count > 0;
+    bool changed = cell->kind == CELL_GRADE && cell->grade && cell->grade->changes.count > 0;
     fputs("<td class=\"number\"", out);
     if (remark || cell->why_pending)
         html_put(out, " title=\"%s\"", remark ? remark : cell->why_pending);
