@@ -50,22 +50,22 @@ static const char *read_work(pool *p, const char *text, policy_rule *rule)
 }
 
 // Word processors and some spreadsheets write a minus as a longer stroke.
-static const char *after_minus(const char *text)
+static size_t minus_length(const char *text)
 {
     static const char *const signs[] = {"-", "−", "–"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (text_starts(text, signs[i]))
-            return text + strlen(signs[i]);
-    return NULL;
+            return strlen(signs[i]);
+    return 0;
 }
 
 static const char *read_signed_points(pool *p, const char *text, policy_rule *rule)
 {
-    const char *loss = after_minus(text);
-    const char *size = loss ? loss : text + (text[0] == '+');
+    size_t minus = minus_length(text);
+    const char *size = text + (minus > 0 ? minus : text[0] == '+');
     // Nobody adjusts by 100%, so 1 is no fraction here.
     const char *problem = read_points(p, text_equal(size, "1") ? "1%" : size, rule);
-    rule->points = loss && rule->points > 0 ? -rule->points : rule->points;
+    rule->points = minus > 0 && rule->points > 0 ? -rule->points : rule->points;
     return problem;
 }
 
