@@ -184,3 +184,21 @@ page() { output=$(LC_ALL=C.UTF-8 bsdtar -xOf "$1" "$2" | sed '/<style>/,/<\/styl
     page back-04-grid-rounding.zip '*'
     matches '<td>85 .*Late penalty.*1 day.*<td>-10 .*names say nothing</span><td>-5 .*<td>70 .*"exported">14.00'
 }
+
+@test "a folder that kept no attachment ids says what to do, and a page has the student's header" {
+    use_tiny_course
+    upload class/riveraana_5101_880001_host.c '#include "mine.h"'
+    echo '// my header' >class/riveraana_5101_880002_mine.h
+    printf '%s\n' 'Student,ID,Section,Lab 1 (7)' 'Points Possible,,,20' '"Rivera, Ana",5101,A,' >book.csv
+    clkit 0 grade class --lab 1 --out out
+    rm -r out/students/5101/1-on-host.attempts
+    returns canvas
+    says "grade that download again"
+    holds back.zip '5101_Rivera, Ana_feedback.html'
+    clkit 0 grade class --lab 1 --out out
+    echo '// left here by the instructor' >out/students/5101/1-on-host/model.c
+    returns canvas
+    page back.zip riveraana_5101_880002_feedback.html
+    says "// my header"
+    never_says "left here"
+}
