@@ -69,11 +69,8 @@ static void judge_run(verdict *v, diagnosis_list found)
     diagnosis ending = {0};
     if (!succeeded(run)) {
         ending = ending_of(v->pool, v->lab->make_run, run);
-        ending.why = "The run must end with status 0, within the lab's limits. A program that this "
-                     "target links itself cannot be started.";
-        ending.advice = text_format(
-            v->pool, "Read what it printed last, and let `make %s` do all the building.",
-            v->lab->make_build);
+        ending.why = "The run must end with status 0, within the lab's limits.";
+        ending.advice = "Read what it printed last.";
     }
     LIST_EACH(const diagnosis, d, found) {
         if (text_equal(d->id, ID_EXIT_STATUS))

@@ -66,6 +66,13 @@ build/probes/redirect.so: grader/probes/redirect/redirect.c
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 $(WARNINGS) $(INCLUDES) -O2 -fPIC -shared $< -ldl -o $@
 
+probes: build/probes/modes.so
+
+build/probes/modes.so: grader/probes/modes/modes.c
+	@echo "  link  $@"
+	@mkdir -p $(@D)
+	@$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -O2 -fPIC -shared $< -o $@
+
 # The course's side of every lab, built ahead so that a check compiles only the lab's own files.
 # The grader links these with gcc, so gcc builds them: two compilers' sanitizers do not mix.
 

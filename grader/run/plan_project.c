@@ -73,12 +73,29 @@ static const char *log_from(pool *p, text_list lines, size_t first)
     return shown.count > 0 ? text_join(p, shown, "\n") : NULL;
 }
 
+// What a Makefile can count on outside the sandbox, added to the probes' variables if there are any.
+static text_list make_variables(job *j, text_list probes)
+{
+    pool *p = j->pool;
+    const char *preloaded = scratch_tool(p, &j->set->machine->scratch, "modes.so");
+    text_list all = words_of(p, text_format(p, "PWD=%s", j->project.home), NULL);
+    for (size_t i = 0; i < probes.count; i++) {
+        if (text_starts(probes.items[i], "LD_PRELOAD="))
+            preloaded = text_format(p, "%s:%s", text_after(probes.items[i], "="), preloaded);
+        else
+            text_list_add(p, &all, probes.items[i]);
+    }
+    text_list_format(p, &all, "LD_PRELOAD=%s", preloaded);
+    return all;
+}
+
 static make_call call_make(job *j, job_command c, const char *target, text_list *lines)
 {
     pool *p = j->pool;
     const machine *m = j->set->machine;
     c.argv = words_of(p, "make", "--no-print-directory", "-C", j->project.home, target, NULL);
     c.folder = j->folder;
+    c.variables = make_variables(j, c.variables);
     c.wall_seconds = WALL_TIMES_CPU * c.cpu_seconds;
     c.memory_mb = j->set->lab->memory_mb;
     const sandbox_outcome outcome = command_run(p, m, &c);
@@ -127,7 +144,12 @@ static bool build_project(job *j)
 {
     const lab *l = j->set->lab;
     text_list lines = {0};
-    const job_command c = {.stage = "build-project", .cpu_seconds = BUILD_SECONDS};
+    // The build may start a sanitized program too.
+    const job_command c = {
+        .stage = "build-project",
+        .variables =
+            words_of(j->pool, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", NULL),
+        .cpu_seconds = BUILD_SECONDS};
     j->steps->build = call_make(j, c, l->make_build, &lines);
     if (j->steps->fault || succeeded(j->steps->build))
         return !j->steps->fault;

@@ -111,3 +111,15 @@ END
     scores 1 builds=5 runs=10 launches=5 host-safety=10
     says race-
 }
+
+@test "a Makefile may link again before it runs, and use touch, PWD and the sanitizers" {
+    new_project
+    cat >work/Makefile <<'END'
+all:
+	gcc -g -fsanitize=address -no-pie -I../../common $(PWD)/main.c ../../common/*.c -lOpenCL -lm -o mine
+	touch stamp
+run: all
+	./mine
+END
+    scores 0 builds=5 runs=10 launches=5 kernel-safety=20 host-safety=10
+}
