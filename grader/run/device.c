@@ -98,7 +98,7 @@ void device_add_readable(pool *p, text_list *readable)
 }
 
 // Only PoCL is needed, and Mesa's Clover throws as it loads, which ends a sanitized C program.
-static bool hide_other_drivers(pool *p, const char *folder, text_list *variables, fault *f)
+bool device_hide_other_drivers(pool *p, const char *folder, text_list *variables, fault *f)
 {
     if (getenv("OCL_ICD_VENDORS") || getenv("OPENCL_VENDOR_PATH") || !path_exists(pocl.icd))
         return true;
@@ -115,7 +115,7 @@ bool device_add_inspect_variables(pool *p, const char *folder, text_list *variab
     text_list_add(p, variables,
                   environment_unless_set(p, pocl.memory_variable, pocl.inspecting_gb));
     text_list_format(p, variables, "%s=%s/pocl", pocl.cache_variable, folder);
-    return hide_other_drivers(p, folder, variables, f);
+    return device_hide_other_drivers(p, folder, variables, f);
 }
 
 // ---- Finding the device ----

@@ -156,6 +156,9 @@ void device_add_readable(pool *p, text_list *readable);
 // The same for a user's own program, whose kernels are simulated. PoCL may write in `folder`.
 bool device_add_inspect_variables(pool *p, const char *folder, text_list *variables, fault *f);
 
+// The part of that which leaves PoCL the only driver, unless the user has chosen the drivers.
+bool device_hide_other_drivers(pool *p, const char *folder, text_list *variables, fault *f);
+
 // `names` ends with NULL. Of those that the user has set, these add NAME=VALUE, or the path that the value names.
 void environment_pass_on(pool *p, const char *const *names, text_list *variables);
 void environment_add_paths(pool *p, const char *const *names, text_list *readable);

@@ -17,6 +17,7 @@ typedef struct {
     pool *pool;
     const case_set *set;
     const char *folder;
+    text_list probes; // the variables of a run
     sandboxed_project project;
     project_steps *steps;
     evidence *e;
@@ -44,7 +45,9 @@ const submission_file *project_file_at(pool *p, const sandboxed_project *project
 static bool lay_out(job *j, fault *f)
 {
     pool *p = j->pool;
-    const course *c = j->set->machine->course;
+    const machine *m = j->set->machine;
+    const course *c = m->course;
+    j->probes = inspection_variables(p, m, j->folder, false);
     const char *helper = path_join(p, c->root, "common");
     if (!path_is_folder(helper) && c->own)
         helper = path_join(p, c->own, "common");
@@ -52,6 +55,8 @@ static bool lay_out(job *j, fault *f)
     const case_settings settings = {.profile = *lab_find_device(p, "large", &choices),
                                     .journal = j->folder};
     return (!path_is_folder(helper) || folder_copy(helper, path_join(p, j->folder, "common"), f)) &&
+           (!m->device.quirks.is_self_contained ||
+            device_hide_other_drivers(p, j->folder, &j->probes, f)) &&
            submission_write(j->project.files, j->project.home, f) &&
            folder_make(path_join(p, j->folder, CACHE_FOLDER), f) &&
            case_data_write_settings(&settings, j->folder, f);
@@ -169,7 +174,7 @@ static inspection *run_project(job *j, backend on)
                                           .group_scale = GROUP_SCALE,
                                           .has_doubles = true},
                            .monitored = true,
-                           .variables = inspection_variables(p, m, j->folder, false),
+                           .variables = j->probes,
                            .cpu_seconds = l->cpu_seconds +
                                           (on == ON_SIMULATOR ? SIMULATOR_SECONDS * l->budget : 0)};
     unlink(path_join(p, j->folder, JOURNAL_EVENTS));
