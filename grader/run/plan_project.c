@@ -167,7 +167,6 @@ static inspection *run_project(job *j, backend on)
 {
     pool *p = j->pool;
     const lab *l = j->set->lab;
-    const machine *m = j->set->machine;
     const job_command c = {.stage = on == ON_SIMULATOR ? "simulate-project" : "run-project",
                            .backend = on,
                            .simulation = {.budget = KERNEL_BUDGET * l->budget,
