@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+#include "class/folder/folder.h"
 #include "class/jobs.h"
 #include "cli/cli.h"
 #include "report/report.h"
@@ -159,6 +160,14 @@ bool cli_jobs(cli_call *call, unsigned *jobs)
     bool ok = cli_number(call, "jobs", 1, MOST_JOBS, &number);
     *jobs = (unsigned)number;
     return ok;
+}
+
+const lab *cli_lock_graded_lab(cli_call *call, const char *folder, int *lock)
+{
+    fault *f = &call->fault;
+    const course *c = course_open_trusted(call->pool, NULL, f);
+    const lab *l = c ? course_load_lab(call->pool, c, cli_value(call, "lab"), f) : NULL;
+    return l && graded_open_existing(folder, f) && graded_lock(folder, lock, f) ? l : NULL;
 }
 
 exit_status cli_fail(cli_call *call)

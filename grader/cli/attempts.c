@@ -88,10 +88,9 @@ static exit_status run_attempts(cli_call *call)
         fault_input(f, "usage: clkit attempts DIR STUDENT --lab LAB [--choose N]");
         return cli_fail(call);
     }
-    const course *c = course_open_trusted(call->pool, NULL, f);
-    const lab *l = c ? course_load_lab(call->pool, c, cli_value(call, "lab"), f) : NULL;
     int lock = -1;
-    if (!l || !graded_open_existing(folder, f) || !graded_lock(folder, &lock, f))
+    const lab *l = cli_lock_graded_lab(call, folder, &lock);
+    if (!l)
         return cli_fail(call);
     bool ok = list_or_choose(call, folder, l);
     close(lock);

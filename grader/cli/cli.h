@@ -113,6 +113,10 @@ bool cli_page(cli_call *call, const char *option, const char **path);
 // --jobs, or else the number of processors.
 bool cli_jobs(cli_call *call, unsigned *jobs);
 
+// Loads the lab that --lab names, and locks the graded folder, which must exist. The caller closes
+// `lock` unless this returns NULL.
+const lab *cli_lock_graded_lab(cli_call *call, const char *folder, int *lock);
+
 // Prints the call's fault and returns the status that goes with it.
 exit_status cli_fail(cli_call *call);
 

@@ -6,11 +6,22 @@
 
 // ---- Help ----
 
+// The heading of the group of commands that this one opens, or "".
+static const char *heading_before(const cli_command *command)
+{
+    return command == &check_command   ? "\nDoing the labs:\n"
+           : command == &run_command   ? "\nLooking inside a kernel or a program:\n"
+           : command == &grade_command ? "\nGrading a class:\n"
+           : command == &audit_command ? "\nKeeping a course:\n"
+                                       : "";
+}
+
 void help_print_overview(FILE *out)
 {
-    fputs("Usage: clkit COMMAND [ARGUMENTS]\n       clkit --version\n\n", out);
+    fputs("Usage: clkit COMMAND [ARGUMENTS]\n       clkit --version\n", out);
     for (size_t i = 0; cli_commands[i]; i++)
-        fprintf(out, "  %-9s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
+        fprintf(out, "%s  %-9s %s\n", heading_before(cli_commands[i]), cli_commands[i]->name,
+                cli_commands[i]->summary);
     fputs("\n'clkit COMMAND --help' lists a command's options. A LAB is a folder's name\n"
           "(04-grid-rounding), its number, or its name alone.\n\n"
           "Exit status: 0 success or full marks, 1 points lost or findings, 2 a wrong call\n"
@@ -23,7 +34,7 @@ void help_print_command(pool *p, const cli_command *command)
     printf("Usage: clkit %s%s %s\n\n%s.\n\n", command->name,
            command->options[0].name ? " [OPTIONS]" : "", command->operands, command->summary);
     for (const cli_option *option = command->options; option->name; option++)
-        printf("  %-20s %s\n",
+        printf("  %-21s %s\n",
                text_format(p, "--%s %s", option->name, option->value ? option->value : ""),
                option->help);
 }

@@ -59,10 +59,9 @@ static exit_status run_marks(cli_call *call)
         fault_input(f, "usage: clkit marks DIR --lab LAB [--from SHEET ... [--replace]]");
         return cli_fail(call);
     }
-    const course *c = course_open_trusted(call->pool, NULL, f);
-    const lab *l = c ? course_load_lab(call->pool, c, cli_value(call, "lab"), f) : NULL;
     int lock = -1;
-    if (!l || !graded_open_existing(folder, f) || !graded_lock(folder, &lock, f))
+    const lab *l = cli_lock_graded_lab(call, folder, &lock);
+    if (!l)
         return cli_fail(call);
     marking m = {0};
     const exit_status status = !marking_open(call->pool, folder, l, &m, f) ? cli_fail(call)
