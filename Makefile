@@ -26,7 +26,7 @@ demo: ## install what is missing, then grade a small sample class
 bench: all ## time watch, check and grade beside a plain script; scripts/bench.sh lists the settings
 	@scripts/bench.sh
 
-bench-class: all ## time clkit grade on classes of 300 and 3,000; SIZES="30 300" for others
+bench-class: all ## time grade and export on classes of 300 and 3,000; SIZES="30 300" for others
 	@scripts/bench-class.sh
 
 docs: all ## write docs/diagnoses.md
