@@ -77,7 +77,8 @@ check_starter() {
     cut=$(text_of "$answer" | cut_fences)
     [ ! -f "$answer" ] || [ "$in_place" != "$cut" ] || return 0
     why=
-    if [ -f "$1/$2" ] && [ "$in_place" != "$stored" ] && [ "$in_place" != "$(text_of "$answer")" ] &&
+    # Whoever has tried a lab must still be able to install.
+    if $is_tarball && [ -f "$1/$2" ] && [ "$in_place" != "$stored" ] && [ "$in_place" != "$(text_of "$answer")" ] &&
         ! grep -qF '// SOLUTION BEGIN' "$1/$2"; then
         way="copy it to the lab's .starter/"
         [ ! -f "$answer" ] || way="make the change in $answer and run 'clkit audit --write-starters ${1#labs/}'"
@@ -91,7 +92,7 @@ check_starter() {
     fi
     [ -z "$why" ] || [ "${CLKIT_STARTERS-}" = stored ] ||
         fail "$why To ship .starter/ as it is, set CLKIT_STARTERS=stored."
-    echo "Took $1/$2 from .starter/." >&2
+    echo "Took $1/$2 from .starter/, and passed over an edit." >&2
 }
 
 list_lab() (

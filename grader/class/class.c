@@ -51,7 +51,8 @@ bool class_run(pool *p, class_setting class, const class_listener *listener, int
                fault *f)
 {
     int lock = -1;
-    bool ok = (class.source ? class_take_source(p, &class, &lock, f)
+    bool ok = outdated_check_number(class.folder, class.course, class.lab, f) &&
+              (class.source ? class_take_source(p, &class, &lock, f)
                             : graded_open_existing(class.folder, f)) &&
               graded_lock(class.folder, &lock, f) && settle_seed(&class, f) &&
               outdated_note_course(class.folder, class.course, class.lab, f) &&

@@ -242,6 +242,10 @@ static bool check_lab(check_run *run, const lab *l, const char *from)
     a.unedited = work_read(call, a.course, l, from, &a.files);
     if (!a.unedited || (save && !folder_make(save, &call->fault)) || !grade(call, &a, run->seed))
         return false;
+    const submission_file *answers = submission_find(&a.files, LAB_ANSWERS_FILE);
+    if (answers && answers->problem)
+        report_notice(p, text_format(p, "%s: %s Without it, your marker has no answers to read.",
+                                     l->name, answers->problem));
     if (!a.options.from && !a.result->only_case)
         report_notice(p, work_record(p, a.course, &a.files, a.result));
     if (a.result->weak_sandbox && run->graded.records.count == 0)

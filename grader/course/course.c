@@ -231,7 +231,23 @@ const lab *course_load_whole_lab(pool *p, const course *c, const char *name, fau
                                  f);
 }
 
+bool course_is_renumbering(const char *a, const char *b)
+{
+    const size_t digits[] = {strspn(a, DIGITS), strspn(b, DIGITS)};
+    return digits[0] > 0 && digits[1] > 0 && !text_equal(a, b) &&
+           text_equal(a + digits[0], b + digits[1]);
+}
+
 // ---- Starters ----
+
+// No check notices a model answer in a starter, as one does code.
+static bool is_misspelt_fence(pool *p, const char *path, const char *line)
+{
+    const char *lower = text_lower(p, line);
+    const char *letters = lower + strcspn(lower, "abcdefghijklmnopqrstuvwxyz");
+    return text_ends(path, ".md") && !text_equal(line, STARTER_FENCE_BEGIN) &&
+           (text_starts(letters, "solution begin") || text_starts(letters, "begin solution"));
+}
 
 // "    //> return 0;" becomes "    return 0;".
 static const char *without_mark(pool *p, const char *line)
@@ -252,6 +268,12 @@ const char *starter_from_solution(pool *p, const char *path, const char *solutio
         bool begins = text_equal(line, STARTER_FENCE_BEGIN);
         bool ends = text_equal(line, STARTER_FENCE_END);
         bool marked = text_starts(line, "//>");
+        if (!fence_line && is_misspelt_fence(p, path, line)) {
+            fault_input(f,
+                        "%s:%zu: '%s' is no fence, so the answer would be handed out; write '%s'",
+                        path, i + 1, line, STARTER_FENCE_BEGIN);
+            return NULL;
+        }
         if (fence_line ? begins : ends || marked) {
             fault_input(f, "%s:%zu: '%s' stands %s a fence", path, i + 1, line,
                         fence_line ? "inside" : "outside");

@@ -44,6 +44,9 @@ const char *course_home(pool *p);
 
 bool course_list_labs(pool *p, const char *root, text_list *labs, fault *f);
 
+// Whether two labs' names differ in their numbers alone.
+bool course_is_renumbering(const char *a, const char *b);
+
 // ---- A starter is a solution without the parts that its comments fence ----
 
 // A second copy in each lab's folder, which nobody edits: a student has no solution to reset from.

@@ -1,7 +1,5 @@
 #include "ship/lineage.h"
 
-#include <string.h>
-
 #include "base/digest.h"
 
 #define COURSE_ID_FILE ".clkit-course"
@@ -30,11 +28,9 @@ const char *lineage_find_lab(const course *c, const char *name)
 {
     if (text_list_has(c->labs, name))
         return name;
-    for (size_t i = 0; i < c->labs.count; i++) {
-        const char *other = c->labs.items[i];
-        if (text_equal(other + strspn(other, DIGITS), name + strspn(name, DIGITS)))
-            return other;
-    }
+    for (size_t i = 0; i < c->labs.count; i++)
+        if (course_is_renumbering(c->labs.items[i], name))
+            return c->labs.items[i];
     return NULL;
 }
 

@@ -52,6 +52,9 @@ graded_class() {
     says 'failures="0" errors="0" skipped="1"'
     [ "$("$CLKIT" check 1 --format gradescope | jq -c '.tests[2] | [.name, .status, .score]')" = \
         '["style: waiting for a mark (worth 20)",null,null]' ]
+    rm "$HOST_LAB/answers.md"
+    clkit 0 check 1
+    says "The submission has no answers.md. Without it"
 }
 
 @test "a manual check needs a rubric, and no check can need it" {
@@ -228,4 +231,42 @@ graded_class() {
     says "1-on-host.marks is damaged"
     marks 2 --from a.csv
     [ "$(cat out/students/ana/1-on-host.marks)" = '{' ]
+}
+
+@test "a model answer behind a misspelt fence is not handed out" {
+    use_marked_lab
+    printf '%s\n' 'Why double?' '<!-- SOLUTION BEGIN -->' 'The model answer.' '<!-- SOLUTION END -->' \
+        >"$CLKIT_COURSE/solutions/1-on-host/answers.md"
+    clkit 2 audit --write-starters 1
+    says "answers.md:2: '<!-- SOLUTION BEGIN -->' is no fence"
+    run -1 grep -r 'model answer' "$HOST_LAB"
+}
+
+@test "a lab that was renumbered after grading does not count twice" {
+    graded_class ana
+    mv "$CLKIT_COURSE"/labs/{1,5}-on-host
+    clkit 2 grade class --lab 5 --out out
+    says "out has this lab as 1-on-host"
+    [ ! -e out/students/ana/5-on-host ]
+    mkdir aside
+    mv out/seeds/1-on-host aside/seed
+    mv out/students/*/1-on-host* aside
+    clkit 0 grade class --lab 5 --out out
+    [ "$(grep -c on-host out/grades.csv)" = 1 ]
+}
+
+@test "a folder of release ac2eb40 takes marks, and returns them as feedback" {
+    use_marked_lab
+    tar -xpzf "$BATS_TEST_DIRNAME/fixtures/graded-by-ac2eb40.tar.gz"
+    grade
+    new_sheet blank.csv
+    sed '/^ana/s/,,,,0/,12.5,Well named,,0/' blank.csv >a.csv
+    marks 0 --from a.csv
+    printf '%s\n' rule,lab,student,value,reason 'adjust,1,ana,-2,no tests' >out/policy.csv
+    printf '%s\n' 'Student,ID,SIS Login ID,Lab 1 (7)' 'Points Possible,,,100' 'Ana Sample,1,ana,' >book.csv
+    clkit 0 export out --to canvas --into book.csv --feedback back.zip
+    says "Ana Sample,1,ana,90.5"
+    output=$(bsdtar -xOf back.zip)
+    says "Well named"
+    says "no tests"
 }

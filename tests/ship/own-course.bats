@@ -66,15 +66,15 @@ follow() {
     says "is up to date"
 }
 
-# every_route STATUS TEXT: each of the four says this.
+# every_route STATUS TEXT [COPIES]: each of the four says this.
 every_route() {
     rm -rf installation tarball
     clkit "$1" handout out --labs 2
     says "$2"
     clkit "$1" package gradescope 02 lab.zip
     says "$2"
-    for copy in installation tarball; do
-        run course/scripts/copy-course.sh $copy $copy
+    for copy in ${3:-installation tarball}; do
+        run course/scripts/copy-course.sh "$copy" "$copy"
         [ "$status" -eq $(($1 > 0)) ] || complain "wrong status for the $copy"
         says "$2"
     done
@@ -86,9 +86,12 @@ shipped_kernels() { cat {out,installation,tarball}/$LAB/kernel.cl && bsdtar -xOf
     use_own_course
     cp -R "$ROOT"/{VERSION,common,harness,grader,scripts} course
     echo '// by Ada' >>course/$LAB/kernel.cl
-    every_route 2 "$LAB/kernel.cl differs from its starter"
+    every_route 2 "$LAB/kernel.cl differs from its starter" tarball
     says "make the change in solutions/02-vector-add/kernel.cl"
     [ ! -e out ]
+    output=$(course/scripts/copy-course.sh installation installation 2>&1)
+    says "Took $LAB/kernel.cl from .starter/"
+    cmp {course/$LAB/.starter,installation/$LAB}/kernel.cl
     CLKIT_STARTERS=stored every_route 0 "Took $LAB/kernel.cl from .starter/"
     [ "$(shipped_kernels | grep -c Ada)" = 0 ]
 

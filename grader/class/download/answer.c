@@ -381,6 +381,15 @@ static void review_aside(upload *u, const submission_file *file)
     }
 }
 
+static void review_strays(upload *u, const submission_file *file)
+{
+    const char *why = why_no_answer(u, file);
+    LIST_EACH(const candidate, c, u->strays)
+        if (why && c->wanted == file->name)
+            upload_review(u, text_format(u->pool, "%s %s, and the answer may be in %s", file->name,
+                                         why, c->path));
+}
+
 static void review_lab(upload *u, const submission *taken)
 {
     const char *evidence = NULL;
@@ -439,6 +448,8 @@ static void choose_files(upload *u, intake_student *student)
     review_lab(u, &student->files);
     for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
         review_aside(u, &student->files.items[i]);
+    for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
+        review_strays(u, &student->files.items[i]);
     for (size_t i = 0; i < u->request->wanted.count && u->reviews.count == 0; i++)
         review_file(u, &student->files.items[i], &student->files);
     if (!complete)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "course/course.h"
 #include "course/project.h"
 
 enum { LONGEST_LIST = 10 };
@@ -207,11 +208,43 @@ static bool unpack(pool *p, const entry *e, open_archive *a, fault *f)
     return ok;
 }
 
+// Where a renumbering may leave work: git can merge it into .starter/, and a student who has not
+// pulled has it under the old number.
+static bool is_stray(pool *p, const upload *u, const char *path)
+{
+    const char *lab = u->request->lab;
+    const char *folder = path_parent(p, path);
+    const bool in_starter = text_equal(path_base(folder), STARTER_FOLDER);
+    if (in_starter)
+        folder = path_parent(p, folder);
+    if (name_location(p, path_join(p, folder, "*"), path_base(folder)).kind <= LOCATION_ASIDE)
+        return false;
+    if (course_is_renumbering(path_base(folder), lab))
+        return !known_lab_of_path(u->known, folder);
+    return in_starter && name_location(p, path_join(p, folder, "*"), lab).kind > LOCATION_ASIDE;
+}
+
+static void note_stray(pool *p, upload *u, const entry *e, const char *path)
+{
+    const char *wanted = name_wanted(path_base(path), u->request->wanted);
+    bytes saved = {0};
+    if (!wanted || e->kind != ENTRY_FILE || u->strays.count == UPLOAD_CANDIDATE_LIMIT ||
+        !is_stray(p, u, path) ||
+        !entry_read(p, e, path, SUBMISSION_FILE_LIMIT, &saved, &(fault){0}))
+        return;
+    const char *text = encoding_clean(p, saved);
+    const char *starter = upload_starter(u, wanted);
+    if (text && !has_same_code(text, starter ? starter : ""))
+        LIST_APPEND(u->pool, u->strays, ((candidate){.wanted = wanted, .path = keep(u, path)}));
+}
+
 static const char *makefile[] = {PROJECT_MAKEFILE};
 
 static void add_file(pool *p, upload *u, const entry *e, const char *path, canvas_order order)
 {
     file_location at = name_location(p, path, u->request->lab);
+    if (at.kind <= LOCATION_ASIDE)
+        note_stray(p, u, e, path);
     if (at.kind == LOCATION_HIDDEN)
         return;
     if (at.course)

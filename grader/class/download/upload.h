@@ -74,6 +74,7 @@ typedef struct {
     size_t others_unlisted;    // past the limit
     text_list other_labs;      // whose folders were handed in
     LIST_OF(candidate) aside;  // the first of each name in a LOCATION_ASIDE; never read
+    LIST_OF(candidate) strays; // where the move of a lab may have left work; never graded
     text_list courses;         // the copies of the whole course
     text_list first_files;
     size_t files;

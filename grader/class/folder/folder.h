@@ -117,6 +117,9 @@ typedef struct {
     size_t judged_by_date; // records with a fingerprint that has no parts
 } outdated_report;
 
+// Refuses a lab that the folder has under an earlier number, since it would count twice.
+bool outdated_check_number(const char *folder, const course *c, const lab *l, fault *f);
+
 // Keeps the course's path in FOLDER/courses/LAB.
 bool outdated_note_course(const char *folder, const course *c, const lab *l, fault *f);
 

@@ -119,6 +119,23 @@ bool outdated_note_course(const char *folder, const course *c, const lab *l, fau
            file_update(path, bytes_of(text_format(p, "%s\n", c->root)), true, f);
 }
 
+bool outdated_check_number(const char *folder, const course *c, const lab *l, fault *f)
+{
+    LOCAL_POOL(p);
+    const text_list graded = folder_names(p, path_join(p, folder, "seeds"));
+    for (size_t i = 0; !text_list_has(graded, l->name) && i < graded.count; i++) {
+        const char *old = graded.items[i];
+        if (course_is_renumbering(old, l->name) && !text_list_has(c->labs, old))
+            return fault_input(f,
+                               "%s has this lab as %s, so it would count twice, and without its "
+                               "marks. Set CLKIT_COURSE to a copy of the course with the old "
+                               "number. To start the lab afresh, move seeds/%s and students/*/%s* "
+                               "out of that folder",
+                               folder, old, old, old);
+    }
+    return true;
+}
+
 // NULL if this machine does not have it, or it no longer has the lab.
 static const course *noted_course(const outdated_search *s)
 {
