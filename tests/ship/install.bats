@@ -80,7 +80,9 @@ offered() {
     clkit 0 handout expected --labs 02
     use_installed
     clkit 0 handout made --labs 02
-    diff -r expected made
+    diff -r --exclude=.clkit-handout expected made
+    # Only a checkout has a history to know its handouts by.
+    diff <(jq 'del(.course, .commit)' expected/.clkit-handout) <(jq . made/.clkit-handout)
     clkit 0 package gradescope 02 autograder.zip
     [ -s autograder.zip ]
 }

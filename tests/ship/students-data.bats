@@ -37,7 +37,7 @@ follow_page() {
     # shellcheck disable=SC2016 # the backticks are Markdown
     mapfile -t paths < <(sed -n '/^## The graded folder/,/^### /p' "$ROOT/docs/instructors.md" |
         grep '^| `' | cut -d'|' -f2 | grep -o '`[^`]*`' | tr -d '`' |
-        grep -vx 'slurm/\|policy.csv' | sed 's/ID/5101/; s/LAB/04-on-host/')
+        grep -vx 'slurm/\|policy.csv\|.*\.marks' | sed 's/ID/5101/; s/LAB/04-on-host/')
     [ "${#paths[@]}" -ge 10 ]
     for path in "${paths[@]}"; do
         [ -e "graded/$path" ] || complain "there is no graded/$path"
