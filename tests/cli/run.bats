@@ -22,9 +22,10 @@ teardown() {
     [ -z "${WATCHER:-}" ] || kill "$WATCHER"
 }
 
-# after NAME ARGUMENTS...: what that buffer holds after a launch that finds nothing.
+# after NAME ARGUMENTS...: what that buffer holds after a launch that finds nothing. The sum
+# makes every release of jq write 13.0 as 13.
 after() {
-    "$CLKIT" run --format json "${@:2}" >out.json && jq -c ".launch.arguments.$1.after" out.json
+    "$CLKIT" run --format json "${@:2}" >out.json && jq -c ".launch.arguments.$1.after | map(. + 0)" out.json
 }
 
 # refused WORDS ARGUMENTS...
@@ -64,7 +65,7 @@ refused() {
     refused "no parameter 'm'. It has a, b, out, n" add.cl --global 4 m=4
     refused 'n has the type int, which cannot hold 2.5' add.cl --global 4 n=2.5
     refused 'a is too large' add.cl --global 4 n=4 a=zeros:4294967296x4294967296
-    echo 'typedef struct { int x; } point; kernel void k(global point *p) {} kernel void j() {}' >two.cl
+    echo 'typedef struct { int x; } point; kernel void k(global point *p) { p->x = 1; } kernel void j() {}' >two.cl
     refused '--kernel k' two.cl --global 1
     refused 'p has the type point' two.cl --global 1 --kernel k
 }
@@ -84,7 +85,7 @@ kernel void k(constant float3 *in, global float3 *out, float3 scale, real shift,
 }
 END
     [ "$(after out kinds.cl --global 2 scale=1,10,100 shift=1)" = '[1,11,201,4,41,501]' ]
-    [ "$(jq -c '.launch | [.arguments.total.after, .arguments.to.after, .printed]' out.json)" = \
+    [ "$(jq -c '.launch | [.arguments.total.after, (.arguments.to.after | map(. + 0)), .printed]' out.json)" = \
         '[[0,11],[1,1],"item 0\nitem 1\n"]' ]
 }
 
