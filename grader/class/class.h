@@ -83,6 +83,9 @@ typedef struct {
 // records up to date. The caller holds the folder's lock.
 bool class_make_plan(pool *p, const class_setting *class, class_plan *plan, fault *f);
 
+// Others' code runs only where this holds, unless the user has accepted the risk.
+bool class_sandbox_is_strong(fault *f);
+
 // Stores each record as soon as it is made. No submission can cause a fault.
 bool class_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
                  fault *f);

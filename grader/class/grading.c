@@ -181,15 +181,21 @@ static bool run_rounds(grading *state, const class_plan *plan)
     return jobs_run(w, &(job_list){state->stalled.count, 1, state, grade_job, take_job});
 }
 
+bool class_sandbox_is_strong(fault *f)
+{
+    return sandbox_is_strong(sandbox_probe()) ||
+           fault_machine(f, PROTECTIONS_WEAK
+                         ", such as the solutions and other students' work. "
+                         "Use another machine, or accept that with --allow-weak-sandbox");
+}
+
 bool class_grade(const class_setting *class, const class_plan *plan, const class_listener *listener,
                  fault *f)
 {
     if (plan->jobs.count == 0)
         return true;
-    if (!class->allow_weak_sandbox && !sandbox_is_strong(sandbox_probe()))
-        return fault_machine(f, PROTECTIONS_WEAK
-                             ", such as the solutions and other students' work. "
-                             "Grade on another machine, or accept that with --allow-weak-sandbox");
+    if (!class->allow_weak_sandbox && !class_sandbox_is_strong(f))
+        return false;
     grading state = {pool_new(), class, plan->setting, listener, .fault = f};
     const machine *w = machine_open(state.pool, class->course, class->device, f);
     if (w && plan->jobs.count > class->parallel && lab_has_kernels(class->lab))

@@ -7,6 +7,7 @@
 
 #include "base/digest.h"
 #include "base/encoding.h"
+#include "class/class.h"
 #include "class/folder/folder.h"
 #include "cli/cli.h"
 
@@ -171,7 +172,7 @@ static bool make_quiz(printer *out, const machine *m)
     if (!text_list_has(l->files, LAB_KERNEL_FILE))
         return fault_input(f, "students write no kernel in %s, so there is nothing to ask about",
                            l->name);
-    if (!open_output(out))
+    if (!(cli_value(call, "allow-weak-sandbox") || class_sandbox_is_strong(f)) || !open_output(out))
         return false;
     return path_exists(path_join(p, from, "clkit.json")) ? quiz_class(out, l, from)
                                                          : quiz_one(out, l, from);
@@ -203,6 +204,7 @@ static const cli_option options[] = {
     {"test", "FILE.ini", "ask about the kernels that this file lists, with no lab"},
     {"out", "DIR", "write sheets/ and keys/ here (required)"},
     {"seed", "N", "draw from N, not from the seed that is kept with the keys"},
+    {"allow-weak-sandbox", NULL, "go on even where students' code could use other files"},
     {0},
 };
 

@@ -18,8 +18,9 @@
 #include "cli/watch.h"
 #include "course/project.h"
 
-// An editor may take several steps to save, and may save several files at once.
-enum { SETTLE_NANOSECONDS = 100 * 1000 * 1000 };
+// An editor may take several steps to save, and may save several files at once. The wait can be
+// short, since a later step starts the check again.
+enum { SETTLE_NANOSECONDS = 25 * 1000 * 1000 };
 
 bool watch_queue_open(watch_queue *w, fault *f)
 {

@@ -25,3 +25,15 @@ load ../helpers/grader
     clkit 0 grade class --lab 1 --out out --allow-weak-sandbox
     [ "$(jq -c '[.score, .weak_sandbox]' out/students/right/1-on-host.json)" = '[100,true]' ]
 }
+
+@test "in a weak sandbox quiz needs the flag too" {
+    answer 04-grid-rounding ana
+    export CLKIT_SANDBOX_WITHOUT=landlock,broker
+
+    clkit 3 quiz 04 --from ana --out quiz
+    says "--allow-weak-sandbox"
+    [ ! -e quiz ]
+
+    clkit 0 quiz 04 --from ana --out quiz --allow-weak-sandbox --seed 1
+    [ -s quiz/sheets/04-grid-rounding/ana.html ]
+}
