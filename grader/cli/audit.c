@@ -15,7 +15,7 @@ typedef struct {
     bool outputs_alone;
     const char *only;         // or NULL
     uint64_t sample;          // how many mutants a lab, or 0 for all
-    uint64_t one_in;          // the share of each lab's mistakes to grade
+    uint64_t one_in;          // the share of each lab's mistakes and alternatives to grade
     const case_set *case_set; // of the lab in hand
     variant_list variants;
     audit_table table; // its last row is of the lab in hand
@@ -159,10 +159,14 @@ static bool choose_variants(pool *p, audit *a, const lab *l, text_list *strays, 
     if (!variants_list(p, c, l, &all, f) ||
         ((wants_mutants(a) || may_name_mutant) && !variants_add_mutants(p, c, l, &all, strays, f)))
         return false;
-    uint64_t turn = a->seed;
-    LIST_EACH(const variant, v, all)
-        if (is_chosen(p, a, v) && (v->kind != VARIANT_MISTAKE || turn++ % a->one_in == 0))
+    uint64_t mistakes = a->seed, alternatives = a->seed;
+    LIST_EACH(const variant, v, all) {
+        uint64_t *turn = v->kind == VARIANT_MISTAKE       ? &mistakes
+                         : v->kind == VARIANT_ALTERNATIVE ? &alternatives
+                                                          : NULL;
+        if (is_chosen(p, a, v) && (!turn || (*turn)++ % a->one_in == 0))
             LIST_APPEND(p, a->variants, *v);
+    }
     if (a->sample > 0)
         a->variants = variants_sample(p, a->variants, a->sample, a->seed);
     return true;
@@ -277,7 +281,7 @@ static exit_status run_audit(cli_call *call)
     if ((wants_mutants(&a) || a.outputs_alone) && !shows_one(&a))
         audit_table_print(a.table);
     if (a.one_in > 1)
-        printf("Only one mistake in %" PRIu64 " was graded.\n", a.one_in);
+        printf("Only one patch in %" PRIu64 " was graded.\n", a.one_in);
     printf("%zu passed, %zu failed\n", a.passed, a.failed);
     return a.failed == 0 ? EXIT_OK : EXIT_FINDINGS;
 }
@@ -287,7 +291,7 @@ static const cli_option options[] = {
     {"quick", NULL, "stop grading a mistake once it has lost a point and got its diagnoses"},
     {"mutate", NULL, "also grade mutants of the solution, which must lose points"},
     {"sample", "N", "take only N mutants a lab, chosen by the seed"},
-    {"one-in", "N", "take only every Nth mistake; N seeds in a row take them all"},
+    {"one-in", "N", "take every Nth mistake and alternative; N seeds in a row take all"},
     {"outputs-alone", NULL, "count what a grader that only compares outputs would catch"},
     {"edited-starters", NULL, "do not mind that the files in labs/ have been edited"},
     {"write-starters", NULL, "write the starters and the tables of points in labs/ again"},

@@ -34,7 +34,7 @@ add_patch() {
     add_patch mistakes/harmless "Diagnosis: wrong-values" 'x[i] * 2'
     add_patch mistakes/thrice "Diagnosis: wrong-values" '3 * x[i]'
     clkit 0 audit 1 --one-in 2 --seed 1
-    says "ok mistakes/thrice 0 wrong-values Only one mistake in 2 was graded. 4 passed"
+    says "ok mistakes/thrice 0 wrong-values Only one patch in 2 was graded. 4 passed"
     clkit 1 audit 1 --one-in 2 --seed 2 --only mistakes
     says "FAIL mistakes/harmless"
     says "0 passed, 1 failed"

@@ -28,12 +28,10 @@ load ../helpers/grader
 
 @test "in a weak sandbox quiz needs the flag too" {
     answer 04-grid-rounding ana
-    export CLKIT_SANDBOX_WITHOUT=landlock,broker
-
-    clkit 3 quiz 04 --from ana --out quiz
+    CLKIT_SANDBOX_WITHOUT=landlock,broker clkit 3 quiz 04 --from ana --out quiz
     says "--allow-weak-sandbox"
     [ ! -e quiz ]
 
-    clkit 0 quiz 04 --from ana --out quiz --allow-weak-sandbox --seed 1
+    CLKIT_SANDBOX_WITHOUT=landlock,broker clkit 0 quiz 04 --from ana --out quiz --allow-weak-sandbox --seed 1
     [ -s quiz/sheets/04-grid-rounding/ana.html ]
 }

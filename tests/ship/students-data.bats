@@ -20,7 +20,9 @@ follow_page() {
     printf 'Student,ID,Section,Lab 4 (7)\nPoints Possible,,,20\nAna Rivera,5101,A,\n' \
         >"$HOME/Downloads/gradebook.csv"
     git init -q
-    grep -m 2 -E '^    (build/)?clkit (grade|export) ' "$ROOT/$1" |
+    # The first sed joins a command's lines.
+    sed -e ':join' -e '/\\$/{N; s/\\\n//; b join' -e '}' "$ROOT/$1" |
+        grep -m 2 -E '^    (build/)?clkit (grade|export) ' |
         sed -E "s|(build/)?clkit|'$CLKIT'|" >"$SCRATCH/commands"
     bash -e "$SCRATCH/commands"
     grep -q '5101.*20.00' graded/upload.csv

@@ -10,12 +10,16 @@ kernel void stencil(global const int *in, global int *out, local int *tile, uint
     uint cells = size + 2 * radius, base = i - l;
     tile[radius + l] = fetch(in, i, n);
     if (l == 0)
-        for (uint j = 0; j < radius; j++) tile[j] = fetch(in, (long)base + j - radius, n);
+        for (uint j = 0; j < radius; j++)
+            tile[j] = fetch(in, (long)base + j - radius, n);
     if (l == size - 1)
-        for (uint j = 0; j < radius; j++) tile[radius + size + j] = fetch(in, (long)i + 1 + j, n);
+        for (uint j = 0; j < radius; j++)
+            tile[radius + size + j] = fetch(in, (long)i + 1 + j, n);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (i >= n) return;
+    if (i >= n)
+        return;
     volatile global int *mine = out + i;
     *mine = 0;
-    for (uint j = 0; j <= 2 * radius; j++) *mine += tile[l + j];
+    for (uint j = 0; j <= 2 * radius; j++)
+        *mine += tile[l + j];
 }

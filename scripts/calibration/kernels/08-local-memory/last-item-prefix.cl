@@ -8,10 +8,13 @@ kernel void stencil(global const int *in, global int *out, local int *tile, uint
 {
     uint l = get_local_id(0), size = get_local_size(0), i = get_global_id(0);
     uint cells = size + 2 * radius, base = i - l;
-    for (uint t = l; t < cells; t += size) tile[t] = fetch(in, (long)base + t - radius, n);
+    for (uint t = l; t < cells; t += size)
+        tile[t] = fetch(in, (long)base + t - radius, n);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (l == size - 1)
-        for (uint t = 1; t < cells; t++) tile[t] += tile[t - 1];
+        for (uint t = 1; t < cells; t++)
+            tile[t] += tile[t - 1];
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (i < n) out[i] = tile[l + 2 * radius] - (l ? tile[l - 1] : 0);
+    if (i < n)
+        out[i] = tile[l + 2 * radius] - (l ? tile[l - 1] : 0);
 }

@@ -15,5 +15,6 @@ kernel void stencil(global const int *in, global int *out, local int *tile, uint
         sum += tile[l];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (i < n) out[i] = sum;
+    if (i < n)
+        out[i] = sum;
 }

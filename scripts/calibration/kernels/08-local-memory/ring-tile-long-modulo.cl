@@ -8,9 +8,12 @@ kernel void stencil(global const int *in, global int *out, local int *tile, uint
 {
     uint l = get_local_id(0), size = get_local_size(0), i = get_global_id(0);
     uint cells = size + 2 * radius, base = i - l;
-    for (uint t = l; t < cells; t += size) tile[((ulong)base + t) % cells] = fetch(in, (long)base + t - radius, n);
+    for (uint t = l; t < cells; t += size)
+        tile[((ulong)base + t) % cells] = fetch(in, (long)base + t - radius, n);
     barrier(CLK_LOCAL_MEM_FENCE);
     long sum = 0;
-    for (ulong j = 0; j <= 2 * radius; j++) sum += tile[(i + j) % cells];
-    if (i < n) out[i] = (int)sum;
+    for (ulong j = 0; j <= 2 * radius; j++)
+        sum += tile[(i + j) % cells];
+    if (i < n)
+        out[i] = (int)sum;
 }

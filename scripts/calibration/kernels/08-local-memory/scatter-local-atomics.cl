@@ -13,8 +13,10 @@ kernel void stencil(global const int *in, global int *out, local int *tile, uint
     for (uint t = l; t < cells; t += size) {
         int v = fetch(in, (long)base + t - radius, n);
         for (uint j = 0; j <= 2 * radius; j++)
-            if (t >= j && t - j < size) atomic_add(tile + (t - j), v);
+            if (t >= j && t - j < size)
+                atomic_add(tile + (t - j), v);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (i < n) out[i] = tile[l];
+    if (i < n)
+        out[i] = tile[l];
 }

@@ -5,7 +5,8 @@
 
 void move(volatile global uchar *to, volatile global const uchar *from, uint bytes)
 {
-    while (bytes--) *to++ = *from++;
+    while (bytes--)
+        *to++ = *from++;
 }
 
 kernel void transpose(global const float *in, global float *out, uint width, uint height)
@@ -13,5 +14,6 @@ kernel void transpose(global const float *in, global float *out, uint width, uin
     uint x = get_local_id(0), y = get_local_id(1);
     uint bx = get_group_id(0) * TILE, by = get_group_id(1) * TILE;
     if (bx + x < width && by + y < height)
-        move((global uchar *)(out + (bx + x) * height + by + y), (global const uchar *)(in + (by + y) * width + bx + x), sizeof(float));
+        move((global uchar *)(out + (bx + x) * height + by + y),
+             (global const uchar *)(in + (by + y) * width + bx + x), sizeof(float));
 }

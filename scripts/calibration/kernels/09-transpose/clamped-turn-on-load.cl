@@ -10,5 +10,6 @@ kernel void transpose(global const float *in, global float *out, uint width, uin
     local float t[TILE][TILE + 2];
     t[x][y] = in[min(by + y, height - 1) * width + min(bx + x, width - 1)];
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (bx + y < width && by + x < height) out[(bx + y) * height + by + x] = t[y][x];
+    if (bx + y < width && by + x < height)
+        out[(bx + y) * height + by + x] = t[y][x];
 }

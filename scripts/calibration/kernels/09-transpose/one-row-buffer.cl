@@ -11,10 +11,13 @@ kernel void transpose(global const float *in, global float *out, uint width, uin
     float v = 0;
     for (uint r = 0; r < TILE; r++) {
         if (y == r)
-            if (bx + x < width && by + y < height) row[x] = in[(by + y) * width + bx + x];
+            if (bx + x < width && by + y < height)
+                row[x] = in[(by + y) * width + bx + x];
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (x == r && bx + y < width && by + r < height) v = row[y];
+        if (x == r && bx + y < width && by + r < height)
+            v = row[y];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (bx + y < width && by + x < height) out[(bx + y) * height + by + x] = v;
+    if (bx + y < width && by + x < height)
+        out[(bx + y) * height + by + x] = v;
 }

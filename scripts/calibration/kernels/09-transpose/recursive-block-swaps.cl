@@ -9,7 +9,8 @@ kernel void transpose(global const float *in, global float *out, uint width, uin
     uint bx = get_group_id(0) * TILE, by = get_group_id(1) * TILE;
     local float t[TILE][TILE];
     t[y][x] = 0;
-    if (bx + x < width && by + y < height) t[y][x] = in[(by + y) * width + bx + x];
+    if (bx + x < width && by + y < height)
+        t[y][x] = in[(by + y) * width + bx + x];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint s = TILE / 2; s; s >>= 1) {
         if ((x & s) && !(y & s)) {
@@ -19,5 +20,6 @@ kernel void transpose(global const float *in, global float *out, uint width, uin
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (bx + y < width && by + x < height) out[(bx + y) * height + by + x] = t[y][x];
+    if (bx + y < width && by + x < height)
+        out[(bx + y) * height + by + x] = t[y][x];
 }

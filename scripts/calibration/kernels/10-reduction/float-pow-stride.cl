@@ -8,8 +8,10 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
     int rounds = (int)round(log2((float)size));
     for (int r = 0; r < rounds; r++) {
         uint d = (uint)round(pow(2.0f, (float)r));
-        if (fmod((float)l, 2.0f * d) == 0.0f) s[l] += s[l + d];
+        if (fmod((float)l, 2.0f * d) == 0.0f)
+            s[l] += s[l + d];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -6,8 +6,10 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
     s[l] = i < n ? in[i] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint live = size; live != 1; live /= 2) {
-        if (2 * l < live) s[l] += s[live - 1 - l];
+        if (2 * l < live)
+            s[l] += s[live - 1 - l];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -9,11 +9,13 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
         uint next = max(live >> 3, 1u);
         if (l < next) {
             uint v = 0;
-            for (uint j = l; j < live; j += next) v += s[j];
+            for (uint j = l; j < live; j += next)
+                v += s[j];
             s[l] = v;
         }
         live = next;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -11,5 +11,6 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
         s[l] += v;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -7,12 +7,14 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
     barrier(CLK_LOCAL_MEM_FENCE);
     uint side = 1u << ((31 - clz(size)) / 2), v = 0;
     if (l < side) {
-        for (uint j = l; j < size; j += side) v += s[j];
+        for (uint j = l; j < size; j += side)
+            v += s[j];
         s[l] = v;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (l == 0) {
-        for (uint j = 1; j < side; j++) v += s[j];
+        for (uint j = 1; j < side; j++)
+            v += s[j];
         partial[get_group_id(0)] = as_int(v);
     }
 }

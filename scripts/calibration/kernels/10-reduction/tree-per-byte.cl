@@ -8,11 +8,13 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
         s[l] = v >> shift & 255;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint d = size / 2; d; d /= 2) {
-            if (l < d) s[l] += s[l + d];
+            if (l < d)
+                s[l] += s[l + d];
             barrier(CLK_LOCAL_MEM_FENCE);
         }
         total += s[0] << shift;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (l == 0) partial[get_group_id(0)] = as_int(total);
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(total);
 }

@@ -11,12 +11,15 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
             uint4 q = p.lo + p.hi;
             v = q.x + q.y + q.z + q.w;
         } else {
-            for (; at < end; at++) v += in[at];
+            for (; at < end; at++)
+                v += in[at];
         }
         s[l] = v;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (l == 0)
-        for (uint j = 1; j < workers; j++) s[0] += s[j];
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+        for (uint j = 1; j < workers; j++)
+            s[0] += s[j];
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -9,11 +9,15 @@ kernel void reduce_sum(global const int *in, global int *partial, local int *scr
     volatile ulong v = 0;
     if (l < workers)
         for (uint j = 0; j < size; j++)
-            if (j % workers == l) v += s[j];
+            if (j % workers == l)
+                v += s[j];
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (l < workers) s[l] = (uint)v;
+    if (l < workers)
+        s[l] = (uint)v;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (l == 0)
-        for (uint j = 1; j < workers; j++) s[0] += s[j];
-    if (l == 0) partial[get_group_id(0)] = as_int(s[0]);
+        for (uint j = 1; j < workers; j++)
+            s[0] += s[j];
+    if (l == 0)
+        partial[get_group_id(0)] = as_int(s[0]);
 }

@@ -7,12 +7,15 @@ kernel void histogram(global const uchar *data, global uint *bins, uint n)
     size_t id = get_global_id(0), all = get_global_size(0);
     local uint h[32];
     for (uint pass = 0; pass < 8; pass++) {
-        for (uint b = l; b < 32; b += size) h[b] = 0;
+        for (uint b = l; b < 32; b += size)
+            h[b] = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (size_t i = id; i < n; i += all)
-            if (data[i] / 32 == pass) atomic_inc(h + data[i] % 32);
+            if (data[i] / 32 == pass)
+                atomic_inc(h + data[i] % 32);
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint b = l; b < 32; b += size) atomic_add(bins + pass * 32 + b, h[b]);
+        for (uint b = l; b < 32; b += size)
+            atomic_add(bins + pass * 32 + b, h[b]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

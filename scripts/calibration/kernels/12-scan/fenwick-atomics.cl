@@ -6,11 +6,15 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     uint v = i < n ? in[i] : 0;
     scratch[l] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint p = l; p < size; p |= p + 1) atomic_add(scratch + p, v);
+    for (uint p = l; p < size; p |= p + 1)
+        atomic_add(scratch + p, v);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint sum = 0;
-    for (uint p = l; p; p &= p - 1) sum += scratch[p - 1];
+    for (uint p = l; p; p &= p - 1)
+        sum += scratch[p - 1];
     uint before = sum;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -12,6 +12,8 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
         s += (uint2)(l & d ? other : 0, other);
     }
     uint before = s.x;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -9,12 +9,15 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     uint from = 0, sum = v;
     for (uint d = 1; d < size; d *= 4) {
         for (uint q = 1; q < 4; q++)
-            if (l >= q * d) sum += scratch[from + l - q * d];
+            if (l >= q * d)
+                sum += scratch[from + l - q * d];
         from ^= size;
         scratch[from + l] = sum;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     uint before = sum - v;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

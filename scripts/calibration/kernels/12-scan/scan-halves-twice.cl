@@ -18,6 +18,8 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     uint v = i < n ? in[i] : 0;
     uint lo = scan(scratch, v & 65535, l, size), hi = scan(scratch, v >> 16, l, size);
     uint before = lo + (hi << 16) - v;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -6,9 +6,12 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     uint v = i < n ? in[i] : 0;
     scratch[l] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint j = l + 1; j < size; j++) atomic_add(scratch + j, v);
+    for (uint j = l + 1; j < size; j++)
+        atomic_add(scratch + j, v);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint before = scratch[l];
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -7,10 +7,13 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     scratch[l] = v;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint d = 1; d < size; d <<= 1) {
-        if (l & d) scratch[l] += scratch[(l & ~(d - 1)) - 1];
+        if (l & d)
+            scratch[l] += scratch[(l & ~(d - 1)) - 1];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     uint before = scratch[l] - v;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -8,10 +8,13 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     barrier(CLK_LOCAL_MEM_FENCE);
     if (l == size / 2) {
         volatile local uint *p = scratch + size - 1;
-        for (; p != scratch; p--) p[-1] += *p;
+        for (; p != scratch; p--)
+            p[-1] += *p;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     uint before = scratch[0] - scratch[l];
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

@@ -10,12 +10,15 @@ kernel void scan_groups(global const uint *in, global uint *out, global uint *to
     for (uint at = 0; at < size; at += 8) {
         if (l >= at && l < at + 8) {
             uint sum = at ? done[at - 1] : 0;
-            for (uint j = at; j <= l; j++) sum += scratch[j];
+            for (uint j = at; j <= l; j++)
+                sum += scratch[j];
             done[l] = sum;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     uint before = done[l] - v;
-    if (i < n) out[i] = before;
-    if (l == size - 1) totals[get_group_id(0)] = before + v;
+    if (i < n)
+        out[i] = before;
+    if (l == size - 1)
+        totals[get_group_id(0)] = before + v;
 }

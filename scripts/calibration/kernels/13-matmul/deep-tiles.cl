@@ -20,8 +20,10 @@ kernel void matmul(global const float *a, global const float *b, global float *c
             tb[q + y][x] = get(b, s + q + y, col, k, n);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint j = 0; j < 3 * TILE; j++) sum = fma(ta[y][j], tb[j][x], sum);
+        for (uint j = 0; j < 3 * TILE; j++)
+            sum = fma(ta[y][j], tb[j][x], sum);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

@@ -18,8 +18,10 @@ kernel void matmul(global const float *a, global const float *b, global float *c
         ta[y][x] = get(a, row, s + x, m, k);
         tb[x][y] = get(b, s + y, col, k, n);
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint j = 0; j < TILE / 4; j++) sum += dot(vload4(j, ta[y]), vload4(j, tb[x]));
+        for (uint j = 0; j < TILE / 4; j++)
+            sum += dot(vload4(j, ta[y]), vload4(j, tb[x]));
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

@@ -26,5 +26,6 @@ kernel void matmul(global const float *a, global const float *b, global float *c
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

@@ -15,11 +15,14 @@ kernel void matmul(global const float *a, global const float *b, global float *c
     local float ca[TILE], rb[TILE];
     float sum = 0;
     for (uint s = 0; s < k; s++) {
-        if (x == 0) ca[y] = get(a, row, s, m, k);
-        if (y == 0) rb[x] = get(b, s, col, k, n);
+        if (x == 0)
+            ca[y] = get(a, row, s, m, k);
+        if (y == 0)
+            rb[x] = get(b, s, col, k, n);
         barrier(CLK_LOCAL_MEM_FENCE);
         sum += ca[y] * rb[x];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

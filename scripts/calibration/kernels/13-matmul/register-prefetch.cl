@@ -22,8 +22,10 @@ kernel void matmul(global const float *a, global const float *b, global float *c
         s += TILE;
         pa = get(a, row, s + x, m, k);
         pb = get(b, s + y, col, k, n);
-        for (uint j = 0; j < TILE; j++) sum = mad(ta[y][j], tb[j][x], sum);
+        for (uint j = 0; j < TILE; j++)
+            sum = mad(ta[y][j], tb[j][x], sum);
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (s < k);
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

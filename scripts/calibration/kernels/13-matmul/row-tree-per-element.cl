@@ -16,15 +16,19 @@ kernel void matmul(global const float *a, global const float *b, global float *c
     float sum = 0;
     for (uint e = 0; e < TILE; e++) {
         float p = 0;
-        for (uint s = x; s < k; s += TILE) p += get(a, row, s, m, k) * get(b, s, col - x + e, k, n);
+        for (uint s = x; s < k; s += TILE)
+            p += get(a, row, s, m, k) * get(b, s, col - x + e, k, n);
         part[y][x] = p;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint d = TILE / 2; d; d /= 2) {
-            if (x < d) part[y][x] += part[y][x + d];
+            if (x < d)
+                part[y][x] += part[y][x + d];
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-        if (x == e) sum = part[y][0];
+        if (x == e)
+            sum = part[y][0];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }

@@ -19,9 +19,11 @@ kernel void matmul(global const float *a, global const float *b, global float *c
         ta[x][y] = get(a, row, s + x, m, k);
         tb[x][y] = get(b, s + y, col, k, n);
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint j = TILE; j--;) tc[x][y] += ta[j][y] * tb[x][j];
+        for (uint j = TILE; j--;)
+            tc[x][y] += ta[j][y] * tb[x][j];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     sum = tc[x][y];
-    if (row < m && col < n) c[row * n + col] = sum;
+    if (row < m && col < n)
+        c[row * n + col] = sum;
 }
